@@ -1,0 +1,199 @@
+"""An answer and its parts: what every front end renders, and what the store keeps."""
+
+import re
+from datetime import date
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from clinagent import markup
+
+Status = Literal["answered", "declined", "failed"]
+Verdict = Literal["supported", "unsupported", "unchecked"]
+Source = Literal["ClinicalTrials.gov", "PubMed"]
+Cell = str | int | float | None
+
+NO_VALUE = "–"
+_ID = re.compile(r"NCT\d{8}|PMID \d+")
+
+
+class Data(BaseModel):
+    """An immutable value that is stored as plain JSON."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+class Citation(Data):
+    """A record that the answer rests on."""
+
+    id: str
+    title: str
+    url: str
+    warning: str = ""
+    """What a reader must know before relying on it, such as "Retracted"."""
+
+
+class Step(Data):
+    """One tool call in the trace."""
+
+    tool: str
+    arguments: dict[str, Any]
+    ok: bool
+    purpose: str = ""
+    """Why the call was made, in its caller's words."""
+    result: str = ""
+    """What came of it, in a line."""
+    seconds: float = 0.0
+
+
+class Progress(Data):
+    """News of the step at `index`, for `on_step`: it has started, moved on or ended."""
+
+    index: int
+    step: Step
+    done: bool
+    """Until this is true, `step.result` is a note of progress and `step.ok` means nothing."""
+
+
+class Finding(Data):
+    """The check's verdict on one sentence."""
+
+    sentence: str
+    verdict: Verdict
+    reason: str
+
+
+class Table(Data):
+    """Rows that code built from records. Every text in it is plain, not Markdown."""
+
+    name: str
+    title: str
+    columns: list[str]
+    rows: list[list[Cell]]
+    note: str = ""
+    sources: list[str] = Field(default_factory=list)
+    """Ids of the records that it shows."""
+
+    @property
+    def text_rows(self) -> list[list[str]]:
+        return [[_cell_text(cell) for cell in row] for row in self.rows]
+
+    @property
+    def numeric_columns(self) -> list[bool]:
+        return [
+            not any(isinstance(row[index], str) for row in self.rows)
+            for index in range(len(self.columns))
+        ]
+
+    @property
+    def markdown(self) -> str:
+        """The table, with a cell that is an id written as a citation."""
+        header = [markup.escape(column) for column in self.columns]
+        rows = [
+            [f"[{cell}]" if _ID.fullmatch(cell) else markup.escape(cell) for cell in row]
+            for row in self.text_rows
+        ]
+        body = markup.table(header, rows, self.numeric_columns)
+        return _paragraphs(f"**{markup.escape(self.title)}**", body, markup.escape(self.note))
+
+
+class Chart(Data):
+    """A picture that code drew from records."""
+
+    name: str
+    title: str
+    alt_text: str
+
+
+class Coverage(Data):
+    """What one look at a source covered."""
+
+    source: Source
+    filters: str = ""
+    """Empty for a lookup by id."""
+    seen: int = 0
+    total: int | None = None
+    as_of: date | None = None
+    caveat: str = ""
+    """A failure, or the age of saved records that were used in the service's place."""
+
+    def __str__(self) -> str:
+        noun = "trial" if self.source == "ClinicalTrials.gov" else "paper"
+        parts = [f"{self.source}, data of {long_date(self.as_of)}" if self.as_of else self.source]
+        if self.filters:
+            parts.append(self.filters)
+        if self.total is not None:
+            plural = "" if self.total == 1 else "s"
+            parts.append(f"{self.seen:,} of {self.total:,} matching {noun}{plural}")
+        return " · ".join([*parts, self.caveat] if self.caveat else parts)
+
+
+class Usage(Data):
+    """What a question cost."""
+
+    model_calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    seconds: float = 0.0
+
+
+class Answer(Data):
+    """The reply to one question."""
+
+    id: str
+    conversation: str
+    question: str
+    asker: str | None = None
+    status: Status
+    text: str
+    """The prose: untrusted Markdown, citing as `[NCT03057951]`. Show `markdown` instead."""
+    model: str | None = None
+    """The model that wrote the prose, or None when code did."""
+    notices: list[str] = Field(default_factory=list)
+    """Plain sentences about the answer itself, such as that it was cut short."""
+    tables: list[Table] = Field(default_factory=list)
+    charts: list[Chart] = Field(default_factory=list)
+    citations: list[Citation] = Field(default_factory=list)
+    coverage: list[Coverage] = Field(default_factory=list)
+    steps: list[Step] = Field(default_factory=list)
+    removed: list[Finding] = Field(default_factory=list)
+    usage: Usage = Usage()
+
+    @property
+    def footer(self) -> list[str]:
+        """The small print, as plain lines: what the answer covers and who wrote it."""
+        author = "AI-written" if self.model else "Written by code, without a model"
+        return [*dict.fromkeys(map(str, self.coverage)), f"{author}, not medical advice"]
+
+    @property
+    def markdown(self) -> str:
+        """All that the reader sees: prose, tables, notices, sources and coverage."""
+        sources = "\n".join(f"- {_source_line(citation)}" for citation in self.citations)
+        parts = [
+            self.text,
+            *(table.markdown for table in self.tables),
+            *(f"> {markup.escape(notice)}" for notice in self.notices),
+            sources and f"**Sources**\n\n{sources}",
+            "  \n".join(map(markup.escape, self.footer)),
+        ]
+        urls = {citation.id: citation.url for citation in self.citations}
+        return markup.with_citation_links(_paragraphs(*parts), urls)
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
+
+
+def _cell_text(cell: Cell) -> str:
+    if cell is None or isinstance(cell, str):
+        return (cell or "").strip() or NO_VALUE
+    return f"{cell:,}" if isinstance(cell, int) else f"{cell:,.10g}"
+
+
+def _source_line(citation: Citation) -> str:
+    warning = f"**{markup.escape(citation.warning)}.** " if citation.warning else ""
+    return f"[{citation.id}] {warning}{markup.escape(citation.title)}"
+
+
+def _paragraphs(*parts: str) -> str:
+    return "\n\n".join(part for part in parts if part)

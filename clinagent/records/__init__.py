@@ -1,0 +1,1 @@
+"""Trials and articles as typed records, parsed by pure functions."""

@@ -1,0 +1,132 @@
+"""Every setting, read from the environment and `.env`, and validated."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
+
+import platformdirs
+from pydantic import AfterValidator, Field, SecretStr, ValidationError, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from clinagent.errors import SettingsError
+
+Backend = Literal["gemini", "deepseek", "openai"]
+
+BACKENDS: tuple[Backend, ...] = ("gemini", "deepseek", "openai")
+DEFAULT_MODELS = {"gemini": "gemini-3.8-flash", "deepseek": "deepseek-flash"}
+KEY_NAMES = {"gemini": "GOOGLE_API_KEY", "deepseek": "DEEPSEEK_API_KEY", "openai": "OPENAI_API_KEY"}
+
+
+def _base_url(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme not in ("http", "https") or not parts.hostname:
+        raise ValueError("should be a URL that starts with http:// or https://")
+    return url.rstrip("/")
+
+
+BaseUrl = Annotated[str, AfterValidator(_base_url)]
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    """The language model that `CLINAGENT_MODEL` and the keys select."""
+
+    backend: Backend
+    id: str
+    thinking: bool
+    key: SecretStr | None
+    url: str | None
+
+    def __str__(self) -> str:
+        return f"{self.backend}:{self.id}{'+thinking' if self.thinking else ''}"
+
+
+class Settings(BaseSettings):
+    """A field reads `CLINAGENT_<FIELD>`, unless it names another variable."""
+
+    model_config = SettingsConfigDict(
+        env_prefix="CLINAGENT_",
+        env_file=".env",
+        env_ignore_empty=True,
+        extra="ignore",
+        frozen=True,
+        hide_input_in_errors=True,
+        populate_by_name=True,
+        str_strip_whitespace=True,
+    )
+
+    model: str | None = None
+    model_url: BaseUrl | None = None
+    model_timeout: float = Field(60, gt=0)
+    google_api_key: SecretStr | None = Field(None, validation_alias="GOOGLE_API_KEY")
+    deepseek_api_key: SecretStr | None = Field(None, validation_alias="DEEPSEEK_API_KEY")
+    openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")
+
+    ctgov_url: BaseUrl = "https://clinicaltrials.gov/api/v2"
+    ctgov_rate: float = Field(0.8, gt=0)
+    pubmed_url: BaseUrl = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
+    pubmed_rate: float | None = Field(None, gt=0)
+    source_timeout: float = Field(20, gt=0)
+    ncbi_api_key: SecretStr | None = Field(None, validation_alias="NCBI_API_KEY")
+    ncbi_email: str | None = Field(None, validation_alias="NCBI_EMAIL")
+
+    data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
+        default_factory=lambda: platformdirs.user_data_path("clinagent")
+    )
+
+    slack_url: BaseUrl = "https://slack.com/api"
+    slack_bot_token: SecretStr | None = Field(None, validation_alias="SLACK_BOT_TOKEN")
+    slack_app_token: SecretStr | None = Field(None, validation_alias="SLACK_APP_TOKEN")
+    slack_signing_secret: SecretStr | None = Field(None, validation_alias="SLACK_SIGNING_SECRET")
+    host: str = "127.0.0.1"
+    port: int = Field(3000, ge=0, le=65535, validation_alias="PORT")
+
+    @classmethod
+    def load(cls, **overrides: Any) -> Self:
+        """Read the settings, or raise a `SettingsError` that names each bad variable."""
+        try:
+            return cls(**overrides)
+        except ValidationError as error:
+            problems = (_explain(e["loc"], e["msg"]) for e in error.errors())
+            raise SettingsError("\n".join(problems)) from None
+
+    @model_validator(mode="after")
+    def _model_is_usable(self) -> Self:
+        choice = self.model_choice
+        if choice and not choice.key and not (choice.backend == "openai" and choice.url):
+            raise ValueError(
+                f"CLINAGENT_MODEL is {choice}, but {KEY_NAMES[choice.backend]} is not set. "
+                "Set the key, or set CLINAGENT_MODEL=none to work without a model."
+            )
+        return self
+
+    @property
+    def model_choice(self) -> ModelChoice | None:
+        """The model to use, or None to answer without one."""
+        keys = {
+            "gemini": self.google_api_key,
+            "deepseek": self.deepseek_api_key,
+            "openai": self.openai_api_key,
+        }
+        spec = self.model or next((name for name in DEFAULT_MODELS if keys[name]), "none")
+        if spec.lower() == "none":
+            return None
+        name, _, model_id = spec.removesuffix("+thinking").partition(":")
+        backend = next((known for known in BACKENDS if known == name.lower()), None)
+        model_id = model_id or DEFAULT_MODELS.get(name.lower(), "")
+        thinking = spec.endswith("+thinking")
+        if not backend or not model_id or (thinking and backend != "deepseek"):
+            raise ValueError(
+                "CLINAGENT_MODEL should be gemini:ID, deepseek:ID, deepseek:ID+thinking, "
+                "openai:ID or none."
+            )
+        return ModelChoice(backend, model_id, thinking, keys[backend], self.model_url)
+
+
+def _explain(location: tuple[int | str, ...], message: str) -> str:
+    message = message.removeprefix("Value error, ").removeprefix("Input ")
+    if not location:
+        return message
+    name = str(location[0])
+    return f"{name if name.isupper() else f'CLINAGENT_{name.upper()}'} {message}."

@@ -1,0 +1,31 @@
+"""What a tool hands back."""
+
+from dataclasses import dataclass, field
+
+from clinagent.answer import Chart, Coverage, Table
+from clinagent.sources.query import ResultSet
+
+MAX_CHARACTERS = 12_000
+
+
+@dataclass(frozen=True)
+class ToolResult:
+    text: str
+    """For the model: compact, and at most `MAX_CHARACTERS` long."""
+    summary: str
+    """For the trace: one line."""
+    ok: bool = True
+    """False when the call was wrong or the tool failed. Finding nothing is not a failure."""
+    retrieved: list[str] = field(default_factory=list)
+    """Ids of the records shown, in order. Only these may be cited."""
+    tables: list[Table] = field(default_factory=list)
+    charts: list[Chart] = field(default_factory=list)
+    coverage: list[Coverage] = field(default_factory=list)
+    result_set: ResultSet | None = None
+    """The trials that later analysis will see."""
+
+
+def failure(problem: str, next_step: str, coverage: Coverage | None = None) -> ToolResult:
+    return ToolResult(
+        f"Error: {problem} {next_step}", problem, ok=False, coverage=[coverage] if coverage else []
+    )
