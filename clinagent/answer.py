@@ -137,6 +137,16 @@ class Usage(Data):
     seconds: float = 0.0
 
 
+class Draft(Data):
+    """Prose from the model or from rules, before it is checked and its sources are attached."""
+
+    text: str
+    """Markdown that cites as `[NCT03057951]` and attaches as `[table: NAME]`."""
+    status: Status = "answered"
+    model: str | None = None
+    notices: list[str] = Field(default_factory=list)
+
+
 class Answer(Data):
     """The reply to one question."""
 
