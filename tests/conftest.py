@@ -1,0 +1,83 @@
+"""Every test gets its own registry, PubMed and data folder, no keys, and no way off the machine."""
+
+import os
+import re
+import socket
+from importlib.util import find_spec
+
+import pytest
+
+from tests.fakes import corpus
+from tests.fakes.loopback import LoopbackGuard
+from tests.fakes.pubmed import FakePubMed
+from tests.fakes.registry import FakeRegistry
+
+pytest_plugins = [name for name in ["tests.fakes.model"] if find_spec(name)]
+
+_INHERITED = re.compile(
+    r"(CLINAGENT|SLACK|NCBI|GOOGLE|GEMINI|DEEPSEEK|OPENAI|LANGSMITH|LANGCHAIN|DBOS|OTEL)_.*"
+    r"|DATABASE_URL|PORT|(HTTPS?|ALL)_PROXY|FORCE_COLOR|TTY_COMPATIBLE",
+    re.IGNORECASE,
+)
+
+
+@pytest.fixture(scope="session")
+def loopback_guard():
+    guard = LoopbackGuard()
+    guard.install()
+    return guard
+
+
+@pytest.fixture(scope="session")
+def closed_url():
+    """An address that refuses connections: the port is ours, and nothing listens on it."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{reserved.getsockname()[1]}"
+
+
+@pytest.fixture
+def registry():
+    with FakeRegistry(corpus.studies()) as fake:
+        yield fake
+
+
+@pytest.fixture
+def pubmed():
+    with FakePubMed(corpus.articles()) as fake:
+        yield fake
+
+
+@pytest.fixture(autouse=True)
+def environment(monkeypatch, tmp_path, registry, pubmed, closed_url, loopback_guard):
+    for name in filter(_INHERITED.fullmatch, list(os.environ)):
+        monkeypatch.delenv(name)
+    settings = {
+        "MODEL": "none",
+        "MODEL_URL": f"{closed_url}/v1",
+        "SLACK_URL": f"{closed_url}/api",
+        "CTGOV_URL": registry.url,
+        "PUBMED_URL": pubmed.url,
+        "CTGOV_RATE": "1000",
+        "PUBMED_RATE": "1000",
+        "DATA_DIR": str(tmp_path / "data"),
+    }
+    for name, value in settings.items():
+        monkeypatch.setenv(f"CLINAGENT_{name}", value)
+    # Away from the developer's own .env.
+    monkeypatch.chdir(tmp_path)
+    yield
+    refused, loopback_guard.refused = loopback_guard.refused, []
+    assert not refused, f"The test reached beyond loopback: {refused}"
+
+
+@pytest.fixture
+def agent(request):
+    """A ClinAgent, built after any fixture of the test that changes the settings."""
+    from clinagent import ClinAgent
+
+    for name in ("model", "standin"):
+        if name in request.fixturenames:
+            request.getfixturevalue(name)
+    with ClinAgent() as built:
+        yield built
