@@ -1,0 +1,70 @@
+"""Reading a model's reply: mending its tool calls, and finding the answer in it."""
+
+import re
+import uuid
+from collections.abc import Sequence
+
+from langchain_core.messages import AIMessage, BaseMessage, ToolCall
+
+from clinagent.answer import Draft
+
+NOT_JSON = "arguments_that_were_not_valid_json"
+"""No tool has this argument, so a call that carries it is refused like any other bad call."""
+
+_SIGNATURES = "__gemini_function_call_thought_signatures__"
+_BLOCKED = {"content_filter", "refusal"}
+_THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.S)
+_DECLINED = re.compile(r"\A[*`]*\[declined\](?:[*`]+(?=\s|\Z))?:?", re.I)
+_WHOLE_SENTENCES = re.compile(r".*(?:[.!?](?=\s)|\n)", re.S)
+
+
+def mended(reply: AIMessage, earlier: Sequence[BaseMessage]) -> AIMessage:
+    """The reply with calls that any service will take back: legal names, JSON and unique ids."""
+    used = {call["id"] for m in earlier if isinstance(m, AIMessage) for call in m.tool_calls}
+    written = [(call["id"], call["name"], call["args"]) for call in reply.tool_calls]
+    written += [
+        (call["id"], call["name"] or "", {NOT_JSON: (call["args"] or "")[:500]})
+        for call in reply.invalid_tool_calls
+    ]
+    signatures = dict(reply.additional_kwargs.get(_SIGNATURES, {}))
+    calls, moved = [], {}
+    for given_id, name, arguments in written:
+        id_ = given_id if given_id and given_id not in used else f"call_{uuid.uuid4().hex[:24]}"
+        used.add(id_)
+        legal_name = re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "unnamed"
+        calls.append(ToolCall(type="tool_call", id=id_, name=legal_name, args=arguments))
+        if given_id in signatures:
+            moved[id_] = signatures.pop(given_id)
+    extras = reply.additional_kwargs | ({_SIGNATURES: moved} if moved else {})
+    return reply.model_copy(
+        update={"tool_calls": calls, "invalid_tool_calls": [], "additional_kwargs": extras}
+    )
+
+
+def is_blocked(reply: AIMessage) -> bool:
+    """Whether a safety filter stopped it. Asking again cures a recitation, but not this."""
+    facts = reply.response_metadata
+    filtered = facts.get("normalized_finish_reason") in _BLOCKED
+    return bool(
+        (filtered and not _is_recitation(reply))
+        or (facts.get("prompt_feedback") or {}).get("block_reason")
+    )
+
+
+def draft_of(reply: AIMessage) -> Draft | None:
+    """The answer that the reply gives, if it gives one."""
+    if reply.tool_calls or _is_recitation(reply):
+        return None
+    text, declined = _DECLINED.subn("", _THOUGHTS.sub("", reply.text).strip())
+    notices = []
+    if reply.response_metadata.get("normalized_finish_reason") == "length":
+        # A figure that broke off ("0.7" of "0.79") would pass for a different figure.
+        text = whole[0] if (whole := _WHOLE_SENTENCES.match(text)) else ""
+        notices.append("This answer was cut short: it reached the model's length limit.")
+    if not text.strip():
+        return None
+    return Draft(text=text.strip(), status="declined" if declined else "answered", notices=notices)
+
+
+def _is_recitation(reply: AIMessage) -> bool:
+    return reply.response_metadata.get("finish_reason") == "RECITATION"
