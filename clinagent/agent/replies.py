@@ -8,9 +8,6 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolCall
 
 from clinagent.answer import Draft
 
-NOT_JSON = "arguments_that_were_not_valid_json"
-"""No tool has this argument, so a call that carries it is refused like any other bad call."""
-
 _SIGNATURES = "__gemini_function_call_thought_signatures__"
 _BLOCKED = {"content_filter", "refusal"}
 _THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.S)
@@ -19,26 +16,20 @@ _WHOLE_SENTENCES = re.compile(r".*(?:[.!?](?=\s)|\n)", re.S)
 
 
 def mended(reply: AIMessage, earlier: Sequence[BaseMessage]) -> AIMessage:
-    """The reply with calls that any service will take back: legal names, JSON and unique ids."""
+    """The reply with calls that any service will take back: legal names and unique ids."""
     used = {call["id"] for m in earlier if isinstance(m, AIMessage) for call in m.tool_calls}
-    written = [(call["id"], call["name"], call["args"]) for call in reply.tool_calls]
-    written += [
-        (call["id"], call["name"] or "", {NOT_JSON: (call["args"] or "")[:500]})
-        for call in reply.invalid_tool_calls
-    ]
     signatures = dict(reply.additional_kwargs.get(_SIGNATURES, {}))
     calls, moved = [], {}
-    for given_id, name, arguments in written:
+    for call in reply.tool_calls:
+        given_id = call["id"]
         id_ = given_id if given_id and given_id not in used else f"call_{uuid.uuid4().hex[:24]}"
         used.add(id_)
-        legal_name = re.sub(r"[^A-Za-z0-9_-]", "_", name)[:64] or "unnamed"
-        calls.append(ToolCall(type="tool_call", id=id_, name=legal_name, args=arguments))
+        legal_name = re.sub(r"[^A-Za-z0-9_-]", "_", call["name"])[:64] or "unnamed"
+        calls.append(ToolCall(type="tool_call", id=id_, name=legal_name, args=call["args"]))
         if given_id in signatures:
             moved[id_] = signatures.pop(given_id)
     extras = reply.additional_kwargs | ({_SIGNATURES: moved} if moved else {})
-    return reply.model_copy(
-        update={"tool_calls": calls, "invalid_tool_calls": [], "additional_kwargs": extras}
-    )
+    return reply.model_copy(update={"tool_calls": calls, "additional_kwargs": extras})
 
 
 def is_blocked(reply: AIMessage) -> bool:

@@ -35,9 +35,9 @@ def connect(choice: ModelChoice, timeout: float) -> BaseChatModel:
             use_responses_api=False,
             may_think=choice.thinking,
         )
-    from langchain_openai import ChatOpenAI
+    from clinagent.agent.backends.compatible import Compatible
 
-    return ChatOpenAI(
+    return Compatible(
         model=choice.id,
         api_key=key,
         base_url=choice.url,

@@ -6,10 +6,12 @@ from langchain_core.language_models import LanguageModelInput
 from langchain_core.messages import AIMessage
 from langchain_deepseek import ChatDeepSeek
 
+from clinagent.agent.backends.compatible import Compatible
+
 DEFAULT_URL = "https://api.deepseek.com/v1"
 
 
-class DeepSeek(ChatDeepSeek):
+class DeepSeek(Compatible, ChatDeepSeek):
     may_think: bool = False
 
     def _get_request_payload(self, input_: LanguageModelInput, **kwargs: Any) -> dict[str, Any]:
