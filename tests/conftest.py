@@ -3,7 +3,6 @@
 import os
 import re
 import socket
-from importlib.util import find_spec
 
 import pytest
 
@@ -12,7 +11,7 @@ from tests.fakes.loopback import LoopbackGuard
 from tests.fakes.pubmed import FakePubMed
 from tests.fakes.registry import FakeRegistry
 
-pytest_plugins = [name for name in ["tests.fakes.model"] if find_spec(name)]
+pytest_plugins = ["tests.fakes.model"]
 
 _INHERITED = re.compile(
     r"(CLINAGENT|SLACK|NCBI|GOOGLE|GEMINI|DEEPSEEK|OPENAI|LANGSMITH|LANGCHAIN|DBOS|OTEL)_.*"

@@ -1,0 +1,41 @@
+PYTHON ?= python3
+WORKERS ?= 3
+BIN := .venv/bin
+INSTALLED := .venv/.installed
+
+.PHONY: run test test-real test-install lint setup
+
+run: setup
+	@$(BIN)/python scripts/run.py
+
+test: setup
+	$(BIN)/pytest -q -n $(WORKERS) -m "not real_records"
+
+test-real: setup
+	$(BIN)/pytest -q tests/real
+
+# Installs the last commit into new environments, so it needs the package index.
+test-install: setup
+	$(BIN)/pytest -q -n 2 tests/check_install.py
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: $(INSTALLED)
+
+# An environment that is there already is only added to, so whatever runs from it keeps running.
+$(INSTALLED): requirements.txt | $(BIN)/pip
+	@echo "Installing the packages in requirements.txt. The first time, this takes a minute or two."
+	@$(BIN)/python -m pip install --quiet --disable-pip-version-check -r requirements.txt
+	@test -x $(BIN)/clinagent || \
+		$(BIN)/python -m pip install --quiet --disable-pip-version-check --no-deps -e .
+	@touch $@
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || { \
+		echo "ClinAgent needs Python 3.11 or later, and $(PYTHON) is not that."; \
+		echo "Name one that is: make PYTHON=python3.12"; exit 1; }
+	$(PYTHON) -m venv .venv

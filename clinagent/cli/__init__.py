@@ -1,0 +1,36 @@
+"""The `clinagent` command. Each command imports what is slow itself, so that `--help` is quick."""
+
+import io
+import logging
+import sys
+
+import typer
+
+from clinagent import markup
+from clinagent.cli import ask, chat, doctor
+from clinagent.errors import ClinAgentError
+
+app = typer.Typer(
+    help="Cited answers about clinical trials, from ClinicalTrials.gov and PubMed.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    # Typer's tracebacks can show local variables, and those hold keys.
+    pretty_exceptions_enable=False,
+)
+app.command()(ask.ask)
+app.command()(chat.chat)
+app.command()(doctor.doctor)
+
+
+def main() -> None:
+    # Whatever is only worth a warning is in the answer already.
+    logging.basicConfig(level=logging.ERROR, format="%(message)s")
+    for stream in (sys.stdin, sys.stdout):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="clinagent")
+    except ClinAgentError as error:
+        print(markup.printable(str(error)), file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,143 @@
+"""The doctor's checks. Each makes a real, small use of the part that it checks."""
+
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from pydantic import SecretStr
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError
+
+from clinagent.agent.react import Reasoner
+from clinagent.analysis.sandbox import Sandbox
+from clinagent.answer import long_date
+from clinagent.databases import Databases
+from clinagent.errors import ClinAgentError, SettingsError
+from clinagent.settings import KEY_NAMES, Settings
+from clinagent.sources import Sources
+
+_NETWORK = "Check the network, and {} if it is set."
+_BOT_TOKEN = "Copy the token that starts with xoxb- from OAuth & Permissions in the Slack app."
+_APP_TOKEN = (
+    "Create a token (xapp-) with the scope connections:write under Basic Information → App-Level "
+    "Tokens in the Slack app. For HTTP, set SLACK_SIGNING_SECRET in its place."
+)
+
+
+class Result(NamedTuple):
+    state: Literal["ok", "off", "FAIL"]
+    """A part that is "off" is one that ClinAgent can work without."""
+    found: str
+    fix: str = ""
+
+
+def run() -> Iterator[tuple[str, Result]]:
+    try:
+        settings = Settings.load()
+    except SettingsError as error:
+        yield "Settings", Result("FAIL", str(error), "Correct that in .env or the environment.")
+        return
+    origin = "the environment and .env" if Path(".env").is_file() else "the environment; no .env"
+    yield "Settings", Result("ok", f"read from {origin}")
+    # An empty folder, so that nothing cached can answer for a source that is down.
+    with tempfile.TemporaryDirectory() as scratch:
+        uncached = settings.model_copy(update={"data_dir": Path(scratch)})
+        yield "Data folder", _attempt(_data_folder, settings)
+        yield "Slack", _attempt(_slack, settings)
+        yield "Model", _attempt(_model, settings)
+        yield "ClinicalTrials.gov", _attempt(_registry, uncached)
+        yield "PubMed", _attempt(_pubmed, uncached)
+        yield "Sandbox", _attempt(_sandbox, settings)
+
+
+def _attempt(check: Callable[[Settings], Result], settings: Settings) -> Result:
+    try:
+        result = check(settings)
+    except Exception as error:
+        # One broken part must not hide the others, and a library's message can quote a key.
+        result = Result("FAIL", f"the check raised {type(error).__name__}")
+    found = result.found
+    for _, value in settings:
+        if isinstance(value, SecretStr) and (secret := value.get_secret_value()):
+            found = found.replace(secret, "[hidden]")
+    return result._replace(found=found)
+
+
+def _data_folder(settings: Settings) -> Result:
+    try:
+        Databases(settings.data_dir).close()
+        tempfile.TemporaryFile(dir=settings.data_dir).close()
+    except ClinAgentError as error:
+        return Result("FAIL", str(error))
+    except OSError as error:
+        return Result("FAIL", str(error), "Set CLINAGENT_DATA_DIR to a folder you can write to.")
+    return Result("ok", str(settings.data_dir))
+
+
+def _slack(settings: Settings) -> Result:
+    bot, app = settings.slack_bot_token, settings.slack_app_token
+    if not (bot or app or settings.slack_signing_secret):
+        return Result("off", "no tokens", "To use Slack, set SLACK_BOT_TOKEN and SLACK_APP_TOKEN.")
+    if not bot or not _looks_like(bot, "xoxb-"):
+        return Result("FAIL", "SLACK_BOT_TOKEN is missing or malformed", _BOT_TOKEN)
+    if not (_looks_like(app, "xapp-") if app else settings.slack_signing_secret):
+        return Result("FAIL", "SLACK_APP_TOKEN is missing or malformed", _APP_TOKEN)
+    client = WebClient(bot.get_secret_value().strip(), f"{settings.slack_url}/", timeout=10)
+    name, fix = "SLACK_BOT_TOKEN", _BOT_TOKEN
+    try:
+        identity = client.auth_test()
+        if app:
+            name, fix = "SLACK_APP_TOKEN", _APP_TOKEN
+            client.apps_connections_open(app_token=app.get_secret_value().strip())
+    except (SlackApiError, OSError) as error:
+        if isinstance(error, SlackApiError) and (code := error.response.get("error")):
+            return Result("FAIL", f"{name} was refused ({code})", fix)
+        return Result("FAIL", "can't be reached", _NETWORK.format("CLINAGENT_SLACK_URL"))
+    transport = "Socket Mode" if app else "HTTP (only an event can test the signing secret)"
+    return Result("ok", f"@{identity.get('user')} in {identity.get('team')}, over {transport}")
+
+
+def _looks_like(secret: SecretStr, prefix: str) -> bool:
+    token = secret.get_secret_value().strip()
+    return token.startswith(prefix) and all("!" <= character <= "~" for character in token)
+
+
+def _model(settings: Settings) -> Result:
+    if not (choice := settings.model_choice):
+        fix = "Leave CLINAGENT_MODEL unset, and set GOOGLE_API_KEY or DEEPSEEK_API_KEY."
+        return Result("off", "none, so answers are record summaries and plain searches", fix)
+    try:
+        Reasoner(choice, settings.model_timeout).ping()
+    except ClinAgentError as error:
+        fix = f"Check {KEY_NAMES[choice.backend]}, CLINAGENT_MODEL and CLINAGENT_MODEL_URL."
+        return Result("FAIL", f"{choice}: {error}", fix)
+    return Result("ok", f"{choice} answers")
+
+
+def _registry(settings: Settings) -> Result:
+    try:
+        with closing(Sources(settings)) as sources:
+            return Result("ok", f"data of {long_date(sources.registry.data_date())}")
+    except ClinAgentError as error:
+        return Result("FAIL", str(error), _NETWORK.format("CLINAGENT_CTGOV_URL"))
+
+
+def _pubmed(settings: Settings) -> Result:
+    try:
+        with closing(Sources(settings)) as sources:
+            sources.pubmed.ping()
+    except ClinAgentError as error:
+        return Result("FAIL", str(error), _NETWORK.format("CLINAGENT_PUBMED_URL or NCBI_API_KEY"))
+    return Result("ok", "answers")
+
+
+def _sandbox(settings: Settings) -> Result:
+    with closing(Sandbox()) as sandbox:
+        if reason := sandbox.unavailable():
+            fix = "Model-written code is not run here. For that, use Linux with Landlock enabled."
+            return Result("off", reason, fix)
+        if error := sandbox.run("1 + 1", {}).error:
+            return Result("FAIL", error, "Reinstall ClinAgent: delete .venv and run `make setup`.")
+    return Result("ok", "runs code in confinement")

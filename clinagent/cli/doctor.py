@@ -1,0 +1,19 @@
+"""`clinagent doctor`: what works, what does not, and how to fix it."""
+
+import typer
+
+STYLES = {"ok": "green", "off": "yellow", "FAIL": "bold red"}
+
+
+def doctor() -> None:
+    """Check the settings and every service, and say what to fix."""
+    from clinagent.cli import checkup, screen
+
+    failed = False
+    for name, result in checkup.run():
+        screen.say(f"{result.state:<5}{name}: {result.found}", STYLES[result.state])
+        if result.fix:
+            screen.say(f"     {result.fix}")
+        failed |= result.state == "FAIL"
+    if failed:
+        raise typer.Exit(1)

@@ -1,0 +1,104 @@
+"""Answers, traces and progress in a terminal. No text from outside can style or steer it."""
+
+import json
+import shlex
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console, ConsoleOptions, RenderResult
+from rich.live import Live
+from rich.markdown import Markdown, TableElement
+from rich.spinner import Spinner
+from rich.table import Table
+from rich.text import Text
+
+from clinagent import markup
+from clinagent.answer import Answer, Progress
+
+
+def say(text: str, style: str = "", *, stderr: bool = False) -> None:
+    Console(stderr=stderr).print(_plain(text, style), soft_wrap=True)
+
+
+def note(text: str) -> None:
+    """Say something that is not part of the output."""
+    say(text, "dim", stderr=True)
+
+
+def show_answer(answer: Answer) -> None:
+    """Formatted in a terminal, and as Markdown in a pipe or a file."""
+    if sys.stdout.isatty():
+        Console().print(_Prose(answer.markdown))
+    else:
+        print(answer.markdown, flush=True)
+
+
+def show_trace(answer: Answer) -> None:
+    say("\nReasoning", "bold")
+    if not answer.steps:
+        say("No tool was used.")
+    for number, step in enumerate(answer.steps, 1):
+        say(f"{number}. {step.purpose or step.tool}", "bold")
+        say(f"   {step.tool}, {step.seconds:.1f} s", "dim")
+        for name, value in step.arguments.items():
+            shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            say(f"   {name}: {shown}".replace("\n", "\n     "), "dim")
+        say(f"   → {step.result}" if step.ok else f"   Failed: {step.result}")
+    for finding in answer.removed:
+        say(f"Removed a sentence. {finding.reason}", "yellow")
+    if (usage := answer.usage).model_calls:
+        tokens = f"{usage.input_tokens:,} in, {usage.output_tokens:,} out"
+        say(f"Model calls: {usage.model_calls}. Tokens: {tokens}. {usage.seconds:.1f} s.", "dim")
+
+
+def show_how_to_continue(command: str, conversation: str) -> None:
+    line = shlex.join(["clinagent", command, "--conversation", conversation])
+    note(f"\nTo follow up: {line}")
+
+
+@contextmanager
+def progress() -> Iterator[Callable[[Progress], None] | None]:
+    """An `on_step` that shows the work on stderr and then clears it, if that is a terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    spinner = Spinner("dots", "Working")
+    lines: dict[int, str] = {}
+
+    def on_step(news: Progress) -> None:
+        step = news.step
+        mark = ("✓" if step.ok else "✗") if news.done else "…"
+        line = " · ".join(filter(None, [step.purpose or step.tool, step.result]))
+        lines[news.index] = f"  {mark} {' '.join(line.split())}"
+        spinner.update(text=_plain("\n".join(["Working", *lines.values()]), "dim"))
+
+    with Live(spinner, console=Console(stderr=True), transient=True, redirect_stdout=False):
+        yield on_step
+
+
+def _plain(text: str, style: str) -> Text:
+    return Text(markup.printable(text), style)
+
+
+class _WholeTable(TableElement):
+    """Wraps a long cell, where Rich would cut a figure short."""
+
+    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
+        for table in super().__rich_console__(console, options):
+            if isinstance(table, Table):
+                for column in table.columns:
+                    column.overflow = "fold"
+            yield table
+
+
+class _Prose(Markdown):
+    def __init__(self, markdown: str) -> None:
+        super().__init__(markdown)
+        # Parsing turns an entity such as "&#13;" back into a control character.
+        for token in self.parsed:
+            for child in token.children or ():
+                child.content = markup.printable(child.content)
+
+
+_Prose.elements = Markdown.elements | {"table_open": _WholeTable}
