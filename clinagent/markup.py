@@ -4,12 +4,24 @@ import re
 from collections.abc import Mapping, Sequence
 
 CITATION = re.compile(r"\[(NCT\d{8}|PMID \d+)\]")
+LINK = re.compile(r"""!?\[([^\[\]\n]*)\]\((?:[^()\s]|\([^()\s]*\))*(?: "[^"\n]*")?\)""")
 
-_MARKS = re.compile(r"[\\`*~|\[\]]|(?<!\w)_|_(?!\w)|<(?=[A-Za-z/!?@#])|&(?=#?\w+;)")
-_LINK = re.compile(r"!?\[([^\[\]\n]*)\]\((?:[^()\n]|\([^()\n]*\))*\)")
-_ADDRESS = re.compile(r"`?((?:\b[a-z][a-z0-9+]{1,15}://|\bwww\.)[^\s<>`]*[^\s<>`.,;:)\]])`?", re.I)
-# An escaped character is matched first and kept, so that "\\<b>" cannot pass as escaped.
-_STILL_LIVE = re.compile(r"(\\.)|<(?=[A-Za-z/!?@#])|\](?=[(:])")
+_TAG = r"<(?=[A-Za-z/!?@#]|[^\s<>]*@)"
+_MARKS = re.compile(rf"[\\`*~|\[\]]|(?<!\w)_|_(?!\w)|{_TAG}|&(?=#?\w+;)")
+_ADDRESS = (
+    r"(?:[a-z][a-z0-9+]{1,15}://|www\.|mailto:|[a-z0-9][\w.+\-]{0,63}@(?=[\w\-]+\.\w))"
+    r"(?:[^\s<>`|\[\]]*[^\s<>`|\[\].,;:)*\\])?"
+)
+# One pass from left to right, as a parser reads: what is escaped already must not be so twice.
+_SYNTAX = re.compile(
+    r"(?P<escaped>\\[!-/:-@\[-`{-~])"
+    r"|`(?P<code>[^`\n|<\[\]\\]+)`"
+    rf"|(?P<address>{_ADDRESS})"
+    rf"|[\\`]|~(?=~~)|{_TAG}|\](?=[(:])",
+    re.IGNORECASE,
+)
+# An open fence would swallow the sources and the small print.
+_FENCE = re.compile(r"^ *(?:`{3,}|~{3,})\w* *$", re.MULTILINE)
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -25,21 +37,21 @@ def escape(text: str) -> str:
 
 def without_links(markdown: str) -> str:
     """Each link reduced to its label. A linked citation stays a citation."""
-    return _LINK.sub(lambda link: f"[{link[1]}]" if _is_id(link[1]) else link[1], markdown)
+    return LINK.sub(lambda link: f"[{link[1]}]" if _is_id(link[1]) else link[1], markdown)
 
 
 def with_citation_links(markdown: str, urls: Mapping[str, str]) -> str:
     """The Markdown with citations linked by `urls`, and no other link or HTML left live."""
-    pieces = CITATION.split(without_links(printable(markdown)))
-    for index, piece in enumerate(pieces):
-        if index % 2 == 0:
-            # "!" before a link would make it an image, and a backslash would undo it.
-            inert = _inert(piece)
-            is_last = index == len(pieces) - 1
-            pieces[index] = inert + " " if inert.endswith(("!", "\\")) and not is_last else inert
-        else:
-            pieces[index] = f"[{piece}]({urls[piece]})" if urls.get(piece) else piece
-    return "".join(pieces).replace(")[", ") [")
+    text = _FENCE.sub("", without_links(printable(markdown)))
+    text = CITATION.sub(lambda cited: cited[0] if urls.get(cited[1]) else cited[1], text)
+    first, *rest = CITATION.split(text)
+    result = _inert(first)
+    for record_id, after in zip(rest[::2], rest[1::2], strict=True):
+        # "!" before a link would make it an image.
+        gap = " " if result.endswith(("!", ")")) else ""
+        link = f"[{record_id}]({urls[record_id]})" if urls.get(record_id) else f" {record_id} "
+        result += gap + link + _inert(after)
+    return result
 
 
 def table(columns: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence[bool]) -> str:
@@ -53,5 +65,11 @@ def _is_id(label: str) -> bool:
 
 
 def _inert(markdown: str) -> str:
-    quoted = _ADDRESS.sub(r"`\1`", markdown)
-    return _STILL_LIVE.sub(lambda match: match[1] or f"\\{match[0]}", quoted)
+    # Two code spans side by side would read as one with a longer delimiter.
+    return _SYNTAX.sub(_defused, markdown).replace("``", "` `")
+
+
+def _defused(match: re.Match[str]) -> str:
+    if match["address"]:
+        return "`" + match["address"].replace("\\", "") + "`"
+    return match[0] if match["escaped"] or match["code"] else f"\\{match[0]}"

@@ -1,0 +1,44 @@
+"""Cited answers about clinical trials. The names here are the public API; all else is internal."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from clinagent.answer import (
+        Answer,
+        Chart,
+        Citation,
+        Coverage,
+        Finding,
+        Progress,
+        Step,
+        Table,
+        Usage,
+    )
+    from clinagent.errors import ClinAgentError
+    from clinagent.service import ClinAgent
+    from clinagent.settings import Settings
+
+__all__ = [
+    "Answer",
+    "Chart",
+    "Citation",
+    "ClinAgent",
+    "ClinAgentError",
+    "Coverage",
+    "Finding",
+    "Progress",
+    "Settings",
+    "Step",
+    "Table",
+    "Usage",
+]
+
+_MODULES = {"ClinAgent": "service", "ClinAgentError": "errors", "Settings": "settings"}
+
+
+def __getattr__(name: str) -> Any:
+    # LangGraph is slow to import, and `clinagent --help` should not wait for it.
+    if name not in __all__:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_MODULES.get(name, 'answer')}"), name)

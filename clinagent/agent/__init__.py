@@ -1,0 +1,1 @@
+"""The conversation graph, its memory, and the model that reasons inside it."""

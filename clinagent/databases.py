@@ -1,0 +1,109 @@
+"""Where lasting state lives. Only this module knows that it is SQLite."""
+
+import hashlib
+import json
+import sqlite3
+import stat
+from contextlib import AbstractContextManager, ExitStack, closing, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+from langgraph.checkpoint.sqlite import SqliteSaver
+from langgraph.store.sqlite import SqliteStore
+
+from clinagent.errors import ClinAgentError, NewerFormatError
+
+FORMAT = 1
+"""The version of every stored form: the database, a conversation and an answer."""
+
+
+def require_known_format(version: int, what: str) -> None:
+    if version > FORMAT:
+        raise NewerFormatError(
+            f"{what} was saved by a newer release of ClinAgent, and has been left as it is. "
+            "Upgrade ClinAgent to use it."
+        )
+
+
+def digest(conversation: str) -> str:
+    """A conversation id in a form that is safe in a file name or a store's namespace."""
+    return hashlib.sha256(conversation.encode(errors="backslashreplace")).hexdigest()[:32]
+
+
+class Databases:
+    """LangGraph's checkpointer and store, and the two things they lack: locking and pruning."""
+
+    def __init__(self, data_dir: Path) -> None:
+        self._locks = data_dir / "locks"
+        path = data_dir / "conversations.db"
+        try:
+            with ExitStack() as connections:
+                self._open(path, connections)
+                self._connections = connections.pop_all()
+        except (OSError, sqlite3.Error) as error:
+            raise ClinAgentError(
+                f"Cannot use {path}: {error}. Repair it, or set CLINAGENT_DATA_DIR to another "
+                "folder that you can write to."
+            ) from None
+
+    def lock(self, conversation: str) -> AbstractContextManager[object]:
+        """Exclusive use of a conversation, among threads and processes. A crash releases it."""
+        return FileLock(self._locks / digest(conversation))
+
+    def prune(self, conversation: str) -> None:
+        """Delete the superseded checkpoints, in one transaction that spares the last written."""
+        with self.checkpointer.cursor() as cursor:
+            # By rowid, because checkpoint ids follow a clock that can be set back.
+            cursor.execute(
+                "DELETE FROM checkpoints WHERE thread_id = :id AND rowid < "
+                "(SELECT max(rowid) FROM checkpoints WHERE thread_id = :id AND checkpoint_ns = '')",
+                {"id": conversation},
+            )
+            cursor.execute("DELETE FROM writes WHERE thread_id = ?", (conversation,))
+
+    def close(self) -> None:
+        self._connections.close()
+
+    def _open(self, path: Path, connections: ExitStack) -> None:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._locks.mkdir(mode=0o700, exist_ok=True)
+        # Neither library's migrations are safe against another process's.
+        with FileLock(self._locks / "setup"):
+            if not path.exists():
+                path.touch(mode=0o600)
+            saver = connections.enter_context(closing(_connect(path)))
+            version = saver.execute("PRAGMA user_version").fetchone()[0]
+            require_known_format(version, str(path))
+            _make_private(path.parent)
+            self.checkpointer = SqliteSaver(saver, serde=_PlainJson())
+            self.checkpointer.setup()
+            store = connections.enter_context(closing(_connect(path)))
+            store.isolation_level = None  # The store begins its own transactions.
+            self.store = SqliteStore(store)
+            self.store.setup()
+            if version < FORMAT:
+                saver.execute(f"PRAGMA user_version = {FORMAT}")
+
+
+class _PlainJson:
+    """Checkpoints that any tool can read, and that name no class to be imported."""
+
+    def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
+        # LangGraph records a node's exception, whose message might quote a question or a key.
+        value = type(obj).__name__ if isinstance(obj, BaseException) else obj
+        return "json", json.dumps(value, separators=(",", ":")).encode()
+
+    def loads_typed(self, data: tuple[str, bytes]) -> Any:
+        return json.loads(data[1])
+
+
+def _connect(path: Path) -> sqlite3.Connection:
+    return sqlite3.connect(path, timeout=30, check_same_thread=False)
+
+
+def _make_private(folder: Path) -> None:
+    # A folder such as /tmp, or a volume that someone else owns, is not ours to close.
+    if not folder.stat().st_mode & stat.S_ISVTX:
+        with suppress(PermissionError):
+            folder.chmod(0o700)

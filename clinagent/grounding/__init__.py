@@ -1,0 +1,1 @@
+"""The check between a draft and its reader."""

@@ -1,0 +1,138 @@
+"""Markdown as units that can be checked one by one, and taken out without leaving a mess."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from markdown_it import MarkdownIt
+
+from clinagent.markup import CITATION
+
+Kind = Literal["sentence", "item", "header", "row", "heading", "code"]
+
+_BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["reference", "inline"])
+_MARKER = re.compile(r"(?:[ \t>]|[-+*](?=\s)|\d{1,9}[.)](?=\s))*")
+_CITED = rf"(?:\s*{CITATION.pattern})"
+# A citation after the full stop belongs to the sentence before it, unless it is the next subject.
+_STOP = re.compile(rf"[.!?][\"'”’)*_]*(?:{_CITED}+\.?[*_]*(?=\s+[^\sa-z(]|\s*$))?(?=\s|$)")
+_NEVER_LAST = re.compile(
+    r"\b(?:vs?|e\.g|i\.e|cf|approx|ca|incl|excl|resp|figs?|drs?|prof|mrs?|st)\.$", re.I
+)
+_SELDOM_LAST = re.compile(
+    r"\b(?:al|etc|inc|ltd|co|corp|jan|feb|aug|sept?|oct|nov|dec|(?:[a-z]\.)+[a-z]|[a-z])\.$", re.I
+)
+
+
+@dataclass(frozen=True)
+class Unit:
+    kind: Kind
+    text: str
+    start: int
+    end: int
+    parent: "Unit | None" = None
+    """What introduces it: a heading, a sentence ending in a colon, an outer item, a header row."""
+
+
+def split(markdown: str) -> list[Unit]:
+    """The units in reading order, each with `markdown[unit.start : unit.end] == unit.text`."""
+    units: list[Unit] = []
+    # Whatever could introduce the next unit, outermost first, with its rank.
+    open_units: list[tuple[int, Unit]] = []
+    for kind, rank, start, end in _blocks(markdown):
+        spans = _sentences(markdown, start, end) if kind == "sentence" else [(start, end)]
+        for first, last in spans:
+            while open_units and open_units[-1][0] >= rank:
+                open_units.pop()
+            parent = open_units[-1][1] if open_units else None
+            units.append(unit := Unit(kind, markdown[first:last], first, last, parent))
+            if kind != "sentence" or unit.text.rstrip("*_").endswith(":"):
+                open_units.append((rank, unit))
+    return units
+
+
+def remove(markdown: str, unwanted: Collection[Unit]) -> str:
+    """The Markdown without these units, nor any heading or lead-in that they leave stranded."""
+    units = split(markdown)
+    gone = {unit.start for unit in unwanted}
+    gone |= {u.start for u in units if u.kind == "row" and u.parent and u.parent.start in gone}
+    children: dict[int, list[int]] = {}
+    for unit in reversed(units):
+        stranded = unit.start in children and gone.issuperset(children[unit.start])
+        if stranded and _only_introduces(unit):
+            gone.add(unit.start)
+        if unit.parent:
+            children.setdefault(unit.parent.start, []).append(unit.start)
+        if unit.start in gone:
+            markdown = _cut(markdown, unit)
+    return re.sub(r"\n\s*\n", "\n\n", markdown).strip()
+
+
+def _blocks(markdown: str) -> Iterator[tuple[Kind, int, int, int]]:
+    """Each block's kind, rank and offsets. A block introduces those after it of a higher rank."""
+    lines = [0, *(match.end() for match in re.finditer(r"\r\n?|\n", markdown)), len(markdown)]
+    depth, in_header = 0, False
+    for token in _BLOCKS.parse(markdown):
+        depth += token.nesting if token.tag == "li" else 0
+        in_header = token.type == "thead_open" if token.tag == "thead" else in_header
+        if not token.map:
+            continue
+        first, last = token.map
+        kind: Kind
+        if token.type == "heading_open":
+            kind, rank = "heading", int(token.tag[1])
+        elif token.type == "paragraph_open":
+            kind, rank = "item" if depth else "sentence", 10 + depth
+        elif token.type == "tr_open" and in_header:
+            kind, rank, last = "header", 100, last + 1
+        elif token.type == "tr_open":
+            kind, rank = "row", 101
+        elif token.type in ("fence", "code_block"):
+            kind, rank = "code", 100
+        else:
+            continue
+        start = lines[first]
+        block = markdown[start : lines[last]].rstrip()
+        marker = _MARKER.match(block)
+        yield kind, rank, start + (marker.end() if marker else 0), start + len(block)
+
+
+def _sentences(markdown: str, start: int, end: int) -> Iterator[tuple[int, int]]:
+    for stop in _STOP.finditer(markdown, start, end):
+        following = re.compile(r"[\s>]*").match(markdown, stop.end(), end)
+        resume = following.end() if following else end
+        before = markdown[max(start, stop.start() - 12) : stop.start() + 1]
+        if resume < end and _ends_sentence(before, stop[0], markdown[resume : resume + 20]):
+            yield start, stop.end()
+            start = resume
+    yield start, end
+
+
+def _ends_sentence(before: str, stop: str, after: str) -> bool:
+    if _NEVER_LAST.search(before):
+        return False
+    if before.lower().endswith(" no.") and re.match(r"\d|\[", after):
+        return False
+    if _SELDOM_LAST.search(before):
+        # "Kim et al. [PMID 1] found" and "the U.S. FDA" go on; "in the U.S. The trial" does not.
+        return bool(re.match(r"[*_]*(?:The|This|That|These|It|Its|In|A|An|However)\b", after)) or (
+            "[" in stop and after[0].isupper()
+        )
+    # "eGFR" and "p = 0.03" can open a sentence; an ordinary word in lower case seldom does.
+    return not re.match(r"[a-z]{2,}\b", after)
+
+
+def _only_introduces(unit: Unit) -> bool:
+    return unit.kind != "item" or unit.text.rstrip("*_").endswith(":")
+
+
+def _cut(markdown: str, unit: Unit) -> str:
+    line_start = markdown.rfind("\n", 0, unit.start) + 1
+    lead = markdown[line_start : unit.start]
+    tail, newline, rest = markdown[unit.end :].partition("\n")
+    if _MARKER.fullmatch(lead) and not tail.strip():
+        return markdown[:line_start] + rest
+    line = (lead + tail.lstrip()).rstrip()
+    if unit.text.count("**") % 2:
+        line = line.replace("**", "")
+    return markdown[:line_start] + line + newline + rest

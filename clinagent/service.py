@@ -1,0 +1,180 @@
+"""ClinAgent: wires the parts together, and sees that every question ends in one answer."""
+
+import logging
+import time
+import traceback
+import uuid
+from collections.abc import Callable
+from contextlib import ExitStack, closing
+from typing import Any, Self
+
+from clinagent import markup
+from clinagent.agent import memory
+from clinagent.agent.graph import Conversations, Question, Work
+from clinagent.agent.react import ModelError, Reasoner, Stopped
+from clinagent.analysis.sandbox import Sandbox
+from clinagent.answer import Answer, Progress, Status, Step, Usage
+from clinagent.databases import Databases
+from clinagent.errors import ClinAgentError
+from clinagent.settings import Settings
+from clinagent.sources import Sources
+from clinagent.store import Answers
+from clinagent.tools import Research
+
+log = logging.getLogger(__name__)
+
+MAX_QUESTION = 4_000
+STOPPED = "Stopped before there was an answer."
+BROKEN = (
+    "Something went wrong on my side, so I have no answer. Please ask again. "
+    "If it keeps happening, the log has details for whoever runs ClinAgent."
+)
+NOT_SAVED = "This answer could not be saved, so a follow-up will not remember it."
+
+OnStep = Callable[[Progress], None]
+
+
+class ClinAgent:
+    """Answers questions about clinical trials. One instance serves any number of threads."""
+
+    def __init__(self, settings: Settings | None = None) -> None:
+        self.settings = settings or Settings.load()
+        choice = self.settings.model_choice
+        with ExitStack() as parts:
+            self._databases = parts.enter_context(closing(Databases(self.settings.data_dir)))
+            self._sources = parts.enter_context(closing(Sources(self.settings)))
+            self._sandbox = parts.enter_context(closing(Sandbox()))
+            reasoner = Reasoner(choice, self.settings.model_timeout) if choice else None
+            self._conversations = Conversations(self._databases, reasoner)
+            self._answers = Answers(self._databases.store)
+            self._parts = parts.pop_all()
+
+    def ask(
+        self,
+        question: str,
+        conversation: str | None = None,
+        *,
+        question_id: str | None = None,
+        asker: str | None = None,
+        on_step: OnStep | None = None,
+        cancelled: Callable[[], bool] | None = None,
+    ) -> Answer:
+        """Answer a question. A failure is an answer too, with the status "failed"."""
+        # Undecodable bytes from a terminal arrive as surrogates, which JSON cannot hold.
+        text = question.strip().encode(errors="replace").decode()
+        asked = Question(question_id or _new_id(), conversation or _new_id(), text, asker)
+        if refusal := _refusal(text):
+            return _plain_answer(asked, "declined", refusal)
+        try:
+            with self._databases.lock(asked.conversation):
+                if finished := self.recall(asked.id, asked.conversation):
+                    return finished
+                answer = self._answer(asked, _harmless(on_step, asked), cancelled or _never)
+                return self._saved(answer)
+        except Exception as error:
+            return _failure(asked, error, steps=[])
+
+    def recall(self, answer_id: str, conversation: str) -> Answer | None:
+        """A stored answer with its trace, if it belongs to this conversation."""
+        return self._answers.get(answer_id, conversation)
+
+    def close(self) -> None:
+        self._parts.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def _answer(self, question: Question, on_step: OnStep, cancelled: Callable[[], bool]) -> Answer:
+        started = time.monotonic()
+        turns = self._finished_turns(question.conversation)
+        research = Research(self._sources, self._sandbox, memory.notes(turns), on_step)
+        try:
+            if cancelled():
+                answer = _plain_answer(question, "failed", STOPPED)
+            else:
+                answer = self._conversations.answer(Work(question, research, cancelled), turns)
+        except Exception as error:
+            answer = _failure(question, error, research.steps)
+        usage = answer.usage.model_copy(update={"seconds": round(time.monotonic() - started, 3)})
+        return answer.model_copy(update={"usage": usage})
+
+    def _finished_turns(self, conversation: str) -> list[memory.Turn]:
+        """Storing its answer is what finishes a turn. A crash can leave the last one without."""
+        turns = self._conversations.turns(conversation)
+        if turns:
+            last = self.recall(turns[-1]["id"], conversation)
+            if last is None or last.status == "failed":
+                return turns[:-1]
+        return turns
+
+    def _saved(self, answer: Answer) -> Answer:
+        try:
+            self._answers.put(answer)
+        except Exception as error:
+            _log_fault("Saving the answer to", answer.id, error)
+            return answer.model_copy(update={"notices": [*answer.notices, NOT_SAVED]})
+        return answer
+
+
+def _refusal(question: str) -> str | None:
+    if len(question) > MAX_QUESTION:
+        return (
+            f"That question has {len(question):,} characters, and the limit is "
+            f"{MAX_QUESTION:,}. Please shorten it."
+        )
+    if not markup.printable(question).strip():
+        return "The question is empty. Ask about a trial, a drug or a condition."
+    return None
+
+
+def _failure(question: Question, error: Exception, steps: list[Step]) -> Answer:
+    if isinstance(error, Stopped):
+        message = STOPPED
+    elif isinstance(error, ClinAgentError):
+        log.warning("Question %s failed: %s", question.id, type(error).__name__)
+        message = str(error)
+    else:
+        _log_fault("Answering", question.id, error)
+        message = BROKEN
+    usage = error.usage if isinstance(error, ModelError) else Usage()
+    return _plain_answer(question, "failed", message, steps=steps, usage=usage)
+
+
+def _plain_answer(question: Question, status: Status, message: str, **fields: Any) -> Answer:
+    return Answer(
+        id=question.id,
+        conversation=question.conversation,
+        question=question.text[:MAX_QUESTION],
+        asker=question.asker,
+        status=status,
+        text=markup.escape(message),
+        **fields,
+    )
+
+
+def _harmless(on_step: OnStep | None, question: Question) -> OnStep:
+    def report(progress: Progress) -> None:
+        try:
+            if on_step:
+                on_step(progress)
+        except Exception as error:
+            _log_fault("Reporting progress on", question.id, error)
+
+    return report
+
+
+def _log_fault(doing: str, question_id: str, error: Exception) -> None:
+    # An exception's message can quote the question or a key, so only its kind and place are logged.
+    place = "".join(traceback.format_tb(error.__traceback__)).rstrip()
+    log.error("%s question %s raised %s\n%s", doing, question_id, type(error).__name__, place)
+
+
+def _new_id() -> str:
+    return uuid.uuid4().hex
+
+
+def _never() -> bool:
+    return False
