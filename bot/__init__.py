@@ -1,0 +1,1 @@
+"""ClinAgent in Slack. Start it with `python -m bot`."""

@@ -1,0 +1,35 @@
+"""`python -m bot`: run until interrupted."""
+
+import logging
+import signal
+import sys
+import threading
+
+from bot import tokens
+from clinagent.errors import ClinAgentError
+from clinagent.settings import Settings
+
+
+def main() -> None:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("bot").setLevel(logging.INFO)
+    try:
+        _run(Settings.load())
+    except ClinAgentError as error:
+        sys.exit(str(error))
+    except KeyboardInterrupt:
+        logging.getLogger("bot").info("Stopped. Unanswered questions resume at the next start.")
+
+
+def _run(settings: Settings) -> None:
+    credentials = tokens.read(settings)
+    # Imported late, so that a mistyped token is reported at once.
+    from bot.app import running
+
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with running(settings, credentials):
+        threading.Event().wait()
+
+
+if __name__ == "__main__":
+    main()

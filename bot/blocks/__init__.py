@@ -1,0 +1,18 @@
+"""Answers as Block Kit. All escaping and all of Slack's size limits live in this package.
+
+Text goes out as `rich_text`, which Slack shows literally, and never as markup for it to parse.
+"""
+
+from bot.blocks.answer import SHOW_REASONING, answer_messages, asked, note
+from bot.blocks.messages import Message
+from bot.blocks.trace import note_view, trace_view
+
+__all__ = [
+    "SHOW_REASONING",
+    "Message",
+    "answer_messages",
+    "asked",
+    "note",
+    "note_view",
+    "trace_view",
+]

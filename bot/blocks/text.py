@@ -1,0 +1,111 @@
+"""Styled text, and its two forms in Slack: `rich_text` elements and escaped plain text."""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from clinagent.markup import printable
+
+Block = dict[str, Any]
+
+MAX_INDENT = 6
+
+# Slack links these unasked in a message's `text`: schemes, bare domains, @here and #channels.
+_SELF_LINKING = re.compile(r":(?=//)|(?<=\w)\.(?=[^\W\d_]{2})|[@#](?=[^\W\d])")
+_WORD_JOINER = "\u2060"
+
+
+@dataclass(frozen=True)
+class Span:
+    text: str
+    styles: frozenset[str] = frozenset()
+    url: str = ""
+    """Only ever a citation's address."""
+
+
+@dataclass(frozen=True)
+class Line:
+    spans: Sequence[Span]
+    kind: Literal["paragraph", "bullet", "quote", "code", "small"] = "paragraph"
+    indent: int = 0
+
+
+@dataclass(frozen=True)
+class Grid:
+    """A table whose first row is its header."""
+
+    rows: Sequence[Sequence[Sequence[Span]]]
+    right_aligned: Sequence[bool]
+
+
+def bold(text: str) -> Span:
+    return Span(text, frozenset({"bold"}))
+
+
+def clip(text: str, limit: int) -> str:
+    """The text in at most `limit` bytes, ending in an ellipsis if it was cut."""
+    encoded = text.encode(errors="replace")
+    if len(encoded) <= limit:
+        return encoded.decode()
+    return encoded[: limit - 3].decode(errors="ignore").rstrip() + "…"
+
+
+def escape(text: str) -> str:
+    """Text that stays text in a message's top-level `text`."""
+    inert = _SELF_LINKING.sub(rf"\g<0>{_WORD_JOINER}", _shown(text))
+    return inert.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def plain(line: Line) -> str:
+    marker = "  " * line.indent + "• " if line.kind == "bullet" else ""
+    return marker + "".join(
+        f"<{span.url}|{escape(span.text)}>" if span.url else escape(span.text)
+        for span in line.spans
+    )
+
+
+def plain_text(text: str) -> Block:
+    return {"type": "plain_text", "text": _shown(text), "emoji": False}
+
+
+def is_blank(spans: Iterable[Span]) -> bool:
+    return not any(_shown(span.text).strip() for span in spans)
+
+
+def rich_text(lines: Iterable[Line]) -> Block:
+    parts: list[Block] = []
+    for line in lines:
+        if is_blank(line.spans):
+            continue
+        section: Block = {"type": "rich_text_section", "elements": _elements(line.spans)}
+        last = parts[-1] if parts else {}
+        indent = min(line.indent, MAX_INDENT)
+        if line.kind == "bullet" and last.get("indent") == indent:
+            last["elements"].append(section)
+        elif line.kind == "bullet":
+            bullets = {"type": "rich_text_list", "style": "bullet", "indent": indent}
+            parts.append({**bullets, "elements": [section]})
+        elif line.kind == "quote":
+            parts.append({**section, "type": "rich_text_quote"})
+        elif line.kind == "code":
+            parts.append({**section, "type": "rich_text_preformatted"})
+        elif last.get("type") == "rich_text_section":
+            last["elements"] += [{"type": "text", "text": "\n\n"}, *section["elements"]]
+        else:
+            parts.append(section)
+    return {"type": "rich_text", "elements": parts}
+
+
+def _elements(spans: Iterable[Span]) -> list[Block]:
+    elements = []
+    for span in spans:
+        if text := _shown(span.text):
+            element: Block = {"type": "link", "url": span.url} if span.url else {"type": "text"}
+            style = {"style": dict.fromkeys(sorted(span.styles), True)} if span.styles else {}
+            elements.append({**element, "text": text, **style})
+    return elements
+
+
+def _shown(text: str) -> str:
+    return printable(text).encode(errors="replace").decode()

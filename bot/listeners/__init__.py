@@ -1,0 +1,12 @@
+"""One thin module for each way in. A listener decides and hands over; it does no slow work."""
+
+from slack_bolt import App
+
+from bot.listeners import actions, commands, messages
+from clinagent import ClinAgent
+
+
+def register(app: App, agent: ClinAgent) -> None:
+    messages.register(app)
+    commands.register(app)
+    actions.register(app, agent)

@@ -1,0 +1,80 @@
+"""Reading Slack's payloads: which are questions for us, and which conversation each is in."""
+
+import re
+from typing import Any
+
+from slack_bolt import BoltContext
+
+from bot.question import Place, Question
+
+Payload = dict[str, Any]
+
+_QUESTION_SUBTYPES = (None, "file_share", "thread_broadcast")
+_SLACKBOT = "USLACKBOT"
+_TOKEN = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
+
+
+def question_in(event: Payload, context: BoltContext) -> Question | None:
+    """The question in a mention or a direct message from a person."""
+    is_for_us = event["type"] == "app_mention" or event.get("channel_type") == "im"
+    is_from_person = event.get("user") not in (None, _SLACKBOT) and not event.get("bot_id")
+    if not (is_for_us and is_from_person and event.get("subtype") in _QUESTION_SUBTYPES):
+        return None
+    place = Place(
+        team=_team(context),
+        channel=event["channel"],
+        user=event["user"],
+        thread=event.get("thread_ts") or event["ts"],
+    )
+    return Question(
+        id=f"{place.team}:{place.channel}:{event['ts']}",
+        text=plain_text(event.get("text") or "", context.bot_user_id),
+        place=place,
+    )
+
+
+def question_in_command(command: Payload, context: BoltContext) -> Question:
+    place = Place(team=_team(context), channel=command["channel_id"], user=command["user_id"])
+    return Question(
+        id=f"{place.team}:{place.channel}:{command['trigger_id']}",
+        text=plain_text(command.get("text") or "", context.bot_user_id),
+        place=place,
+        response_url=command["response_url"],
+    )
+
+
+def place_of_click(body: Payload, context: BoltContext) -> Place:
+    """Where Slack says the button was. A private reply comes with no message, so no thread."""
+    return Place(
+        team=_team(context),
+        channel=body["container"]["channel_id"],
+        user=body["user"]["id"],
+        thread=body.get("message", {}).get("thread_ts"),
+    )
+
+
+def plain_text(text: str, bot_user_id: str | None) -> str:
+    """What the person typed, without Slack's markup or the mention of the bot."""
+    text = re.sub(rf"<@{bot_user_id}(?:\|[^<>]*)?>[,:]? ?", "", text)
+    text = _TOKEN.sub(lambda token: _words_for(token[1], token[2]), text)
+    return text.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&").strip()
+
+
+def _words_for(target: str, label: str | None) -> str:
+    if target.startswith("@"):
+        return f"@{label or 'someone'}"
+    if target.startswith("#"):
+        return f"#{label or 'channel'}"
+    if target.startswith("!"):
+        return label or f"@{target[1:].partition('^')[0]}"
+    if not label:
+        return target
+    is_automatic = target.endswith(label) or target.startswith(("mailto:", "tel:"))
+    # The address behind a label may hold the only NCT ID or PMID in the question.
+    return label if is_automatic else f"{label} ({target})"
+
+
+def _team(context: BoltContext) -> str:
+    # The token's own workspace: in shared channels, payloads disagree about the team.
+    installed = context.authorize_result or context
+    return installed.team_id or installed.enterprise_id or ""

@@ -1,0 +1,80 @@
+"""The two ways in which Slack's events reach the Bolt app."""
+
+import logging
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any
+from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
+
+from slack_bolt import App
+from slack_bolt.adapter.socket_mode import SocketModeHandler
+from slack_bolt.adapter.wsgi import SlackRequestHandler
+from waitress import wasyncore
+from waitress.server import TcpWSGIServer
+
+from bot import tokens
+from clinagent.errors import ClinAgentError, SettingsError
+
+LISTENER_THREADS = 16
+MAX_REQUEST_BYTES = 2_000_000
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def socket_mode(app: App, app_token: str) -> Iterator[None]:
+    handler = SocketModeHandler(app, app_token, concurrency=LISTENER_THREADS)
+    try:
+        with tokens.first_use_of("SLACK_APP_TOKEN"):
+            handler.client.connect()
+        if not handler.client.is_connected():
+            raise ClinAgentError(
+                "Slack took the tokens, but its WebSocket can't be opened. Allow outgoing "
+                "WebSocket connections, or receive events over HTTP with SLACK_SIGNING_SECRET."
+            )
+        log.info("Connected to Slack in Socket Mode.")
+        yield
+    finally:
+        handler.client.close()
+
+
+@contextmanager
+def http(app: App, host: str, port: int) -> Iterator[None]:
+    connections: dict[int, Any] = {}
+    try:
+        server = TcpWSGIServer(
+            _routes(app),
+            map=connections,
+            host=host,
+            port=port,
+            threads=LISTENER_THREADS,
+            connection_limit=500,
+            max_request_body_size=MAX_REQUEST_BYTES,
+        )
+    except (OSError, ValueError) as error:
+        raise SettingsError(
+            f"Can't listen on {host}:{port} ({error}). Change PORT or CLINAGENT_HOST."
+        ) from None
+    loop = threading.Thread(target=server.run, name="http", daemon=True)
+    loop.start()
+    log.info("Listening on http://%s:%s/slack/events", host, server.effective_port)
+    try:
+        yield
+    finally:
+        server.task_dispatcher.shutdown()
+        # Only the loop's own thread may close its sockets; it ends once they are gone.
+        server.trigger.pull_trigger(lambda: wasyncore.close_all(connections))
+        loop.join()
+
+
+def _routes(app: App) -> WSGIApplication:
+    slack = SlackRequestHandler(app, path="/slack/events")
+
+    def route(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if environ["PATH_INFO"] == "/healthz":
+            start_response("200 OK", [("Content-Type", "text/plain")])
+            return [b"ok\n"]
+        return slack(environ, start_response)
+
+    return route

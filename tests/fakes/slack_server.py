@@ -1,0 +1,243 @@
+"""A Slack workspace on loopback, which refuses what Slack refuses.
+
+Of posts it enforces size, structure and membership; rate limits are injected with `fail`.
+"""
+
+import itertools
+import json
+import threading
+import time
+from collections import defaultdict, deque
+from dataclasses import dataclass, field
+
+from tests.fakes import slack_blocks as rules
+from tests.fakes.slack_blocks import SlackError, require
+from tests.fakes.slack_transport import ACK_SECONDS, Ack, ApiServer, SignedHttp, SocketMode
+
+TEAM, APP, BOT_USER, BOT_ID = "T0TEAM", "A0APP", "U0BOT", "B0BOT"
+CHANNEL, DM, ASKER = "C0TRIALS", "D0ADA", "U0ADA"
+BOT_TOKEN, APP_TOKEN, SIGNING_SECRET = "xoxb-fake", "xapp-fake", "fake-signing-secret"
+JSON = {"Content-Type": "application/json; charset=utf-8"}
+
+
+@dataclass
+class Post:
+    """A message or a modal. One that was sent to the bot also has its `event` and `ack`."""
+
+    content: dict
+    channel: str = ""
+    ts: str = ""
+    thread_ts: str | None = None
+    response_url: str | None = None
+    event: dict | None = None
+    ack: Ack | None = None
+    at: float = field(default_factory=time.monotonic)
+
+    @property
+    def thread(self):
+        return self.thread_ts or self.ts
+
+    @property
+    def text(self):
+        return rules.visible_text(self.content)
+
+    @property
+    def links(self):
+        return rules.live_parts(self.content)
+
+
+def wait_for(probe, what, timeout=30):
+    deadline = time.monotonic() + timeout
+    while not (found := probe()):
+        assert time.monotonic() < deadline, f"Gave up waiting for {what}."
+        time.sleep(0.01)
+    return found
+
+
+class FakeSlack:
+    def __init__(self, transport="http"):
+        self.posts, self.views, self.calls, self.refusals = [], [], [], []
+        self.member_of = {CHANNEL, DM}
+        self.takes_blocks = True
+        self.is_idle = lambda: True
+        """Whether the bot has nothing left to do; lets `replies_to` rule out a late reply."""
+        self.transport = SocketMode() if transport == "socket" else SignedHttp(SIGNING_SECRET)
+        self._faults = defaultdict(deque)
+        self._triggers, self._response_urls = {}, {}
+        self._serial = itertools.count(1)
+        self._lock = threading.Lock()
+        self._api = ApiServer(self._respond)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.transport.close()
+        self._api.close()
+
+    def environment(self):
+        """The variables that point a bot here."""
+        shared = {"CLINAGENT_SLACK_URL": f"{self._api.url}/api", "SLACK_BOT_TOKEN": BOT_TOKEN}
+        if isinstance(self.transport, SocketMode):
+            return shared | {"SLACK_APP_TOKEN": APP_TOKEN}
+        return shared | {"SLACK_SIGNING_SECRET": SIGNING_SECRET, "PORT": str(self.transport.port)}
+
+    def fail(self, method, error, count=1):
+        """Fail the next calls with one of Slack's error codes, or with "outage"."""
+        self._faults[method].extend([error] * count)
+
+    def mention(self, text, *, thread=None, channel=CHANNEL, **fields):
+        """Mention the bot. The text is in Slack's wire form, with `<` as `&lt;`."""
+        return self._say("app_mention", f"<@{BOT_USER}> {text}", channel, thread, fields)
+
+    def dm(self, text, *, thread=None, **fields):
+        return self._say("message", text, DM, thread, {"channel_type": "im", **fields})
+
+    def retry(self, message):
+        return self.send_event(message.event, retry=1)
+
+    def edit(self, message, text):
+        edited = message.event | {"edited": {"user": ASKER, "ts": self._ts()}}
+        if edited["type"] == "app_mention":
+            return self.send_event(edited | {"text": f"<@{BOT_USER}> {text}"})
+        change = {"type": "message", "subtype": "message_changed", "channel_type": "im"}
+        change |= {"channel": message.channel, "ts": self._ts(), "hidden": True}
+        return self.send_event(change | {"message": edited | {"text": text}})
+
+    def send_event(self, event, retry=0):
+        payload = {"type": "event_callback", "team_id": TEAM, "api_app_id": APP, "event": event}
+        payload["event_id"] = f"Ev{event['ts']}" if retry else f"Ev{self._ts()}"
+        payload["authorizations"] = [{"team_id": TEAM, "user_id": BOT_USER, "is_bot": True}]
+        return self._deliver("events_api", payload, retry)
+
+    def command(self, line, *, channel=CHANNEL, user=ASKER):
+        name, _, text = line.partition(" ")
+        payload = {"command": name, "text": text, "team_id": TEAM, "api_app_id": APP}
+        payload |= {"channel_id": channel, "user_id": user, **self._interaction(channel)}
+        ack = self._deliver("slash_commands", payload)
+        return Post({"text": line}, channel, response_url=payload["response_url"], ack=ack)
+
+    def click(self, post, label, *, user=ASKER, **changes):
+        """Press a button, and return the modal or the private message that it brings."""
+        buttons = (node for node in rules.nodes(post.content) if node.get("type") == "button")
+        (button,) = (button for button in buttons if button["text"]["text"] == label)
+        is_private = post.response_url is not None
+        container = {"type": "message", "channel_id": post.channel, "message_ts": post.ts}
+        payload = {"type": "block_actions", "team": {"id": TEAM}, "api_app_id": APP}
+        payload |= {"user": {"id": user, "team_id": TEAM}, "channel": {"id": post.channel}}
+        payload |= {"container": container | {"is_ephemeral": is_private}}
+        payload |= {"actions": [button | {"block_id": "b"} | changes]}
+        payload |= self._interaction(post.channel)
+        if not is_private:
+            payload["message"] = post.content | {"ts": post.ts, "thread_ts": post.thread_ts}
+        assert self._deliver("interactive", payload), "The click was not acknowledged."
+        trigger, url = payload["trigger_id"], payload["response_url"]
+        opened = [view for view in self.views if view.ts == trigger]
+        return (opened or [sent for sent in self.posts if sent.response_url == url])[0]
+
+    def replies_to(self, message, at_least=1, timeout=30):
+        """The bot's posts in a message's thread, or a command's private replies."""
+
+        def replies():
+            if message.response_url:
+                return [post for post in self.posts if post.response_url == message.response_url]
+            key = (message.channel, message.thread)
+            return [post for post in self.posts if (post.channel, post.thread_ts) == key]
+
+        wait_for(lambda: len(replies()) >= at_least and self.is_idle(), "a reply", timeout)
+        return replies()
+
+    def roots(self, at_least=1):
+        """The bot's public posts outside any thread."""
+
+        def found():
+            return [post for post in self.posts if not (post.thread_ts or post.response_url)]
+
+        wait_for(lambda: len(found()) >= at_least and self.is_idle(), "a root message")
+        return found()
+
+    def _say(self, kind, text, channel, thread, fields):
+        event = {"type": kind, "user": ASKER, "text": text, "channel": channel, "ts": self._ts()}
+        event |= {"thread_ts": thread.thread} if thread else {}
+        event |= fields
+        message = Post({"text": text}, channel, event["ts"], event.get("thread_ts"), event=event)
+        message.ack = self.send_event(event)
+        return message
+
+    def _deliver(self, kind, payload, retry=0):
+        start = time.monotonic()
+        body = self.transport.deliver(kind, payload, retry)
+        return None if body is None else Ack(body, time.monotonic() - start)
+
+    def _ts(self):
+        return f"1800000000.{next(self._serial):06}"
+
+    def _interaction(self, channel):
+        key = self._ts()
+        self._triggers[key] = time.monotonic() + ACK_SECONDS
+        self._response_urls[key] = {"channel": channel, "uses": 0, "at": time.monotonic()}
+        return {"trigger_id": key, "response_url": f"{self._api.url}/respond/{key}"}
+
+    def _respond(self, path, token, arguments):
+        _, area, name = path.split("/", 2)
+        method = name if area == "api" else "response_url"
+        with self._lock:
+            self.calls.append((method, arguments))
+            fault = self._faults[method].popleft() if self._faults[method] else None
+            if fault == "outage":
+                return 503, {"Content-Type": "text/html"}, "<h1>Service Unavailable</h1>"
+            if fault == "ratelimited":
+                return 429, JSON | {"Retry-After": 0}, {"ok": False, "error": fault}
+            try:
+                require(not fault, "injected", fault)
+                if area == "api":
+                    return 200, JSON, {"ok": True, **self._call(method, token, arguments)}
+                self._post_privately(name, arguments)
+                return 200, {"Content-Type": "text/plain"}, "ok"
+            except SlackError as error:
+                self.refusals.append(error.args)
+                return 200 if area == "api" else 404, JSON, {"ok": False, "error": error.args[0]}
+
+    def _call(self, method, token, arguments):
+        expected = APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN
+        require(token == expected, "wrong token", "invalid_auth")
+        for name in ("blocks", "view"):
+            if isinstance(arguments.get(name), str):
+                arguments[name] = json.loads(arguments[name])
+        match method:
+            case "auth.test":
+                return {"team_id": TEAM, "user_id": BOT_USER, "bot_id": BOT_ID}
+            case "apps.connections.open":
+                return {"url": self.transport.url}
+            case "chat.postMessage":
+                return self._post(arguments)
+            case "views.open":
+                return self._open(arguments["trigger_id"], arguments["view"])
+        raise SlackError("unknown_method", method)
+
+    def _post(self, message):
+        require(message["channel"] in self.member_of, "not a member", "not_in_channel")
+        self._check(message)
+        post = Post(message, message["channel"], self._ts(), message.get("thread_ts"))
+        self.posts.append(post)
+        return {"channel": post.channel, "ts": post.ts}
+
+    def _post_privately(self, key, message):
+        url = self._response_urls[key]
+        url["uses"] += 1
+        require(url["uses"] <= 5, "over five uses", "used_url")
+        require(time.monotonic() - url["at"] < 1800, "over 30 minutes", "expired_url")
+        self._check(message)
+        address = f"{self._api.url}/respond/{key}"
+        self.posts.append(Post(message, url["channel"], self._ts(), response_url=address))
+
+    def _check(self, message):
+        require(self.takes_blocks or not message.get("blocks"), "blocks are switched off")
+        rules.check_message(message)
+
+    def _open(self, trigger, view):
+        require(trigger in self._triggers, "used before", "exchanged_trigger_id")
+        require(time.monotonic() < self._triggers.pop(trigger), "late", "expired_trigger_id")
+        rules.check_modal(view)
+        self.views.append(Post(view, ts=trigger))
+        return {"view": {"id": f"V{len(self.views)}"}}

@@ -1,0 +1,187 @@
+"""From a message in Slack to one cited reply."""
+
+import json
+import os
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from clinagent import ClinAgent
+from tests.fakes.model import calls, error, hang
+from tests.fakes.slack import bot_process, on_both_transports
+from tests.fakes.slack_server import ASKER, wait_for
+
+LINKS = {
+    "NCT99000001": "https://clinicaltrials.gov/study/NCT99000001",
+    "PMID 99000001": "https://pubmed.ncbi.nlm.nih.gov/99000001/",
+}
+LOOK_UP = calls(("search_trials", {"nct_ids": ["NCT99000001"], "purpose": "Read the record"}))
+SPONSOR = "Northwind Pharma sponsors it [NCT99000001]."
+
+
+def last_prompt(model):
+    return str(model.requests[-1])
+
+
+@on_both_transports
+def test_a_mention_gets_one_cited_reply_and_its_thread_outlives_a_restart(
+    slack, bot, model, registry, pubmed
+):
+    model.script(
+        calls(("search_trials", {"intervention": "velatrexin", "purpose": "Find its trials"})),
+        calls(
+            ("analyze_trials", {"code": "len(trials)", "purpose": "Count them"}),
+            ("search_pubmed", {"pmids": ["99000001"], "purpose": "Read the paper"}),
+        ),
+        "VELA-HF tested it [NCT99000001], and has a paper [PMID 99000001].",
+    )
+    message = slack.mention("What is known about velatrexin, aardvark?")
+
+    (reply,) = slack.replies_to(message)
+    assert reply.text.startswith("VELA-HF tested it")
+    assert reply.links == LINKS
+    assert "AI-written, not medical advice" in reply.text
+
+    bot.restart()
+
+    trace = slack.click(reply, "Show reasoning").text
+    for expected in ("1. Find its trials", "intervention: velatrexin", "code: len(trials)"):
+        assert expected in trace
+    assert all(tool in trace for tool in ("search_trials", "analyze_trials", "search_pubmed"))
+    assert trace.count("Result: ") == 3
+
+    model.script(SPONSOR, "Which trial do you mean?")
+    slack.mention("Who sponsors it?", thread=message)
+    assert "NCT99000001" in slack.replies_to(message, 2)[1].links
+    assert "aardvark" in last_prompt(model)
+
+    slack.replies_to(slack.mention("Who sponsors that one?"))
+    assert "that one" in last_prompt(model)
+    assert "aardvark" not in last_prompt(model)
+    assert "NCT99000001" not in last_prompt(model)
+    assert not slack.refusals
+
+
+def test_an_invented_id_reaches_neither_the_reply_nor_the_trace(slack, model, registry):
+    model.script(LOOK_UP, *[f"{SPONSOR} Another trial agrees [NCT99999999]."] * 2)
+
+    (reply,) = slack.replies_to(slack.mention("Who sponsors NCT99000001?"))
+
+    assert "Northwind Pharma" in reply.text
+    assert "NCT99999999" not in json.dumps(reply.content)
+    assert "NCT99999999" not in slack.click(reply, "Show reasoning").text
+
+
+def test_a_model_that_errors_yields_a_plain_message(slack, model, registry, pubmed):
+    model.script(error(401))
+
+    (reply,) = slack.replies_to(slack.mention("Tell me about velatrexin"))
+
+    assert "model" in reply.text
+    assert "Traceback" not in reply.text
+
+
+def test_a_crash_in_the_agent_yields_an_apology_without_its_details(slack, monkeypatch):
+    def crash(*_, **__):
+        raise RuntimeError("internal detail")
+
+    monkeypatch.setattr(ClinAgent, "ask", crash)
+
+    (reply,) = slack.replies_to(slack.mention("NCT99000001"))
+
+    assert reply.text.startswith("Sorry")
+    assert "internal detail" not in reply.text
+
+
+def test_retries_edits_and_double_events_do_not_ask_again(slack, model):
+    model.script("One.", "Two.")
+    for message in (slack.mention("first?"), slack.dm("second?")):
+        assert slack.retry(message)
+        assert slack.send_event(message.event | {"type": "message", "channel_type": "channel"})
+        slack.replies_to(message)
+        assert slack.edit(message, "changed?")
+        assert slack.retry(message)
+        assert len(slack.replies_to(message)) == 1
+    assert len(slack.posts) == len(model.requests) == 2
+
+
+def test_other_bots_and_housekeeping_are_acknowledged_and_not_answered(slack):
+    ignored = [
+        slack.mention("hello", bot_id="B0OTHER"),
+        slack.dm("hello", bot_id="B0OTHER"),
+        slack.dm("hello", user="USLACKBOT"),
+        slack.dm("joined", subtype="channel_join"),
+    ]
+
+    (help_reply,) = slack.replies_to(slack.mention(""))
+
+    assert all(message.ack for message in ignored)
+    assert slack.posts == [help_reply]
+    assert "Ask me about clinical trials" in help_reply.text
+
+
+def test_a_thread_is_answered_in_order_and_the_model_reads_plain_text(slack, model):
+    model.script("One.", "Two.", "Three.")
+    message = slack.dm("first?")
+    slack.dm("second?", thread=message)
+    slack.dm(
+        "<@U0BOT>: p&lt;0.05 &amp;amp; <https://example.org/a|this>, <http://b.org|b.org>, "
+        "<@U0BOB> <#C1|cardio> <!here>?",
+        thread=message,
+    )
+
+    replies = slack.replies_to(message, 3)
+
+    assert [reply.text.split()[0] for reply in replies] == ["One.", "Two.", "Three."]
+    typed = "p<0.05 &amp; this (https://example.org/a), b.org, @someone #cardio @here?"
+    assert typed in last_prompt(model)
+
+
+def test_a_question_that_cannot_be_queued_is_left_for_slack_to_retry(slack):
+    refuse = "CREATE TRIGGER fault BEFORE INSERT ON workflow_status BEGIN SELECT no_room(); END"
+    with closing(sqlite3.connect(Path(os.environ["CLINAGENT_DATA_DIR"], "jobs.sqlite"))) as jobs:
+        jobs.execute(refuse)
+        message, command = slack.mention(""), slack.command("/clinagent anything")
+        jobs.execute("DROP TRIGGER fault")
+
+    assert (message.ack, command.ack) == (None, None)
+    assert slack.retry(message)
+    assert len(slack.replies_to(message)) == 1
+
+
+def test_jobs_are_plain_json_that_names_the_asker_and_conversation(slack):
+    message = slack.mention("")
+    slack.replies_to(message)
+
+    with closing(sqlite3.connect(Path(os.environ["CLINAGENT_DATA_DIR"], "jobs.sqlite"))) as jobs:
+        dump = "\n".join(jobs.iterdump())
+
+    conversation = f"slack:T0TEAM:{message.channel}:{message.ts}"
+    assert f'"format":1,"asker":"{ASKER}","conversation":"{conversation}"' in dump
+    assert "pickle" not in dump
+
+
+def test_a_reply_outlasts_an_outage_and_refused_blocks_without_asking_again(slack, model, registry):
+    model.script(LOOK_UP, SPONSOR)
+    slack.fail("chat.postMessage", "outage")
+    slack.takes_blocks = False
+
+    (reply,) = slack.replies_to(slack.mention("Who sponsors NCT99000001?"))
+
+    assert reply.text.startswith(SPONSOR)
+    assert reply.links == {"NCT99000001": LINKS["NCT99000001"]}
+    assert len(model.requests) == 2
+
+
+def test_an_acknowledged_question_is_answered_after_the_process_is_killed(workspace, model):
+    model.script(hang(), "Recovered.")
+    with bot_process(workspace):
+        message = workspace.mention("Are you there?")
+        wait_for(lambda: model.requests, "the model to be asked")
+
+    with bot_process(workspace) as process:
+        (reply,) = workspace.replies_to(message)
+        process.terminate()
+        assert process.wait(30) == 0
+
+    assert reply.text.startswith("Recovered.")
