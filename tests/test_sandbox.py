@@ -191,6 +191,10 @@ def test_a_flood_of_output_is_cut_and_the_result_survives(run):
         ("import os; os.write(3, b'not json\\n')", "ended without a result"),
         ("pd.Series(['x' * 10_000] * 1000)", "too large"),
         ("bytearray(10 * 2**30)", "The memory limit is 1 GB."),
+        (
+            "import mmap; most = mmap.mmap(-1, 990 * 2**20); x = []\nwhile 1: x.append([1] * 50)",
+            "The memory limit is 1 GB.",
+        ),
         ("np.ones(10 * 2**30, 'u1')", "The memory limit is 1 GB."),
     ],
 )
@@ -267,7 +271,14 @@ def test_concurrent_runs_see_only_their_own_data(sandbox):
 
 @linux
 def test_the_next_run_works_after_the_warm_process_dies(sandbox, run):
-    os.kill(warm_process(sandbox), signal.SIGKILL)
+    server = warm_process(sandbox)
+    assert eventually(lambda: not children(server))
+    with ThreadPoolExecutor() as pool:
+        interrupted = pool.submit(run, "import time; time.sleep(600)")
+        [child] = eventually(lambda: children(server))
+        os.kill(server, signal.SIGKILL)
+        assert ended(child)
+        assert interrupted.result().error
     assert run("len(trials)").output == "3"
 
 

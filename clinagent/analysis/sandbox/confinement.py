@@ -110,5 +110,5 @@ def _address_space() -> int:
 def _check_refusals() -> None:
     """Some emulators accept the rules and enforce none, so try something that they forbid."""
     with suppress(PermissionError):
-        os.close(os.open(__file__, os.O_RDONLY))
+        os.close(os.open(sys.executable, os.O_RDONLY))
         raise RuntimeError("the kernel accepted the rules but does not enforce them")

@@ -41,7 +41,7 @@ def configure() -> None:
     pd.set_option("display.float_format", "{:.10g}".format)
     np.set_printoptions(threshold=TEXT_CHARACTERS, legacy="1.25")
     for kind in (pd.DataFrame, pd.Series):
-        kind.__repr__ = _rows  # type: ignore[method-assign]
+        kind.__repr__ = _rows  # type: ignore[assignment]
 
 
 def _rows(data: "pd.DataFrame | pd.Series[Any]") -> str:

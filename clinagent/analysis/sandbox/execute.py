@@ -1,6 +1,7 @@
 """Runs code as a notebook cell would. Nothing here is a defence: `confinement` is."""
 
 import ast
+import mmap
 from collections.abc import Mapping
 from contextlib import redirect_stdout
 from typing import Any
@@ -12,13 +13,16 @@ from scipy import stats
 from clinagent.analysis.sandbox import display, faults, tables
 from clinagent.analysis.sandbox.run import Run
 
+# Held while the code runs, so that there is room left to report that memory ran out.
+RESERVE_BYTES = 16 * 2**20
+
 
 def execute(code: str, frames: Mapping[str, pd.DataFrame]) -> Run:
     names: dict[str, Any] = {"__name__": "__main__", "pd": pd, "np": np, "stats": stats, **frames}
     given = {str(column) for frame in frames.values() for column in frame.columns}
     printed, shown = display.Page(), display.Page()
     try:
-        with redirect_stdout(printed):
+        with redirect_stdout(printed), mmap.mmap(-1, RESERVE_BYTES):
             value = _evaluate(code, names)
         if value is not None:
             print(value, file=shown)

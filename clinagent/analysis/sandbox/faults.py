@@ -44,7 +44,7 @@ def _advice(error: BaseException, names: Mapping[str, object]) -> str:
             return "Only pandas, numpy, scipy.stats and common standard modules are available."
         case OSError():
             return "Code here cannot use files, the network or other processes."
-        case KeyError():
+        case KeyError() if type(error) is KeyError:
             wrong = _QUOTED.findall(str(error)) or [""]
             wrong = [name.rpartition(": ")[2] for name in wrong]
             if known := [name for name in wrong if name in columns]:

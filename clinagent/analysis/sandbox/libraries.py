@@ -65,8 +65,6 @@ def _load_lazy_modules() -> None:
 
 
 def _load_time_zones() -> None:
-    for key in zoneinfo.available_timezones():
-        # zoneinfo caches a zone only while something refers to it, and pandas reads its own copy.
-        _zones.append(zoneinfo.ZoneInfo(key))
-        with suppress(Exception):
-            pd.DatetimeIndex(["2020-01-01"], tz="UTC").tz_convert(key).tz_localize(None)
+    # A zone stays cached only while something refers to it. pandas also uses the pure-Python class.
+    for module in (zoneinfo, importlib.import_module("zoneinfo._zoneinfo")):
+        _zones.extend(map(module.ZoneInfo, zoneinfo.available_timezones()))

@@ -64,12 +64,12 @@ def _be_child(connection: int, confinement: Confinement) -> NoReturn:
             except Exception as error:
                 reason = " ".join(str(error).split())
                 outgoing.write(f"This system cannot confine code: {reason}.\n".encode())
-                return
-            outgoing.write(b"\n")
-            outgoing.flush()
-            # Pickle travels only this way, from the trusted side.
-            code, frames = pickle.load(incoming)
-            outgoing.write(execute(code, frames).model_dump_json().encode() + b"\n")
+            else:
+                outgoing.write(b"\n")
+                outgoing.flush()
+                # Pickle travels only this way, from the trusted side.
+                code, frames = pickle.load(incoming)
+                outgoing.write(execute(code, frames).model_dump_json().encode() + b"\n")
     finally:
         os._exit(0)
 
