@@ -119,7 +119,7 @@ def test_when_nothing_is_left_the_answer_says_so():
 @pytest.mark.parametrize("typed", [FAKE, "NCT777", "PMID 777"])
 def test_an_id_that_the_asker_typed_may_be_reported_as_not_found(typed):
     text = f"I couldn’t find {typed} in the registry."
-    draft, removed = check(text, asked=f"What about {typed.lower()}?".replace("nct777", typed))
+    draft, removed = check(text, asked=f"What about {typed}?")
     assert (draft.text, removed) == (text, [])
     assert check(text)[0].text == NOTHING_LEFT
 
@@ -132,6 +132,11 @@ def test_an_id_that_the_asker_typed_supports_no_claim(claim):
     draft, removed = check(claim.format(FAKE), asked=f"Did {FAKE} work?")
     assert (draft.text, draft.status) == (f"I could not retrieve {FAKE}.", "declined")
     assert len(removed) == 1
+
+
+def test_nesting_too_deep_to_split_hides_no_claim():
+    draft, _ = check("> " * 40 + f"{FAKE} halved deaths.", asked=FAKE)
+    assert draft.text == f"I could not retrieve {FAKE}."
 
 
 def test_record_text_quoted_by_code_is_left_alone():

@@ -84,17 +84,15 @@ def test_a_long_thread_is_bounded_and_still_knows_its_first_trial(model, agent, 
     assert sql("SELECT * FROM writes") == []
 
 
-def test_200_turns_store_about_ten_times_what_20_do(agent, sql):
-    sizes = []
-    for count in (20, 180):
-        for _ in range(count):
-            assert agent.ask("NCT99000002", "c").status == "answered"
-        [(size,)] = sql(
-            "SELECT (SELECT sum(length(checkpoint)) FROM checkpoints)"
-            " + (SELECT sum(length(value)) FROM store)"
-        )
-        sizes.append(size)
-    assert sizes[1] < 11 * sizes[0]
+def test_200_turns_store_about_ten_times_what_20_do(model, agent, turns):
+    model.script(calls(("search_trials", {"intervention": "velatrexin"})), CITED)
+    agent.ask("Any trials of velatrexin?", "c")
+    # Only the last checkpoint is kept, so a real turn, repeated, shows how a thread grows.
+    [turn], thread, sizes = turns(), [], []
+    for _ in range(200):
+        thread = memory.trimmed([*thread, turn])
+        sizes.append(len(json.dumps(thread)))
+    assert sizes[199] <= 10 * sizes[19]
 
 
 def test_a_finished_id_returns_its_answer_in_its_own_conversation_only(model, agent):

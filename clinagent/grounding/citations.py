@@ -18,7 +18,7 @@ NOTHING_LEFT = (
 
 _PLACEHOLDER = re.compile(r"\bNCT ?[X?#]{3,}\w*|\bPMID[ :]*(?:\d{10,}|[X?#]{3,})", re.IGNORECASE)
 _NOT_FOUND = re.compile(
-    r"(?:\bnot|n't|cannot|unable to)\b.*\b(?:find|found|locate|retrieve|exist|regist|valid|match)"
+    r"(?:\bnot|n't|cannot|unable)\b.{0,60}\b(?:find|found|locate|retrieve|exist|regist|valid|match)"
     r"|\bno (?:\w+ )?(?:record|trial|study|paper|article|entry|match)|\b(?:invalid|malformed)\b"
 )
 # "No benefit was found in…" is a claim, so a sentence that reports a missing record may use only
@@ -53,7 +53,8 @@ def check_citations(
         for unit, reason in reasons.items()
     ]
     # Markdown that the splitter cannot take apart must not carry an id past it.
-    if strays := [name for name in _named(text) if name not in known | typed]:
+    vetted = {name for unit in sentences.split(text) for name in _named(unit.text)} & typed
+    if strays := [name for name in _named(text) if name not in known | vetted]:
         removed.append(Finding(sentence=text, verdict="unsupported", reason=_reason(strays)))
         text = ""
 
