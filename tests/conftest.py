@@ -3,6 +3,7 @@
 import os
 import re
 import socket
+from collections import namedtuple
 
 import pytest
 
@@ -11,7 +12,9 @@ from tests.fakes.loopback import LoopbackGuard
 from tests.fakes.pubmed import FakePubMed
 from tests.fakes.registry import FakeRegistry
 
-pytest_plugins = ["tests.fakes.model"]
+pytest_plugins = ["tests.fakes.model", "tests.fakes.slack"]
+
+Ran = namedtuple("Ran", "code out err")
 
 _INHERITED = re.compile(
     r"(CLINAGENT|SLACK|NCBI|GOOGLE|GEMINI|DEEPSEEK|OPENAI|LANGSMITH|LANGCHAIN|DBOS|OTEL)_.*"
@@ -80,3 +83,17 @@ def agent(request):
             request.getfixturevalue(name)
     with ClinAgent() as built:
         yield built
+
+
+@pytest.fixture
+def clinagent(monkeypatch, capsys):
+    """Runs the `clinagent` command in this process, which spares a test the imports."""
+    from clinagent.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr("sys.argv", ["clinagent", *arguments])
+        with pytest.raises(SystemExit) as stopped:
+            main()
+        return Ran(stopped.value.code, *capsys.readouterr())
+
+    return run

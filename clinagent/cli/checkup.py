@@ -41,7 +41,7 @@ def run() -> Iterator[tuple[str, Result]]:
         return
     origin = "the environment and .env" if Path(".env").is_file() else "the environment; no .env"
     yield "Settings", Result("ok", f"read from {origin}")
-    # An empty folder, so that nothing cached can answer for a source that is down.
+    # The sources get a folder of their own, so that a bad data folder does not fail them too.
     with tempfile.TemporaryDirectory() as scratch:
         uncached = settings.model_copy(update={"data_dir": Path(scratch)})
         yield "Data folder", _attempt(_data_folder, settings)
@@ -136,7 +136,7 @@ def _pubmed(settings: Settings) -> Result:
 def _sandbox(settings: Settings) -> Result:
     with closing(Sandbox()) as sandbox:
         if reason := sandbox.unavailable():
-            fix = "Model-written code is not run here. For that, use Linux with Landlock enabled."
+            fix = "Model-written code is not run here. docs/sandbox.md says what it needs."
             return Result("off", reason, fix)
         if error := sandbox.run("1 + 1", {}).error:
             return Result("FAIL", error, "Reinstall ClinAgent: delete .venv and run `make setup`.")
