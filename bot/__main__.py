@@ -13,6 +13,10 @@ from clinagent.settings import Settings
 def main() -> None:
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("bot").setLevel(logging.INFO)
+    # Bolt warns whenever SLACK_BOT_TOKEN is set and it is also handed a client with that token.
+    logging.getLogger("slack_bolt.App").addFilter(
+        lambda line: "will be unused" not in line.getMessage()
+    )
     try:
         _run(Settings.load())
     except ClinAgentError as error:

@@ -1,6 +1,7 @@
 """Durable work: once a question is queued it is answered, even if the process dies first."""
 
 import logging
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
@@ -33,13 +34,17 @@ def running(settings: Settings, agent: ClinAgent, slack: WebClient) -> Iterator[
     """Work through the queue, beginning with whatever an earlier process left unfinished."""
     global _agent, _slack
     _agent, _slack = agent, reply.patient(slack)
-    settings.data_dir.mkdir(parents=True, exist_ok=True)
+    path = settings.data_dir / "jobs.db"
+    # It holds people's questions, and SQLite would make it readable by all.
+    path.touch(mode=0o600)
     DBOS(
         config={
             "name": "clinagent",
-            "system_database_url": f"sqlite:///{settings.data_dir / 'jobs.sqlite'}",
+            "system_database_url": f"sqlite:///{path}",
             "application_version": APPLICATION_VERSION,
             "serializer": DBOSPortableJSONSerializer(),
+            # Shutdown waits for the next poll, by default up to a second.
+            "notification_listener_polling_interval_sec": 0.1,
             "log_level": "WARNING",
         }
     )
@@ -99,7 +104,9 @@ def _compose(job: Job) -> list[dict[str, Any]]:
     try:
         messages = _messages_for(question)
     except Exception as error:
-        log.exception("Question %s could not be answered.", question.id)
+        # Not the error's message, which can quote the question.
+        place = "".join(traceback.format_tb(error.__traceback__))
+        log.error("Question %s raised %s\n%s", question.id, type(error).__name__, place)
         messages = blocks.note(str(error) if isinstance(error, ClinAgentError) else wording.FAILED)
     return [asdict(message) for message in messages]
 

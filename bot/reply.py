@@ -36,6 +36,13 @@ def may_pass(error: BaseException) -> bool:
     return not isinstance(error, Refused)
 
 
+def refusal_code(error: SlackApiError) -> str | None:
+    """Why Slack said no, or None if it was only busy or down."""
+    # For a page that is not JSON, the SDK puts a sentence where the code would be.
+    code = str(error.response.get("error") or "")
+    return code if code.isidentifier() and code not in _PASSING else None
+
+
 def patient(slack: WebClient) -> WebClient:
     """A client that waits out rate limits, which a listener has no time for."""
     handler = RateLimitErrorRetryHandler(max_retry_count=3)
@@ -81,10 +88,8 @@ def _post(slack: WebClient, question: Question, content: dict[str, Any]) -> str:
             **content,
         )
     except SlackApiError as error:
-        # An outage's page is not JSON, and then the SDK attaches a bare dict.
-        code = error.response.get("error")
-        is_final = code and code not in _PASSING and error.response.status_code < 500
-        raise (Refused if is_final else Unavailable)(code or "no reply") from None
+        code = refusal_code(error)
+        raise (Refused(code) if code else Unavailable("busy or down")) from None
     except OSError as error:
         raise Unavailable(str(error)) from None
     return str(response["ts"])

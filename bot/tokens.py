@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from pydantic import SecretStr
 from slack_sdk.errors import SlackApiError
 
+from bot.reply import refusal_code
 from clinagent.errors import ClinAgentError, SettingsError
 from clinagent.settings import Settings
 
@@ -47,9 +48,9 @@ def first_use_of(name: str) -> Iterator[None]:
     try:
         yield
     except SlackApiError as error:
-        if code := error.response.get("error"):
+        if code := refusal_code(error):
             raise SettingsError(f"Slack refused {name} ({code}). {_WHERE[name]}") from None
-        raise _unreachable("it sent no reply that could be read") from None
+        raise _unreachable("it is busy or down") from None
     except OSError as error:
         raise _unreachable(str(getattr(error, "reason", error))) from None
 

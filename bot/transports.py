@@ -43,7 +43,8 @@ def socket_mode(app: App, app_token: str) -> Iterator[None]:
 def http(app: App, host: str, port: int) -> Iterator[None]:
     connections: dict[int, Any] = {}
     try:
-        server = TcpWSGIServer(
+        # Any, because the stubs misdescribe the attributes used below.
+        server: Any = TcpWSGIServer(
             _routes(app),
             map=connections,
             host=host,

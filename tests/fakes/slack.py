@@ -23,7 +23,7 @@ on_both_transports = pytest.mark.parametrize("workspace", ["http", "socket"], in
 
 def queue_is_empty(data_dir):
     unfinished = "SELECT 1 FROM workflow_status WHERE status IN ('ENQUEUED', 'PENDING')"
-    with closing(sqlite3.connect(Path(data_dir, "jobs.sqlite"), timeout=30)) as jobs:
+    with closing(sqlite3.connect(Path(data_dir, "jobs.db"), timeout=30)) as jobs:
         return not jobs.execute(unfinished).fetchall()
 
 
@@ -54,7 +54,7 @@ class Bot(ExitStack):
         from clinagent.settings import Settings
 
         settings = Settings.load()
-        jobs = settings.data_dir / "jobs.sqlite"
+        jobs = settings.data_dir / "jobs.db"
         # Migrating a new queue and waiting for DBOS to notice it would cost each test a second.
         if self._empty_queue.exists() and not jobs.exists():
             settings.data_dir.mkdir(parents=True, exist_ok=True)

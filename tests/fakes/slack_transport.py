@@ -73,7 +73,9 @@ class SocketMode:
 
     def __init__(self):
         self._connections, self._acks = [], {}
-        self._server = serve(self._talk, "127.0.0.1", 0, compression=None, close_timeout=0.05)
+        # Frequent pings wake the client's blocking read, which otherwise delays each shutdown.
+        timing = {"ping_interval": 0.1, "ping_timeout": None, "close_timeout": 0.05}
+        self._server = serve(self._talk, "127.0.0.1", 0, compression=None, **timing)
         self.url = f"ws://127.0.0.1:{self._server.socket.getsockname()[1]}/link"
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
 

@@ -138,9 +138,9 @@ def test_a_thread_is_answered_in_order_and_the_model_reads_plain_text(slack, mod
 
 
 def test_a_question_that_cannot_be_queued_is_left_for_slack_to_retry(slack):
-    refuse = "CREATE TRIGGER fault BEFORE INSERT ON workflow_status BEGIN SELECT no_room(); END"
-    with closing(sqlite3.connect(Path(os.environ["CLINAGENT_DATA_DIR"], "jobs.sqlite"))) as jobs:
-        jobs.execute(refuse)
+    refuse = "BEFORE INSERT ON workflow_status BEGIN SELECT RAISE(FAIL, ''); END"
+    with closing(sqlite3.connect(Path(os.environ["CLINAGENT_DATA_DIR"], "jobs.db"))) as jobs:
+        jobs.execute(f"CREATE TRIGGER fault {refuse}")
         message, command = slack.mention(""), slack.command("/clinagent anything")
         jobs.execute("DROP TRIGGER fault")
 
@@ -153,7 +153,7 @@ def test_jobs_are_plain_json_that_names_the_asker_and_conversation(slack):
     message = slack.mention("")
     slack.replies_to(message)
 
-    with closing(sqlite3.connect(Path(os.environ["CLINAGENT_DATA_DIR"], "jobs.sqlite"))) as jobs:
+    with closing(sqlite3.connect(Path(os.environ["CLINAGENT_DATA_DIR"], "jobs.db"))) as jobs:
         dump = "\n".join(jobs.iterdump())
 
     conversation = f"slack:T0TEAM:{message.channel}:{message.ts}"
