@@ -12,7 +12,7 @@ ConversationOption = Annotated[
 
 
 def ask(
-    question: Annotated[list[str], typer.Argument(metavar="QUESTION", show_default=False)],
+    question: Annotated[list[str], typer.Argument(help="Quotes around it are optional.")],
     conversation: ConversationOption = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Also show each step taken.")] = False,
