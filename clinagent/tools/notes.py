@@ -15,7 +15,12 @@ class Notes(Data):
 
     @classmethod
     def merged(cls, parts: list["Notes"]) -> "Notes":
+        by_name: dict[str, ResultSet] = {}
+        for found in (found for part in parts for found in part.result_sets):
+            # A search that is run again becomes the latest.
+            by_name.pop(found.name, None)
+            by_name[found.name] = found
         return cls(
             retrieved=list(dict.fromkeys(id_ for part in parts for id_ in part.retrieved)),
-            result_sets=[found for part in parts for found in part.result_sets],
+            result_sets=list(by_name.values()),
         )

@@ -1,0 +1,244 @@
+"""Posted results: outcomes and their analyses, baseline, and participant flow."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from clinagent.records.text import line, number
+from clinagent.records.vocabulary import label
+
+Raw = dict[str, Any]
+Hypothesis = Literal[
+    "superiority",
+    "superiority or other",
+    "non-inferiority",
+    "equivalence",
+    "non-inferiority or equivalence",
+    "other",
+]
+
+_HYPOTHESES: dict[str, Hypothesis] = {
+    "SUPERIORITY": "superiority",
+    "SUPERIORITY_OR_OTHER": "superiority or other",
+    "NON_INFERIORITY": "non-inferiority",
+    "EQUIVALENCE": "equivalence",
+    "NON_INFERIORITY_OR_EQUIVALENCE": "non-inferiority or equivalence",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    title: str
+    """Unique within its table. Group ids mean nothing outside one table, so they are not kept."""
+    description: str
+
+
+@dataclass(frozen=True, slots=True)
+class Measurement:
+    """One group's value in one row. Figures are kept as posted, with their precision."""
+
+    group: str
+    row: str
+    """Class and category, such as "Week 12 / Responder"; "" when there is one row."""
+    analysed: int | None
+    value: str
+    """ "NA" when the sponsor could not give one, and then `comment` says why."""
+    spread: str
+    lower: str
+    upper: str
+    comment: str
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    groups: tuple[str, ...]
+    """In the record's order, which does not say which group is the reference."""
+    hypothesis: Hypothesis
+    description: str
+    method: str
+    parameter: str
+    estimate: str
+    level: str
+    one_sided: bool
+    lower: str
+    upper: str
+    p_value: str
+    """With its operator: "= 0.03", "< 0.001"."""
+    spread: str
+    comments: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    """An outcome, or a baseline characteristic."""
+
+    position: int
+    """From 1, in the record's order."""
+    kind: str
+    """PRIMARY, SECONDARY, OTHER_PRE_SPECIFIED, POST_HOC or BASELINE."""
+    title: str
+    description: str
+    population: str
+    time_frame: str
+    statistic: str
+    unit: str
+    dispersion: str
+    analysed_unit: str
+    """What `analysed` counts: participants, unless it is eyes, lesions and the like."""
+    groups: tuple[Group, ...]
+    analysed: dict[str, int | None]
+    measurements: tuple[Measurement, ...]
+    analyses: tuple[Analysis, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class FlowRow:
+    period: str
+    step: str
+    is_dropout: bool
+    counts: dict[str, int | None]
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    outcomes: tuple[Measure, ...]
+    baseline: tuple[Measure, ...]
+    flow: tuple[FlowRow, ...]
+    flow_notes: str
+    limitations: str
+
+
+def parse_results(section: Raw) -> Results:
+    outcomes = section.get("outcomeMeasuresModule", {}).get("outcomeMeasures", [])
+    baseline = section.get("baselineCharacteristicsModule", {})
+    shared = {key: baseline.get(key, []) for key in ("groups", "denoms")}
+    flow = section.get("participantFlowModule", {})
+    caveats = section.get("moreInfoModule", {}).get("limitationsAndCaveats", {})
+    return Results(
+        outcomes=tuple(_measure(raw, position) for position, raw in enumerate(outcomes, 1)),
+        baseline=tuple(
+            _measure({**shared, **raw, "type": "BASELINE"}, position)
+            for position, raw in enumerate(baseline.get("measures", []), 1)
+        ),
+        flow=_flow(flow),
+        flow_notes=line(
+            f"{flow.get('recruitmentDetails', '')} {flow.get('preAssignmentDetails', '')}"
+        ),
+        limitations=line(caveats.get("description")),
+    )
+
+
+def parse_groups(raw_groups: list[Raw]) -> dict[str, Group]:
+    """Groups by their id in one table. Two with the same title are numbered."""
+    seen: Counter[str] = Counter()
+    groups = {}
+    for raw in raw_groups:
+        title = line(raw.get("title")) or "Unnamed group"
+        seen[title] += 1
+        unique = f"{title} (group {seen[title]})" if seen[title] > 1 else title
+        groups[raw.get("id", "")] = Group(unique, line(raw.get("description")))
+    return groups
+
+
+def group_title(groups: dict[str, Group], group_id: str) -> str:
+    return groups[group_id].title if group_id in groups else f"Unnamed group {group_id}"
+
+
+def _measure(raw: Raw, position: int) -> Measure:
+    groups = parse_groups(raw.get("groups", []))
+    unit = raw.get("denomUnitsSelected") or raw.get("typeUnitsAnalyzed") or "Participants"
+    unit, analysed = _denominators(raw.get("denoms", []), unit, groups)
+    measurements = []
+    for class_ in raw.get("classes", []):
+        in_class = analysed | _denominators(class_.get("denoms", []), unit, groups)[1]
+        for category in class_.get("categories", []):
+            row = " / ".join(filter(None, (line(class_.get("title")), line(category.get("title")))))
+            for value in category.get("measurements", []):
+                group = group_title(groups, value.get("groupId", ""))
+                figures = ("value", "spread", "lowerLimit", "upperLimit", "comment")
+                posted = (line(value.get(name)) for name in figures)
+                measurements.append(Measurement(group, row, in_class.get(group), *posted))
+    dispersion = raw.get("dispersionType", "")
+    return Measure(
+        position=position,
+        kind=raw.get("type", ""),
+        title=line(raw.get("title")),
+        description=line(raw.get("description")),
+        population=line(raw.get("populationDescription")),
+        time_frame=line(raw.get("timeFrame")),
+        statistic=label(raw.get("paramType", "")),
+        unit=line(raw.get("unitOfMeasure")),
+        # Baseline measures give a code here, and outcomes give words.
+        dispersion=label(dispersion) if dispersion.isupper() else dispersion,
+        analysed_unit=unit.lower(),
+        groups=tuple(groups.values()),
+        analysed=analysed,
+        measurements=tuple(measurements),
+        analyses=tuple(_analysis(analysis, groups) for analysis in raw.get("analyses", [])),
+    )
+
+
+def _denominators(
+    denoms: list[Raw], unit: str, groups: dict[str, Group]
+) -> tuple[str, dict[str, int | None]]:
+    if not denoms:
+        return unit, {}
+    chosen = next((d for d in denoms if d.get("units", "").lower() == unit.lower()), denoms[0])
+    return chosen.get("units", unit), _counts(chosen.get("counts", []), "value", groups)
+
+
+def _counts(entries: list[Raw], key: str, groups: dict[str, Group]) -> dict[str, int | None]:
+    numbers = ((entry.get("groupId", ""), number(str(entry.get(key, "")))) for entry in entries)
+    return {group_title(groups, id_): None if n is None else int(n) for id_, n in numbers}
+
+
+def _analysis(raw: Raw, groups: dict[str, Group]) -> Analysis:
+    declared = raw.get("nonInferiorityType", "").removesuffix("_LEGACY")
+    if not declared and raw.get("testedNonInferiority"):
+        declared = "NON_INFERIORITY_OR_EQUIVALENCE"
+    comments = (
+        "nonInferiorityComment",
+        "estimateComment",
+        "pValueComment",
+        "statisticalComment",
+        "otherAnalysisDescription",
+        "ciLowerLimitComment",
+        "ciUpperLimitComment",
+    )
+    p_value = re.match(r"([<>=≤≥]*)\s*(.+)", line(raw.get("pValue")))
+    spread = line(raw.get("dispersionValue"))
+    return Analysis(
+        groups=tuple(group_title(groups, group_id) for group_id in raw.get("groupIds", [])),
+        hypothesis=_HYPOTHESES.get(declared, "other"),
+        description=line(raw.get("groupDescription")),
+        method=line(raw.get("statisticalMethod")),
+        parameter=line(raw.get("paramType")),
+        estimate=line(raw.get("paramValue")),
+        level=line(raw.get("ciPctValue")),
+        one_sided=raw.get("ciNumSides") == "ONE_SIDED",
+        lower=line(raw.get("ciLowerLimit")),
+        upper=line(raw.get("ciUpperLimit")),
+        p_value=f"{p_value[1] or '='} {p_value[2]}" if p_value else "",
+        spread=spread and f"{label(raw.get('dispersionType', 'SPREAD')).lower()} {spread}",
+        comments=tuple(line(raw[name]) for name in comments if raw.get(name)),
+    )
+
+
+def _flow(module: Raw) -> tuple[FlowRow, ...]:
+    groups = parse_groups(module.get("groups", []))
+    return tuple(
+        FlowRow(
+            period=line(period.get("title")),
+            step=_step(line(step.get("type"))),
+            is_dropout=steps == "dropWithdraws",
+            counts=_counts(step.get(entries, []), "numSubjects", groups),
+        )
+        for period in module.get("periods", [])
+        for steps, entries in (("milestones", "achievements"), ("dropWithdraws", "reasons"))
+        for step in period.get(steps, [])
+    )
+
+
+def _step(name: str) -> str:
+    return name.capitalize() if name in ("STARTED", "COMPLETED", "NOT COMPLETED") else name

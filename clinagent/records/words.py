@@ -1,0 +1,69 @@
+"""Matching words whatever their case, accents, number, or side of the Atlantic."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+_SPELLINGS = [
+    (re.compile(pattern), replacement)
+    for pattern, replacement in [
+        (r"(?<=[a-z])[ao]e(?=[a-z]{2}|a$)|^[ao]e(?=[a-z]{3})", "e"),  # anaemia, diarrhoea, oedema
+        (r"(?<=[a-z]{2})our", "or"),  # tumour
+        (r"is(?=e$|ed$|ation)", "iz"),  # hospitalisation
+        (r"leuc", "leuk"),
+        (r"ulph", "ulf"),
+        (r"(?<=[tb])re(?=s?$)", "er"),  # centre, fibre
+        (r"(?<=[a-z]{3})ies$", "y"),
+        (r"(?<=[a-z]{2}[^sui])s$", ""),
+        (r"(?<=[a-z]{2}(?:sh|ch|ss))e$", ""),  # rash and rashes
+        (r"(?<=[a-z]{3}em)i[ac]$", "i"),  # hypoglycemia and hypoglycemic
+    ]
+]
+_SAME_WORD = {
+    "mortality": "death",
+    "died": "death",
+    "cv": "cardiovascular",
+    "a1c": "hba1c",
+    "hospitalized": "hospitalization",
+    "pregnant": "pregnancy",
+    "kidney": "renal",
+    "liver": "hepatic",
+    "heart": "cardiac",
+}
+_FILLER = frozenset(
+    ["a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "the", "to", "with"]
+)
+
+
+def tokens(text: str) -> list[str]:
+    """The words of the text, in lower case and without accents."""
+    if not text.isascii():
+        letters = unicodedata.normalize("NFKD", text.replace("®", " ").replace("™", " "))
+        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
+    return re.findall(r"[^\W_]+", text.casefold())
+
+
+@lru_cache(maxsize=50_000)
+def stem(word: str) -> str:
+    """One spelling for all the forms of a lower-case word."""
+    for pattern, replacement in _SPELLINGS:
+        word = pattern.sub(replacement, word)
+    return _SAME_WORD.get(word, word)
+
+
+def stems(text: str) -> frozenset[str]:
+    return frozenset(stem(word) for word in tokens(text) if word not in _FILLER)
+
+
+def mentions(text: str, phrase: str) -> bool:
+    """Whether every word of the phrase is in the text. A long word may be the start of one."""
+    present, wanted = stems(text), stems(phrase)
+    return bool(wanted) and all(
+        word in present or (len(word) > 4 and any(other.startswith(word) for other in present))
+        for word in wanted
+    )
+
+
+def has_phrase(text: str, phrase: str) -> bool:
+    """Whether the phrase's words stand together in the text."""
+    return f" {' '.join(tokens(phrase))} " in f" {' '.join(tokens(text))} "

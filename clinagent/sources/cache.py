@@ -1,0 +1,136 @@
+"""This host's copy of what the services sent. All of it can be fetched again."""
+
+import hashlib
+import sqlite3
+import threading
+import time
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Generic, TypeVar
+
+import orjson
+from sqlite_utils import Database
+
+from clinagent.errors import NewerFormatError
+from clinagent.records import parts, study
+from clinagent.records.parts import Part
+from clinagent.records.results import Raw
+
+T = TypeVar("T")
+
+FORMAT = 1
+# The registry changes once a working day.
+LIFETIME = 6 * 3600.0
+
+_SCHEMA = """
+create table if not exists trials (
+    nct_id text, part text, version text, saved real, body blob, primary key (nct_id, part)
+);
+create table if not exists aliases (alias text primary key, nct_id text);
+create table if not exists articles (pmid text primary key, saved real, body blob);
+create table if not exists replies (key text primary key, saved real, body blob);
+"""
+_LISTED = "(select value from json_each(?))"
+
+
+@dataclass(frozen=True, slots=True)
+class Saved(Generic[T]):
+    value: T
+    at: float
+
+    def is_within(self, seconds: float) -> bool:
+        return time.time() - self.at < seconds
+
+
+class Cache:
+    def __init__(self, path: Path) -> None:
+        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        self._lock = threading.Lock()
+        self._db = Database(
+            sqlite3.connect(path, timeout=30, check_same_thread=False), execute_plugins=False
+        )
+        stored_format = self._db.execute("pragma user_version").fetchone()[0]
+        if stored_format > FORMAT:
+            self._db.close()
+            raise NewerFormatError(f"{path} was written by a later ClinAgent. Please upgrade.")
+        if stored_format < FORMAT:
+            self._db.enable_wal()
+            self._db.executescript(f"{_SCHEMA} pragma user_version = {FORMAT};")
+        self._db.execute("pragma synchronous = normal")
+
+    def studies(self, nct_ids: Collection[str], wanted: Collection[Part]) -> dict[str, Saved[Raw]]:
+        """The studies that have all the wanted parts, by the id or alias that was asked for."""
+        current = dict(self._rows(f"select * from aliases where alias in {_LISTED}", nct_ids))
+        pieces: dict[str, dict[str, tuple[float, bytes]]] = {}
+        for nct_id, part, saved, body in self._rows(
+            "select nct_id, part, saved, body from trials "
+            f"where nct_id in {_LISTED} and part in {_LISTED}",
+            [current.get(nct_id, nct_id) for nct_id in nct_ids],
+            wanted,
+        ):
+            pieces.setdefault(nct_id, {})[part] = saved, body
+        found = {}
+        for nct_id in nct_ids:
+            held = pieces.get(current.get(nct_id, nct_id), {})
+            if len(held) == len(wanted):
+                raw = {part: orjson.loads(body) for part, (_, body) in held.items()}
+                joined = parts.join(raw.pop(Part.CORE), raw.values())
+                found[nct_id] = Saved(joined, min(saved for saved, _ in held.values()))
+        return found
+
+    def save_studies(self, studies: Iterable[Raw], held: Collection[Part]) -> None:
+        now = time.time()
+        with self._writing() as db:
+            for raw in studies:
+                nct_id, version = study.id_of(raw), study.version_of(raw)
+                # Parts of two versions must never be read as one record.
+                db.execute(
+                    "delete from trials where nct_id = ? and version != ?", (nct_id, version)
+                )
+                db.executemany(
+                    "replace into trials values (?, ?, ?, ?, ?)",
+                    [(nct_id, p, version, now, orjson.dumps(parts.cut(raw, p))) for p in held],
+                )
+                aliases = [(alias, nct_id) for alias in study.aliases_of(raw)]
+                db.executemany("replace into aliases values (?, ?)", aliases)
+
+    def articles(self, pmids: Collection[str]) -> dict[str, Saved[bytes]]:
+        rows = self._rows(f"select pmid, body, saved from articles where pmid in {_LISTED}", pmids)
+        return {pmid: Saved(xml, saved) for pmid, xml, saved in rows}
+
+    def save_articles(self, xml_by_pmid: Mapping[str, bytes]) -> None:
+        rows = [(pmid, time.time(), xml) for pmid, xml in xml_by_pmid.items()]
+        with self._writing() as db:
+            db.executemany("replace into articles values (?, ?, ?)", rows)
+
+    def reply(self, *request: Any) -> Saved[Any] | None:
+        """What was saved for a request, such as the ids that a search found."""
+        rows = self._rows(
+            f"select body, saved from replies where key in {_LISTED}", [_key(request)]
+        )
+        return next((Saved(orjson.loads(body), saved) for body, saved in rows), None)
+
+    def save_reply(self, value: Any, *request: Any) -> None:
+        row = _key(request), time.time(), orjson.dumps(value)
+        with self._writing() as db:
+            db.execute("replace into replies values (?, ?, ?)", row)
+
+    def close(self) -> None:
+        with self._lock:
+            self._db.close()
+
+    def _rows(self, sql: str, *lists: Collection[str]) -> list[Any]:
+        with self._lock:
+            return self._db.execute(sql, [orjson.dumps(list(v)).decode() for v in lists]).fetchall()
+
+    @contextmanager
+    def _writing(self) -> Iterator[sqlite3.Connection]:
+        with self._lock, self._db.conn:
+            yield self._db.conn
+
+
+def _key(request: tuple[Any, ...]) -> str:
+    """A digest, so that what people searched for is not kept here."""
+    return hashlib.sha256(orjson.dumps(request, option=orjson.OPT_SORT_KEYS)).hexdigest()

@@ -1,0 +1,129 @@
+"""A `TrialQuery` as the registry's request parameters, in its Essie syntax."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from clinagent.records.study import UNKNOWN_ENROLLMENT
+from clinagent.sources import places
+from clinagent.sources.query import Sort, TrialQuery, first_day, last_day
+
+_SORTS: dict[Sort, str] = {
+    "relevance": "@relevance",
+    "newest": "StartDate:desc",
+    "oldest": "StartDate:asc",
+    "largest": "EnrollmentCount:desc",
+    "smallest": "EnrollmentCount:asc",
+    "updated": "LastUpdatePostDate:desc",
+    "finishing_soonest": "PrimaryCompletionDate:asc",
+}
+_SITE_AREAS: dict[places.Field, str] = {
+    "city": "LocationCity",
+    "state": "LocationState",
+    "country": "LocationCountry",
+    "facility": "LocationFacility",
+    "postcode": "LocationZip",
+}
+
+
+def parameters(query: TrialQuery) -> dict[str, str]:
+    condition_areas = ["Condition"] if query.listed_only else []
+    drug_areas = ["InterventionName", "InterventionOtherName"] if query.listed_only else []
+    drugs = [query.interventions, *([name] for name in query.and_interventions)]
+    named = {
+        "query.cond": _terms(query.conditions, condition_areas),
+        "query.intr": _all(_terms(names, drug_areas) for names in drugs),
+        "query.term": _all(map(_phrase, words_of(query.text or ""))),
+        "query.titles": _phrase(query.title),
+        "query.outc": _phrase(query.outcome),
+        "query.lead": _phrase(query.sponsor),
+        "filter.ids": ",".join(query.nct_ids),
+        "filter.overallStatus": ",".join(query.statuses),
+        "filter.advanced": _all(_clauses(query)),
+        "sort": _SORTS[query.sort],
+    }
+    return {name: value for name, value in named.items() if value}
+
+
+def words_of(text: str) -> list[str]:
+    """The words of free text. Words in quotes stay together."""
+    found = (quoted or word for quoted, word in re.findall(r'"([^"]+)"|(\S+)', text))
+    return [word for word in found if re.search(r"[^\W_]", word)]
+
+
+def _clauses(query: TrialQuery) -> Iterator[str]:
+    yield _any(f"AREA[Phase]{phase}" for phase in query.phases)
+    yield _any(f"AREA[LeadSponsorClass]{name}" for name in query.sponsor_classes)
+    yield _any(f"AREA[ReferencePMID]{_phrase(pmid)}" for pmid in query.cites_pmid)
+    if query.study_type:
+        yield f"AREA[StudyType]{query.study_type}"
+    if query.collaborator:
+        yield f"AREA[CollaboratorName]{_phrase(query.collaborator)}"
+    if query.has_results is not None:
+        yield f"AREA[HasResults]{str(query.has_results).lower()}"
+    yield _dates("StartDate", query.started_from, query.started_to)
+    yield _dates(
+        "PrimaryCompletionDate", query.primary_completion_from, query.primary_completion_to
+    )
+    yield _dates("CompletionDate", query.completed_from, query.completed_to)
+    yield _enrollment(query)
+    if query.age is not None:
+        # RANGE never matches an empty field, and most trials give no upper age.
+        age = (
+            f"{int(query.age)} years" if query.age % 1 == 0 else f"{round(query.age * 365.25)} days"
+        )
+        yield _any([f"AREA[MinimumAge]RANGE[MIN,{age}]", "AREA[MinimumAge]MISSING"])
+        yield _any([f"AREA[MaximumAge]RANGE[{age},MAX]", "AREA[MaximumAge]MISSING"])
+    if query.age_group:
+        yield f"AREA[StdAge]{query.age_group}"
+    if query.sex:
+        yield _any(["AREA[Sex]ALL", f"AREA[Sex]{query.sex}"])
+    if site := _all(_site_clauses(query)):
+        yield f"SEARCH[Location]({site})"
+
+
+def _site_clauses(query: TrialQuery) -> Iterator[str]:
+    if query.place:
+        for readings in places.read_place(query.place).parts:
+            yield _any(f"AREA[{_SITE_AREAS[field]}]{_phrase(name)}" for field, name in readings)
+    if city := query.city:
+        latitude, longitude = city.position
+        yield f"AREA[LocationGeoPoint]DISTANCE[{latitude},{longitude},{query.miles:g}mi]"
+    # The sites of a trial that has not opened have no status.
+    unopened = ["MISSING"] if "NOT_YET_RECRUITING" in query.site_statuses else []
+    yield _any(f"AREA[LocationStatus]{status}" for status in query.site_statuses + unopened)
+
+
+def _enrollment(query: TrialQuery) -> str:
+    if query.min_enrollment is not None or query.max_enrollment is not None:
+        most = UNKNOWN_ENROLLMENT - 1 if query.max_enrollment is None else query.max_enrollment
+        return f"AREA[EnrollmentCount]RANGE[{query.min_enrollment or 0},{most}]"
+    if query.sort == "largest":
+        return f"(NOT AREA[EnrollmentCount]RANGE[{UNKNOWN_ENROLLMENT},MAX])"
+    return ""
+
+
+def _dates(area: str, start: str | None, end: str | None) -> str:
+    if not start and not end:
+        return ""
+    low, high = first_day(start) if start else "MIN", last_day(end) if end else "MAX"
+    return f"AREA[{area}]RANGE[{low},{high}]"
+
+
+def _terms(terms: list[str], areas: list[str]) -> str:
+    prefixes = [f"AREA[{area}]" for area in areas] or [""]
+    return _any(prefix + _phrase(term) for term in terms for prefix in prefixes)
+
+
+def _phrase(text: str | None) -> str:
+    """Quoted, so that OR, ALL, commas and brackets are words and not syntax."""
+    words = re.sub(r'["“”\\\[\]()]', " ", text or "").split()
+    return f'"{" ".join(words)}"' if words else ""
+
+
+def _any(clauses: Iterable[str]) -> str:
+    given = list(filter(None, clauses))
+    return f"({' OR '.join(given)})" if given[1:] else "".join(given)
+
+
+def _all(clauses: Iterable[str]) -> str:
+    return " AND ".join(filter(None, clauses))

@@ -1,0 +1,114 @@
+"""How both services are called: paced, retried, and with failures put into words."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from importlib.metadata import version
+from typing import TypeVar
+
+import requests
+import tenacity
+from pyrate_limiter import Limiter, Rate
+
+from clinagent.answer import Source
+from clinagent.errors import ClinAgentError
+
+T = TypeVar("T")
+
+ATTEMPTS = 3
+FIRST_WAIT = 0.4
+LONGEST_WAIT = 5.0
+CONNECT_TIMEOUT = 3.05
+
+
+class SourceError(ClinAgentError):
+    """A service gave no usable reply. This never means that nothing matched."""
+
+    def __init__(self, source: Source, problem: str, retry_after: float | None = None) -> None:
+        super().__init__(f"{source} {problem}.")
+        self.source = source
+        self.retry_after = retry_after
+        """Seconds that the service asked us to wait; None when trying again is useless."""
+
+
+class RefusedError(SourceError):
+    """The service works, and would not accept this request."""
+
+
+class UnreadableError(Exception):
+    """Raised by a reader for a reply that has status 200 and is not what was asked for."""
+
+
+class Service:
+    def __init__(self, source: Source, url: str, rate: float, timeout: float) -> None:
+        self._source = source
+        self._url = url
+        self._limiter = _limiter(source, url, rate)
+        self._timeout = (min(CONNECT_TIMEOUT, timeout), timeout)
+        self._session = requests.Session()
+        self._session.headers["User-Agent"] = f"ClinAgent/{version('clinagent')}"
+
+    def call(
+        self, path: str, params: Mapping[str, str], read: Callable[[bytes], T], post: bool = False
+    ) -> T:
+        """What `read` makes of the reply's body, or a `SourceError`."""
+        retrying = tenacity.Retrying(
+            retry=tenacity.retry_if_exception(
+                lambda error: isinstance(error, SourceError) and error.retry_after is not None
+            ),
+            stop=tenacity.stop_after_attempt(ATTEMPTS),
+            wait=_wait,
+            reraise=True,
+        )
+        return retrying(self._attempt, path, params, read, post)
+
+    def close(self) -> None:
+        self._session.close()
+
+    def _attempt(
+        self, path: str, params: Mapping[str, str], read: Callable[[bytes], T], post: bool
+    ) -> T:
+        self._limiter.try_acquire()
+        url = f"{self._url}/{path}"
+        # "from None" throughout: the library's messages quote the URL, which may hold a key.
+        try:
+            if post:
+                response = self._session.post(url, data=params, timeout=self._timeout)
+            else:
+                response = self._session.get(url, params=params, timeout=self._timeout)
+        except requests.Timeout:
+            raise SourceError(self._source, "did not answer in time") from None
+        except requests.RequestException:
+            raise SourceError(self._source, "could not be reached", 0) from None
+        if response.status_code != 200:
+            raise self._failure(response, params.get("api_key"))
+        try:
+            return read(response.content)
+        except UnreadableError as error:
+            raise SourceError(self._source, str(error), 0) from None
+        except (ValueError, SyntaxError, LookupError, TypeError, AttributeError):
+            raise SourceError(self._source, "sent a reply that could not be read", 0) from None
+
+    def _failure(self, response: requests.Response, key: str | None) -> SourceError:
+        status = response.status_code
+        if status == 429:
+            asked = response.headers.get("Retry-After", "")
+            wait = float(asked) if asked.isdecimal() else 0
+            return SourceError(self._source, "is limiting our requests (HTTP 429)", wait)
+        if status == 403:
+            return SourceError(self._source, "blocked the request (HTTP 403)")
+        if status in (400, 414, 501):
+            reason = response.text.replace(key, "…") if key else response.text
+            return RefusedError(self._source, f"refused the request: {reason.strip()[:200]}")
+        return SourceError(self._source, f"failed (HTTP {status})", 0 if status >= 500 else None)
+
+
+@cache
+def _limiter(source: Source, url: str, rate: float) -> Limiter:
+    """One for each service in the whole process, since the limits are per address."""
+    return Limiter(Rate(1, max(1, round(1000 / rate))), buffer_ms=1)
+
+
+def _wait(state: tenacity.RetryCallState) -> float:
+    error = state.outcome.exception() if state.outcome else None
+    asked = error.retry_after if isinstance(error, SourceError) else None
+    return min(LONGEST_WAIT, max(asked or 0, FIRST_WAIT * state.attempt_number))

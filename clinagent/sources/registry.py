@@ -1,0 +1,208 @@
+"""ClinicalTrials.gov."""
+
+import re
+import time
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+
+import orjson
+
+from clinagent.records import study
+from clinagent.records.parts import WHOLE, Part, fields_of
+from clinagent.records.results import Raw
+from clinagent.records.study import parse_trial
+from clinagent.records.trial import Trial
+from clinagent.settings import Settings
+from clinagent.sources import essie
+from clinagent.sources.cache import LIFETIME, Cache, Saved
+from clinagent.sources.found import Found, outage
+from clinagent.sources.http import RefusedError, Service, SourceError
+from clinagent.sources.query import TrialQuery
+
+IDS_PER_REQUEST = 200
+PAGE_SIZE = 1000
+# A few trials are fetched whole: the next question, and the check, will want the rest of them.
+FEW = 5
+
+OnProgress = Callable[[int, int], None]
+"""Told how many trials have been fetched, and of how many."""
+
+
+@dataclass(frozen=True)
+class _Page:
+    studies: list[Raw]
+    total: int | None
+    token: str | None
+
+
+class Registry:
+    def __init__(self, settings: Settings, cache: Cache) -> None:
+        self._cache = cache
+        self._service = Service(
+            "ClinicalTrials.gov", settings.ctgov_url, settings.ctgov_rate, settings.source_timeout
+        )
+
+    def lookup(
+        self, nct_ids: Sequence[str], parts: Collection[Part] = (), max_age: float = LIFETIME
+    ) -> Found[Trial]:
+        """Trials by id or alias, in the order given. A malformed id is missing, and is not sent."""
+        wanted = {Part.CORE, *parts}
+        saved = self._cache.studies(nct_ids, wanted)
+        due = [
+            nct_id
+            for nct_id in dict.fromkeys(nct_ids)
+            if is_nct_id(nct_id)
+            and not _is_fresh(saved.get(nct_id) or self._cache.reply("absent", nct_id), max_age)
+        ]
+        caveat, unavailable = "", set()
+        if due:
+            try:
+                absent = self._fetch(due, WHOLE if len(due) <= FEW else wanted)
+            except SourceError as error:
+                if not saved:
+                    raise
+                unavailable = set(due) - saved.keys()
+                caveat = outage(error, min(copy.at for copy in saved.values()), len(unavailable))
+            else:
+                saved |= self._cache.studies(due, wanted)
+                saved = {nct_id: copy for nct_id, copy in saved.items() if nct_id not in absent}
+        missing = [i for i in nct_ids if i not in saved and i not in unavailable]
+        trials = _parsed([saved[nct_id].value for nct_id in nct_ids if nct_id in saved])
+        return Found(trials, len(trials), _data_date(trials), missing, caveat)
+
+    def search(
+        self,
+        query: TrialQuery,
+        limit: int,
+        parts: Collection[Part] = (),
+        on_progress: OnProgress | None = None,
+        max_age: float = LIFETIME,
+    ) -> Found[Trial]:
+        """The first `limit` matches, and how many there are in all."""
+        wanted = {Part.CORE, *parts}
+        request = essie.parameters(query)
+        earlier = self._saved_search(request, limit, wanted)
+        if earlier and earlier.is_within(max_age):
+            return _found(earlier)
+        try:
+            studies, total = self._search(query, limit, wanted, on_progress)
+        except SourceError as error:
+            if earlier is None or isinstance(error, RefusedError):
+                raise
+            return _found(earlier, outage(error, earlier.at))
+        listing = {"ids": list(map(study.id_of, studies)), "total": total}
+        self._cache.save_reply(listing, "search", request, limit)
+        if len(studies) >= total:
+            self._cache.save_reply(listing, "search", request, "whole")
+        return _found(Saved((studies, total), time.time()))
+
+    def count(self, query: TrialQuery) -> int:
+        return self.search(query, limit=1).total
+
+    def known(self, nct_ids: list[str]) -> dict[str, Trial]:
+        """As many of the trials as can be had, from the cache at any age or else fetched."""
+        with suppress(SourceError):
+            self.lookup(nct_ids, max_age=float("inf"))
+        saved = self._cache.studies(nct_ids, [Part.CORE])
+        return {nct_id: parse_trial(copy.value) for nct_id, copy in saved.items()}
+
+    def data_date(self) -> date:
+        """The day on which the registry last processed its data."""
+        return self._service.call(
+            "version", {}, lambda body: date.fromisoformat(orjson.loads(body)["dataTimestamp"][:10])
+        )
+
+    def close(self) -> None:
+        self._service.close()
+
+    def _fetch(self, nct_ids: list[str], parts: Collection[Part]) -> set[str]:
+        """Save the studies, and return the ids that the registry does not know."""
+        absent = set(nct_ids)
+        for batch in _batches(nct_ids):
+            for page in self._pages({"filter.ids": ",".join(batch)}, PAGE_SIZE, parts):
+                for raw in page.studies:
+                    absent -= {study.id_of(raw), *study.aliases_of(raw)}
+        for nct_id in absent:
+            self._cache.save_reply(True, "absent", nct_id)
+        return absent
+
+    def _search(
+        self, query: TrialQuery, limit: int, parts: set[Part], on_progress: OnProgress | None
+    ) -> tuple[list[Raw], int]:
+        studies: dict[str, Raw] = {}
+        total = 0
+        valid = list(filter(is_nct_id, query.nct_ids))
+        for batch in _batches(valid) if query.nct_ids else [[]]:
+            request = essie.parameters(query.model_copy(update={"nct_ids": batch}))
+            for page in self._pages(request, limit, parts):
+                total += page.total or 0
+                studies |= {study.id_of(raw): raw for raw in page.studies}
+                if on_progress:
+                    on_progress(min(len(studies), limit), min(total, limit))
+        return list(studies.values())[:limit], max(total, len(studies))
+
+    def _pages(
+        self, request: dict[str, str], limit: int, parts: Collection[Part]
+    ) -> Iterator[_Page]:
+        request = request | {"fields": ",".join(fields_of(parts))}
+        paging = {"countTotal": "true"}
+        while limit > 0:
+            size = {"pageSize": str(min(limit, PAGE_SIZE))}
+            page = self._service.call("studies", request | paging | size, _read_page)
+            self._cache.save_studies(page.studies, parts)
+            yield page
+            if page.token is None:
+                return
+            # A full last page still carries a token, so the count says when to stop.
+            limit = min(limit, limit if page.total is None else page.total) - len(page.studies)
+            paging = {"pageToken": page.token}
+
+    def _saved_search(
+        self, request: dict[str, str], limit: int, parts: set[Part]
+    ) -> Saved[tuple[list[Raw], int]] | None:
+        listings = (self._cache.reply("search", request, size) for size in (limit, "whole"))
+        listing = max(filter(None, listings), key=lambda saved: saved.at, default=None)
+        if listing is None:
+            return None
+        nct_ids = listing.value["ids"][:limit]
+        saved = self._cache.studies(nct_ids, parts)
+        if len(saved) < len(nct_ids):
+            return None
+        oldest = min([listing.at, *(copy.at for copy in saved.values())])
+        return Saved(([saved[nct_id].value for nct_id in nct_ids], listing.value["total"]), oldest)
+
+
+def is_nct_id(text: str) -> bool:
+    """Whether the registry would take it. One malformed id fails a whole request."""
+    return bool(re.fullmatch(r"NCT(?!0{8})[0-9]{8}", text))
+
+
+def _read_page(body: bytes) -> _Page:
+    reply = orjson.loads(body)
+    return _Page(reply["studies"], reply.get("totalCount"), reply.get("nextPageToken"))
+
+
+def _is_fresh(saved: Saved[Raw] | None, max_age: float) -> bool:
+    return saved is not None and saved.is_within(max_age)
+
+
+def _batches(nct_ids: list[str]) -> list[list[str]]:
+    return [nct_ids[at : at + IDS_PER_REQUEST] for at in range(0, len(nct_ids), IDS_PER_REQUEST)]
+
+
+def _parsed(studies: list[Raw]) -> list[Trial]:
+    """Each trial once, even if it was asked for by id and by alias."""
+    return [parse_trial(raw) for raw in {study.id_of(raw): raw for raw in studies}.values()]
+
+
+def _found(search: Saved[tuple[list[Raw], int]], caveat: str = "") -> Found[Trial]:
+    studies, total = search.value
+    trials = _parsed(studies)
+    # An empty reply carries no date, so it is as of the day on which it was asked for.
+    return Found(trials, total, _data_date(trials) or date.fromtimestamp(search.at), caveat=caveat)
+
+
+def _data_date(trials: list[Trial]) -> date | None:
+    return min((trial.data_date for trial in trials if trial.data_date), default=None)

@@ -1,0 +1,6 @@
+"""The three tools: arguments in, compact text and evidence out."""
+
+from clinagent.tools.catalog import TOOLS
+from clinagent.tools.research import Research
+
+__all__ = ["TOOLS", "Research"]

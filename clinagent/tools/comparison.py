@@ -1,0 +1,71 @@
+"""Two to five trials side by side."""
+
+from collections.abc import Callable, Hashable, Sequence
+
+from clinagent.answer import Cell, Table
+from clinagent.records.trial import PlannedOutcome, Trial
+from clinagent.records.words import stems
+from clinagent.tools.sections import figures
+from clinagent.tools.sections.summary import some, who
+
+
+def compare(trials: Sequence[Trial], name: str) -> Table:
+    rows: list[list[Cell]] = [[row, *map(read, trials)] for row, read in _ROWS.items()]
+    return Table(
+        name=name,
+        title="Side by side",
+        columns=["Trial", *(trial.id for trial in trials)],
+        rows=[row for row in rows if any(row[1:])],
+        note=caution(trials),
+        sources=[trial.id for trial in trials],
+    )
+
+
+def caution(trials: Sequence[Trial]) -> str:
+    """Why their figures may not be comparable. Wording is all that code can compare."""
+    differing = [name for name, read in _ASPECTS.items() if len(set(map(read, trials))) > 1]
+    if not differing:
+        return "These are separate trials, so a difference between them is not a tested one."
+    listed = " and ".join(filter(None, (", ".join(differing[:-1]), differing[-1])))
+    return f"As registered, their {listed} differ, so their figures are not directly comparable."
+
+
+def _primary(trial: Trial) -> list[PlannedOutcome]:
+    return [outcome for outcome in trial.planned_outcomes if outcome.kind == "PRIMARY"]
+
+
+def _primary_result(trial: Trial) -> str:
+    if not trial.results:
+        return "not posted"
+    first = next((o for o in trial.results.outcomes if o.kind == "PRIMARY"), None)
+    # With several analyses, any one of them shown alone would pass for the result.
+    if first is None or len(first.analyses) != 1:
+        return "posted; ask for its results"
+    analysis = first.analyses[0]
+    return f"{figures.effect_text(analysis)} (test: {analysis.hypothesis})"
+
+
+_ROWS: dict[str, Callable[[Trial], str]] = {
+    "Name": lambda trial: trial.acronym or some([trial.title], 130),
+    "Status": lambda trial: trial.status_text,
+    "Phase": lambda trial: trial.phase,
+    "Lead sponsor": lambda trial: trial.sponsor,
+    "Enrolment": lambda trial: trial.enrollment_text,
+    "Conditions": lambda trial: some(trial.conditions, 70),
+    "Who": who,
+    "Interventions": lambda trial: some((item.name for item in trial.interventions), 70),
+    "Start": lambda trial: str(trial.start or ""),
+    "Primary completion": lambda trial: str(trial.primary_completion or ""),
+    "First primary outcome": lambda trial: some((o.title for o in _primary(trial)[:1]), 170),
+    "Its time frame": lambda trial: some((o.time_frame for o in _primary(trial)[:1]), 90),
+    "Its result": _primary_result,
+}
+_ASPECTS: dict[str, Callable[[Trial], Hashable]] = {
+    "primary endpoints": lambda trial: frozenset(stems(o.title) for o in _primary(trial)),
+    "time frames": lambda trial: frozenset(stems(o.time_frame) for o in _primary(trial)),
+    "populations": lambda trial: (
+        who(trial),
+        stems(" ".join(trial.conditions)),
+        stems(" ".join(item.text for item in trial.criteria)),
+    ),
+}

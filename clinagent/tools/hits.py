@@ -1,0 +1,158 @@
+"""A search's matches: ranked, listed, and explained when there are none."""
+
+from collections.abc import Sequence
+
+from clinagent.answer import Cell, Coverage, Table
+from clinagent.records.parts import Part
+from clinagent.records.text import clip, count_of
+from clinagent.records.trial import Trial
+from clinagent.records.vocabulary import label
+from clinagent.sources import SourceError
+from clinagent.sources.query import TrialQuery
+from clinagent.sources.registry import PAGE_SIZE, Registry
+from clinagent.sources.relevance import is_about
+from clinagent.tools.result import ToolResult, failure
+from clinagent.tools.sections import sites
+from clinagent.tools.sections.focus import Focus
+from clinagent.tools.sections.summary import some
+from clinagent.tools.tool import Context
+
+PER_PAGE = 10
+# Matches are ranked again in runs of this many, so that a page is the same whatever came before.
+WINDOW = 50
+MOST_BLAMED = 6
+
+
+def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
+    if page * PER_PAGE > PAGE_SIZE:
+        return failure(f"Only {PAGE_SIZE:,} matches can be listed.", "Use analyze_trials.")
+    start = (page - 1) * PER_PAGE
+    parts = [Part.SITES] if query.place or query.near else []
+    found = context.sources.registry.search(query, (start // WINDOW + 1) * WINDOW, parts)
+    result_set = context.result_set(query, found.total)
+    shown = _ranked(found.records, query)[start : start + PER_PAGE]
+    coverage = Coverage(
+        source="ClinicalTrials.gov",
+        filters=str(query) or "no filters",
+        seen=len(shown),
+        total=found.total,
+        as_of=found.as_of,
+        caveat=found.caveat,
+    )
+    if not found.total:
+        reason = why_nothing(query, context.sources.registry)
+        text = f"No trials match ({query}). {reason} {found.caveat}".strip()
+        return ToolResult(
+            text, f"No trials match. {reason}", coverage=[coverage], result_set=result_set
+        )
+    total = f"{count_of(found.total, 'trial')} match{'es' * (found.total == 1)}"
+    if not shown:
+        return failure(f"{total}, so there is no page {page}.", "Ask for an earlier one.")
+    table = trial_list(shown, query, f"list-{context.step}")
+    lines = [
+        f"{total} ({query}). Showing {start + 1}-{start + len(shown)} by {query.sort}, "
+        f"as [table: {table.name}]. All are result set {result_set.name}, for analyze_trials.",
+        found.caveat,
+        *(hit(trial, query) for trial in shown),
+    ]
+    if not all(is_about(trial, query) for trial in shown):
+        lines.append("Indirect: the term is only mentioned, or was matched as a synonym.")
+    return ToolResult(
+        text="\n".join(filter(None, lines)),
+        summary=f"{total}; read {len(shown)}.",
+        retrieved=[trial.id for trial in shown],
+        tables=[table],
+        coverage=[coverage],
+        result_set=result_set,
+    )
+
+
+def hit(trial: Trial, query: TrialQuery) -> str:
+    facts = [
+        label(trial.status),
+        trial.phase if trial.phases != ("NA",) else "",
+        label(trial.study_type) if not trial.phases else "",
+        f"n={trial.enrollment_text}".replace(" (actual)", "").replace("(estimated)", "planned"),
+        clip(trial.sponsor, 36),
+        trial.start and f"start {trial.start.text[:7]}",
+        query.sort == "finishing_soonest" and f"primary completion {trial.primary_completion}",
+        "has results" if trial.has_results else "",
+        _site(trial, query, 70) or some((item.name for item in trial.interventions), 44),
+        "" if is_about(trial, query) else "indirect",
+    ]
+    title = short_title(trial, 112 if query.place or query.near else 132)
+    return f"[{trial.id}] {title} | {' | '.join(str(fact) for fact in facts if fact)}"
+
+
+def short_title(trial: Trial, limit: int) -> str:
+    """Cut in the middle: sister trials differ at the end, which is also where a name stands."""
+    title = trial.full_title
+    if len(title) <= limit:
+        return title
+    ending = title[-(limit * 2 // 5) :].partition(" ")[2]
+    return f"{clip(title, limit - len(ending) - 1)} {ending}"
+
+
+def trial_list(trials: Sequence[Trial], query: TrialQuery, name: str) -> Table:
+    by_site = bool(query.place or query.near)
+    rows: list[list[Cell]] = [
+        [
+            trial.id,
+            short_title(trial, 100) + ("" if is_about(trial, query) else " †"),
+            label(trial.status),
+            trial.phase.removeprefix("Phase ").replace("not applicable", "n/a"),
+            trial.enrollment,
+            _site(trial, query, 90) if by_site else clip(trial.sponsor, 40),
+        ]
+        for trial in trials
+    ]
+    is_mixed = not all(is_about(trial, query) for trial in trials)
+    return Table(
+        name=name,
+        title="Trials",
+        columns=[
+            "Trial",
+            "Title",
+            "Status",
+            "Phase",
+            "Enrolment",
+            "Site" if by_site else "Lead sponsor",
+        ],
+        rows=rows,
+        note="† Only mentions the term, or matched a synonym of it." if is_mixed else "",
+        sources=[trial.id for trial in trials],
+    )
+
+
+def why_nothing(query: TrialQuery, registry: Registry) -> str:
+    """Which filters are to blame, by counting without each."""
+    filters = list(query.filters.items())[-MOST_BLAMED:]
+    if len(filters) < 2:
+        return "Check the spelling, or try a generic name or a broader term."
+    try:
+        counts = {name: registry.count(query.without(*fields)) for name, fields in filters}
+    except SourceError as error:
+        return f"Which filter is to blame is not known: {error}"
+    blamed = [f"Without “{name}”, {count:,} would." for name, count in counts.items() if count]
+    return " ".join(blamed) or "Dropping any one filter does not help; check the spellings."
+
+
+def _ranked(trials: list[Trial], query: TrialQuery) -> list[Trial]:
+    if query.sort != "relevance":
+        return trials
+    order = sorted(enumerate(trials), key=lambda at: (at[0] // WINDOW, not is_about(at[1], query)))
+    return [trial for _, trial in order]
+
+
+def _site(trial: Trial, query: TrialQuery, limit: int) -> str:
+    """The site that made the trial match."""
+    if not query.place and not query.near:
+        return ""
+    focus = Focus(place=query.place, city=query.city)
+    found = sites.matching(trial, focus)
+    found = [site for site in found if site.status in query.site_statuses] or found
+    if not found:
+        return ""
+    name, _, status = sites.describe(found[0], focus).rpartition(" (")
+    where = f", {found[0].city}" if len(name) > limit - len(status) else ""
+    return f"{clip(name, max(20, limit - len(status) - len(where)))}{where} ({status}"

@@ -1,0 +1,107 @@
+"""Long text cut into pages that say what they leave out."""
+
+import textwrap
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+
+from clinagent.answer import Table
+from clinagent.records.text import clip
+
+
+@dataclass(frozen=True)
+class Block:
+    """Lines that mean something only under their heading."""
+
+    heading: str
+    lines: Sequence[str] = ()
+    name: str = ""
+    """How to name it when it is left out."""
+    table: Table | None = None
+
+    @property
+    def size(self) -> int:
+        return len(self.heading) + sum(len(line) + 1 for line in self.lines) + 1
+
+
+@dataclass(frozen=True)
+class Section:
+    lead: str
+    """Shown on every page."""
+    blocks: Sequence[Block] = ()
+    tables: list[Table] = field(default_factory=list)
+
+    @property
+    def size(self) -> int:
+        return len(self.lead) + sum(block.size for block in self.blocks) + 1
+
+    def page(self, number: int, budget: int) -> tuple[str, list[Table]]:
+        """A page of at most `budget` characters, and the tables of what is on it."""
+        if self.size <= budget:
+            lead, pages = self.lead, [list(self.blocks)]
+        else:
+            lead = _first_lines(self.lead, budget // 2)
+            pages = _fill(self.blocks, budget - len(lead) - budget // 6)
+        if number > len(pages):
+            return f"{lead}\n(This section ends on page {len(pages)}.)", self.tables
+        shown = pages[number - 1]
+        lines = [lead, *(line for block in shown for line in (block.heading, *block.lines))]
+        if len(pages) > 1:
+            lines.append(_left_out(pages, number, budget // 6))
+        tables = self.tables + [block.table for block in shown if block.table]
+        return "\n".join(filter(None, lines)), tables
+
+
+def fair_shares(sizes: Sequence[int], budget: int) -> list[int]:
+    """The budget split evenly, with what the small ones do not need passed on to the large."""
+    shares = [0] * len(sizes)
+    for rank, index in enumerate(sorted(range(len(sizes)), key=sizes.__getitem__)):
+        shares[index] = min(sizes[index], budget // (len(sizes) - rank))
+        budget -= shares[index]
+    return shares
+
+
+def _first_lines(text: str, limit: int) -> str:
+    return text if len(text) <= limit else clip(text, limit - 12) + " (cut short)"
+
+
+def _fill(blocks: Sequence[Block], room: int) -> list[list[Block]]:
+    pages: list[list[Block]] = [[]]
+    left = room
+    for block in blocks:
+        # A long block starts where there is room; a short one is kept whole.
+        first_room = left if block.size > room and left > room // 3 else room
+        for piece in _pieces(block, first_room, room):
+            if piece.size > left and pages[-1]:
+                pages.append([])
+                left = room
+            pages[-1].append(piece)
+            left -= piece.size
+    return pages
+
+
+def _pieces(block: Block, first_room: int, room: int) -> Iterator[Block]:
+    if block.size <= first_room:
+        yield block
+        return
+    heading = clip(block.heading, first_room // 2)
+    width = first_room - len(heading) - len(" (continued)") - 4
+    lines: list[str] = []
+    used, limit, suffix = 0, width, ""
+    for line in block.lines:
+        for part in [line] if len(line) <= width else textwrap.wrap(line, width):
+            if lines and used + len(part) > limit:
+                yield Block(heading + suffix, lines, block.name, block.table)
+                lines, used, limit, suffix = [], 0, width + room - first_room, " (continued)"
+            lines.append(part)
+            used += len(part) + 1
+    yield Block(heading + suffix, lines, block.name, block.table)
+
+
+def _left_out(pages: list[list[Block]], number: int, limit: int) -> str:
+    if number == len(pages):
+        return f"(Page {number} of {len(pages)}.)"
+    shown = {block.name for block in pages[number - 1]}
+    names = dict.fromkeys(block.name for page in pages[number:] for block in page)
+    rest = "; ".join(f"the rest of {name}" if name in shown else name for name in names)
+    advice = f"(Page {number} of {len(pages)}: use `find`, or page={number + 1}. Left out: "
+    return f"{advice}{clip(rest, limit - len(advice) - 3)})"

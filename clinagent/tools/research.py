@@ -1,0 +1,175 @@
+"""One question's tool calls, and the answer that is put together from them."""
+
+import difflib
+import logging
+import re
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from pydantic import BaseModel, ValidationError
+
+from clinagent import markup
+from clinagent.analysis.sandbox import Sandbox
+from clinagent.answer import Answer, Coverage, Draft, Progress, Step
+from clinagent.records.text import clip, count_of
+from clinagent.sources import SourceError, Sources
+from clinagent.sources.http import RefusedError
+from clinagent.tools.catalog import TOOLS
+from clinagent.tools.notes import Notes
+from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
+from clinagent.tools.tool import Context
+
+log = logging.getLogger(__name__)
+
+ATTACHMENT = re.compile(r"`?\[(table|chart): *([^\[\]\n]+?) *\]`?", re.IGNORECASE)
+BRIEFED_SETS = 8
+
+
+class Research:
+    def __init__(
+        self,
+        sources: Sources,
+        sandbox: Sandbox,
+        earlier: Notes,
+        on_step: Callable[[Progress], None] | None = None,
+    ) -> None:
+        self.sources = sources
+        self.steps: list[Step] = []
+        self.results: list[ToolResult] = []
+        self._sandbox = sandbox
+        self._earlier = earlier
+        self._on_step = on_step or (lambda progress: None)
+
+    @property
+    def notes(self) -> Notes:
+        """What this question adds to the conversation's notes."""
+        return Notes(
+            retrieved=list(dict.fromkeys(i for result in self.results for i in result.retrieved)),
+            result_sets=[result.result_set for result in self.results if result.result_set],
+        )
+
+    @property
+    def known(self) -> Notes:
+        return Notes.merged([self._earlier, self.notes])
+
+    def call(self, tool: str, arguments: dict[str, Any]) -> ToolResult:
+        """Run a tool. Whatever goes wrong comes back as a result that says what to do next."""
+        index, started = len(self.steps), time.monotonic()
+        step = Step(
+            tool=tool,
+            arguments={name: value for name, value in arguments.items() if name != "purpose"},
+            purpose=clip(str(arguments.get("purpose") or ""), 200),
+            ok=True,
+        )
+
+        def report(news: str) -> None:
+            self._on_step(
+                Progress(index=index, step=step.model_copy(update={"result": news}), done=False)
+            )
+
+        report("")
+        context = Context(self.sources, self._sandbox, self.known, index + 1, report)
+        result = _within_limit(_run(tool, arguments, context))
+        seconds = round(time.monotonic() - started, 3)
+        ending = {"ok": result.ok, "result": clip(result.summary, 400), "seconds": seconds}
+        self.steps.append(step.model_copy(update=ending))
+        self.results.append(result)
+        self._on_step(Progress(index=index, step=self.steps[-1], done=True))
+        return result
+
+    def briefing(self) -> str:
+        """The conversation's result sets, which outlive the tool text that introduced them."""
+        lines = [
+            f"- {found.name}: {count_of(found.total, 'trial')} ({found.query})"
+            for found in self.known.result_sets[-BRIEFED_SETS:]
+        ]
+        return "\n".join(["Result sets so far; the last is `trials`:", *lines]) if lines else ""
+
+    def answer(self, draft: Draft, **fields: Any) -> Answer:
+        """The draft with the tables it names, its citations, its coverage and the trace."""
+        names = list(dict.fromkeys(name.lower() for _, name in ATTACHMENT.findall(draft.text)))
+        tables = {table.name.lower(): table for r in self.results for table in r.tables}
+        charts = {chart.name.lower(): chart for r in self.results for chart in r.charts}
+        attached = [tables[name] for name in names if name in tables]
+        notices = list(draft.notices)
+        if any(name not in tables and name not in charts for name in names):
+            notices.append("A table or chart that this answer refers to could not be attached.")
+        text = re.sub(r"\n\s*\n\s*\n", "\n\n", ATTACHMENT.sub("", draft.text)).strip()
+        cited = [*markup.CITATION.findall(text), *(i for table in attached for i in table.sources)]
+        retrieved = set(self.known.retrieved)
+        return Answer(
+            status=draft.status,
+            text=text,
+            model=draft.model,
+            notices=notices,
+            tables=attached,
+            charts=[charts[name] for name in names if name in charts],
+            citations=self.sources.citations([i for i in dict.fromkeys(cited) if i in retrieved]),
+            coverage=_widest([found for result in self.results for found in result.coverage]),
+            steps=self.steps,
+            **fields,
+        )
+
+
+def _run(name: str, arguments: dict[str, Any], context: Context) -> ToolResult:
+    tool = TOOLS.get(name)
+    if tool is None:
+        return failure(f"There is no tool named {name!r}.", f"Use one of: {', '.join(TOOLS)}.")
+    try:
+        valid = tool.arguments.model_validate(arguments)
+    except ValidationError as error:
+        return failure(_explain(error, tool.arguments), "Correct the arguments and call again.")
+    try:
+        return tool.run(valid, context)
+    except RefusedError as error:
+        return failure(str(error), "Simplify the arguments and call again.")
+    except SourceError as error:
+        return failure(
+            str(error),
+            "It has been retried already. This does not mean that nothing matches: tell the asker "
+            "that the service failed, and use the other source if it can help.",
+            Coverage(source=error.source, caveat=str(error)),
+        )
+    except Exception as error:
+        # Without the message, which may quote what was asked.
+        log.error("%s failed with %s", name, type(error).__name__, stack_info=False)
+        log.debug("The failure in full", exc_info=True)
+        return failure(
+            f"{name} failed unexpectedly ({type(error).__name__}).",
+            "Try other arguments, or tell the asker that this could not be looked up.",
+        )
+
+
+def _explain(error: ValidationError, arguments: type[BaseModel]) -> str:
+    problems = []
+    for problem in error.errors()[:5]:
+        name = str(problem["loc"][0]) if problem["loc"] else ""
+        message = problem["msg"].removeprefix("Value error, ").removeprefix("Input ").rstrip(".")
+        if problem["type"] == "extra_forbidden":
+            close = difflib.get_close_matches(name, arguments.model_fields, 3, 0.5)
+            options = ", ".join(close or arguments.model_fields)
+            problems.append(f"`{name}` is not an argument (try: {options}).")
+        elif name:
+            problems.append(f"`{name}` ({clip(repr(problem['input']), 60)}) {message}.")
+        else:
+            problems.append(f"{message}.")
+    return " ".join(problems)
+
+
+def _within_limit(result: ToolResult) -> ToolResult:
+    if len(result.text) <= MAX_CHARACTERS:
+        return result
+    note = "\n(Cut short here. Ask for less at a time.)"
+    return replace(result, text=clip(result.text, MAX_CHARACTERS - len(note)) + note)
+
+
+def _widest(coverage: list[Coverage]) -> list[Coverage]:
+    """One line for each search: an analysis of all its matches outdoes the first page of them."""
+    widest: dict[tuple[str, str, str], Coverage] = {}
+    for found in coverage:
+        key = found.source, found.filters, found.caveat
+        if key not in widest or found.seen > widest[key].seen:
+            widest[key] = found
+    return list(widest.values())

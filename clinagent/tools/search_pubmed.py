@@ -1,0 +1,145 @@
+"""The `search_pubmed` tool: search for papers, read them by PMID, or find a trial's."""
+
+from dataclasses import replace
+from typing import Annotated, Literal, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from clinagent.answer import Coverage
+from clinagent.records.text import clip, count_of
+from clinagent.sources import spellings
+from clinagent.sources.pubmed import PaperQuery
+from clinagent.sources.registry import is_nct_id
+from clinagent.tools import papers
+from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
+from clinagent.tools.sections.summary import some
+from clinagent.tools.tool import Arguments, Context, Tool
+from clinagent.tools.trial_papers import trial_papers
+
+MOST_READ = 15
+# PubMed pages no further than this.
+LAST_RESULT = 9_999
+
+PublicationType = Literal[
+    "randomized controlled trial",
+    "clinical trial",
+    "meta-analysis",
+    "systematic review",
+    "review",
+    "observational study",
+    "case reports",
+    "guideline",
+    "preprint",
+]
+_TYPE_WORDS = {
+    "rct": "randomized controlled trial",
+    "meta analysis": "meta-analysis",
+    "case report": "case reports",
+}
+
+
+def _types(text: str) -> list[str]:
+    name = spellings.code(text).lower().replace("_", " ").replace("randomised", "randomized")
+    return [_TYPE_WORDS.get(name.removesuffix("s"), name.removesuffix("s"))]
+
+
+def _sort(value: object) -> str:
+    return "relevance" if spellings.code(value) in ("RELEVANCE", "BEST_MATCH") else "newest"
+
+
+class SearchPubmed(Arguments):
+    query: str = Field(
+        "",
+        max_length=1000,
+        description="A few key words, which must all match. PubMed syntax works: OR, [tiab], [au].",
+    )
+    pmids: spellings.Pmids = Field([], max_length=MOST_READ, description="Up to 15 papers to read.")
+    nct_ids: spellings.NctIds = Field(
+        [], max_length=5, description="Papers linked to these trials; `query` then ranks them."
+    )
+    publication_types: Annotated[list[PublicationType], spellings.list_of(_types)] = Field(
+        [], description="Any of these."
+    )
+    published_from: spellings.PartialDate = Field(None, description="YYYY[-MM[-DD]], inclusive.")
+    published_to: spellings.PartialDate = None
+    sort: Annotated[Literal["relevance", "newest"], BeforeValidator(_sort)] = "relevance"
+    limit: Annotated[int, AfterValidator(lambda limit: min(limit, MOST_READ))] = Field(
+        5, ge=1, description="Papers on a page, up to 15; default 5. More means shorter abstracts."
+    )
+    page: int = Field(1, ge=1)
+
+    @model_validator(mode="after")
+    def _asks_for_something(self) -> Self:
+        if not (self.query.strip() or self.pmids or self.nct_ids):
+            raise ValueError("Give `query`, `pmids` or `nct_ids`")
+        if malformed := [text for text in self.nct_ids if not is_nct_id(text)]:
+            raise ValueError(f"{malformed[0]!r} is not an NCT ID; put a trial's name in `query`")
+        if self.page * self.limit > LAST_RESULT:
+            raise ValueError(f"PubMed lists only its first {LAST_RESULT:,} matches")
+        return self
+
+
+def run(arguments: SearchPubmed, context: Context) -> ToolResult:
+    if arguments.pmids:
+        return _read(arguments.pmids, "", context)
+    query = PaperQuery(
+        arguments.query,
+        arguments.publication_types,
+        arguments.published_from,
+        arguments.published_to,
+        arguments.sort,
+    )
+    start = (arguments.page - 1) * arguments.limit
+    if arguments.nct_ids:
+        return trial_papers(arguments.nct_ids, query, start, arguments.limit, context)
+    return _search(query, start, arguments.limit, context)
+
+
+def _search(query: PaperQuery, start: int, limit: int, context: Context) -> ToolResult:
+    hits = context.sources.pubmed.search(query, limit, start)
+    if hits.total and not hits.pmids:
+        return failure(f"Only {count_of(hits.total, 'paper')} match.", "Ask for an earlier page.")
+    ignored = hits.ignored and f"PubMed does not know, and ignored: {some(hits.ignored, 200)}."
+    total = f"{count_of(hits.total, 'paper')} match{'es' * (hits.total == 1)}"
+    lead = [
+        f"{total}, as PubMed read it: {clip(hits.translation or query.terms, 400)}",
+        ignored and f"{ignored} So these papers may not be about that.",
+        hits.caveat,
+        "" if hits.total else "Try fewer or other words, a generic name, or no filters.",
+    ]
+    read = _read(hits.pmids, "\n".join(line for line in lead if line), context)
+    fetched = read.coverage[0]
+    coverage = Coverage(
+        source="PubMed",
+        filters=str(query),
+        seen=sum(len(table.rows) for table in read.tables),
+        total=hits.total,
+        as_of=fetched.as_of,
+        caveat=" ".join(line for line in (ignored, hits.caveat or fetched.caveat) if line),
+    )
+    return replace(read, summary=f"{total}; read {coverage.seen}.", coverage=[coverage])
+
+
+def _read(pmids: list[str], lead: str, context: Context) -> ToolResult:
+    found = context.sources.pubmed.lookup(pmids)
+    table = papers.paper_list(found.records, f"papers-{context.step}")
+    missing = f"PubMed has no record of PMID {', '.join(found.missing)}." if found.missing else ""
+    offer = f"{len(found.records)} shown, as [table: {table.name}]." if found.records[1:] else ""
+    text = "\n".join(filter(None, (lead, missing, found.caveat, offer)))
+    read = f"Read {some((a.id for a in found.records), 80)}." if found.records else ""
+    return ToolResult(
+        text=f"{text}\n\n{papers.describe(found.records, MAX_CHARACTERS - len(text))}".strip(),
+        summary=f"{read} {missing}".strip(),
+        retrieved=papers.retrieved_with(found.records),
+        tables=[table] if found.records else [],
+        coverage=[Coverage(source="PubMed", as_of=found.as_of, caveat=found.caveat)],
+    )
+
+
+TOOL = Tool(
+    "search_pubmed",
+    "Search PubMed by `query`, read papers by `pmids`, or list a trial's papers by `nct_ids`. "
+    "Gives abstracts, and flags retractions and errata.",
+    SearchPubmed,
+    run,
+)

@@ -1,0 +1,121 @@
+"""The `search_trials` tool: search the registry, or read trials by id or name."""
+
+from dataclasses import replace
+from typing import Annotated, Any, Self
+
+from pydantic import Field, model_validator
+
+from clinagent.records import ids
+from clinagent.sources import spellings
+from clinagent.sources.query import TrialQuery
+from clinagent.sources.registry import IDS_PER_REQUEST
+from clinagent.tools import hits, lookup, names
+from clinagent.tools.result import ToolResult
+from clinagent.tools.sections import Name
+from clinagent.tools.sections.focus import Focus
+from clinagent.tools.tool import Arguments, Context, Tool
+
+_SECTION_WORDS = {
+    **dict.fromkeys(["outcomes", "outcome", "result", "efficacy"], "results"),
+    **dict.fromkeys(["adverse_event", "harms", "safety", "side_effects", "aes"], "adverse_events"),
+    **dict.fromkeys(["criteria", "inclusion", "exclusion"], "eligibility"),
+    **dict.fromkeys(["locations", "contacts"], "sites"),
+    **dict.fromkeys(["arms", "interventions", "doses", "dates", "documents"], "design"),
+    **dict.fromkeys(["overview", "status", "sponsor"], "summary"),
+    "participant_flow": "flow",
+    "baseline_characteristics": "baseline",
+}
+
+
+def _sections(text: str) -> list[str]:
+    words = (spellings.code(part).lower() for part in text.split(","))
+    return [_SECTION_WORDS.get(word, word) for word in words]
+
+
+class SearchTrials(TrialQuery, Arguments):
+    names: spellings.Terms = Field(
+        [], max_length=lookup.MOST_READ, description="Up to 5 trial names or acronyms to look up."
+    )
+    sections: Annotated[list[Name], spellings.list_of(_sections)] = Field(
+        [],
+        description="What to read of up to 5 trials; default summary. design: arms, doses, planned "
+        "outcomes, documents. results: outcomes by arm, analyses, limitations. adverse_events: "
+        "deaths and events by arm. flow: who started, finished and left.",
+    )
+    find: spellings.Term = Field(
+        None,
+        description="Narrows the sections to an outcome, event or criterion, by one or two of its "
+        "words. Commas separate alternatives. For sites use `place` or `near`.",
+    )
+    page: int = Field(1, ge=1, description="Of the matches, or of a long section.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _ids_are_ids_wherever_given(cls, given: Any) -> Any:
+        """The registry drops every filter from a search whose words are just ids."""
+        if not isinstance(given, dict) or given.get("nct_ids"):
+            return given
+        for field in ("text", "title", "condition", "intervention", "names"):
+            value = str(given.get(field) or "")
+            if (found := ids.find_nct_ids(value)) and not ids.without_ids(value).strip(" ,;[]'"):
+                return {**given, field: None, "nct_ids": found}
+        return given
+
+    @model_validator(mode="after")
+    def _asks_for_something(self) -> Self:
+        if len(self.nct_ids) > IDS_PER_REQUEST:
+            raise ValueError(f"Give at most {IDS_PER_REQUEST} `nct_ids` at a time")
+        if not self.filters and not self.names and self.sort == "relevance":
+            raise ValueError("Give `nct_ids`, `names`, or at least one filter such as `condition`")
+        return self
+
+
+def run(arguments: SearchTrials, context: Context) -> ToolResult:
+    query, registry = arguments.without(), context.sources.registry
+    sections, nct_ids, wanted_names = arguments.sections, query.nct_ids, arguments.names
+    focus = Focus(arguments.find, query.place, query.city)
+    # Of a trial that is already named, a place picks out sites and does not filter trials.
+    others = query.without("nct_ids", "place", "near")
+    if not sections and (query.place or query.near) and (nct_ids or wanted_names):
+        sections = ["sites"] if len(nct_ids) <= lookup.MOST_READ else []
+    is_filtered = bool((others if sections else query.without("nct_ids")).filters)
+    if wanted_names or (nct_ids and (not is_filtered or (sections and len(nct_ids) == 1))):
+        namings = [names.resolve(name, others, registry) for name in wanted_names]
+        return lookup.lookup(nct_ids, namings, sections, focus, arguments.page, context)
+    if sections and query.title and (naming := names.resolve(query.title, query, registry)).chosen:
+        return lookup.lookup([], [naming], sections, focus, arguments.page, context)
+    if not sections:
+        return hits.search(query, arguments.page, context)
+    return _search_and_read(query, sections, focus, arguments.page, context)
+
+
+def _search_and_read(
+    query: TrialQuery, sections: list[Name], focus: Focus, page: int, context: Context
+) -> ToolResult:
+    """Read the matches at once if they are few, which saves the model a call."""
+    listed = hits.search(query, 1, context)
+    matches = listed.retrieved
+    if not matches:
+        return listed
+    if len(matches) > min(lookup.MOST_READ, lookup.MOST_SECTIONS // len(sections)):
+        listed = hits.search(query, page, context)
+        advice = "Too many to read: ask for `sections` with the `nct_ids` of those you need."
+        return replace(listed, text=f"{listed.text}\n{advice}")
+    lead = f"{listed.summary} Filters: {query}."
+    read = lookup.lookup(matches, [], sections, focus, page, context, lead)
+    return replace(
+        read,
+        summary=listed.summary,
+        coverage=listed.coverage + [found for found in read.coverage if found.caveat],
+        result_set=listed.result_set,
+    )
+
+
+TOOL = Tool(
+    "search_trials",
+    "Search ClinicalTrials.gov with filters, which gives the exact number of matches and ten of "
+    "them; or read trials by `nct_ids` or `names`, choosing `sections`. Two to five trials are "
+    "also compared. Filters are plain phrases: operators such as OR have no effect in them.",
+    SearchTrials,
+    run,
+)

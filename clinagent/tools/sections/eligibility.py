@@ -1,0 +1,35 @@
+"""Who may take part."""
+
+from itertools import groupby
+
+from clinagent.records.text import clip
+from clinagent.records.trial import Trial
+from clinagent.tools.paging import Block, Section
+from clinagent.tools.sections.focus import Focus
+from clinagent.tools.sections.summary import who
+
+
+def section(trial: Trial, focus: Focus) -> Section:
+    lead = [f"Eligibility: {who(trial)}."]
+    if trial.population:
+        lead.append(f"Population: {clip(trial.population, 400)}")
+    chosen = [item for item in trial.criteria if focus.matches(item.kind, "criteria", item.text)]
+    if not trial.criteria:
+        lead.append("The record gives no criteria.")
+    elif not chosen:
+        lead.append(f"No criterion has the words {focus.find!r}; one may put it another way:")
+    elif focus.find:
+        lead.append(f"{len(chosen)} of {len(trial.criteria)} criteria mention {focus.find!r}.")
+    blocks = [
+        Block(
+            f"{heading or 'Criteria'}:"
+            if kind in heading.lower().split() or not heading
+            else f"{heading} ({kind}):",
+            [f"- {item.text}" for item in items],
+            f"{kind} criteria",
+        )
+        for (kind, heading), items in groupby(
+            chosen or trial.criteria, key=lambda item: (item.kind, item.heading)
+        )
+    ]
+    return Section("\n".join(lead), blocks)

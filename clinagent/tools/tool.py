@@ -1,0 +1,64 @@
+"""What a tool is, and what it works with."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Generic, TypeVar
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
+
+from clinagent.analysis.sandbox import Sandbox
+from clinagent.sources import Sources
+from clinagent.sources.query import ResultSet, TrialQuery
+from clinagent.tools.notes import Notes
+from clinagent.tools.result import ToolResult
+
+
+class Arguments(BaseModel):
+    # A misspelt filter must be an error: ignored, it would widen the search in silence.
+    model_config = ConfigDict(extra="forbid", frozen=True, coerce_numbers_to_str=True)
+
+    purpose: str = Field("", description="A few words for the reader on why you make this call.")
+
+    @model_validator(mode="before")
+    @classmethod
+    def _forgive(cls, given: Any) -> Any:
+        """Take null for "not given", and `phase` for `phases`."""
+        if not isinstance(given, dict):
+            return given
+        fields = cls.model_fields
+        return {
+            next((n for n in (name, f"{name}s", f"{name}es") if n in fields), name): value
+            for name, value in given.items()
+            if value is not None and value != ""
+        }
+
+
+A = TypeVar("A", bound=Arguments)
+
+
+@dataclass(frozen=True)
+class Context:
+    sources: Sources
+    sandbox: Sandbox
+    notes: Notes
+    step: int
+    """The call's number within the question, which keeps the names of its tables apart."""
+    report: Callable[[str], None]
+    """Tells the asker how a slow step is going."""
+
+    def result_set(self, query: TrialQuery, total: int) -> ResultSet:
+        """The query under its name in this conversation: the same one, if it was run before."""
+        earlier = self.notes.result_sets
+        for found in earlier:
+            if found.query.without("sort").model_dump() == query.without("sort").model_dump():
+                return ResultSet(name=found.name, query=query, total=total)
+        number = max((int(found.name.rpartition("_")[2]) for found in earlier), default=0) + 1
+        return ResultSet(name=f"search_{number}", query=query, total=total)
+
+
+@dataclass(frozen=True)
+class Tool(Generic[A]):
+    name: str
+    description: str
+    arguments: type[A]
+    run: Callable[[A, Context], ToolResult]
