@@ -59,7 +59,8 @@ class Service:
             wait=_wait,
             reraise=True,
         )
-        return retrying(self._attempt, path, params, read, post)
+        value: T = retrying(self._attempt, path, params, read, post)
+        return value
 
     def close(self) -> None:
         self._session.close()

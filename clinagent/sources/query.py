@@ -1,6 +1,6 @@
 """A search of the registry, as one typed value."""
 
-import calendar
+from calendar import monthrange
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
@@ -181,8 +181,8 @@ def first_day(partial_date: str) -> str:
 
 
 def last_day(partial_date: str) -> str:
-    year, month = f"{partial_date}-12".split("-")[:2]
-    return f"{f'{partial_date}-12'[:7]}-{partial_date[8:] or calendar.monthrange(int(year), int(month))[1]}"
+    year, month, *day = f"{partial_date}-12".split("-")
+    return partial_date if day[1:] else f"{year}-{month}-{monthrange(int(year), int(month))[1]}"
 
 
 def _either(codes: list[Any]) -> str:

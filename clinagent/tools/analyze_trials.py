@@ -15,7 +15,7 @@ MOST_TRIALS = 10_000
 class AnalyzeTrials(Arguments):
     code: str = Field(
         max_length=10_000,
-        description="Python over the frame `trials`. What it prints and its last expression come back.",
+        description="Python over the frame `trials`. Prints and the last expression come back.",
     )
 
 
@@ -57,7 +57,7 @@ def run(arguments: AnalyzeTrials, context: Context) -> ToolResult:
 TOOL = Tool(
     "analyze_trials",
     "Run pandas over all the trials of the latest search, one row each, in the frame `trials`. "
-    f"Columns: {', '.join(COLUMNS)}. Values are registry codes, such as PHASE2/PHASE3 and COMPLETED.",
+    f"Columns: {', '.join(COLUMNS)}. Values are codes: PHASE2/PHASE3, COMPLETED.",
     AnalyzeTrials,
     run,
 )

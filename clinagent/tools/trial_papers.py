@@ -44,8 +44,8 @@ def trial_papers(
         "" if trial_ids or failures else "ClinicalTrials.gov has no such record.",
         f"{count_of(len(articles), 'paper')} linked to {trials}"
         + (f", of which {len(wanted)} fit your filters." if len(wanted) < len(articles) else "."),
-        f"Showing {start + 1}-{start + len(shown)}, as [table: {table.name}]. A linked paper may be "
-        "a protocol or a later analysis. One without an abstract here is known by its citation alone."
+        f"Showing {start + 1}-{start + len(shown)}, as [table: {table.name}]. A linked paper may "
+        "be a protocol or a later analysis."
         if shown
         else NOT_PROOF,
         *(

@@ -17,8 +17,8 @@ def section(trial: Trial, focus: Focus) -> Section:
     if not trial.results or not trial.results.outcomes:
         planned = [o for o in trial.planned_outcomes if o.kind == "PRIMARY"]
         lines = [f"- {planned_outcome(outcome, focus)}" for outcome in planned]
-        lead = "The posted results hold no outcomes." if trial.has_results else NOT_POSTED
-        return Section(lead, [Block("Planned:", lines, "planned outcomes")] if lines else [])
+        news = "The posted results hold no outcomes." if trial.has_results else NOT_POSTED
+        return Section(news, [Block("Planned:", lines, "planned outcomes")] if lines else [])
     outcomes = trial.results.outcomes
     primaries = sum(outcome.kind == "PRIMARY" for outcome in outcomes)
     lead = [
