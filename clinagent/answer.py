@@ -4,7 +4,7 @@ import re
 from datetime import date
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from clinagent import markup
 
@@ -15,6 +15,7 @@ Cell = str | int | float | None
 
 NO_VALUE = "–"
 _ID = re.compile(r"NCT\d{8}|PMID \d+")
+_ATTACHMENT = re.compile(r"`?\[(?:table|chart): *([^\[\]\n]+?) *\]`?", re.IGNORECASE)
 
 
 class Data(BaseModel):
@@ -141,10 +142,25 @@ class Draft(Data):
     """Prose from the model or from rules, before it is checked and its sources are attached."""
 
     text: str
-    """Markdown that cites as `[NCT03057951]` and attaches as `[table: NAME]`."""
+    """Markdown that cites as `[NCT03057951]`."""
+    attachments: list[str] = Field(default_factory=list)
+    """Names of tables and charts. Those written in the text as `[table: NAME]` move here."""
     status: Status = "answered"
     model: str | None = None
     notices: list[str] = Field(default_factory=list)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _take_out_attachments(cls, fields: dict[str, Any]) -> dict[str, Any]:
+        # A name may hold an NCT ID or a number, which nothing should then read as prose.
+        names = [*fields.get("attachments", []), *_ATTACHMENT.findall(fields["text"])]
+        text = re.sub(r"\n\s*\n\s*\n", "\n\n", _ATTACHMENT.sub("", fields["text"])).strip()
+        return {**fields, "text": text, "attachments": list(dict.fromkeys(names))}
+
+    @property
+    def as_written(self) -> str:
+        """The text with its attachments, in the form that the model uses."""
+        return _paragraphs(self.text, *(f"[table: {name}]" for name in self.attachments))
 
 
 class Answer(Data):

@@ -118,7 +118,7 @@ def _check(state: State, runtime: Runtime[Work]) -> State:
 
 
 def _remember(state: State, runtime: Runtime[Work]) -> State:
-    messages = state["messages"] and memory.ending_in(state["messages"], state["draft"].text)
+    messages = state["messages"] and memory.ending_in(state["messages"], state["draft"].as_written)
     turn = memory.new_turn(state["answer"], messages, runtime.context.research.notes)
     return State(turns=memory.trimmed([*state["turns"], turn]))
 

@@ -2,7 +2,6 @@
 
 import difflib
 import logging
-import re
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -23,7 +22,6 @@ from clinagent.tools.tool import Context
 
 log = logging.getLogger(__name__)
 
-ATTACHMENT = re.compile(r"`?\[(table|chart): *([^\[\]\n]+?) *\]`?", re.IGNORECASE)
 BRIEFED_SETS = 8
 
 
@@ -89,19 +87,21 @@ class Research:
 
     def answer(self, draft: Draft, **fields: Any) -> Answer:
         """The draft with the tables it names, its citations, its coverage and the trace."""
-        names = list(dict.fromkeys(name.lower() for _, name in ATTACHMENT.findall(draft.text)))
+        names = [name.lower() for name in draft.attachments]
         tables = {table.name.lower(): table for r in self.results for table in r.tables}
         charts = {chart.name.lower(): chart for r in self.results for chart in r.charts}
         attached = [tables[name] for name in names if name in tables]
         notices = list(draft.notices)
         if any(name not in tables and name not in charts for name in names):
             notices.append("A table or chart that this answer refers to could not be attached.")
-        text = re.sub(r"\n\s*\n\s*\n", "\n\n", ATTACHMENT.sub("", draft.text)).strip()
-        cited = [*markup.CITATION.findall(text), *(i for table in attached for i in table.sources)]
+        cited = [
+            *markup.CITATION.findall(draft.text),
+            *(i for table in attached for i in table.sources),
+        ]
         retrieved = set(self.known.retrieved)
         return Answer(
             status=draft.status,
-            text=text,
+            text=draft.text,
             model=draft.model,
             notices=notices,
             tables=attached,
@@ -172,4 +172,10 @@ def _widest(coverage: list[Coverage]) -> list[Coverage]:
         key = found.source, found.filters, found.caveat
         if key not in widest or found.seen > widest[key].seen:
             widest[key] = found
-    return list(widest.values())
+    # A lookup adds only a date, which a search of the same source has given already.
+    dated = {(found.source, found.as_of) for found in widest.values() if found.filters}
+    return [
+        found
+        for found in widest.values()
+        if found.filters or found.caveat or (found.source, found.as_of) not in dated
+    ]
