@@ -5,7 +5,7 @@ import signal
 import sys
 import threading
 
-from bot import tokens
+from clinagent import slack_tokens
 from clinagent.errors import ClinAgentError
 from clinagent.settings import Settings
 
@@ -26,7 +26,7 @@ def main() -> None:
 
 
 def _run(settings: Settings) -> None:
-    credentials = tokens.read(settings)
+    credentials = slack_tokens.read(settings)
     # Imported late, so that a mistyped token is reported at once.
     from bot.app import running
 

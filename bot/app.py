@@ -6,16 +6,16 @@ from contextlib import contextmanager
 from slack_bolt import App
 from slack_sdk import WebClient
 
-from bot import jobs, listeners, tokens, transports
-from clinagent import ClinAgent
+from bot import jobs, listeners, transports
+from clinagent import ClinAgent, slack_tokens
 from clinagent.settings import Settings
 
 
 @contextmanager
-def running(settings: Settings, credentials: tokens.Credentials) -> Iterator[None]:
+def running(settings: Settings, credentials: slack_tokens.Credentials) -> Iterator[None]:
     """Answer questions from Slack until the block ends."""
     client = WebClient(credentials.bot_token, base_url=f"{settings.slack_url}/")
-    with tokens.first_use_of("SLACK_BOT_TOKEN"):
+    with slack_tokens.first_use_of("SLACK_BOT_TOKEN"):
         client.auth_test()
     app = App(
         name="clinagent",

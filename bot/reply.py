@@ -12,14 +12,7 @@ from slack_sdk.webhook import WebhookClient
 
 from bot import blocks
 from bot.question import Question
-
-_PASSING = {
-    "fatal_error",
-    "internal_error",
-    "ratelimited",
-    "request_timeout",
-    "service_unavailable",
-}
+from clinagent.slack_tokens import refusal_code
 
 log = logging.getLogger(__name__)
 
@@ -34,13 +27,6 @@ class Unavailable(Exception):
 
 def may_pass(error: BaseException) -> bool:
     return not isinstance(error, Refused)
-
-
-def refusal_code(error: SlackApiError) -> str | None:
-    """Why Slack said no, or None if it was only busy or down."""
-    # For a page that is not JSON, the SDK puts a sentence where the code would be.
-    code = str(error.response.get("error") or "")
-    return code if code.isidentifier() and code not in _PASSING else None
 
 
 def patient(slack: WebClient) -> WebClient:

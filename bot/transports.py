@@ -13,7 +13,7 @@ from slack_bolt.adapter.wsgi import SlackRequestHandler
 from waitress import wasyncore
 from waitress.server import TcpWSGIServer
 
-from bot import tokens
+from clinagent import slack_tokens
 from clinagent.errors import ClinAgentError, SettingsError
 
 LISTENER_THREADS = 16
@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 def socket_mode(app: App, app_token: str) -> Iterator[None]:
     handler = SocketModeHandler(app, app_token, concurrency=LISTENER_THREADS)
     try:
-        with tokens.first_use_of("SLACK_APP_TOKEN"):
+        with slack_tokens.first_use_of("SLACK_APP_TOKEN"):
             handler.client.connect()
         if not handler.client.is_connected():
             raise ClinAgentError(

@@ -3,6 +3,7 @@
 import os
 import sys
 
+from clinagent import slack_tokens
 from clinagent.errors import SettingsError
 from clinagent.settings import Settings
 
@@ -12,8 +13,7 @@ def main() -> None:
         settings = Settings.load()
     except SettingsError as error:
         sys.exit(str(error))
-    # One token is enough: the bot then says which other is missing.
-    if settings.slack_bot_token or settings.slack_app_token or settings.slack_signing_secret:
+    if slack_tokens.any_set(settings):
         reason, module = "Slack tokens are set, so this starts the bot.", ["bot"]
     else:
         reason = (

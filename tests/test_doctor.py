@@ -65,10 +65,10 @@ def test_either_transport_passes(clinagent, workspace, no_sandbox):
 @pytest.mark.parametrize(
     ("name", "value", "problem"),
     [
-        ("SLACK_BOT_TOKEN", "xoxb-revoked", "was refused (invalid_auth)"),
-        ("SLACK_APP_TOKEN", "xapp-revoked", "was refused (invalid_auth)"),
-        ("SLACK_BOT_TOKEN", "xapp-swapped", "is missing or malformed"),
-        ("SLACK_APP_TOKEN", "xapp-cut…", "is missing or malformed"),
+        ("SLACK_BOT_TOKEN", "xoxb-revoked", "(invalid_auth). Install the app"),
+        ("SLACK_APP_TOKEN", "xapp-revoked", "(invalid_auth). Create one"),
+        ("SLACK_BOT_TOKEN", "xapp-swapped", 'should start with "xoxb-"'),
+        ("SLACK_APP_TOKEN", "xapp-cut…", "has a space or a stray character"),
     ],
 )
 def test_a_bad_slack_token_is_named_and_not_shown(

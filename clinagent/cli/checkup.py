@@ -8,8 +8,8 @@ from typing import Literal, NamedTuple
 
 from pydantic import SecretStr
 from slack_sdk import WebClient
-from slack_sdk.errors import SlackApiError
 
+from clinagent import slack_tokens
 from clinagent.agent.react import Reasoner
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import long_date
@@ -19,11 +19,6 @@ from clinagent.settings import KEY_NAMES, Settings
 from clinagent.sources import Sources
 
 _NETWORK = "Check the network, and {} if it is set."
-_BOT_TOKEN = "Copy the token that starts with xoxb- from OAuth & Permissions in the Slack app."
-_APP_TOKEN = (
-    "Create a token (xapp-) with the scope connections:write under Basic Information → App-Level "
-    "Tokens in the Slack app. For HTTP, set SLACK_SIGNING_SECRET in its place."
-)
 
 
 class Result(NamedTuple):
@@ -77,31 +72,20 @@ def _data_folder(settings: Settings) -> Result:
 
 
 def _slack(settings: Settings) -> Result:
-    bot, app = settings.slack_bot_token, settings.slack_app_token
-    if not (bot or app or settings.slack_signing_secret):
+    if not slack_tokens.any_set(settings):
         return Result("off", "no tokens", "To use Slack, set SLACK_BOT_TOKEN and SLACK_APP_TOKEN.")
-    if not bot or not _looks_like(bot, "xoxb-"):
-        return Result("FAIL", "SLACK_BOT_TOKEN is missing or malformed", _BOT_TOKEN)
-    if not (_looks_like(app, "xapp-") if app else settings.slack_signing_secret):
-        return Result("FAIL", "SLACK_APP_TOKEN is missing or malformed", _APP_TOKEN)
-    client = WebClient(bot.get_secret_value().strip(), f"{settings.slack_url}/", timeout=10)
-    name, fix = "SLACK_BOT_TOKEN", _BOT_TOKEN
     try:
-        identity = client.auth_test()
-        if app:
-            name, fix = "SLACK_APP_TOKEN", _APP_TOKEN
-            client.apps_connections_open(app_token=app.get_secret_value().strip())
-    except (SlackApiError, OSError) as error:
-        if isinstance(error, SlackApiError) and (code := error.response.get("error")):
-            return Result("FAIL", f"{name} was refused ({code})", fix)
-        return Result("FAIL", "can't be reached", _NETWORK.format("CLINAGENT_SLACK_URL"))
-    transport = "Socket Mode" if app else "HTTP (only an event can test the signing secret)"
-    return Result("ok", f"@{identity.get('user')} in {identity.get('team')}, over {transport}")
-
-
-def _looks_like(secret: SecretStr, prefix: str) -> bool:
-    token = secret.get_secret_value().strip()
-    return token.startswith(prefix) and all("!" <= character <= "~" for character in token)
+        tokens = slack_tokens.read(settings)
+        client = WebClient(tokens.bot_token, f"{settings.slack_url}/", timeout=10)
+        with slack_tokens.first_use_of("SLACK_BOT_TOKEN"):
+            identity = client.auth_test()
+        if tokens.app_token:
+            with slack_tokens.first_use_of("SLACK_APP_TOKEN"):
+                client.apps_connections_open(app_token=tokens.app_token)
+    except ClinAgentError as error:
+        return Result("FAIL", str(error))
+    way = "Socket Mode" if tokens.app_token else "HTTP (only an event can test the signing secret)"
+    return Result("ok", f"@{identity.get('user')} in {identity.get('team')}, over {way}")
 
 
 def _model(settings: Settings) -> Result:

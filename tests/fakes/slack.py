@@ -50,7 +50,8 @@ class Bot(ExitStack):
         self._slack, self._empty_queue = slack, empty_queue
 
     def start(self):
-        from bot import app, tokens
+        from bot import app
+        from clinagent import slack_tokens
         from clinagent.settings import Settings
 
         settings = Settings.load()
@@ -60,7 +61,7 @@ class Bot(ExitStack):
             settings.data_dir.mkdir(parents=True, exist_ok=True)
             shutil.copy(self._empty_queue, jobs)
         is_new = not jobs.exists()
-        self.enter_context(app.running(settings, tokens.read(settings)))
+        self.enter_context(app.running(settings, slack_tokens.read(settings)))
         if is_new:
             with (
                 closing(sqlite3.connect(jobs)) as source,

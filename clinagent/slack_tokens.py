@@ -1,4 +1,7 @@
-"""Slack's credentials, and what to tell an admin when one is missing or refused."""
+"""Slack's credentials, and what to tell an admin when one is missing or refused.
+
+The bot and `clinagent doctor` share this, so that they cannot disagree.
+"""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -7,10 +10,16 @@ from dataclasses import dataclass
 from pydantic import SecretStr
 from slack_sdk.errors import SlackApiError
 
-from bot.reply import refusal_code
 from clinagent.errors import ClinAgentError, SettingsError
 from clinagent.settings import Settings
 
+_PASSING = {
+    "fatal_error",
+    "internal_error",
+    "ratelimited",
+    "request_timeout",
+    "service_unavailable",
+}
 _WHERE = {
     "SLACK_BOT_TOKEN": "Install the app at https://api.slack.com/apps, then copy the Bot User "
     "OAuth Token from OAuth & Permissions.",
@@ -26,6 +35,11 @@ class Credentials:
     bot_token: str
     app_token: str
     signing_secret: str
+
+
+def any_set(settings: Settings) -> bool:
+    """Whether Slack is wanted. One credential is enough: `read` then names what is missing."""
+    return any((settings.slack_bot_token, settings.slack_app_token, settings.slack_signing_secret))
 
 
 def read(settings: Settings) -> Credentials:
@@ -53,6 +67,13 @@ def first_use_of(name: str) -> Iterator[None]:
         raise _unreachable("it is busy or down") from None
     except OSError as error:
         raise _unreachable(str(getattr(error, "reason", error))) from None
+
+
+def refusal_code(error: SlackApiError) -> str | None:
+    """Why Slack said no, or None if it was only busy or down."""
+    # For a page that is not JSON, the SDK puts a sentence where the code would be.
+    code = str(error.response.get("error") or "")
+    return code if code.isidentifier() and code not in _PASSING else None
 
 
 def _unreachable(cause: str) -> ClinAgentError:
