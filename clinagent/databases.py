@@ -4,7 +4,8 @@ import hashlib
 import json
 import sqlite3
 import stat
-from contextlib import AbstractContextManager, ExitStack, closing, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -47,9 +48,17 @@ class Databases:
                 "folder that you can write to."
             ) from None
 
-    def lock(self, conversation: str) -> AbstractContextManager[object]:
+    @contextmanager
+    def lock(self, conversation: str) -> Iterator[None]:
         """Exclusive use of a conversation, among threads and processes. A crash releases it."""
-        return FileLock(self._locks / digest(conversation))
+        path = self._locks / digest(conversation)
+        with FileLock(path):
+            try:
+                yield
+            finally:
+                # Safe only while it is held: a waiter that then wins the deleted file starts over.
+                with suppress(OSError):
+                    path.unlink()
 
     def prune(self, conversation: str) -> None:
         """Delete the superseded checkpoints, in one transaction that spares the last written."""

@@ -112,7 +112,7 @@ def test_a_crash_before_the_answer_is_stored_leaves_one_turn(model, agent, monke
     assert [turn["id"] for turn in turns()] == ["q"]
 
 
-def test_simultaneous_questions_from_threads_and_processes_lose_no_turn(agent, turns):
+def test_simultaneous_questions_from_threads_and_processes_lose_no_turn(agent, turns, tmp_path):
     code = (
         "from clinagent import ClinAgent\n"
         "with ClinAgent() as agent:\n"
@@ -125,6 +125,7 @@ def test_simultaneous_questions_from_threads_and_processes_lose_no_turn(agent, t
         with ThreadPoolExecutor(4) as pool:
             list(pool.map(lambda id_: agent.ask("NCT99000001", "c", question_id=id_), ids * 2))
     assert sorted(turn["id"] for turn in turns()) == [f"p{n}" for n in range(8)] + ids
+    assert [lock.name for lock in (tmp_path / "data/locks").iterdir()] == ["setup"]
 
 
 def test_a_model_failure_keeps_its_steps_and_leaves_no_turn(model, agent, turns):
