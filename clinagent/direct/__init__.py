@@ -1,44 +1,21 @@
 """Questions answered without a model."""
 
+import re
+
 from clinagent import markup
 from clinagent.answer import Draft
 from clinagent.records import ids
 from clinagent.records.words import tokens
-from clinagent.tools import Research
+from clinagent.tools import TOOLS, Research
 from clinagent.tools.result import ToolResult
 
-_FILLER = frozenset(
-    [
-        "a",
-        "about",
-        "an",
-        "and",
-        "any",
-        "are",
-        "clinical",
-        "find",
-        "for",
-        "how",
-        "in",
-        "is",
-        "list",
-        "many",
-        "me",
-        "of",
-        "on",
-        "show",
-        "studies",
-        "study",
-        "tell",
-        "the",
-        "there",
-        "trial",
-        "trials",
-        "what",
-        "which",
-        "with",
-    ]
+_FILLER = re.compile(
+    r"an?|the|any|and|about|for|in|of|on|to|with|me|it|there|please|find|list|show|tell|known|"
+    r"how|many|what|which|who|is|are|was|were|do|does|did|has|have|help|work|"
+    r"clinical|stud(?:y|ies)|trials?"
 )
+# A tool's advice on what to call next means nothing to a person.
+_ADVICE = re.compile(rf" \([^()]*\b(?:{'|'.join(TOOLS)})\b[^()]*\)")
 
 
 def reply(question: str, research: Research) -> Draft:
@@ -51,7 +28,7 @@ def reply(question: str, research: Research) -> Draft:
         results.append(research.call("search_pubmed", {"pmids": pmids}))
     if results:
         return _draft(results, "\n\n".join(_quoted(result) for result in results))
-    words = " ".join(word for word in tokens(question) if word not in _FILLER)
+    words = " ".join(word for word in tokens(question) if not _FILLER.fullmatch(word))
     if not words:
         return Draft(text="Name a trial, a paper, a condition or a drug.", status="declined")
     found = research.call("search_trials", {"text": words})
@@ -62,7 +39,7 @@ def reply(question: str, research: Research) -> Draft:
 def _quoted(result: ToolResult) -> str:
     if not result.retrieved:
         return markup.escape(result.summary)
-    text = "  \n".join(map(markup.escape, result.text.splitlines()))
+    text = "  \n".join(map(markup.escape, _ADVICE.sub("", result.text).splitlines()))
     for record_id in result.retrieved:
         text = text.replace(markup.escape(f"[{record_id}]"), f"[{record_id}]")
     return text
