@@ -9,7 +9,7 @@ run: setup
 	@$(BIN)/python scripts/run.py
 
 test: setup
-	$(BIN)/pytest -q -n $(WORKERS) -m "not real_records"
+	$(BIN)/pytest -q -n $(WORKERS) --dist loadfile -m "not real_records"
 
 test-real: setup
 	$(BIN)/pytest -q tests/real

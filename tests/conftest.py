@@ -1,18 +1,24 @@
 """Every test gets its own registry, PubMed and data folder, no keys, and no way off the machine."""
 
+import gc
 import os
 import re
 import socket
 from collections import namedtuple
 
+import certifi
 import pytest
 
+from clinagent.analysis.sandbox import Sandbox
 from tests.fakes import corpus
 from tests.fakes.loopback import LoopbackGuard
 from tests.fakes.pubmed import FakePubMed
 from tests.fakes.registry import FakeRegistry
 
 pytest_plugins = ["tests.fakes.model", "tests.fakes.slack"]
+
+# The libraries hold so many objects that the default pace of collection takes seconds.
+gc.set_threshold(100_000)
 
 Ran = namedtuple("Ran", "code out err")
 
@@ -36,6 +42,34 @@ def closed_url():
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         yield f"http://127.0.0.1:{reserved.getsockname()[1]}"
+
+
+class SharedSandbox(Sandbox):
+    def close(self):
+        """Stays warm for the next test. Each run is a new child, so nothing carries over."""
+
+
+@pytest.fixture(scope="session")
+def shared_sandbox():
+    shared = SharedSandbox()
+    yield shared
+    Sandbox.close(shared)
+
+
+@pytest.fixture(scope="session")
+def one_certificate(tmp_path_factory):
+    """Each model client loads every trusted certificate, though the fakes speak plain HTTP."""
+    path = tmp_path_factory.mktemp("trust") / "one.pem"
+    path.write_text(re.search(r"(?s)-----BEGIN.*?END CERTIFICATE-----", certifi.contents())[0])
+    return str(path)
+
+
+@pytest.fixture(autouse=True)
+def no_waiting(monkeypatch, shared_sandbox, one_certificate):
+    monkeypatch.setattr("clinagent.service.Sandbox", lambda: shared_sandbox)
+    monkeypatch.setattr("clinagent.agent.failures.FIRST_WAIT", 0)
+    monkeypatch.setattr("clinagent.sources.http.FIRST_WAIT", 0)
+    monkeypatch.setenv("SSL_CERT_FILE", one_certificate)
 
 
 @pytest.fixture

@@ -11,9 +11,8 @@ from langchain_core.messages import AIMessage, HumanMessage, messages_from_dict,
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import StateGraph
 
-from clinagent.agent import failures, react
+from clinagent.agent import react
 from clinagent.agent.react import ModelError, Reasoner, Stopped
-from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import long_date
 from clinagent.settings import Settings
 from clinagent.sources import Sources
@@ -33,15 +32,13 @@ both_formats = pytest.mark.parametrize("spec", [GEMINI, DEEPSEEK])
 
 
 @pytest.fixture
-def research():
-    with closing(Sources(Settings.load())) as sources, closing(Sandbox()) as sandbox:
-        yield Research(sources, sandbox, Notes())
+def research(shared_sandbox):
+    with closing(Sources(Settings.load())) as sources:
+        yield Research(sources, shared_sandbox, Notes())
 
 
 @pytest.fixture
 def reasoner(model, monkeypatch):
-    monkeypatch.setattr(failures, "FIRST_WAIT", 0)
-
     def build(spec=OPENAI, timeout=20, **overrides):
         for name, value in (model.environment(spec) | overrides).items():
             monkeypatch.setenv(name, value)

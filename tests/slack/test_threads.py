@@ -6,8 +6,10 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+import pytest
+
 from clinagent import ClinAgent
-from tests.fakes.model import calls, error, hang
+from tests.fakes.model import calls, empty, error, hang
 from tests.fakes.slack import bot_process, on_both_transports
 from tests.fakes.slack_server import ASKER, wait_for
 
@@ -72,12 +74,17 @@ def test_an_invented_id_reaches_neither_the_reply_nor_the_trace(slack, model, re
     assert "NCT99999999" not in slack.click(reply, "Show reasoning").text
 
 
-def test_a_model_that_errors_yields_a_plain_message(slack, model, registry, pubmed):
-    model.script(error(401))
+@pytest.mark.parametrize(
+    ("always", "why"),
+    [(error(401), "refused the key"), (LOOK_UP, "step limit"), (empty(), "gave no answer")],
+    ids=["errors", "loops", "says nothing"],
+)
+def test_a_model_that_fails_yields_a_plain_message(slack, model, always, why):
+    model.respond = always
 
     (reply,) = slack.replies_to(slack.mention("Tell me about velatrexin"))
 
-    assert "model" in reply.text
+    assert why in reply.text
     assert "Traceback" not in reply.text
 
 
