@@ -11,6 +11,9 @@ from clinagent.tools import TOOLS
         ("What is nct99000001?", ["NCT99000001"]),
         ("https://clinicaltrials.gov/study/NCT99000001", ["NCT99000001"]),
         ("Summarise PMID 99000001", ["PMID 99000001"]),
+        ("PMID 99000003", ["PMID 99000003"]),
+        ("PMID 99000001, PMID 99000002", ["PMID 99000001", "PMID 99000002"]),
+        ("NCT99000001 or NCT99000002?", ["NCT99000001", "NCT99000002"]),
         ("NCT99000001 and PMID: 99000001", ["NCT99000001", "PMID 99000001"]),
     ],
 )
@@ -18,13 +21,25 @@ def test_a_named_record_is_summarised_without_advice_meant_for_a_model(agent, qu
     answer = agent.ask(question)
     assert answer.status == "answered"
     assert set(ids) <= {cited.id for cited in answer.citations}
-    assert not [tool for tool in TOOLS if tool in answer.markdown.replace("\\", "")]
+    assert not [word for word in (*TOOLS, "[table") if word in answer.markdown.replace("\\", "")]
 
 
 def test_a_question_is_searched_by_the_words_that_carry_its_meaning(agent):
     answer = agent.ask("Did velatrexin help in heart failure?")
     assert answer.steps[0].arguments == {"text": "velatrexin heart failure"}
     assert "NCT99000001" in {cited.id for cited in answer.citations}
+
+
+def test_a_question_about_papers_searches_pubmed(agent):
+    answer = agent.ask("Any papers on velatrexin?")
+    assert (answer.steps[0].tool, answer.status) == ("search_pubmed", "answered")
+    assert "PMID 99000001" in {cited.id for cited in answer.citations}
+
+
+def test_a_mistyped_id_is_explained_and_not_searched_for(agent):
+    answer = agent.ask("What is NCT9900001?")
+    assert (answer.status, answer.steps) == ("declined", [])
+    assert "NCT9900001 is not an NCT ID" in answer.text
 
 
 @pytest.mark.parametrize("question", ["NCT99000777", "PMID 99000777", "zzyzxumab", "Any trials?"])

@@ -10,12 +10,14 @@ from clinagent.tools import TOOLS, Research
 from clinagent.tools.result import ToolResult
 
 _FILLER = re.compile(
-    r"an?|the|any|and|about|for|in|of|on|to|with|me|it|there|please|find|list|show|tell|known|"
+    r"an?|the|any|and|about|by|for|in|of|on|to|with|me|it|there|please|find|list|show|tell|known|"
     r"how|many|what|which|who|is|are|was|were|do|does|did|has|have|help|work|"
     r"clinical|stud(?:y|ies)|trials?"
 )
+_PAPERS = re.compile(r"papers?|articles?|publications?|literature|pubmed")
 # A tool's advice on what to call next means nothing to a person.
-_ADVICE = re.compile(rf" \([^()]*\b(?:{'|'.join(TOOLS)})\b[^()]*\)")
+_FOR_A_MODEL = re.compile("|".join([*TOOLS, r"\[table: "]))
+_ASIDE = re.compile(rf" \([^()]*(?:{_FOR_A_MODEL.pattern})[^()]*\)")
 
 
 def reply(question: str, research: Research) -> Draft:
@@ -28,10 +30,20 @@ def reply(question: str, research: Research) -> Draft:
         results.append(research.call("search_pubmed", {"pmids": pmids}))
     if results:
         return _draft(results, "\n\n".join(_quoted(result) for result in results))
-    words = " ".join(word for word in tokens(question) if not _FILLER.fullmatch(word))
+    if malformed := ids.find_malformed_nct_ids(question):
+        text = f"{malformed[0]} is not an NCT ID, which has eight digits after NCT."
+        return Draft(text=markup.escape(text), status="declined")
+    return _search([word for word in tokens(question) if not _FILLER.fullmatch(word)], research)
+
+
+def _search(asked: list[str], research: Research) -> Draft:
+    words = " ".join(word for word in asked if not _PAPERS.fullmatch(word))
     if not words:
         return Draft(text="Name a trial, a paper, a condition or a drug.", status="declined")
-    found = research.call("search_trials", {"text": words})
+    if any(map(_PAPERS.fullmatch, asked)):
+        found = research.call("search_pubmed", {"query": words})
+    else:
+        found = research.call("search_trials", {"text": words})
     tables = "".join(f"\n\n[table: {table.name}]" for table in found.tables)
     return _draft([found], markup.escape(found.summary) + tables)
 
@@ -39,7 +51,8 @@ def reply(question: str, research: Research) -> Draft:
 def _quoted(result: ToolResult) -> str:
     if not result.retrieved:
         return markup.escape(result.summary)
-    text = "  \n".join(map(markup.escape, _ADVICE.sub("", result.text).splitlines()))
+    lines = _ASIDE.sub("", result.text).splitlines()
+    text = "  \n".join(markup.escape(line) for line in lines if not _FOR_A_MODEL.search(line))
     for record_id in result.retrieved:
         text = text.replace(markup.escape(f"[{record_id}]"), f"[{record_id}]")
     return text
