@@ -66,6 +66,10 @@ class Analysis:
     p_value: str
     """With its operator: "= 0.03", "< 0.001"."""
     spread: str
+    margin: str
+    """The sponsor's words on a test of non-inferiority or equivalence."""
+    estimate_note: str
+    """Where sponsors say which group is the reference, if they do."""
     comments: tuple[str, ...]
 
 
@@ -88,6 +92,8 @@ class Measure:
     """What `analysed` counts: participants, unless it is eyes, lesions and the like."""
     groups: tuple[Group, ...]
     analysed: dict[str, int | None]
+    participants: dict[str, int | None]
+    """The people that those eyes or lesions belong to; empty when `analysed` counts people."""
     measurements: tuple[Measurement, ...]
     analyses: tuple[Analysis, ...]
 
@@ -98,6 +104,7 @@ class FlowRow:
     step: str
     is_dropout: bool
     counts: dict[str, int | None]
+    note: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,11 +154,14 @@ def group_title(groups: dict[str, Group], group_id: str) -> str:
 
 def _measure(raw: Raw, position: int) -> Measure:
     groups = parse_groups(raw.get("groups", []))
-    unit = raw.get("denomUnitsSelected") or raw.get("typeUnitsAnalyzed") or "Participants"
-    unit, analysed = _denominators(raw.get("denoms", []), unit, groups)
+    denominators = _denominators(raw, groups)
+    unit = (raw.get("denomUnitsSelected") or raw.get("typeUnitsAnalyzed") or "participants").lower()
+    if unit not in denominators:
+        unit = next(iter(denominators), unit)
+    analysed = denominators.get(unit, {})
     measurements = []
     for class_ in raw.get("classes", []):
-        in_class = analysed | _denominators(class_.get("denoms", []), unit, groups)[1]
+        in_class = analysed | _denominators(class_, groups).get(unit, {})
         for category in class_.get("categories", []):
             row = " / ".join(filter(None, (line(class_.get("title")), line(category.get("title")))))
             for value in category.get("measurements", []):
@@ -171,21 +181,23 @@ def _measure(raw: Raw, position: int) -> Measure:
         unit=line(raw.get("unitOfMeasure")),
         # Baseline measures give a code here, and outcomes give words.
         dispersion=label(dispersion) if dispersion.isupper() else dispersion,
-        analysed_unit=unit.lower(),
+        analysed_unit=unit,
         groups=tuple(groups.values()),
         analysed=analysed,
+        participants={} if unit == "participants" else denominators.get("participants", {}),
         measurements=tuple(measurements),
         analyses=tuple(_analysis(analysis, groups) for analysis in raw.get("analyses", [])),
     )
 
 
-def _denominators(
-    denoms: list[Raw], unit: str, groups: dict[str, Group]
-) -> tuple[str, dict[str, int | None]]:
-    if not denoms:
-        return unit, {}
-    chosen = next((d for d in denoms if d.get("units", "").lower() == unit.lower()), denoms[0])
-    return chosen.get("units", unit), _counts(chosen.get("counts", []), "value", groups)
+def _denominators(raw: Raw, groups: dict[str, Group]) -> dict[str, dict[str, int | None]]:
+    """Each group's number analysed, by what is counted."""
+    return {
+        denom.get("units", "participants").lower(): _counts(
+            denom.get("counts", []), "value", groups
+        )
+        for denom in raw.get("denoms", [])
+    }
 
 
 def _counts(entries: list[Raw], key: str, groups: dict[str, Group]) -> dict[str, int | None]:
@@ -198,8 +210,6 @@ def _analysis(raw: Raw, groups: dict[str, Group]) -> Analysis:
     if not declared and raw.get("testedNonInferiority"):
         declared = "NON_INFERIORITY_OR_EQUIVALENCE"
     comments = (
-        "nonInferiorityComment",
-        "estimateComment",
         "pValueComment",
         "statisticalComment",
         "otherAnalysisDescription",
@@ -221,6 +231,8 @@ def _analysis(raw: Raw, groups: dict[str, Group]) -> Analysis:
         upper=line(raw.get("ciUpperLimit")),
         p_value=f"{p_value[1] or '='} {p_value[2]}" if p_value else "",
         spread=spread and f"{label(raw.get('dispersionType', 'SPREAD')).lower()} {spread}",
+        margin=line(raw.get("nonInferiorityComment")),
+        estimate_note=line(raw.get("estimateComment")),
         comments=tuple(line(raw[name]) for name in comments if raw.get(name)),
     )
 
@@ -233,11 +245,21 @@ def _flow(module: Raw) -> tuple[FlowRow, ...]:
             step=_step(line(step.get("type"))),
             is_dropout=steps == "dropWithdraws",
             counts=_counts(step.get(entries, []), "numSubjects", groups),
+            note=_flow_note(step, step.get(entries, []), groups),
         )
         for period in module.get("periods", [])
         for steps, entries in (("milestones", "achievements"), ("dropWithdraws", "reasons"))
         for step in period.get(steps, [])
     )
+
+
+def _flow_note(step: Raw, entries: list[Raw], groups: dict[str, Group]) -> str:
+    by_group = [
+        f"{group_title(groups, entry.get('groupId', ''))}: {entry['comment']}"
+        for entry in entries
+        if entry.get("comment")
+    ]
+    return line("; ".join(filter(None, [step.get("comment"), *by_group])))
 
 
 def _step(name: str) -> str:

@@ -29,6 +29,7 @@ _SAME_WORD = {
     "kidney": "renal",
     "liver": "hepatic",
     "heart": "cardiac",
+    "diabetic": "diabete",
 }
 _FILLER = frozenset(
     ["a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "the", "to", "with"]
@@ -57,7 +58,9 @@ def stems(text: str) -> frozenset[str]:
 
 def mentions(text: str, phrase: str) -> bool:
     """Whether every word of the phrase is in the text. A long word may be the start of one."""
-    present, wanted = stems(text), stems(phrase)
+    present, wanted = set(map(stem, tokens(text))), stems(phrase)
+    if tokens(phrase)[-1:] == ["a"]:  # hepatitis A
+        wanted |= {"a"}
     return bool(wanted) and all(
         word in present or (len(word) > 4 and any(other.startswith(word) for other in present))
         for word in wanted

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Hashable, Sequence
 
 from clinagent.answer import Cell, Table
+from clinagent.records.results import Measure
 from clinagent.records.trial import PlannedOutcome, Trial
 from clinagent.records.words import stems
 from clinagent.tools.sections import figures
@@ -34,15 +35,22 @@ def _primary(trial: Trial) -> list[PlannedOutcome]:
     return [outcome for outcome in trial.planned_outcomes if outcome.kind == "PRIMARY"]
 
 
+def _first_primary(trial: Trial) -> Measure | PlannedOutcome | None:
+    """As posted if it is, since the posted outcomes need not follow the plan's order."""
+    posted = [o for o in trial.results.outcomes if o.kind == "PRIMARY"] if trial.results else []
+    return posted[0] if posted else next(iter(_primary(trial)), None)
+
+
 def _primary_result(trial: Trial) -> str:
-    if not trial.results:
-        return "not posted"
-    first = next((o for o in trial.results.outcomes if o.kind == "PRIMARY"), None)
-    # With several analyses, any one of them shown alone would pass for the result.
-    if first is None or len(first.analyses) != 1:
+    first = _first_primary(trial)
+    if not isinstance(first, Measure):
+        return "posted; ask for its results" if trial.has_results else "not posted"
+    # With several analyses or rows, any one of them shown alone would pass for the result.
+    if len(first.analyses) != 1 or len({value.row for value in first.measurements}) > 1:
         return "posted; ask for its results"
     analysis = first.analyses[0]
-    return f"{figures.effect_text(analysis)} (test: {analysis.hypothesis})"
+    groups = " and ".join(analysis.groups)
+    return f"{figures.effect_text(analysis)} (test: {analysis.hypothesis}; arms: {groups})"
 
 
 _ROWS: dict[str, Callable[[Trial], str]] = {
@@ -56,8 +64,8 @@ _ROWS: dict[str, Callable[[Trial], str]] = {
     "Interventions": lambda trial: some((item.name for item in trial.interventions), 70),
     "Start": lambda trial: str(trial.start or ""),
     "Primary completion": lambda trial: str(trial.primary_completion or ""),
-    "First primary outcome": lambda trial: some((o.title for o in _primary(trial)[:1]), 170),
-    "Its time frame": lambda trial: some((o.time_frame for o in _primary(trial)[:1]), 90),
+    "First primary outcome": lambda trial: o.title if (o := _first_primary(trial)) else "",
+    "Its time frame": lambda trial: o.time_frame if (o := _first_primary(trial)) else "",
     "Its result": _primary_result,
 }
 _ASPECTS: dict[str, Callable[[Trial], Hashable]] = {

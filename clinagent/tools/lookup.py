@@ -79,6 +79,8 @@ def _read(
     headlines = [f"\n{headline(trial)}" for trial in trials]
     sections = [SECTIONS[name][1](trial, focus) for trial in trials for name in names]
     room = budget - sum(len(line) + 1 for line in lines + headlines) - 60 * len(sections)
+    # Rounded, so that a slightly different preface in the next call does not move the page breaks.
+    room -= room % 500
     shares = fair_shares([section.size for section in sections], room)
     for index, (section, share) in enumerate(zip(sections, shares, strict=True)):
         if index % len(names) == 0:

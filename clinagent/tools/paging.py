@@ -39,8 +39,8 @@ class Section:
         if self.size <= budget:
             lead, pages = self.lead, [list(self.blocks)]
         else:
-            lead = _first_lines(self.lead, budget // 2)
-            pages = _fill(self.blocks, budget - len(lead) - budget // 6)
+            lead, overflow = _first_lines(self.lead, budget // 2)
+            pages = _fill([*overflow, *self.blocks], budget - len(lead) - budget // 6)
         if number > len(pages):
             return f"{lead}\n(This section ends on page {len(pages)}.)", self.tables
         shown = pages[number - 1]
@@ -60,8 +60,12 @@ def fair_shares(sizes: Sequence[int], budget: int) -> list[int]:
     return shares
 
 
-def _first_lines(text: str, limit: int) -> str:
-    return text if len(text) <= limit else clip(text, limit - 12) + " (cut short)"
+def _first_lines(text: str, limit: int) -> tuple[str, list[Block]]:
+    """The whole lines that fit, and the others as a block."""
+    if len(text) <= limit:
+        return text, []
+    first = text[: limit + 1].rpartition("\n")[0]
+    return first, [Block("", text[len(first) :].strip().splitlines(), "the notes")]
 
 
 def _fill(blocks: Sequence[Block], room: int) -> list[list[Block]]:
@@ -83,18 +87,29 @@ def _pieces(block: Block, first_room: int, room: int) -> Iterator[Block]:
     if block.size <= first_room:
         yield block
         return
-    heading = clip(block.heading, first_room // 2)
+    heading, whole = block.heading, block.lines
+    if len(heading) > first_room // 2:
+        heading, whole = f"{clip(heading, first_room // 3)} (heading cut)", [heading, *whole]
     width = first_room - len(heading) - len(" (continued)") - 4
     lines: list[str] = []
     used, limit, suffix = 0, width, ""
-    for line in block.lines:
-        for part in [line] if len(line) <= width else textwrap.wrap(line, width):
+    for line in whole:
+        for part in _parts(line, width):
             if lines and used + len(part) > limit:
                 yield Block(heading + suffix, lines, block.name, block.table)
                 lines, used, limit, suffix = [], 0, width + room - first_room, " (continued)"
             lines.append(part)
             used += len(part) + 1
     yield Block(heading + suffix, lines, block.name, block.table)
+
+
+def _parts(line: str, width: int) -> list[str]:
+    """A long line in parts. A row of figures breaks between groups, and repeats its name."""
+    if len(line) <= width:
+        return [line]
+    name, arrow, cells = line.partition(" → ")
+    rows = [f"{name}{arrow}{cell}" for cell in cells.split(" | ")] if arrow else [line]
+    return [part for row in rows for part in textwrap.wrap(row, width, break_on_hyphens=False)]
 
 
 def _left_out(pages: list[list[Block]], number: int, limit: int) -> str:

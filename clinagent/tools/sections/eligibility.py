@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from clinagent.records.text import clip
+from clinagent.records.criteria import Kind
 from clinagent.records.trial import Trial
 from clinagent.tools.paging import Block, Section
 from clinagent.tools.sections.focus import Focus
@@ -12,7 +12,7 @@ from clinagent.tools.sections.summary import who
 def section(trial: Trial, focus: Focus) -> Section:
     lead = [f"Eligibility: {who(trial)}."]
     if trial.population:
-        lead.append(f"Population: {clip(trial.population, 400)}")
+        lead.append(f"Population: {trial.population}")
     chosen = [item for item in trial.criteria if focus.matches(item.kind, "criteria", item.text)]
     if not trial.criteria:
         lead.append("The record gives no criteria.")
@@ -22,9 +22,7 @@ def section(trial: Trial, focus: Focus) -> Section:
         lead.append(f"{len(chosen)} of {len(trial.criteria)} criteria mention {focus.find!r}.")
     blocks = [
         Block(
-            f"{heading or 'Criteria'}:"
-            if kind in heading.lower().split() or not heading
-            else f"{heading} ({kind}):",
+            _heading(kind, heading),
             [f"- {item.text}" for item in items],
             f"{kind} criteria",
         )
@@ -33,3 +31,10 @@ def section(trial: Trial, focus: Focus) -> Section:
         )
     ]
     return Section("\n".join(lead), blocks)
+
+
+def _heading(kind: Kind, heading: str) -> str:
+    if kind == "unsorted":
+        return "Criteria that the record does not mark as inclusion or exclusion:"
+    heading = heading or f"{kind.capitalize()} criteria"
+    return f"{heading}:" if kind in heading.lower().split() else f"{heading} ({kind}):"

@@ -5,7 +5,6 @@ from itertools import groupby
 
 from clinagent.answer import Cell, Table
 from clinagent.records.results import Analysis, Measure, Measurement
-from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 from clinagent.tools.sections.tables import trial_table
 
@@ -26,14 +25,19 @@ def value_text(measurement: Measurement, measure: Measure) -> str:
     name = _DISPERSIONS.get(measure.dispersion.lower()) or re.sub(
         r"(?i)confidence interval", "CI", measure.dispersion
     )
+    # Some records give both a spread and limits, and the dispersion's name is of only one.
+    is_interval = bool(re.search("CI|IQR|range", name))
+    spread_name, limits_name = ("", name) if is_interval else (name, "")
     details = []
     if measurement.spread:
-        details.append(f"{name or 'spread'} {measurement.spread}")
+        details.append(f"{spread_name or 'unnamed spread'} {measurement.spread}")
     if measurement.lower or measurement.upper:
         limits = f"{measurement.lower or 'not given'} to {measurement.upper or 'not given'}"
-        details.append(f"{name or 'limits'} {limits}")
+        details.append(f"{limits_name or 'unnamed limits'} {limits}")
+    if measurement.analysed == 0:
+        details.append("nobody analysed")
     if measurement.comment or measurement.value == "NA":
-        details.append(f"sponsor's note: {clip(measurement.comment, 260) or 'none given'}")
+        details.append(f"sponsor's note: {measurement.comment or 'none given'}")
     value = {"NA": "NA, not available", "": "not reported"}.get(
         measurement.value, measurement.value
     )
@@ -47,11 +51,22 @@ def measure_lines(measure: Measure) -> list[str]:
         cells = [f"{_group(m.group, m.analysed)}: {value_text(m, measure)}" for m in values]
         lines += [f"- {row} → {' | '.join(cells)}"] if row else [f"- {cell}" for cell in cells]
     measured = {value.group for value in measure.measurements}
-    return lines + [
+    lines += [
         f"- {_group(group.title, measure.analysed.get(group.title))}: no value posted"
         for group in measure.groups
         if group.title not in measured
     ]
+    if people := [f"{group}: {n:,}" for group, n in measure.participants.items() if n is not None]:
+        lines.append(f"Participants analysed → {' | '.join(people)}")
+    return lines
+
+
+def unit_tag(measure: Measure) -> str:
+    """Such as "[letters, mean; n counts eyes]"."""
+    counted = (
+        "" if measure.analysed_unit == "participants" else f"; n counts {measure.analysed_unit}"
+    )
+    return f"[{unit_text(measure)}{counted}]"
 
 
 def unit_text(measure: Measure) -> str:
@@ -89,7 +104,7 @@ def measure_table(trial: Trial, measure: Measure, name: str) -> Table | None:
         else f"Analysed ({measure.analysed_unit})"
     )
     groups = {value.group: value.analysed for value in values}
-    note = measure.time_frame and f"Time frame: {clip(measure.time_frame, 200).rstrip('.')}."
+    note = measure.time_frame and f"Time frame: {measure.time_frame.rstrip('.')}."
     rows: list[list[Cell]]
     if not any(value.row for value in values):
         columns = ["Arm", analysed, unit]

@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from clinagent.records.words import mentions
+from clinagent.records.synonyms import with_synonyms
+from clinagent.records.words import mentions, tokens
 from clinagent.sources.places import City
 
 
@@ -19,5 +20,12 @@ class Focus:
         return [part.strip() for part in re.split(r"[,;|]| OR ", self.find or "") if part.strip()]
 
     def matches(self, *texts: str) -> bool:
-        text = " ".join(texts)
-        return not self.find or any(mentions(text, phrase) for phrase in self.phrases)
+        if not self.find:
+            return True
+        text = with_synonyms(" ".join(texts))
+        return any(mentions(text, phrase) for phrase in self.phrases)
+
+    def table_name(self, base: str) -> str:
+        """Distinct for each focus, so that a second look does not replace the first one's table."""
+        wanted = f"{self.find or ''} {self.place or ''} {self.city.name if self.city else ''}"
+        return "-".join([base, *tokens(wanted)])[:60]

@@ -1,10 +1,10 @@
 """Deaths and adverse events by group."""
 
+import re
 from collections.abc import Sequence
 
 from clinagent.answer import Table
 from clinagent.records.harms import AdverseEvent, Harms
-from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 from clinagent.records.words import stems
 from clinagent.tools.paging import Block, Section
@@ -13,7 +13,9 @@ from clinagent.tools.sections.results import NOT_POSTED
 from clinagent.tools.sections.tables import MAX_ROWS, trial_table
 
 KINDS = {"serious": True, "non-serious": False}
-_NOT_AN_EVENT = stems("serious non other adverse event sae ae death all cause total any")
+_NOT_AN_EVENT = stems(
+    "serious non other adverse event sae saes ae aes death all cause total any most common frequent"
+)
 
 
 def section(trial: Trial, focus: Focus) -> Section:
@@ -23,16 +25,25 @@ def section(trial: Trial, focus: Focus) -> Section:
     lead = [
         "Adverse events, as people affected/at risk. Never add groups, rows, or serious and "
         "non-serious: they can hold the same people.",
-        harms.time_frame and f"Time frame: {clip(harms.time_frame, 300)}",
-        harms.description and f"Note: {clip(harms.description, 300)}",
         threshold_note(harms),
+        _when(harms),
     ]
-    blocks = _named(trial, harms, focus) if focus.find else []
-    if not blocks:
-        blocks = _by_frequency(trial, harms)
-        if focus.find and not stems(focus.find) <= _NOT_AN_EVENT:
-            lead.append(f"No listed event is named {focus.find!r}. Try another medical term.")
-    return Section("\n".join(filter(None, lead)), [_totals(trial, harms), *blocks])
+    asked = stems(focus.find or "")
+    wants_all = "all" in asked and asked <= _NOT_AN_EVENT and "death" not in asked
+    events = named_events(harms, focus) if focus.find and not wants_all else []
+    for phrase in focus.phrases:
+        if not stems(phrase) <= _NOT_AN_EVENT and not named_events(harms, Focus(phrase)):
+            lead.append(f"No listed event is named {phrase!r}. Try another medical term.")
+    if any("death" in stems(event.term) for event in events):
+        lead.append("An event named death is not the number who died, which is under Totals.")
+    blocks = [_totals(trial, harms)]
+    if harms.description:
+        blocks.append(Block("Sponsor's note:", [harms.description], "the sponsor's note"))
+    if events:
+        blocks.insert(0, _named(trial, harms, focus, events))
+    else:
+        blocks += _by_frequency(trial, harms, wants_all)
+    return Section("\n".join(filter(None, lead)), blocks)
 
 
 def threshold_note(harms: Harms) -> str:
@@ -47,9 +58,17 @@ def threshold_note(harms: Harms) -> str:
 def named_events(harms: Harms, focus: Focus) -> list[AdverseEvent]:
     """Events of that name in any spelling, then those that contain it, then its organ system's."""
     exact = [stems(phrase) for phrase in focus.phrases]
-    found = [event for event in harms.events if focus.matches(event.term)]
-    found = found or [event for event in harms.events if focus.matches(event.organ_system)]
-    return sorted(found, key=lambda event: (stems(event.term) not in exact, -event.most_affected))
+    focus = Focus(
+        re.sub(r"(?i)\b(?:non-?)?serious |\b(?:adverse )?events?\b", "", focus.find or "")
+    )
+    if not focus.phrases:
+        return []
+    by_term = [event for event in harms.events if focus.matches(event.term)]
+    by_term.sort(key=lambda event: (stems(event.term) not in exact, -event.most_affected))
+    by_system = [
+        e for e in harms.events if focus.matches(e.organ_system) and not focus.matches(e.term)
+    ]
+    return by_term + sorted(by_system, key=lambda event: -event.most_affected)
 
 
 def _totals(trial: Trial, harms: Harms) -> Block:
@@ -63,17 +82,15 @@ def _totals(trial: Trial, harms: Harms) -> Block:
     return Block(f"Totals [table: {table.name}]:", lines, "totals", table)
 
 
-def _named(trial: Trial, harms: Harms, focus: Focus) -> list[Block]:
-    if not (events := named_events(harms, focus)):
-        return []
-    name = "events-" + "-".join(sorted(stems(focus.find or "")))[:40]
-    table = _table(trial, harms, name, f"events named {focus.find}", events)
-    heading = f"Events that match {focus.find!r} [table: {table.name}]:"
-    return [Block(heading, [_line(event, _name(event)) for event in events], "the matches", table)]
+def _named(trial: Trial, harms: Harms, focus: Focus, events: list[AdverseEvent]) -> Block:
+    title = f"events that match {focus.find}"
+    table = _table(trial, harms, focus.table_name("events"), title, events)
+    heading = f"Events whose name or organ system matches {focus.find!r} [table: {table.name}]:"
+    return Block(heading, [_line(event, _name(event)) for event in events], "the matches", table)
 
 
-def _by_frequency(trial: Trial, harms: Harms) -> list[Block]:
-    """The commonest of each kind, which is what most questions want. `find` reaches the rest."""
+def _by_frequency(trial: Trial, harms: Harms, wants_all: bool) -> list[Block]:
+    """The commonest of each kind, which is what most questions want, unless all are asked for."""
     blocks = []
     for kind, serious in KINDS.items():
         events = [event for event in harms.events if event.serious is serious]
@@ -82,8 +99,10 @@ def _by_frequency(trial: Trial, harms: Harms) -> list[Block]:
             blocks.append(Block(f"No {kind} events are listed.", name=f"{kind} events"))
             continue
         table = _table(trial, harms, kind, f"most frequent {kind} events", events)
-        shown = events[:MAX_ROWS]
-        rest = f"; the other {len(events) - len(shown):,} by `find`" if events[MAX_ROWS:] else ""
+        shown = events if wants_all else events[:MAX_ROWS]
+        rest = (
+            f" (of {len(events):,}; `find` one by name, or 'all')" if events[len(shown) :] else ""
+        )
         heading = f"Most frequent {kind} events{rest} [table: {table.name}]:"
         blocks.append(Block(heading, [_line(e, e.term) for e in shown], f"{kind} events", table))
     return blocks
@@ -98,6 +117,8 @@ def _table(
         for event in events
     ]
     note = f"People affected / at risk. {_when(harms)}"
+    if name != "serious":
+        note += f" {threshold_note(harms)}"
     return trial_table(trial, name, title, ["Event", *groups], rows, note)
 
 
@@ -106,9 +127,10 @@ def _name(event: AdverseEvent) -> str:
 
 
 def _line(event: AdverseEvent, name: str) -> str:
+    note = event.notes and f" (note: {event.notes})"
     rates = " | ".join(f"{group}: {rate}" for group, rate in event.rates.items())
-    return f"- {name} → {rates}" + (f" (note: {clip(event.notes, 100)})" if event.notes else "")
+    return f"- {name}{note} → {rates}"
 
 
 def _when(harms: Harms) -> str:
-    return harms.time_frame and f"Time frame: {clip(harms.time_frame, 200).rstrip('.')}."
+    return harms.time_frame and f"Time frame: {harms.time_frame.rstrip('.')}."

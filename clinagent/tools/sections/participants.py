@@ -17,9 +17,10 @@ def flow(trial: Trial, focus: Focus) -> Section:
         return Section("No participant flow is posted." if trial.has_results else NOT_POSTED)
     rows = trial.results.flow
     chosen = [row for row in rows if focus.matches(row.period, row.step)] or list(rows)
+    name = focus.table_name("flow")
     lead = (
         "Participant flow, in people. Periods hold the same people, so never add them. "
-        f"Attach as [table: {trial.id}-flow]. {clip(trial.results.flow_notes, 400)}"
+        f"Attach as [table: {trial.id}-{name}]. {clip(trial.results.flow_notes, 400)}"
     )
     if len(chosen) < len(rows):
         lead += f" Only the rows that mention {focus.find!r}."
@@ -29,7 +30,7 @@ def flow(trial: Trial, focus: Focus) -> Section:
     ]
     groups = list(dict.fromkeys(group for row in rows for group in row.counts))
     cells = [[row.period, _step(row), *map(row.counts.get, groups)] for row in chosen]
-    table = trial_table(trial, "flow", "participant flow", ["Period", "Step", *groups], cells)
+    table = trial_table(trial, name, "participant flow", ["Period", "Step", *groups], cells)
     return Section(lead, blocks, [table])
 
 
@@ -43,7 +44,7 @@ def baseline(trial: Trial, focus: Focus) -> Section:
         lead += f" {len(chosen)} of {len(measures)} measures mention {focus.find!r}."
     blocks = [
         Block(
-            f"Measure {measure.position}: {measure.title} [{figures.unit_text(measure)}]",
+            f"Measure {measure.position}: {measure.title} {figures.unit_tag(measure)}",
             figures.measure_lines(measure),
             measure.title,
             figures.measure_table(trial, measure, f"baseline-{measure.position}"),
@@ -62,4 +63,5 @@ def _flow_line(row: FlowRow) -> str:
         f"{group}: {'not reported' if count is None else f'{count:,}'}"
         for group, count in row.counts.items()
     )
-    return f"- {_step(row)} → {' | '.join(counts)}"
+    note = row.note and f" (note: {clip(row.note, 300)})"
+    return f"- {_step(row)}{note} → {' | '.join(counts)}"

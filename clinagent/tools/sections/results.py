@@ -1,16 +1,21 @@
 """Outcomes by arm, with their analyses."""
 
-from clinagent.records.results import Analysis, Measure
+from collections import Counter
+
+from clinagent.records.results import Measure, Results
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
 from clinagent.records.words import stems
 from clinagent.tools.paging import Block, Section
 from clinagent.tools.sections import figures
+from clinagent.tools.sections.analyses import analysis_line
 from clinagent.tools.sections.design import planned_outcome
 from clinagent.tools.sections.focus import Focus
 
 NOT_POSTED = "No results are posted in the registry. A paper may report them (search_pubmed)."
+# So few outcomes, when asked for, are shown with nothing cut.
+MOST_IN_FULL = 3
 
 
 def section(trial: Trial, focus: Focus) -> Section:
@@ -21,36 +26,44 @@ def section(trial: Trial, focus: Focus) -> Section:
         return Section(news, [Block("Planned:", lines, "planned outcomes")] if lines else [])
     outcomes = trial.results.outcomes
     primaries = sum(outcome.kind == "PRIMARY" for outcome in outcomes)
-    lead = [
-        f"Results: {count_of(len(outcomes), 'outcome')}, {primaries} primary. n is the number "
-        f"analysed. Attach outcome N as [table: {trial.id}-outcome-N]."
-    ]
-    if trial.results.limitations:
-        lead.append(f"Sponsor's limitations: {clip(trial.results.limitations, 600)}")
+    lead = [f"Results: {count_of(len(outcomes), 'outcome')}, {primaries} primary."]
     chosen = matching(outcomes, focus)
     if not chosen:
         titles = [f"- {o.position} ({label(o.kind).lower()}): {o.title}" for o in outcomes]
         heading = (
             f"No outcome mentions {focus.find!r}. Use `find` with words from these, or a number:"
         )
-        return Section("\n".join(lead), [Block(heading, titles, "outcome titles")])
+        return Section(lead[0], [Block(heading, titles, "outcome titles")])
+    in_full = bool(focus.find) and len(chosen) <= MOST_IN_FULL
     if focus.find:
         lead.append(f"Only the {len(chosen)} that match {focus.find!r}, closest first.")
-    blocks = [_block(trial, o, in_full=bool(focus.find) or o.kind == "PRIMARY") for o in chosen]
-    # Arms are often named "Group A" or by a code, so what each received comes after the first.
-    return Section("\n".join(lead), [blocks[0], *_arms(chosen[0]), *blocks[1:]])
+    lead.append(f"n is the number analysed. Attach outcome N as [table: {trial.id}-outcome-N].")
+    if not in_full:
+        lead.append("find=N gives its notes in full.")
+    if any(outcome.analyses for outcome in chosen):
+        lead.append("The order of arms does not show which is the reference.")
+    usual, uses = Counter(outcome.time_frame for outcome in chosen).most_common(1)[0]
+    if uses < 3:
+        usual = ""
+    first, *rest = [_block(trial, outcome, usual, in_full) for outcome in chosen]
+    return Section(
+        " ".join(lead) + (usual and f"\nTime frame, unless an outcome gives its own: {usual}"),
+        # Arms are often named "Group A" or by a code, so what each received comes early.
+        [first, *_arms(chosen[0], in_full), *_limitations(trial.results), *rest],
+    )
 
 
 def matching(outcomes: tuple[Measure, ...], focus: Focus) -> list[Measure]:
     """Primary outcomes first; or those that `find` names, a single event before its composites."""
     if not focus.find:
         return sorted(outcomes, key=lambda outcome: outcome.kind != "PRIMARY")
-    if all(phrase.isdecimal() for phrase in focus.phrases):
-        return [outcome for outcome in outcomes if str(outcome.position) in focus.phrases]
-    by_title = [o for o in outcomes if focus.matches(o.title, f"{o.kind} outcome endpoint")]
-    if by_title:
-        asks_kind = stems(focus.find) <= stems("primary secondary outcome endpoint")
-        return by_title if asks_kind else sorted(by_title, key=lambda o: len(stems(o.title)))
+    asked = stems(focus.find) - stems("outcome endpoint measure result")
+    if asked and all(word.isdecimal() for word in asked):
+        return [outcome for outcome in outcomes if str(outcome.position) in asked]
+    if asked <= stems("primary secondary"):
+        return [outcome for outcome in outcomes if not asked or outcome.kind.lower() in asked]
+    if by_title := [o for o in outcomes if focus.matches(o.title, f"{o.kind} outcome endpoint")]:
+        return sorted(by_title, key=lambda outcome: len(stems(outcome.title)))
     return [
         outcome
         for outcome in outcomes
@@ -63,37 +76,35 @@ def matching(outcomes: tuple[Measure, ...], focus: Focus) -> list[Measure]:
     ]
 
 
-def _block(trial: Trial, outcome: Measure, in_full: bool) -> Block:
-    name = f"{label(outcome.kind)} outcome {outcome.position}"
-    counted = (
-        "" if outcome.analysed_unit == "participants" else f"; n counts {outcome.analysed_unit}"
-    )
-    time_frame = clip(outcome.time_frame, 200 if in_full else 90)
-    heading = (
-        f"{name}: {outcome.title} [{figures.unit_text(outcome)}{counted}] Time frame: {time_frame}"
-    )
+def _block(trial: Trial, outcome: Measure, usual_time_frame: str, in_full: bool) -> Block:
+    name = f"{label(outcome.kind)} {outcome.position}"
+    heading = f"{name}: {outcome.title} {figures.unit_tag(outcome)}"
+    if outcome.time_frame != usual_time_frame:
+        heading += f" Time frame: {outcome.time_frame or 'not given'}"
     lines = [
         *(figures.measure_lines(outcome) or ["- No values are posted."]),
-        *(_analysis(analysis, in_full) for analysis in outcome.analyses),
+        *(analysis_line(analysis, outcome, in_full) for analysis in outcome.analyses),
     ]
-    if outcome.population and (in_full or not outcome.measurements):
-        lines.append(f"Population: {clip(outcome.population, 240)}")
-    if outcome.description and in_full:
-        lines.append(f"Definition: {clip(outcome.description, 300)}")
+    is_primary = outcome.kind == "PRIMARY"
+    if outcome.population and (in_full or is_primary or not outcome.measurements):
+        lines.append(f"Population: {_cut(outcome.population, 240, in_full)}")
+    if outcome.description and (in_full or is_primary):
+        lines.append(f"Definition: {_cut(outcome.description, 200, in_full)}")
     table = figures.measure_table(trial, outcome, f"outcome-{outcome.position}")
     return Block(heading, lines, f"{outcome.position} {clip(outcome.title, 60)}", table)
 
 
-def _analysis(analysis: Analysis, in_full: bool) -> str:
-    # "and", not "versus": the record lists groups in table order, whichever is the reference.
-    text = f"Analysis of {' and '.join(analysis.groups)} (test: {analysis.hypothesis}): "
-    notes = [analysis.method, *analysis.comments] if in_full else []
-    context = [
-        clip(note, 200 if in_full else 100) for note in (analysis.description, *notes) if note
+def _arms(outcome: Measure, in_full: bool) -> list[Block]:
+    lines = [
+        f"- {g.title}: {_cut(g.description, 120, in_full)}" for g in outcome.groups if g.description
     ]
-    return "; ".join([text + figures.effect_text(analysis), *context])
-
-
-def _arms(outcome: Measure) -> list[Block]:
-    lines = [f"- {g.title}: {clip(g.description, 140)}" for g in outcome.groups if g.description]
     return [Block(f"Arms of outcome {outcome.position}:", lines, "the arms")] if lines else []
+
+
+def _limitations(results: Results) -> list[Block]:
+    heading = "Sponsor's limitations:"
+    return [Block(heading, [results.limitations], "limitations")] if results.limitations else []
+
+
+def _cut(text: str, limit: int, in_full: bool) -> str:
+    return text if in_full else clip(text, limit)

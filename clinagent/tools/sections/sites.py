@@ -42,7 +42,7 @@ def section(trial: Trial, focus: Focus) -> Section:
         if wanted
         else "sites"
     )
-    table = trial_table(trial, "sites", title, columns, rows)
+    table = trial_table(trial, focus.table_name("sites"), title, columns, rows)
     lines = ["- " + "; ".join([describe(site, focus), *site.contacts]) for site in chosen]
     heading = f"{title[0].upper()}{title[1:]} [table: {table.name}]:"
     return Section("\n".join(lead), [Block(heading, lines, "the sites", table)])
