@@ -15,7 +15,7 @@ from tests.fakes.loopback import LoopbackGuard
 from tests.fakes.pubmed import FakePubMed
 from tests.fakes.registry import FakeRegistry
 
-pytest_plugins = ["tests.fakes.model", "tests.fakes.slack"]
+pytest_plugins = ["tests.fakes.model", "tests.fakes.slack", "tests.fakes.tools"]
 
 # The libraries hold so many objects that the default pace of collection takes seconds.
 gc.set_threshold(100_000)

@@ -34,6 +34,8 @@ class Article:
     nct_ids: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
     """Retraction, expression of concern and erratum, the gravest first."""
+    is_citation_only: bool = False
+    """PubMed returned nothing, and the title is a trial record's whole citation."""
 
     @property
     def id(self) -> str:

@@ -68,9 +68,7 @@ def _clauses(query: TrialQuery) -> Iterator[str]:
     yield _enrollment(query)
     if query.age is not None:
         # RANGE never matches an empty field, and most trials give no upper age.
-        age = (
-            f"{int(query.age)} years" if query.age % 1 == 0 else f"{round(query.age * 365.25)} days"
-        )
+        age = _age(query.age)
         yield _any([f"AREA[MinimumAge]RANGE[MIN,{age}]", "AREA[MinimumAge]MISSING"])
         yield _any([f"AREA[MaximumAge]RANGE[{age},MAX]", "AREA[MaximumAge]MISSING"])
     if query.age_group:
@@ -84,13 +82,26 @@ def _clauses(query: TrialQuery) -> Iterator[str]:
 def _site_clauses(query: TrialQuery) -> Iterator[str]:
     if query.place:
         for readings in places.read_place(query.place).parts:
-            yield _any(f"AREA[{_SITE_AREAS[field]}]{_phrase(name)}" for field, name in readings)
+            yield _any(map(_site_is, readings))
     if city := query.city:
         latitude, longitude = city.position
         yield f"AREA[LocationGeoPoint]DISTANCE[{latitude},{longitude},{query.miles:g}mi]"
     # The sites of a trial that has not opened have no status.
     unopened = ["MISSING"] if "NOT_YET_RECRUITING" in query.site_statuses else []
     yield _any(f"AREA[LocationStatus]{status}" for status in query.site_statuses + unopened)
+
+
+def _site_is(reading: places.Reading) -> str:
+    coverage = "COVERAGE[FullMatch]" if reading.is_whole else ""
+    return f"AREA[{_SITE_AREAS[reading.field]}]{coverage}{_phrase(reading.name)}"
+
+
+def _age(years: float) -> str:
+    """In the unit that limits use, so that half a year is exactly a limit of 6 months."""
+    if years % 1 == 0:
+        return f"{years:g} years"
+    months = round(years * 12)
+    return f"{months} months" if abs(years * 12 - months) < 0.05 else f"{years * 365.25:.0f} days"
 
 
 def _enrollment(query: TrialQuery) -> str:

@@ -38,7 +38,7 @@ class PaperQuery:
 
     def parameters(self) -> dict[str, str]:
         terms = _balanced(self.terms)
-        if not re.search(r"[^\W_]", re.sub(r"\b(?:AND|OR|NOT)\b", "", terms)):
+        if not re.search(r"[^\W_]", re.sub(r"\b(?:AND|OR|NOT)\b|\[\w+\]", "", terms)):
             raise RefusedError("PubMed", "needs a word to search for")
         if types := " OR ".join(f'"{name}"[pt]' for name in self.types):
             terms = f"({terms}) AND ({types})"
@@ -113,7 +113,8 @@ class PubMed:
             unavailable = set(due) - saved.keys()
             caveat = outage(error, min(copy.at for copy in saved.values()), len(unavailable))
         saved |= self._cache.articles(due)
-        articles = [parse_article(fromstring(saved[p].value)) for p in pmids if p in saved]
+        parsed = (parse_article(fromstring(saved[p].value)) for p in pmids if p in saved)
+        articles = list(map(self._flagged, parsed))
         missing = [pmid for pmid in pmids if pmid not in saved and pmid not in unavailable]
         as_of = min((date.fromtimestamp(copy.at) for copy in saved.values()), default=date.today())
         return Found(articles, len(articles), as_of, missing, caveat)
@@ -124,18 +125,20 @@ class PubMed:
             value = [reference.citation, reference.retracted]
             self._cache.save_reply(value, "reference", reference.pmid)
 
+    def as_cited(self, pmids: Iterable[str]) -> list[Article]:
+        """Those of the articles that a trial's record has cited, as it cites them."""
+        cited = {pmid: self._cache.reply("reference", pmid) for pmid in pmids}
+        return [
+            self._flagged(Article(pmid, saved.value[0], is_citation_only=True))
+            for pmid, saved in cited.items()
+            if saved
+        ]
+
     def known(self, pmids: list[str]) -> list[Article]:
         """As many of the articles as can be had, if only as the registry cites them."""
-        articles: dict[str, Article] = {}
+        articles = {article.pmid: article for article in self.as_cited(pmids)}
         with suppress(SourceError):
-            found = self.lookup(pmids, max_age=float("inf"))
-            articles = {article.pmid: article for article in found.records}
-        for pmid in pmids:
-            if cited := self._cache.reply("reference", pmid):
-                citation, retracted = cited.value
-                article = articles.setdefault(pmid, Article(pmid, citation))
-                if retracted and "retracted" not in article.warnings:
-                    articles[pmid] = replace(article, warnings=("retracted", *article.warnings))
+            articles |= {a.pmid: a for a in self.lookup(pmids, max_age=float("inf")).records}
         return [articles[pmid] for pmid in pmids if pmid in articles]
 
     def ping(self) -> None:
@@ -143,6 +146,14 @@ class PubMed:
 
     def close(self) -> None:
         self._service.close()
+
+    def _flagged(self, article: Article) -> Article:
+        """The registry may know of a retraction that PubMed's record does not show."""
+        cited = self._cache.reply("reference", article.pmid)
+        _, is_retracted = cited.value if cited else ("", False)
+        if not is_retracted or "retracted" in article.warnings:
+            return article
+        return replace(article, warnings=("retracted", *article.warnings))
 
     def _fetch(self, pmids: list[str]) -> None:
         request = {"id": ",".join(pmids), "retmode": "xml"}
@@ -153,7 +164,9 @@ class PubMed:
 
     def _call(self, path: str, request: dict[str, str], read: Callable[[bytes], T]) -> T:
         is_long = sum(map(len, request.values())) >= LONGEST_URL_QUERY
-        return self._service.call(path, self._identity | request, read, post=is_long)
+        # A key in a URL would reach the logs of HTTP libraries and proxies.
+        post = is_long or "api_key" in self._identity
+        return self._service.call(path, self._identity | request, read, post=post)
 
 
 def _read_hits(body: bytes) -> Hits:

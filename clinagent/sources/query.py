@@ -80,16 +80,18 @@ class TrialQuery(Data):
     @classmethod
     def _is_a_known_city(cls, name: str | None) -> str | None:
         if name and not places.find_city(name):
-            raise ValueError("is not a city of 15,000 or more; name a larger one, or use `place`")
+            raise ValueError(
+                "is not a known city: name one of 15,000 people or more, with its US state or "
+                "its country, or use `place`"
+            )
         return name
 
     @model_validator(mode="after")
     def _ranges_run_forwards(self) -> Self:
         for start, end in _RANGES.values():
             low, high = getattr(self, start), getattr(self, end)
-            if None not in (low, high) and low > (
-                last_day(high) if isinstance(high, str) else high
-            ):
+            latest = last_day(high) if isinstance(high, str) else high
+            if low is not None and latest is not None and low > latest:
                 raise ValueError(f"`{start}` is after `{end}`")
         return self
 
@@ -181,8 +183,9 @@ def first_day(partial_date: str) -> str:
 
 
 def last_day(partial_date: str) -> str:
-    year, month, *day = f"{partial_date}-12".split("-")
-    return partial_date if day[1:] else f"{year}-{month}-{monthrange(int(year), int(month))[1]}"
+    year, month = f"{partial_date}-12".split("-")[:2]
+    day = partial_date[8:] or monthrange(int(year), int(month))[1]
+    return f"{year}-{month}-{day}"
 
 
 def _either(codes: list[Any]) -> str:

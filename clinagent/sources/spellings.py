@@ -54,7 +54,10 @@ def _phases(text: str) -> list[str]:
     numerals = re.findall(
         r"\d+|(?<![A-Z])(?:IV|I{1,3})(?=[AB]?(?![A-Z]))", code(text).replace("PHASE", "_")
     )
-    return [f"PHASE{_ROMAN.get(numeral, numeral)}" for numeral in numerals] or [text]
+    numbers = [int(_ROMAN.get(numeral, numeral)) for numeral in numerals]
+    if len(numbers) == 2 and max(numbers) <= 4 and re.search(r"[-\u2013]| to ", text):
+        numbers = list(range(min(numbers), max(numbers) + 1))
+    return [f"PHASE{number}" for number in numbers] or [text]
 
 
 def _statuses(text: str) -> list[str]:

@@ -8,6 +8,7 @@ from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
 from clinagent.sources import SourceError
+from clinagent.sources.places import KM_PER_MILE
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import PAGE_SIZE, Registry
 from clinagent.sources.relevance import is_about
@@ -20,7 +21,7 @@ from clinagent.tools.tool import Context
 PER_PAGE = 10
 # Matches are ranked again in runs of this many, so that a page is the same whatever came before.
 WINDOW = 50
-MOST_BLAMED = 6
+MOST_BLAMED = 8
 
 
 def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
@@ -126,7 +127,8 @@ def trial_list(trials: Sequence[Trial], query: TrialQuery, name: str) -> Table:
 
 def why_nothing(query: TrialQuery, registry: Registry) -> str:
     """Which filters are to blame, by counting without each."""
-    filters = list(query.filters.items())[-MOST_BLAMED:]
+    # Words are misspelt more often than anything else is wrong, and they come first.
+    filters = list(query.filters.items())[:MOST_BLAMED]
     if len(filters) < 2:
         return "Check the spelling, or try a generic name or a broader term."
     try:
@@ -134,7 +136,8 @@ def why_nothing(query: TrialQuery, registry: Registry) -> str:
     except SourceError as error:
         return f"Which filter is to blame is not known: {error}"
     blamed = [f"Without “{name}”, {count:,} would." for name, count in counts.items() if count]
-    return " ".join(blamed) or "Dropping any one filter does not help; check the spellings."
+    tried = "filter" if len(filters) == len(query.filters) else f"of the first {len(filters)}"
+    return " ".join(blamed) or f"Dropping any one {tried} does not help; check the spellings."
 
 
 def _ranked(trials: list[Trial], query: TrialQuery) -> list[Trial]:
@@ -148,11 +151,12 @@ def _site(trial: Trial, query: TrialQuery, limit: int) -> str:
     """The site that made the trial match."""
     if not query.place and not query.near:
         return ""
-    focus = Focus(place=query.place, city=query.city)
-    found = sites.matching(trial, focus)
+    found = sites.matching(trial, Focus(place=query.place, city=query.city))
     found = [site for site in found if site.status in query.site_statuses] or found
     if not found:
         return ""
-    name, _, status = sites.describe(found[0], focus).rpartition(" (")
-    where = f", {found[0].city}" if len(name) > limit - len(status) else ""
-    return f"{clip(name, max(20, limit - len(status) - len(where)))}{where} ({status}"
+    site = found[0]
+    miles = f"{query.city.km_to(site) / KM_PER_MILE:.0f} miles" if query.city else ""
+    details = ", ".join(filter(None, [label(site.status).lower(), miles]))
+    where = f"{clip(site.city, 24)} ({details})" if details else clip(site.city, 24)
+    return ", ".join(filter(None, [clip(site.facility, max(20, limit - len(where))), where]))

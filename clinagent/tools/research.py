@@ -134,7 +134,7 @@ def _run(name: str, arguments: dict[str, Any], context: Context) -> ToolResult:
         )
     except Exception as error:
         # Without the message, which may quote what was asked.
-        log.error("%s failed with %s", name, type(error).__name__, stack_info=False)
+        log.error("%s failed with %s", name, type(error).__name__)
         log.debug("The failure in full", exc_info=True)
         return failure(
             f"{name} failed unexpectedly ({type(error).__name__}).",

@@ -6,7 +6,9 @@ from typing import Annotated, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from clinagent.answer import Coverage
+from clinagent.records import ids
 from clinagent.records.text import clip, count_of
+from clinagent.records.words import tokens
 from clinagent.sources import spellings
 from clinagent.sources.pubmed import PaperQuery
 from clinagent.sources.registry import is_nct_id
@@ -34,17 +36,24 @@ PublicationType = Literal[
 _TYPE_WORDS = {
     "rct": "randomized controlled trial",
     "meta analysis": "meta-analysis",
+    "meta analyses": "meta-analysis",
     "case report": "case reports",
+}
+_SORT_WORDS = {
+    "best_match": "relevance",
+    **dict.fromkeys(["date", "pub_date", "recent", "most_recent", "latest"], "newest"),
 }
 
 
 def _types(text: str) -> list[str]:
     name = spellings.code(text).lower().replace("_", " ").replace("randomised", "randomized")
-    return [_TYPE_WORDS.get(name.removesuffix("s"), name.removesuffix("s"))]
+    singular = name.removesuffix("s")
+    return [_TYPE_WORDS.get(name) or _TYPE_WORDS.get(singular, singular)]
 
 
 def _sort(value: object) -> str:
-    return "relevance" if spellings.code(value) in ("RELEVANCE", "BEST_MATCH") else "newest"
+    word = spellings.code(value).lower()
+    return _SORT_WORDS.get(word, word)
 
 
 class SearchPubmed(Arguments):
@@ -82,6 +91,8 @@ class SearchPubmed(Arguments):
 def run(arguments: SearchPubmed, context: Context) -> ToolResult:
     if arguments.pmids:
         return _read(arguments.pmids, "", context)
+    if (pmids := ids.find_pmids(arguments.query)) and not tokens(ids.without_ids(arguments.query)):
+        return _read(pmids[:MOST_READ], "", context)
     query = PaperQuery(
         arguments.query,
         arguments.publication_types,
@@ -103,7 +114,7 @@ def _search(query: PaperQuery, start: int, limit: int, context: Context) -> Tool
     total = f"{count_of(hits.total, 'paper')} match{'es' * (hits.total == 1)}"
     lead = [
         f"{total}, as PubMed read it: {clip(hits.translation or query.terms, 400)}",
-        ignored and f"{ignored} So these papers may not be about that.",
+        f"{ignored} So these papers may not be about that." if ignored and hits.total else ignored,
         hits.caveat,
         "" if hits.total else "Try fewer or other words, a generic name, or no filters.",
     ]
@@ -122,16 +133,21 @@ def _search(query: PaperQuery, start: int, limit: int, context: Context) -> Tool
 
 def _read(pmids: list[str], lead: str, context: Context) -> ToolResult:
     found = context.sources.pubmed.lookup(pmids)
-    table = papers.paper_list(found.records, f"papers-{context.step}")
+    articles = found.records + context.sources.pubmed.as_cited(found.missing)
+    table = papers.paper_list(articles, f"papers-{context.step}")
     missing = f"PubMed has no record of PMID {', '.join(found.missing)}." if found.missing else ""
-    offer = f"{len(found.records)} shown, as [table: {table.name}]." if found.records[1:] else ""
-    text = "\n".join(filter(None, (lead, missing, found.caveat, offer)))
-    read = f"Read {some((a.id for a in found.records), 80)}." if found.records else ""
+    lines = [lead, missing, found.caveat]
+    if len(articles) > 1:
+        lines.append(f"{len(articles)} shown, as [table: {table.name}].")
+    elif articles and not articles[0].nct_ids:
+        lines.append("It names no trial; search_trials with `cites_pmid` finds any that cite it.")
+    text = "\n".join(filter(None, lines))
+    read = f"Read {some((article.id for article in articles), 80)}." if articles else ""
     return ToolResult(
-        text=f"{text}\n\n{papers.describe(found.records, MAX_CHARACTERS - len(text))}".strip(),
+        text=f"{text}\n\n{papers.describe(articles, MAX_CHARACTERS - len(text))}".strip(),
         summary=f"{read} {missing}".strip(),
-        retrieved=papers.retrieved_with(found.records),
-        tables=[table] if found.records else [],
+        retrieved=papers.retrieved_with(articles),
+        tables=[table] if articles else [],
         coverage=[Coverage(source="PubMed", as_of=found.as_of, caveat=found.caveat)],
     )
 

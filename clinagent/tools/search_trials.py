@@ -1,11 +1,13 @@
 """The `search_trials` tool: search the registry, or read trials by id or name."""
 
 from dataclasses import replace
+from datetime import date
 from typing import Annotated, Any, Self
 
 from pydantic import Field, model_validator
 
 from clinagent.records import ids
+from clinagent.records.words import tokens
 from clinagent.sources import spellings
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import IDS_PER_REQUEST
@@ -25,6 +27,9 @@ _SECTION_WORDS = {
     "participant_flow": "flow",
     "baseline_characteristics": "baseline",
 }
+# Of a trial that is being read, these pick out sites and do not filter trials.
+_PLACE_FIELDS = ("place", "near")
+_WORD_FIELDS = {"text", "title", "condition", "intervention", "outcome", "sponsor", "names"}
 
 
 def _sections(text: str) -> list[str]:
@@ -53,13 +58,21 @@ class SearchTrials(TrialQuery, Arguments):
     @classmethod
     def _ids_are_ids_wherever_given(cls, given: Any) -> Any:
         """The registry drops every filter from a search whose words are just ids."""
-        if not isinstance(given, dict) or given.get("nct_ids"):
+        if not isinstance(given, dict):
             return given
-        for field in ("text", "title", "condition", "intervention", "names"):
-            value = str(given.get(field) or "")
-            if (found := ids.find_nct_ids(value)) and not ids.without_ids(value).strip(" ,;[]'"):
-                return {**given, field: None, "nct_ids": found}
-        return given
+        misplaced = [
+            name
+            for name, value in given.items()
+            if name in _WORD_FIELDS
+            and ids.find_nct_ids(str(value))
+            and not tokens(ids.without_ids(str(value)))
+        ]
+        if not misplaced:
+            return given
+        listed = given.get("nct_ids") or []
+        found = ids.find_nct_ids(" ".join(str(given[name]) for name in misplaced))
+        nct_ids = [*(listed if isinstance(listed, list) else [listed]), *found]
+        return given | dict.fromkeys(misplaced) | {"nct_ids": nct_ids}
 
     @model_validator(mode="after")
     def _asks_for_something(self) -> Self:
@@ -71,22 +84,45 @@ class SearchTrials(TrialQuery, Arguments):
 
 
 def run(arguments: SearchTrials, context: Context) -> ToolResult:
-    query, registry = arguments.without(), context.sources.registry
-    sections, nct_ids, wanted_names = arguments.sections, query.nct_ids, arguments.names
+    query, sections, page = _query(arguments), _wanted_sections(arguments), arguments.page
     focus = Focus(arguments.find, query.place, query.city)
-    # Of a trial that is already named, a place picks out sites and does not filter trials.
-    others = query.without("nct_ids", "place", "near")
-    if not sections and (query.place or query.near) and (nct_ids or wanted_names):
-        sections = ["sites"] if len(nct_ids) <= lookup.MOST_READ else []
-    is_filtered = bool((others if sections else query.without("nct_ids")).filters)
-    if wanted_names or (nct_ids and (not is_filtered or (sections and len(nct_ids) == 1))):
-        namings = [names.resolve(name, others, registry) for name in wanted_names]
-        return lookup.lookup(nct_ids, namings, sections, focus, arguments.page, context)
-    if sections and query.title and (naming := names.resolve(query.title, query, registry)).chosen:
-        return lookup.lookup([], [naming], sections, focus, arguments.page, context)
+    registry = context.sources.registry
+    if arguments.names or _is_lookup(query, sections):
+        narrowing = query.without(*_PLACE_FIELDS)
+        namings = [names.resolve(name, narrowing, registry) for name in arguments.names]
+        return lookup.lookup(query.nct_ids, namings, sections, focus, page, context)
     if not sections:
-        return hits.search(query, arguments.page, context)
-    return _search_and_read(query, sections, focus, arguments.page, context)
+        return hits.search(query, page, context)
+    # Models often give a trial's name as `title`.
+    if query.title and (naming := names.resolve(query.title, query, registry)).chosen:
+        return lookup.lookup([], [naming], sections, focus, page, context)
+    return _search_and_read(query, sections, focus, page, context)
+
+
+def _query(arguments: SearchTrials) -> TrialQuery:
+    query = arguments.without()
+    has_dates = query.primary_completion_from or query.primary_completion_to
+    if query.sort == "finishing_soonest" and not has_dates:
+        # Or the list would open with trials that finished decades ago.
+        return query.model_copy(update={"primary_completion_from": f"{date.today():%Y-%m}"})
+    return query
+
+
+def _wanted_sections(arguments: SearchTrials) -> list[Name]:
+    """A place beside a few named trials asks for their sites there."""
+    is_few = 0 < len(arguments.nct_ids) + len(arguments.names) <= lookup.MOST_READ
+    if not arguments.sections and is_few and (arguments.place or arguments.near):
+        return ["sites"]
+    return arguments.sections
+
+
+def _is_lookup(query: TrialQuery, sections: list[Name]) -> bool:
+    """Whether the trials given by id are to be read, and not searched among."""
+    if not query.nct_ids:
+        return False
+    if not sections:
+        return not query.without("nct_ids").filters
+    return len(query.nct_ids) == 1 or not query.without("nct_ids", *_PLACE_FIELDS).filters
 
 
 def _search_and_read(

@@ -29,7 +29,7 @@ class Arguments(BaseModel):
         return {
             next((n for n in (name, f"{name}s", f"{name}es") if n in fields), name): value
             for name, value in given.items()
-            if value is not None and value != ""
+            if value not in (None, "", [])
         }
 
 

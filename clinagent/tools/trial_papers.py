@@ -1,6 +1,6 @@
 """A trial's papers: those that its record lists, and those that PubMed links to it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 
 from clinagent.answer import Coverage
@@ -8,7 +8,7 @@ from clinagent.records import ids
 from clinagent.records.article import Article
 from clinagent.records.parts import Part
 from clinagent.records.text import clip, count_of
-from clinagent.records.trial import Reference
+from clinagent.records.trial import Reference, Trial
 from clinagent.records.words import stems
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.pubmed import PaperQuery
@@ -17,109 +17,117 @@ from clinagent.tools.result import MAX_CHARACTERS, ToolResult
 from clinagent.tools.tool import Context
 
 MOST_LINKED = 200
-BACKGROUND_SHOWN = 3
+REFERENCES_SHOWN = 3
 NOT_PROOF = "That does not show that the trial is unpublished: search by its name or drug too."
+
+
+@dataclass
+class _Links:
+    """What the two services know of some trials' papers. Either may have failed."""
+
+    trials: list[Trial] = field(default_factory=list)
+    unknown: list[str] = field(default_factory=list)
+    articles: dict[str, Article] = field(default_factory=dict)
+    as_of: date | None = None
+    caveats: list[Coverage] = field(default_factory=list)
+    errors: list[SourceError] = field(default_factory=list)
+
+    @property
+    def references(self) -> list[Reference]:
+        return [reference for trial in self.trials for reference in trial.references]
+
+    @property
+    def reports(self) -> list[Reference]:
+        return [reference for reference in self.references if not reference.is_background]
+
+    @property
+    def background(self) -> list[Reference]:
+        return [r for r in self.references if r.is_background and r.pmid not in self.articles]
+
+    def note_failure(self, error: SourceError, consequence: str) -> None:
+        self.errors.append(error)
+        self.caveats.append(Coverage(source=error.source, caveat=f"{error} {consequence}"))
 
 
 def trial_papers(
     nct_ids: list[str], narrowing: PaperQuery, start: int, limit: int, context: Context
 ) -> ToolResult:
-    sources = context.sources
-    failures: list[Coverage] = []
-    trial_ids, references = _listed(nct_ids, sources, failures)
-    reports = {r.pmid: r for r in references if r.pmid and not r.is_background}
-    sources.pubmed.keep_references(r for r in references if r.pmid)
-    articles = _articles(trial_ids or nct_ids, reports, sources, failures)
-    if len(failures) > 1 and not articles:
-        raise SourceError("PubMed", "and ClinicalTrials.gov both failed")
-    wanted = [article for article in articles if _fits(article, narrowing)]
-    shown = _ranked(wanted, reports, narrowing)[start : start + limit]
-    background = [
-        r for r in references if r.is_background and r.pmid not in {a.pmid for a in articles}
-    ]
-    trials = ", ".join(f"[{nct_id}]" for nct_id in trial_ids) or ", ".join(nct_ids)
+    links = _Links()
+    _ask_registry(links, nct_ids, context.sources)
+    _ask_pubmed(links, nct_ids, context.sources)
+    if links.errors and not links.articles:
+        raise links.errors[-1]
+    wanted = [article for article in links.articles.values() if _fits(article, narrowing)]
+    shown = _ranked(wanted, links.reports, narrowing)[start : start + limit]
     table = papers.paper_list(shown, f"papers-{context.step}")
-    lead = [
-        *(found.caveat for found in failures),
-        "" if trial_ids or failures else "ClinicalTrials.gov has no such record.",
-        f"{count_of(len(articles), 'paper')} linked to {trials}"
-        + (f", of which {len(wanted)} fit your filters." if len(wanted) < len(articles) else "."),
-        f"Showing {start + 1}-{start + len(shown)}, as [table: {table.name}]. A linked paper may "
-        "be a protocol or a later analysis."
-        if shown
-        else NOT_PROOF,
-        *(
-            f"Listed without a PMID: {clip(r.citation, 200)}"
-            for r in references
-            if not r.pmid and not r.is_background
-        ),
-    ][:10]
-    if background:
-        lead.append(
-            f"Its record also cites {count_of(len(background), 'background reference')}, "
-            "which are not reports of this trial:"
+    if shown:
+        showing = (
+            f"Showing {start + 1}-{start + len(shown)}, as [table: {table.name}]. "
+            "A linked paper may be a protocol or a later analysis."
         )
-        lead += [f"- {_cited(r)}" for r in background[:BACKGROUND_SHOWN]]
-    text = "\n".join(filter(None, lead))
-    filters = "; ".join(
-        filter(None, [f"linked to {', '.join(trial_ids or nct_ids)}", str(narrowing)])
+    else:
+        showing = "Ask for an earlier page." if wanted else NOT_PROOF
+    lead = "\n".join([*_overview(links, nct_ids, len(wanted)), showing, *_references(links)])
+    cited = [ids.article_id(r.pmid) for r in links.background[:REFERENCES_SHOWN] if r.pmid]
+    coverage = Coverage(
+        source="PubMed",
+        filters="; ".join(filter(None, [f"linked to {', '.join(nct_ids)}", str(narrowing)])),
+        seen=len(shown),
+        total=len(wanted),
+        as_of=links.as_of,
     )
     return ToolResult(
-        text=f"{text}\n\n{papers.describe(shown, MAX_CHARACTERS - len(text))}".strip(),
+        text=f"{lead}\n\n{papers.describe(shown, MAX_CHARACTERS - len(lead))}".strip(),
         summary=f"{count_of(len(wanted), 'linked paper')}; read {len(shown)}.",
-        retrieved=[
-            *papers.retrieved_with(shown),
-            *trial_ids,
-            *(ids.article_id(r.pmid) for r in background[:BACKGROUND_SHOWN] if r.pmid),
-        ],
+        retrieved=[*papers.retrieved_with(shown), *(trial.id for trial in links.trials), *cited],
         tables=[table] if shown else [],
-        coverage=[
-            Coverage(
-                source="PubMed",
-                filters=filters,
-                seen=len(shown),
-                total=len(wanted),
-                as_of=date.today(),
-            ),
-            *failures,
-        ],
+        coverage=[coverage, *links.caveats],
     )
 
 
-def _listed(
-    nct_ids: list[str], sources: Sources, failures: list[Coverage]
-) -> tuple[list[str], list[Reference]]:
+def _ask_registry(links: _Links, nct_ids: list[str], sources: Sources) -> None:
+    """Start from the registry's citations, which stand where PubMed returns nothing."""
     try:
         found = sources.registry.lookup(nct_ids, [Part.PROTOCOL])
     except SourceError as error:
-        failures.append(_failed(error, "Papers that only its record lists are missing."))
-        return [], []
+        links.note_failure(error, "Papers that only its record lists are missing.")
+        return
+    links.trials, links.unknown = found.records, found.missing
     if found.caveat:
-        failures.append(Coverage(source="ClinicalTrials.gov", caveat=found.caveat))
-    return [t.id for t in found.records], [r for t in found.records for r in t.references]
+        links.caveats.append(Coverage(source="ClinicalTrials.gov", caveat=found.caveat))
+    sources.pubmed.keep_references(reference for reference in links.references if reference.pmid)
+    _add(links, sources.pubmed.as_cited(report.pmid for report in links.reports))
 
 
-def _articles(
-    nct_ids: list[str], reports: dict[str, Reference], sources: Sources, failures: list[Coverage]
-) -> list[Article]:
-    """Every linked paper, as the registry cites it where PubMed returns nothing."""
-    articles = {pmid: Article(pmid, cited.citation) for pmid, cited in reports.items()}
-    terms = " OR ".join(f"{nct_id}[{tag}]" for nct_id in nct_ids for tag in ("si", "tiab"))
+def _ask_pubmed(links: _Links, nct_ids: list[str], sources: Sources) -> None:
+    # A paper may carry an id that its trial has since lost.
+    every_id = {*nct_ids, *(i for trial in links.trials for i in (trial.id, *trial.aliases))}
+    terms = " OR ".join(f"{nct_id}[si] OR {nct_id}[tiab]" for nct_id in sorted(every_id))
     try:
         linked = sources.pubmed.search(PaperQuery(terms), MOST_LINKED)
-        found = sources.pubmed.lookup([*reports, *linked.pmids][:MOST_LINKED])
+        pmids = list(dict.fromkeys([*links.articles, *linked.pmids]))
+        found = sources.pubmed.lookup(pmids[:MOST_LINKED])
     except SourceError as error:
-        failures.append(_failed(error, "These are only the citations in the trial's record."))
-    else:
-        articles |= {article.pmid: article for article in found.records}
-        if caveat := linked.caveat or found.caveat:
-            failures.append(Coverage(source="PubMed", caveat=caveat))
-    return [
-        replace(article, warnings=("retracted", *article.warnings))
-        if pmid in reports and reports[pmid].retracted and "retracted" not in article.warnings
-        else article
-        for pmid, article in articles.items()
-    ]
+        links.note_failure(error, "These are only the citations in the trial's record.")
+        return
+    _add(links, found.records)
+    links.as_of = found.as_of
+    is_cut = max(linked.total, len(pmids)) > MOST_LINKED
+    cut = f"Only the first {MOST_LINKED} linked papers were read." if is_cut else ""
+    for caveat in filter(None, [linked.caveat or found.caveat, cut]):
+        links.caveats.append(Coverage(source="PubMed", caveat=caveat))
+
+
+def _add(links: _Links, articles: list[Article]) -> None:
+    """Each with the trials that list it, so that several trials' papers can be told apart."""
+    for article in articles:
+        listing = [
+            trial.id
+            for trial in links.trials
+            if any(r.pmid == article.pmid and not r.is_background for r in trial.references)
+        ]
+        nct_ids = tuple(dict.fromkeys([*listing, *article.nct_ids]))
+        links.articles[article.pmid] = replace(article, nct_ids=nct_ids)
 
 
 def _fits(article: Article, narrowing: PaperQuery) -> bool:
@@ -127,32 +135,52 @@ def _fits(article: Article, narrowing: PaperQuery) -> bool:
     if article.year is None:
         return True
     first, last = (narrowing.published_from or "0")[:4], (narrowing.published_to or "9999")[:4]
-    types = {name.lower() for name in article.types}
-    return int(first) <= article.year <= int(last) and (
-        not narrowing.types or any(name in found for name in narrowing.types for found in types)
-    )
+    # As in PubMed, a broader type takes in the narrower ones.
+    types = "; ".join(article.types).lower().replace("controlled trial", "clinical trial")
+    is_of_type = any(n.replace("controlled", "clinical") in types for n in narrowing.types)
+    return int(first) <= article.year <= int(last) and (is_of_type or not narrowing.types)
 
 
 def _ranked(
-    articles: list[Article], reports: dict[str, Reference], narrowing: PaperQuery
+    articles: list[Article], reports: list[Reference], narrowing: PaperQuery
 ) -> list[Article]:
     """Those with the words asked for, then the sponsor's own reports, then the earliest."""
     words = stems(narrowing.terms)
+    results = {report.pmid for report in reports if report.kind == "RESULT"}
 
-    def rank(article: Article) -> tuple[int, bool, int]:
-        text = " ".join([article.title, *map(str, article.abstract)])
-        # PMIDs rise with time, and a citation has no other date that can be relied on.
-        order = -int(article.pmid) if narrowing.sort == "newest" else int(article.pmid)
-        is_result = article.pmid in reports and reports[article.pmid].kind == "RESULT"
-        return -len(words & stems(text)), not is_result and narrowing.sort != "newest", order
+    def words_held(article: Article) -> int:
+        return len(words & stems(" ".join([article.title, *map(str, article.abstract)])))
 
-    return sorted(articles, key=rank)
+    # PMIDs rise with time, and a citation has no other date that can be relied on.
+    if narrowing.sort == "newest":
+        return sorted(articles, key=lambda a: (-words_held(a), -int(a.pmid)))
+    return sorted(articles, key=lambda a: (-words_held(a), a.pmid not in results, int(a.pmid)))
+
+
+def _overview(links: _Links, nct_ids: list[str], fitting: int) -> list[str]:
+    lines = [found.caveat for found in links.caveats]
+    if links.unknown:
+        lines.append(f"ClinicalTrials.gov has no record of {', '.join(links.unknown)}.")
+    trials = ", ".join(f"[{trial.id}]" for trial in links.trials) or ", ".join(nct_ids)
+    narrowed = f", of which {fitting} fit your filters" if fitting < len(links.articles) else ""
+    return [*lines, f"{count_of(len(links.articles), 'paper')} linked to {trials}{narrowed}."]
+
+
+def _references(links: _Links) -> list[str]:
+    """What the records list beside the papers shown: reports with no PMID, and background."""
+    groups = {
+        "report": ([r for r in links.reports if not r.pmid], "with no PMID"),
+        "background reference": (links.background, "(not reports of the trial)"),
+    }
+    lines = []
+    for noun, (references, remark) in groups.items():
+        if references:
+            lines.append(f"The registry also lists {count_of(len(references), noun)} {remark}:")
+            lines += map(_cited, references[:REFERENCES_SHOWN])
+    return lines
 
 
 def _cited(reference: Reference) -> str:
     label = f"[{ids.article_id(reference.pmid)}] " if reference.pmid else ""
-    return f"{label}{'(RETRACTED) ' * reference.retracted}{clip(reference.citation, 160)}"
-
-
-def _failed(error: SourceError, consequence: str) -> Coverage:
-    return Coverage(source=error.source, caveat=f"{error} {consequence}")
+    warning = "(RETRACTED) " if reference.retracted else ""
+    return f"- {label}{warning}{clip(reference.citation, 160)}"

@@ -53,6 +53,7 @@ AREAS = {
     "MaximumAge": ("age", _WHO + "maximumAge"),
     "StdAge": ("enum", _WHO + "stdAges"),
     "Sex": ("enum", _WHO + "sex"),
+    "ReferencePMID": ("text", "protocolSection.referencesModule.references.pmid"),
     "LocationFacility": ("text", _SITES + ".facility"),
     "LocationCity": ("text", _SITES + ".city"),
     "LocationState": ("text", _SITES + ".state"),
