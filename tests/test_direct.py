@@ -3,6 +3,7 @@
 import pytest
 
 from clinagent.tools import TOOLS
+from tests.fakes.records import article
 
 
 @pytest.mark.parametrize(
@@ -17,7 +18,10 @@ from clinagent.tools import TOOLS
         ("NCT99000001 and PMID: 99000001", ["NCT99000001", "PMID 99000001"]),
     ],
 )
-def test_a_named_record_is_summarised_without_advice_meant_for_a_model(agent, question, ids):
+def test_a_named_record_is_summarised_without_advice_meant_for_a_model(
+    agent, pubmed, question, ids
+):
+    pubmed.add(article(99000003, title="A Paper That Names No Trial"))
     answer = agent.ask(question)
     assert answer.status == "answered"
     assert set(ids) <= {cited.id for cited in answer.citations}
