@@ -129,6 +129,14 @@ class Coverage(Data):
         return " · ".join([*parts, self.caveat] if self.caveat else parts)
 
 
+class Search(Data):
+    """The trials behind an answer, as the search that finds all of them again."""
+
+    filters: dict[str, Any]
+    """Arguments of `search_trials`."""
+    total: int
+
+
 class Usage(Data):
     """What a question cost."""
 
@@ -181,6 +189,7 @@ class Answer(Data):
     charts: list[Chart] = Field(default_factory=list)
     citations: list[Citation] = Field(default_factory=list)
     coverage: list[Coverage] = Field(default_factory=list)
+    search: Search | None = None
     steps: list[Step] = Field(default_factory=list)
     removed: list[Finding] = Field(default_factory=list)
     usage: Usage = Usage()
