@@ -1,0 +1,221 @@
+"""How each kind of chart looks. Labels sit above their marks, since a phone has no room beside."""
+
+from collections.abc import Callable
+from datetime import date
+from itertools import pairwise
+from math import ceil, log10
+from threading import Lock
+from typing import Any
+
+from matplotlib.ticker import MaxNLocator
+
+from clinagent.analysis.charts.dates import MILESTONES
+from clinagent.analysis.charts.sheet import (
+    ALERT,
+    BLUE,
+    FAINT,
+    GREY,
+    INK,
+    LEFT,
+    RIGHT,
+    Sheet,
+    width_of,
+)
+from clinagent.analysis.charts.wording import figure
+from clinagent.answer import Bars, Chart, Forest, Timeline, Trend
+
+Scale = Callable[[float], float]
+
+# matplotlib shares its fonts and caches between figures.
+_ONE_AT_A_TIME = Lock()
+_YEAR_STYLES: dict[str, dict[str, Any]] = {
+    "Full year": {"facecolor": BLUE, "linewidth": 0},
+    "Incomplete": {"facecolor": "white", "edgecolor": ALERT, "hatch": "//////"},
+    "Planned": {"facecolor": "white", "edgecolor": GREY},
+}
+# Sized so that a completion shows around a primary completion on the same day.
+_SHAPES = dict(zip(MILESTONES, [("o", 9), ("D", 6), ("s", 12)], strict=True))
+_FILLS = {"actual": BLUE, "estimated": "white", "": "#B0B0B0"}
+
+
+def draw(chart: Chart) -> bytes:
+    with _ONE_AT_A_TIME:
+        sheet = Sheet()
+        sheet.write(chart.title, 16, lines=4, bold=True)
+        sheet.y += 6
+        match chart.plot:
+            case Bars(buckets=[]) | Trend(points=[]):
+                sheet.write("Nothing to show.", 13)
+            case Bars():
+                _bars(sheet, chart.plot)
+            case Trend():
+                _trend(sheet, chart.plot)
+            case Timeline():
+                _timeline(sheet, chart.plot)
+            case Forest():
+                _forest(sheet, chart.plot)
+        sheet.y += 10
+        sheet.write(chart.note, 11, lines=14)
+        sheet.y += 4
+        sheet.write(chart.credit and f"Source: {chart.credit}", 11, lines=8, colour=GREY)
+        return sheet.png()
+
+
+def _bars(sheet: Sheet, plot: Bars) -> None:
+    sheet.write(plot.axis, colour=GREY)
+    values = [0, *(value for _, value in plot.buckets)]
+    room = 13 * max(width_of(figure(value), bold=True) for value in values) + 6
+    x = _scale(min(values), max(values), LEFT, RIGHT - room)
+    for name, value in plot.buckets:
+        sheet.y += 6
+        sheet.write(name.strip() or "Not given", 13)
+        sheet.box(x(0), sheet.y + 1, x(value) - x(0), 13, facecolor=BLUE, linewidth=0)
+        sheet.label(x(max(value, 0)) + 5, sheet.y + 7.5, figure(value), 13, bold=True)
+        sheet.y += 15
+
+
+def _trend(sheet: Sheet, plot: Trend) -> None:
+    sheet.write(plot.axis, colour=GREY)
+    values = [value for _, value in plot.points]
+    locator = MaxNLocator(5, steps=[1, 2, 5, 10], integer=all(v == int(v) for v in values))
+    ticks = list(locator.tick_values(min(0, *values), max(0, *values) or 1))
+    left = LEFT + 12 * max(width_of(figure(tick)) for tick in ticks) + 6
+    bottom = sheet.y + 220
+    y = _scale(ticks[0], ticks[-1], bottom, sheet.y + 20)
+    for tick in ticks:
+        sheet.line([left, RIGHT], [y(tick)] * 2, FAINT if tick else GREY, linewidth=0.8)
+        sheet.label(left - 5, y(tick), figure(tick), align="right", colour=GREY)
+    slot = (RIGHT - left) / len(values)
+    all_fit = slot > 11 * max(width_of(figure(value)) for value in values) + 2
+    step = next(step for step in (1, 2, 5, 10) if step * slot >= 36)
+    stages = []
+    for index, (year, value) in enumerate(plot.points):
+        middle = left + slot * (index + 0.5)
+        ahead = year - plot.current_year
+        stages.append("Planned" if ahead > 0 else "Full year" if ahead else "Incomplete")
+        style = _YEAR_STYLES[stages[-1]]
+        sheet.box(middle - slot * 0.38, y(0), slot * 0.76, y(value) - y(0), **style)
+        if all_fit or index == values.index(max(values)):
+            sheet.label(middle, y(max(value, 0)) - 8, figure(value), 11, align="center")
+        if year % step == 0:
+            sheet.line([middle] * 2, [bottom, bottom + 4], GREY, linewidth=0.8)
+            sheet.label(min(middle, RIGHT - 4), bottom + 13, str(year), align="center")
+    sheet.y = bottom + 24
+    if set(stages) != {"Full year"}:
+        for index, stage in enumerate(dict.fromkeys(stages)):
+            sheet.box(LEFT + index * 115, sheet.y + 6, 12, 12, **_YEAR_STYLES[stage])
+            sheet.label(LEFT + index * 115 + 17, sheet.y + 12, stage)
+        sheet.y += 20
+
+
+def _timeline(sheet: Sheet, plot: Timeline) -> None:
+    days = [milestone.day for row in plot.rows for milestone in row.milestones]
+    first, last = min(days).year, max(days).year + 1
+    x = _scale(first, last, LEFT + 16, RIGHT - 16)
+    step = next(n for n in (1, 2, 5, 10, 20, 50, 2000) if (last - first) / n <= 8)
+    ticks = {x(year): str(year) for year in range(first, last + 1) if year % step == 0}
+    today = x(_in_years(plot.today)) if first <= plot.today.year < last else None
+    _timeline_key(sheet, plot, today is not None)
+    _axis(sheet, ticks)
+    for row in plot.rows:
+        sheet.y += 6
+        sheet.write(row.heading, lines=1, bold=True)
+        for detail in row.details:
+            sheet.write(detail, 11, lines=3, colour=GREY)
+        y = _track(sheet, ticks)
+        if today is not None:
+            sheet.line([today] * 2, [y - 11, y + 11], ALERT, linewidth=2)
+        for before, after in pairwise(row.milestones):
+            planned = "estimated" in (before.basis, after.basis)
+            ends = [x(_in_years(before.day)), x(_in_years(after.day))]
+            sheet.line(ends, [y, y], BLUE, linewidth=2.5, linestyle=":" if planned else "-")
+        for milestone in reversed(row.milestones):
+            _milestone(sheet, x(_in_years(milestone.day)), y, milestone.name, milestone.basis)
+    _axis(sheet, ticks)
+
+
+def _timeline_key(sheet: Sheet, plot: Timeline, has_today: bool) -> None:
+    for x, name in zip((LEFT, LEFT + 75, LEFT + 235), MILESTONES, strict=True):
+        _milestone(sheet, x + 6, sheet.y + 8, name, "actual")
+        sheet.label(x + 17, sheet.y + 8, name)
+    sheet.y += 20
+    unstated = any(not milestone.basis for row in plot.rows for milestone in row.milestones)
+    grey = " Grey: not stated." if unstated else ""
+    sheet.write(f"Filled: actual. Hollow: estimated.{grey}")
+    if has_today:
+        sheet.write(f"Upright line: {plot.today}", colour=ALERT)
+    sheet.y += 6
+
+
+def _milestone(sheet: Sheet, x: float, y: float, name: str, basis: str) -> None:
+    marker, size = _SHAPES[name]
+    fill = _FILLS.get(basis, _FILLS[""])
+    edge = BLUE if basis == "estimated" else INK
+    sheet.line([x], [y], edge, marker=marker, markersize=size, markerfacecolor=fill)
+
+
+def _forest(sheet: Sheet, plot: Forest) -> None:
+    values = [value for row in plot.rows for value in (row.estimate, row.lower, row.upper) if value]
+    marks = _ratio_ticks(max(abs(log10(value)) for value in values))
+    x = _scale(log10(marks[0]), log10(marks[-1]), LEFT + 20, RIGHT - 20)
+    ticks = {x(log10(mark)): f"{mark:g}" for mark in marks}
+    sheet.write("Ratio and interval, log scale. 1 = no difference.", colour=GREY)
+    _axis(sheet, ticks)
+    trial = outcome = ""
+    for row in plot.rows:
+        sheet.y += 8
+        if row.trial != trial:
+            sheet.write(row.trial, 13, lines=1, bold=True)
+        if (row.trial, row.outcome) != (trial, outcome):
+            sheet.write(row.outcome, lines=5)
+        trial, outcome = row.trial, row.outcome
+        for detail in row.details:
+            sheet.write(detail, 11, lines=3 if detail is row.details[0] else 2, colour=GREY)
+        sheet.write(row.figures, lines=3, bold=True, colour=BLUE)
+        sheet.write(row.caution, 11, lines=4, colour=ALERT)
+        y, point = _track(sheet, ticks), x(log10(row.estimate))
+        sheet.line([x(0)] * 2, [y - 11, y + 11], INK, linewidth=1.5)
+        for limit, edge, arrow in ((row.lower, LEFT + 6, "<"), (row.upper, RIGHT - 6, ">")):
+            if limit:
+                sheet.line([point, x(log10(limit))], [y, y], BLUE, linewidth=2)
+                sheet.line([x(log10(limit))] * 2, [y - 5, y + 5], BLUE, linewidth=2)
+            elif row.lower or row.upper:
+                # A bare side would read as a very tight limit.
+                sheet.line([point, edge], [y, y], BLUE, linestyle=":", marker=arrow, markevery=[1])
+        sheet.line([point], [y], BLUE, marker="s", markersize=8)
+    _axis(sheet, ticks)
+
+
+def _ratio_ticks(reach: float) -> list[float]:
+    """Round ratios, the same distance either side of 1, out to at least 10 ** reach."""
+    for above in ([1.25, 2], [2, 4], [2, 5, 10], [5, 20]):
+        if log10(above[-1]) >= reach:
+            break
+    else:
+        power = ceil(reach / 2)
+        above = [10**power, 100**power]
+    return [*(1 / mark for mark in reversed(above)), 1, *above]
+
+
+def _track(sheet: Sheet, ticks: dict[float, str]) -> float:
+    """A strip of the shared axis for one row. Gives the height of its middle."""
+    top = sheet.y + 2
+    sheet.line([LEFT, RIGHT], [top + 11] * 2, "#F3F3F3", linewidth=22)
+    for x in ticks:
+        sheet.line([x, x], [top, top + 22], "#C4C4C4", linewidth=0.8)
+    sheet.y = top + 24
+    return top + 11
+
+
+def _axis(sheet: Sheet, ticks: dict[float, str]) -> None:
+    for x, text in ticks.items():
+        sheet.label(x, sheet.y + 9, text, align="center")
+    sheet.y += 18
+
+
+def _scale(low: float, high: float, start: float, end: float) -> Scale:
+    return lambda value: start + (value - low) / (high - low or 1) * (end - start)
+
+
+def _in_years(day: date) -> float:
+    return day.year + (day.timetuple().tm_yday - 1) / 366

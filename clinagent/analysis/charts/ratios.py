@@ -1,0 +1,165 @@
+"""The forest plot: which posted analyses are ratios, and what may be drawn of each."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import zip_longest
+
+from clinagent.analysis.charts.wording import alt_text, sentences, trial_name
+from clinagent.answer import Chart, Forest, Ratio
+from clinagent.records.results import Analysis, Measure
+from clinagent.records.synonyms import with_synonyms
+from clinagent.records.text import clip, count_of, number
+from clinagent.records.trial import Trial
+from clinagent.records.vocabulary import label
+from clinagent.records.words import mentions
+
+MAX_ROWS = 8
+
+_RATIO = re.compile(
+    r"(?i:\bratio[ns]?\b|\brelative risk\b|^cox proportional hazards?$)|^(?:HR|OR|RR|IRR|GMR)$"
+)
+# "Difference in urine albumin ratio" and "relative risk reduction" have no effect at 0, not 1.
+_NOT_A_RATIO = re.compile(
+    r"diff|reduction|change in|slope|efficacy|\b1 ?[-−–]|minus|likelihood|normali[sz]ed ratio", re.I
+)
+_OTHER_SCALE = re.compile(
+    r"\b(?:log(?![- ]?rank)\d*|ln)\b|percent|%(?! ?(?:CI|conf))|\b100\b", re.I
+)
+_OF_EVENTS = re.compile(r"(?i:hazard|odds|risk|\brate|\bwin)|^(?:HR|OR|RR|IRR)$")
+# Pharmacokinetic studies post a ratio of 0.98 as 98, mostly without saying so.
+_LOOKS_LIKE_A_PERCENTAGE = 10
+_DRAWABLE = (1e-6, 1e6)
+
+
+def forest(
+    name: str, title: str, trials: Sequence[Trial], *, source: str, find: str | None = None
+) -> Chart | None:
+    """Ratios posted for the primary outcomes, or for those that `find` names; None if none are."""
+    left_out: Counter[str] = Counter()
+    by_trial = {trial.id: _ratios(trial, find, left_out) for trial in trials}
+    # Trials take turns, so that one with many analyses does not crowd out the others.
+    turns = zip_longest(*([nct_id] * len(rows) for nct_id, rows in by_trial.items()))
+    places = [nct_id for turn in turns for nct_id in turn if nct_id]
+    if not places:
+        return None
+    share = Counter(places[:MAX_ROWS])
+    shown = [(nct_id, row) for nct_id, count in share.items() for row in by_trial[nct_id][:count]]
+    omissions = [
+        *_without_ratios([nct_id for nct_id, rows in by_trial.items() if not rows]),
+        *(f"{n:,} {'analysis' if n == 1 else 'analyses'} {why}" for why, n in left_out.items()),
+    ]
+    scope = f"outcomes matching “{clip(find, 40)}”" if find else "primary outcomes"
+    note = sentences(
+        f"Shows {len(shown)} of {count_of(len(places), 'ratio')} posted for {scope}",
+        f"Left out: {'; '.join(omissions)}" if omissions else "",
+        "Not pooled, and rows may not be comparable. The order of arms does not say which is the "
+        "reference",
+    )
+    return Chart(
+        name=name,
+        title=title,
+        alt_text=alt_text("Forest plot", title, [_spoken(row) for _, row in shown], note, source),
+        plot=Forest(rows=[row for _, row in shown]),
+        note=note,
+        credit=source,
+        sources=list(share),
+    )
+
+
+def _ratios(trial: Trial, find: str | None, left_out: Counter[str]) -> list[Ratio]:
+    outcomes = [o for o in (trial.results.outcomes if trial.results else ()) if _wanted(o, find)]
+    titles = Counter(outcome.title for outcome in outcomes)
+    rows = []
+    for outcome in outcomes:
+        for analysis in outcome.analyses:
+            estimate = number(analysis.estimate)
+            if estimate is None:
+                left_out["with no estimate"] += 1
+            elif reason := _objection(analysis.parameter, estimate):
+                left_out[reason] += 1
+            else:
+                rows.append(_row(trial, outcome, analysis, estimate, titles[outcome.title] > 1))
+    return rows
+
+
+def _wanted(outcome: Measure, find: str | None) -> bool:
+    if not find:
+        return outcome.kind == "PRIMARY"
+    text = with_synonyms(f"{label(outcome.kind)} {outcome.title} {outcome.time_frame}")
+    return any(mentions(text, phrase) for phrase in re.split(r"[,;|]| OR ", find))
+
+
+def _objection(parameter: str, estimate: float) -> str:
+    """Why the estimate does not belong on an axis where 1 means no difference, if it does not."""
+    if not _RATIO.search(parameter) or _NOT_A_RATIO.search(parameter):
+        return "not posted as a ratio"
+    unlabelled = estimate >= _LOOKS_LIKE_A_PERCENTAGE and not _OF_EVENTS.search(parameter)
+    if unlabelled or _OTHER_SCALE.search(parameter):
+        return "that may be on a log or percent scale"
+    return "" if _fits(estimate) else "with a ratio that a log axis cannot show"
+
+
+def _fits(value: float) -> bool:
+    return _DRAWABLE[0] <= value <= _DRAWABLE[1]
+
+
+def _row(
+    trial: Trial, outcome: Measure, analysis: Analysis, estimate: float, shares_title: bool
+) -> Ratio:
+    lower, upper, problem = _limits(analysis, estimate)
+    tested = "inferiority" in analysis.hypothesis or "equivalence" in analysis.hypothesis
+    test = f"{analysis.hypothesis.capitalize()} test: read against its margin" if tested else ""
+    details = [
+        f"Arms: {' | '.join(clip(group, 60) for group in analysis.groups) or 'not given'}",
+        f"Time frame: {outcome.time_frame}" if shares_title else "",
+        # Only these two say that a row is a subgroup or one part of a composite, or which way up.
+        analysis.description and f"Analysis: {analysis.description}",
+        analysis.estimate_note and f"Note: {analysis.estimate_note}",
+    ]
+    return Ratio(
+        trial=trial_name(trial),
+        outcome=f"{label(outcome.kind) or 'Outcome'}: {outcome.title}",
+        details=[clip(detail, 300) for detail in details if detail],
+        figures=f"{analysis.parameter} {analysis.estimate} ({_interval(analysis)})",
+        caution=sentences(test, problem),
+        estimate=estimate,
+        lower=lower,
+        upper=upper,
+    )
+
+
+def _limits(analysis: Analysis, estimate: float) -> tuple[float | None, float | None, str]:
+    """The limits that can be drawn, and what the reader must know about the rest."""
+    lower, upper = number(analysis.lower), number(analysis.upper)
+    if (lower is not None and lower > estimate) or (upper is not None and upper < estimate):
+        return None, None, "The posted limits do not enclose the estimate, and are not drawn"
+    drawn = [limit if limit is not None and _fits(limit) else None for limit in (lower, upper)]
+    off_axis = drawn != [lower, upper]
+    return drawn[0], drawn[1], "A limit is off the log axis, and is not drawn" if off_axis else ""
+
+
+def _interval(analysis: Analysis) -> str:
+    lower, upper = (
+        limit if number(limit) is not None else "" for limit in (analysis.lower, analysis.upper)
+    )
+    if not lower and not upper:
+        return "no interval posted"
+    level = f"{analysis.level}% CI" if analysis.level else "interval of unstated level"
+    sided = f"one-sided {level}" if analysis.one_sided else level
+    if lower and upper:
+        return f"{sided} {lower} to {upper}"
+    return f"{sided}, {'lower' if lower else 'upper'} limit {lower or upper} only"
+
+
+def _without_ratios(nct_ids: list[str]) -> list[str]:
+    if not nct_ids:
+        return []
+    which = ", ".join(nct_ids) if len(nct_ids) <= 3 else count_of(len(nct_ids), "trial")
+    return [f"{which}, with no such ratio to draw"]
+
+
+def _spoken(row: Ratio) -> str:
+    which = [clip(detail, 50) for detail in row.details if not detail.startswith("Note")]
+    about = ", ".join([clip(row.trial, 32), clip(row.outcome, 70), *which])
+    return f"{about}: {row.figures} {row.caution}".rstrip(" .")
