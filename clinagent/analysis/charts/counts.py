@@ -24,7 +24,7 @@ def bar(
     note: str = "",
 ) -> Chart:
     """The buckets in the order given; only the largest, if there are too many."""
-    known = [(label, value) for label, value in buckets if isfinite(value)]
+    known = [(label.strip() or "Not given", value) for label, value in buckets if isfinite(value)]
     by_size = sorted(range(len(known)), key=lambda index: -abs(known[index][1]))
     shown = [known[index] for index in sorted(by_size[:MAX_BARS])]
     cut, blank = len(known) > len(shown), len(buckets) - len(known)

@@ -26,7 +26,7 @@ def timeline(name: str, title: str, trials: Sequence[Trial], *, source: str) -> 
         f"Left out: {count_of(undated, 'trial')} with no dates" if undated else "",
         "Estimated dates are the sponsor's plans, even when they have passed",
     )
-    items = [f"{clip(trial_name(trial), 32)}: {_period(trial)}" for trial in shown]
+    items = [f"{clip(trial_name(trial), 36)}: {_period(trial)}" for trial in shown]
     return Chart(
         name=name,
         title=title,

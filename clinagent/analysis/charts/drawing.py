@@ -22,7 +22,7 @@ from clinagent.analysis.charts.sheet import (
     width_of,
 )
 from clinagent.analysis.charts.wording import figure
-from clinagent.answer import Bars, Chart, Forest, Timeline, Trend
+from clinagent.answer import Bars, Chart, Forest, Timeline, Trend, long_date
 
 Scale = Callable[[float], float]
 
@@ -68,7 +68,7 @@ def _bars(sheet: Sheet, plot: Bars) -> None:
     x = _scale(min(values), max(values), LEFT, RIGHT - room)
     for name, value in plot.buckets:
         sheet.y += 6
-        sheet.write(name.strip() or "Not given", 13)
+        sheet.write(name, 13)
         sheet.box(x(0), sheet.y + 1, x(value) - x(0), 13, facecolor=BLUE, linewidth=0)
         sheet.label(x(max(value, 0)) + 5, sheet.y + 7.5, figure(value), 13, bold=True)
         sheet.y += 15
@@ -143,7 +143,7 @@ def _timeline_key(sheet: Sheet, plot: Timeline, has_today: bool) -> None:
     grey = " Grey: not stated." if unstated else ""
     sheet.write(f"Filled: actual. Hollow: estimated.{grey}")
     if has_today:
-        sheet.write(f"Upright line: {plot.today}", colour=ALERT)
+        sheet.write(f"Upright line: today, {long_date(plot.today)}", colour=ALERT)
     sheet.y += 6
 
 
@@ -163,14 +163,14 @@ def _forest(sheet: Sheet, plot: Forest) -> None:
     _axis(sheet, ticks)
     trial = outcome = ""
     for row in plot.rows:
-        sheet.y += 8
+        sheet.y += 8 if row.trial == trial else 14
         if row.trial != trial:
             sheet.write(row.trial, 13, lines=1, bold=True)
         if (row.trial, row.outcome) != (trial, outcome):
-            sheet.write(row.outcome, lines=5)
+            sheet.write(row.outcome, lines=8)
         trial, outcome = row.trial, row.outcome
         for detail in row.details:
-            sheet.write(detail, 11, lines=3 if detail is row.details[0] else 2, colour=GREY)
+            sheet.write(detail, 11, lines=5 if detail.startswith("Arms") else 2, colour=GREY)
         sheet.write(row.figures, lines=3, bold=True, colour=BLUE)
         sheet.write(row.caution, 11, lines=4, colour=ALERT)
         y, point = _track(sheet, ticks), x(log10(row.estimate))

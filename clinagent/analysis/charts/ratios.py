@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from itertools import zip_longest
+from math import inf
 
 from clinagent.analysis.charts.wording import alt_text, sentences, trial_name
 from clinagent.answer import Chart, Forest, Ratio
@@ -49,9 +50,10 @@ def forest(
         *_without_ratios([nct_id for nct_id, rows in by_trial.items() if not rows]),
         *(f"{n:,} {'analysis' if n == 1 else 'analyses'} {why}" for why, n in left_out.items()),
     ]
+    part = f"{len(shown)} of " if len(shown) < len(places) else ""
     scope = f"outcomes matching “{clip(find, 40)}”" if find else "primary outcomes"
     note = sentences(
-        f"Shows {len(shown)} of {count_of(len(places), 'ratio')} posted for {scope}",
+        f"Shows {part}{count_of(len(places), 'ratio')} posted for {scope}",
         f"Left out: {'; '.join(omissions)}" if omissions else "",
         "Not pooled, and rows may not be comparable. The order of arms does not say which is the "
         "reference",
@@ -68,26 +70,35 @@ def forest(
 
 
 def _ratios(trial: Trial, find: str | None, left_out: Counter[str]) -> list[Ratio]:
-    outcomes = [o for o in (trial.results.outcomes if trial.results else ()) if _wanted(o, find)]
+    outcomes = trial.results.outcomes if trial.results else ()
     titles = Counter(outcome.title for outcome in outcomes)
     rows = []
-    for outcome in outcomes:
-        for analysis in outcome.analyses:
-            estimate = number(analysis.estimate)
-            if estimate is None:
-                left_out["with no estimate"] += 1
-            elif reason := _objection(analysis.parameter, estimate):
-                left_out[reason] += 1
-            else:
-                rows.append(_row(trial, outcome, analysis, estimate, titles[outcome.title] > 1))
+    for outcome, analysis in _wanted(outcomes, find):
+        estimate = number(analysis.estimate)
+        if estimate is None:
+            left_out["with no estimate"] += 1
+        elif reason := _objection(analysis.parameter, estimate):
+            left_out[reason] += 1
+        else:
+            rows.append(_row(trial, outcome, analysis, estimate, titles[outcome.title] > 1))
     return rows
 
 
-def _wanted(outcome: Measure, find: str | None) -> bool:
+def _wanted(outcomes: Sequence[Measure], find: str | None) -> list[tuple[Measure, Analysis]]:
+    pairs = [(outcome, analysis) for outcome in outcomes for analysis in outcome.analyses]
     if not find:
-        return outcome.kind == "PRIMARY"
-    text = with_synonyms(f"{label(outcome.kind)} {outcome.title} {outcome.time_frame}")
-    return any(mentions(text, phrase) for phrase in re.split(r"[,;|]| OR ", find))
+        return [pair for pair in pairs if pair[0].kind == "PRIMARY"]
+    phrases = re.split(r"[,;|]| OR ", find)
+
+    def matches(text: str) -> bool:
+        return any(mentions(with_synonyms(text), phrase) for phrase in phrases)
+
+    def wordiness(pair: tuple[Measure, Analysis]) -> float:
+        return min(map(len, filter(matches, (pair[0].title, pair[1].description))), default=inf)
+
+    found = [(o, a) for o, a in pairs if matches(f"{label(o.kind)} {o.title} {o.time_frame}")]
+    # The outcome itself then comes before the composites that include it.
+    return sorted(found, key=wordiness)
 
 
 def _objection(parameter: str, estimate: float) -> str:
@@ -111,7 +122,7 @@ def _row(
     tested = "inferiority" in analysis.hypothesis or "equivalence" in analysis.hypothesis
     test = f"{analysis.hypothesis.capitalize()} test: read against its margin" if tested else ""
     details = [
-        f"Arms: {' | '.join(clip(group, 60) for group in analysis.groups) or 'not given'}",
+        f"Arms: {' | '.join(analysis.groups) or 'not given'}",
         f"Time frame: {outcome.time_frame}" if shares_title else "",
         # Only these two say that a row is a subgroup or one part of a composite, or which way up.
         analysis.description and f"Analysis: {analysis.description}",
@@ -134,9 +145,17 @@ def _limits(analysis: Analysis, estimate: float) -> tuple[float | None, float | 
     lower, upper = number(analysis.lower), number(analysis.upper)
     if (lower is not None and lower > estimate) or (upper is not None and upper < estimate):
         return None, None, "The posted limits do not enclose the estimate, and are not drawn"
+    if estimate in (lower, upper) and lower != upper:
+        # Sponsors fill the open side of a one-sided interval this way. Drawn, it would exclude 1.
+        lower, upper = (None if limit == estimate else limit for limit in (lower, upper))
+        problem = "A limit equals the estimate, so it may be a placeholder and is not drawn"
+    elif analysis.one_sided and lower is not None and upper is not None:
+        problem = "Posted as one-sided, but with two limits"
+    else:
+        problem = ""
     drawn = [limit if limit is not None and _fits(limit) else None for limit in (lower, upper)]
-    off_axis = drawn != [lower, upper]
-    return drawn[0], drawn[1], "A limit is off the log axis, and is not drawn" if off_axis else ""
+    off_axis = "A limit is off the log axis, and is not drawn" if drawn != [lower, upper] else ""
+    return drawn[0], drawn[1], sentences(problem, off_axis)
 
 
 def _interval(analysis: Analysis) -> str:
@@ -160,6 +179,8 @@ def _without_ratios(nct_ids: list[str]) -> list[str]:
 
 
 def _spoken(row: Ratio) -> str:
-    which = [clip(detail, 50) for detail in row.details if not detail.startswith("Note")]
-    about = ", ".join([clip(row.trial, 32), clip(row.outcome, 70), *which])
+    """The outcome is whole: cut short, a composite or a subgroup reads as something else."""
+    arms, *rest = row.details
+    which = [clip(detail, 60) for detail in rest if not detail.startswith("Note")]
+    about = ", ".join([row.trial.split()[0], row.outcome.rstrip("."), clip(arms, 140), *which])
     return f"{about}: {row.figures} {row.caution}".rstrip(" .")

@@ -1,5 +1,7 @@
 """The words that all charts share."""
 
+import re
+
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 
@@ -7,9 +9,9 @@ ALT_TEXT_LIMIT = 999
 
 
 def alt_text(kind: str, title: str, items: list[str], note: str, source: str) -> str:
-    """As many whole items as fit. The note comes before them in importance, so it keeps its room."""
+    """The note, the source, and as many whole items as fit beside them."""
     opening = f"{kind}: {clip(title, 120).rstrip('.')}."
-    closing = sentences(clip(note, 420), source and f"Source: {clip(source, 110)}")
+    closing = sentences(clip(note, 420), source and f"Source: {clip(source, 160)}")
     for shown in range(len(items), 0, -1):
         rest = [f"{len(items) - shown} more in the picture"] if shown < len(items) else []
         text = sentences(opening, "; ".join([*items[:shown], *rest]), closing)
@@ -28,4 +30,7 @@ def figure(value: float) -> str:
 
 def trial_name(trial: Trial) -> str:
     """The id comes first, so that cutting a long name never loses it."""
-    return f"{trial.id} {trial.acronym or trial.title}".strip()
+    # Some sponsors leave the acronym field empty and end the title with it.
+    ending = re.search(r"\(([A-Z]{4,}[\w -]{0,20})\)\.?$", trial.title)
+    short = trial.acronym or (f"…({ending[1]})" if ending else trial.title)
+    return f"{trial.id} {short}".strip()
