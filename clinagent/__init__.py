@@ -16,8 +16,10 @@ if TYPE_CHECKING:
         Usage,
     )
     from clinagent.errors import ClinAgentError
+    from clinagent.exports import Export
     from clinagent.service import ClinAgent
     from clinagent.settings import Settings
+    from clinagent.sources.uploads import Upload
 
 __all__ = [
     "Answer",
@@ -26,15 +28,23 @@ __all__ = [
     "ClinAgent",
     "ClinAgentError",
     "Coverage",
+    "Export",
     "Finding",
     "Progress",
     "Settings",
     "Step",
     "Table",
+    "Upload",
     "Usage",
 ]
 
-_MODULES = {"ClinAgent": "service", "ClinAgentError": "errors", "Settings": "settings"}
+_MODULES = {
+    "ClinAgent": "service",
+    "ClinAgentError": "errors",
+    "Export": "exports",
+    "Settings": "settings",
+    "Upload": "sources.uploads",
+}
 
 
 def __getattr__(name: str) -> Any:

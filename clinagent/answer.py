@@ -74,6 +74,8 @@ class Table(Data):
     note: str = ""
     sources: list[str] = Field(default_factory=list)
     """Ids of the records that it shows."""
+    computed: bool = False
+    """Made by code that the model wrote."""
 
     @property
     def text_rows(self) -> list[list[str]]:
@@ -261,11 +263,15 @@ class Answer(Data):
 
     @property
     def markdown(self) -> str:
-        """All that the reader sees: prose, tables, notices, sources and coverage."""
+        """All that the reader sees: prose, tables, charts, notices, sources and coverage."""
         sources = "\n".join(f"- {_source_line(citation)}" for citation in self.citations)
         parts = [
             self.text,
             *(table.markdown for table in self.tables),
+            *(
+                f"**Chart: {markup.escape(chart.title)}**  \n{markup.escape(chart.alt_text)}"
+                for chart in self.charts
+            ),
             *(f"> {markup.escape(notice)}" for notice in self.notices),
             sources and f"**Sources**\n\n{sources}",
             "  \n".join(map(markup.escape, self.footer)),

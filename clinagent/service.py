@@ -4,22 +4,26 @@ import logging
 import time
 import traceback
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from pathlib import Path
 from typing import Any, Self
 
-from clinagent import markup
+from clinagent import exports, markup
 from clinagent.agent import memory
-from clinagent.agent.graph import Conversations, Question, Work
+from clinagent.agent.graph import LIST_THEM, Conversations, Question, Work
 from clinagent.agent.react import ModelError, Reasoner, Stopped
+from clinagent.analysis import charts
 from clinagent.analysis.sandbox import Sandbox
-from clinagent.answer import Answer, Progress, Status, Step, Usage
+from clinagent.answer import Answer, Chart, Progress, Status, Step, Usage
 from clinagent.databases import Databases
 from clinagent.errors import ClinAgentError
 from clinagent.settings import Settings
 from clinagent.sources import Sources
+from clinagent.sources.uploads import Upload, UploadError
 from clinagent.store import Answers
 from clinagent.tools import Research
+from clinagent.tools.lists import Attached, read_files
 
 log = logging.getLogger(__name__)
 
@@ -54,6 +58,7 @@ class ClinAgent:
         question: str,
         conversation: str | None = None,
         *,
+        files: Sequence[str | Path | Upload] = (),
         question_id: str | None = None,
         asker: str | None = None,
         on_step: OnStep | None = None,
@@ -62,6 +67,9 @@ class ClinAgent:
         """Answer a question. A failure is an answer too, with the status "failed"."""
         # Undecodable bytes from a terminal arrive as surrogates, which JSON cannot hold.
         text = question.strip().encode(errors="replace").decode()
+        files = [files] if isinstance(files, str | Path | Upload) else files
+        if files and not markup.printable(text).strip():
+            text = LIST_THEM
         asked = Question(question_id or _new_id(), conversation or _new_id(), text, asker)
         if refusal := _refusal(text):
             return _plain_answer(asked, "declined", refusal)
@@ -69,14 +77,25 @@ class ClinAgent:
             with self._databases.lock(asked.conversation):
                 if finished := self.recall(asked.id, asked.conversation):
                     return finished
-                answer = self._answer(asked, _harmless(on_step, asked), cancelled or _never)
-                return self._saved(answer)
+                attached = read_files(files) if files else None
+                report = _harmless(on_step, asked)
+                return self._saved(self._answer(asked, attached, report, cancelled or _never))
+        except UploadError as error:
+            return _plain_answer(asked, "declined", str(error))
         except Exception as error:
             return _failure(asked, error, steps=[])
 
     def recall(self, answer_id: str, conversation: str) -> Answer | None:
         """A stored answer with its trace, if it belongs to this conversation."""
         return self._answers.get(answer_id, conversation)
+
+    def export(self, answer: Answer, format: exports.Format) -> exports.Export:
+        """Every trial behind the answer as CSV, or the papers that it cites as RIS."""
+        return exports.export(answer, format, self._sources)
+
+    def draw(self, chart: Chart) -> bytes:
+        """One of an answer's charts, as a PNG."""
+        return charts.png(chart)
 
     def close(self) -> None:
         self._parts.close()
@@ -87,7 +106,13 @@ class ClinAgent:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _answer(self, question: Question, on_step: OnStep, cancelled: Callable[[], bool]) -> Answer:
+    def _answer(
+        self,
+        question: Question,
+        attached: Attached | None,
+        on_step: OnStep,
+        cancelled: Callable[[], bool],
+    ) -> Answer:
         started = time.monotonic()
         turns = self._finished_turns(question.conversation)
         research = Research(self._sources, self._sandbox, memory.notes(turns), on_step)
@@ -95,6 +120,8 @@ class ClinAgent:
             if cancelled():
                 answer = _plain_answer(question, "failed", STOPPED)
             else:
+                if attached:
+                    research.attach(attached)
                 answer = self._conversations.answer(Work(question, research, cancelled), turns)
         except Exception as error:
             answer = _failure(question, error, research.steps)

@@ -18,6 +18,9 @@ from clinagent.databases import FORMAT, Databases, require_known_format
 from clinagent.grounding.citations import check_citations
 from clinagent.tools import Research
 
+LIST_THEM = "List the trials in the attached file."
+"""The question that a file asks when it comes without one. It needs no model."""
+
 
 @dataclass(frozen=True)
 class Question:
@@ -85,7 +88,12 @@ class Conversations:
         answer: Answer = state["answer"]
         return answer
 
-    def _route(self, state: State) -> Literal["model", "direct"]:
+    def _route(self, state: State, runtime: Runtime[Work]) -> Literal["model", "direct"]:
+        work = runtime.context
+        listed = work.research.attached
+        # Without its list, a question about "these" would be answered over an earlier search.
+        if listed and (not listed.result_set or work.question.text == LIST_THEM):
+            return "direct"
         return "model" if self._reasoner else "direct"
 
     def _model(self, state: State, runtime: Runtime[Work]) -> State:

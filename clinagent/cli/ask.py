@@ -1,34 +1,72 @@
 """`clinagent ask`: one question, one answer."""
 
 import json
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+
+if TYPE_CHECKING:
+    from clinagent.exports import Format
 
 ConversationOption = Annotated[
     str | None,
     typer.Option("--conversation", "-c", metavar="ID", help="Continue or start this conversation."),
 ]
+OutOption = Annotated[
+    Path, typer.Option("--out", metavar="DIR", file_okay=False, help="Save charts in this folder.")
+]
 
 
 def ask(
-    question: Annotated[list[str], typer.Argument(help="Quotes around it are optional.")],
+    question: Annotated[
+        list[str] | None, typer.Argument(help="Quotes around it are optional.")
+    ] = None,
     conversation: ConversationOption = None,
+    files: Annotated[
+        list[Path] | None,
+        typer.Option("--file", "-f", help="A CSV, TSV, XLSX or text list of NCT IDs. Repeatable."),
+    ] = None,
+    csv: Annotated[Path | None, typer.Option(help="Save all the answer's trials here.")] = None,
+    ris: Annotated[Path | None, typer.Option(help="Save the cited papers here.")] = None,
+    out: OutOption = Path(),
     as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Also show each step taken.")] = False,
 ) -> None:
-    """Answer one question. Exits with 1 if that fails."""
-    from clinagent import ClinAgent
-    from clinagent.cli import screen
+    """Answer one question. Exits with 1 if that fails, or if a file cannot be saved."""
+    files = files or []
+    if not question and not files:
+        raise typer.BadParameter("Give a question, or a list with --file.")
+    wanted: dict[Format, Path | None] = {"csv": csv, "ris": ris}
+    exports = {format: path for format, path in wanted.items() if path}
+    _require_apart(list(exports.values()), files)
 
-    with screen.progress() as on_step, ClinAgent() as agent:
-        answer = agent.ask(" ".join(question), conversation, on_step=on_step)
-    if as_json:
-        print(json.dumps(answer.model_dump(mode="json") | {"markdown": answer.markdown}, indent=2))
-    else:
-        screen.show_answer(answer)
-        if trace:
-            screen.show_trace(answer)
+    from clinagent import ClinAgent
+    from clinagent.cli import saving, screen
+
+    with ClinAgent() as agent:
+        with screen.progress() as on_step:
+            answer = agent.ask(" ".join(question or []), conversation, files=files, on_step=on_step)
+        if as_json:
+            fields = answer.model_dump(mode="json") | {"markdown": answer.markdown}
+            print(json.dumps(fields, indent=2))
+        else:
+            screen.show_answer(answer)
+            if trace:
+                screen.show_trace(answer)
+        saved = [saving.save_charts(agent, answer, out)]
+        for format, path in exports.items():
+            saved.append(saving.save_export(agent, answer, format, path, out, replace=True))
+    if not as_json:
         screen.show_how_to_continue("ask", answer.conversation)
-    if answer.status == "failed":
+    if answer.status == "failed" or not all(saved):
         raise typer.Exit(1)
+
+
+def _require_apart(exports: list[Path], files: list[Path]) -> None:
+    """An export replaces what is at its path, which must not be the team's list."""
+    for index, path in enumerate(exports):
+        for other in [*files, *exports[:index]]:
+            is_same = path.samefile(other) if path.exists() and other.exists() else path == other
+            if is_same and not path.is_dir():
+                raise typer.BadParameter(f"{path} is named twice, and would be overwritten.")

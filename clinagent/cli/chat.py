@@ -1,23 +1,30 @@
 """`clinagent chat`: a conversation in the terminal."""
 
+import os
+import re
+import shlex
 import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import suppress
 from importlib import import_module
+from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clinagent.cli.ask import ConversationOption
+from clinagent.cli.ask import ConversationOption, OutOption
 
 if TYPE_CHECKING:
     from clinagent import ClinAgent
     from clinagent.answer import Answer
+    from clinagent.exports import Format
 
 HELP = """\
-/trace  show the steps behind the last answer
-/new    start a new conversation
-/help   show this list
-/quit   leave; so does Ctrl-D
+/file PATH              make a list of NCT IDs the trials under discussion
+/export csv|ris [PATH]  save the last answer's trials, or its papers
+/trace                  show the steps behind the last answer
+/new                    start a new conversation
+/help                   show this list
+/quit                   leave; so does Ctrl-D
 Ctrl-C stops a question that is being answered."""
 NO_MODEL = (
     "No model is set, so answers are summaries of records and plain searches. For more, put "
@@ -25,7 +32,7 @@ NO_MODEL = (
 )
 
 
-def chat(conversation: ConversationOption = None) -> None:
+def chat(conversation: ConversationOption = None, out: OutOption = Path()) -> None:
     """Ask questions and follow-ups, one after another."""
     from clinagent import ClinAgent
     from clinagent.cli import screen
@@ -37,7 +44,8 @@ def chat(conversation: ConversationOption = None) -> None:
         screen.note("Ask about clinical trials. /help lists the commands.")
         screen.note(f"Answering with {model}." if model else NO_MODEL)
         for line in _lines():
-            match line.lower():
+            word, _, rest = line.partition(" ")
+            match word.lower():
                 case "/quit" | "/exit":
                     break
                 case "/help":
@@ -49,25 +57,61 @@ def chat(conversation: ConversationOption = None) -> None:
                     screen.show_trace(last)
                 case "/trace":
                     screen.note("There is no answer to trace yet.")
+                case "/file" if rest:
+                    last = _answer(agent, "", conversation, out, _paths(rest)) or last
+                case "/file":
+                    screen.note("Say which file: /file PATH")
+                case "/export" if last:
+                    _export(agent, last, rest, out)
+                case "/export":
+                    screen.note("There is no answer to export yet.")
                 case command if command.startswith("/"):
                     screen.note(f"There is no command {line}.\n{HELP}")
                 case _:
-                    last = _answer(agent, line, conversation) or last
+                    last = _answer(agent, line, conversation, out, []) or last
     if last:
         screen.show_how_to_continue("chat", conversation)
 
 
-def _answer(agent: "ClinAgent", question: str, conversation: str) -> "Answer | None":
-    from clinagent.cli import screen
+def _answer(
+    agent: "ClinAgent", question: str, conversation: str, out: Path, files: list[Path]
+) -> "Answer | None":
+    from clinagent.cli import saving, screen
 
     try:
         with screen.progress() as on_step:
-            answer = agent.ask(question, conversation, on_step=on_step)
+            answer = agent.ask(question, conversation, files=files, on_step=on_step)
     except KeyboardInterrupt:
         screen.note("Stopped.")
         return None
     screen.show_answer(answer)
+    saving.save_charts(agent, answer, out)
     return answer
+
+
+def _export(agent: "ClinAgent", answer: "Answer", typed: str, out: Path) -> None:
+    from clinagent.cli import saving, screen
+
+    word, _, rest = typed.strip().partition(" ")
+    paths = _paths(rest)
+    if word.lower() not in ("csv", "ris") or len(paths) > 1:
+        screen.note("Say which: /export csv or /export ris, and then a path if you wish.")
+        return
+    try:
+        format: Format = "csv" if word.lower() == "csv" else "ris"
+        saving.save_export(agent, answer, format, paths[0] if paths else None, out, replace=False)
+    except KeyboardInterrupt:
+        screen.note("Stopped.")
+
+
+def _paths(typed: str) -> list[Path]:
+    """One path, spaces and all; or several, quoted as a terminal quotes a dropped file."""
+    words = [typed.strip()]
+    if re.search(r"^['\"]|\\ ", words[0]):
+        with suppress(ValueError):
+            words = shlex.split(typed)
+    # Unlike Path's, this leaves an unknown user's ~name alone.
+    return [Path(os.path.expanduser(word)) for word in words if word]  # noqa: PTH111
 
 
 def _lines() -> Iterator[str]:

@@ -21,7 +21,9 @@ _ASIDE = re.compile(rf" \([^()]*(?:{_FOR_A_MODEL.pattern})[^()]*\)")
 
 
 def reply(question: str, research: Research) -> Draft:
-    """The summary of each record that the question names, or else a search of its words."""
+    """The attached list, or the records that the question names, or else a search of its words."""
+    if listed := research.attached:
+        return _listing(listed)
     nct_ids, pmids = ids.find_nct_ids(question), ids.find_pmids(question)
     results = []
     if nct_ids:
@@ -44,6 +46,10 @@ def _search(asked: list[str], research: Research) -> Draft:
         found = research.call("search_pubmed", {"query": words})
     else:
         found = research.call("search_trials", {"text": words})
+    return _listing(found)
+
+
+def _listing(found: ToolResult) -> Draft:
     tables = "".join(f"\n\n[table: {table.name}]" for table in found.tables)
     return _draft([found], markup.escape(found.summary) + tables)
 

@@ -11,10 +11,12 @@ from pydantic import BaseModel, ValidationError
 
 from clinagent import markup
 from clinagent.analysis.sandbox import Sandbox
-from clinagent.answer import Answer, Coverage, Draft, Progress, Step
+from clinagent.answer import Answer, Coverage, Draft, Progress, Search, Step
 from clinagent.records.text import clip, count_of
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.http import RefusedError
+from clinagent.sources.query import ResultSet
+from clinagent.tools import lists
 from clinagent.tools.catalog import TOOLS
 from clinagent.tools.notes import Notes
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
@@ -36,6 +38,9 @@ class Research:
         self.sources = sources
         self.steps: list[Step] = []
         self.results: list[ToolResult] = []
+        self.attached: ToolResult | None = None
+        """What came of the list that was attached to the question."""
+        self._notices: list[str] = []
         self._sandbox = sandbox
         self._earlier = earlier
         self._on_step = on_step or (lambda progress: None)
@@ -54,13 +59,29 @@ class Research:
 
     def call(self, tool: str, arguments: dict[str, Any]) -> ToolResult:
         """Run a tool. Whatever goes wrong comes back as a result that says what to do next."""
-        index, started = len(self.steps), time.monotonic()
         step = Step(
             tool=tool,
             arguments={name: value for name, value in arguments.items() if name != "purpose"},
             purpose=clip(str(arguments.get("purpose") or ""), 200),
             ok=True,
         )
+        return self._take(step, lambda context: _run(tool, arguments, context))
+
+    def attach(self, attached: lists.Attached) -> None:
+        """Make the asker's list the result set, as a step of the trace."""
+
+        def look_up(context: Context) -> ToolResult:
+            result, notices = lists.look_up(attached, context)
+            self._notices += notices
+            return result
+
+        self._notices += attached.notices
+        arguments = {"files": attached.names, "ids": len(attached.ids)}
+        step = Step(tool="read_list", arguments=arguments, purpose="Read the list", ok=True)
+        self.attached = self._take(step, look_up)
+
+    def _take(self, step: Step, run: Callable[[Context], ToolResult]) -> ToolResult:
+        index, started = len(self.steps), time.monotonic()
 
         def report(news: str) -> None:
             self._on_step(
@@ -69,7 +90,7 @@ class Research:
 
         report("")
         context = Context(self.sources, self._sandbox, self.known, index + 1, report)
-        result = _within_limit(_run(tool, arguments, context))
+        result = _within_limit(_guarded(step.tool, run, context))
         seconds = round(time.monotonic() - started, 3)
         ending = {"ok": result.ok, "result": clip(result.summary, 400), "seconds": seconds}
         self.steps.append(step.model_copy(update=ending))
@@ -80,9 +101,11 @@ class Research:
     def briefing(self) -> str:
         """The conversation's result sets, which outlive the tool text that introduced them."""
         lines = [
-            f"- {found.name}: {count_of(found.total, 'trial')} ({found.query})"
+            f"- {found.name}: {count_of(found.total, 'trial')} ({lists.origin_of(found)})"
             for found in self.known.result_sets[-BRIEFED_SETS:]
         ]
+        if self.attached:
+            lines.append(self.attached.text)
         return "\n".join(["Result sets so far; the last is `trials`:", *lines]) if lines else ""
 
     def answer(self, draft: Draft, **fields: Any) -> Answer:
@@ -91,12 +114,14 @@ class Research:
         tables = {table.name.lower(): table for r in self.results for table in r.tables}
         charts = {chart.name.lower(): chart for r in self.results for chart in r.charts}
         attached = [tables[name] for name in names if name in tables]
-        notices = list(draft.notices)
+        drawn = [charts[name] for name in names if name in charts]
+        notices = [*self._notices, *draft.notices]
         if any(name not in tables and name not in charts for name in names):
             notices.append("A table or chart that this answer refers to could not be attached.")
         cited = [
             *markup.CITATION.findall(draft.text),
             *(i for table in attached for i in table.sources),
+            *(i for chart in drawn for i in chart.sources),
         ]
         retrieved = set(self.known.retrieved)
         return Answer(
@@ -105,12 +130,36 @@ class Research:
             model=draft.model,
             notices=notices,
             tables=attached,
-            charts=[charts[name] for name in names if name in charts],
+            charts=drawn,
             citations=self.sources.citations([i for i in dict.fromkeys(cited) if i in retrieved]),
             coverage=_widest([found for result in self.results for found in result.coverage]),
+            search=self._search(names),
             steps=self.steps,
             **fields,
         )
+
+    def _search(self, attachments: list[str]) -> Search | None:
+        """The trials of the last step whose table or chart is shown, or else of the last step."""
+        shown, others = [], []
+        for step, result in zip(self.steps, self.results, strict=True):
+            if found := result.result_set or self._analysed(step, result):
+                names = [t.name for t in result.tables] + [c.name for c in result.charts]
+                others.append(found)
+                if any(name.lower() in attachments for name in names):
+                    shown.append(found)
+        last = (shown or others)[-1] if others else None
+        if not last or not last.total:
+            return None
+        filters = last.query.model_dump(mode="json", exclude_defaults=True)
+        return Search(filters=filters, total=last.total)
+
+    def _analysed(self, step: Step, result: ToolResult) -> ResultSet | None:
+        """The result set that a step covered without making it."""
+        covered = {found.filters for found in result.coverage if found.total is not None}
+        sets = [s for s in self.known.result_sets if (str(s.query) or "no filters") in covered]
+        # Two lists of one length are described alike.
+        named = [found for found in sets if found.name == step.arguments.get("result_set")]
+        return (named or sets)[-1] if sets else None
 
 
 def _run(name: str, arguments: dict[str, Any], context: Context) -> ToolResult:
@@ -121,8 +170,12 @@ def _run(name: str, arguments: dict[str, Any], context: Context) -> ToolResult:
         valid = tool.arguments.model_validate(arguments)
     except ValidationError as error:
         return failure(_explain(error, tool.arguments), "Correct the arguments and call again.")
+    return tool.run(valid, context)
+
+
+def _guarded(name: str, run: Callable[[Context], ToolResult], context: Context) -> ToolResult:
     try:
-        return tool.run(valid, context)
+        return run(context)
     except RefusedError as error:
         return failure(str(error), "Simplify the arguments and call again.")
     except SourceError as error:

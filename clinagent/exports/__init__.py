@@ -1,0 +1,79 @@
+"""An answer's trials as CSV, and its papers as RIS."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Literal
+
+from clinagent.answer import Answer, long_date
+from clinagent.errors import ClinAgentError
+from clinagent.exports import ris, spreadsheet
+from clinagent.records import ids
+from clinagent.records.text import count_of
+from clinagent.sources import Sources
+from clinagent.sources.query import TrialQuery
+
+Format = Literal["csv", "ris"]
+
+MAX_TRIALS = 10_000
+
+
+@dataclass(frozen=True)
+class Export:
+    filename: str
+    data: bytes = field(repr=False)
+    note: str
+    """For the reader: what the file holds, and what it lacks."""
+
+
+def export(answer: Answer, format: Format, sources: Sources) -> Export:
+    if format == "csv":
+        return _trials(answer, sources)
+    if format == "ris":
+        return _papers(answer, sources)
+    raise ClinAgentError(f"There is no export format {format!r}. Use csv or ris.")
+
+
+def _trials(answer: Answer, sources: Sources) -> Export:
+    cited = [citation.id for citation in answer.citations if ids.is_trial(citation.id)]
+    if not answer.search and not cited:
+        raise ClinAgentError("This answer has no trials to export.")
+    query = TrialQuery.model_validate(
+        answer.search.filters if answer.search else {"nct_ids": cited}
+    )
+    if query.nct_ids and not query.without("nct_ids").filters:
+        # A lookup keeps the order of the team's own list.
+        found, total = sources.registry.lookup(query.nct_ids), len(query.nct_ids)
+    else:
+        found = sources.registry.search(query, MAX_TRIALS)
+        total = found.total
+    count = len(found.records)
+    size = count_of(count, "trial") if count == total else f"{count:,} of {total:,} trials"
+    scope = (str(query) or "no filters") if answer.search else "cited in the answer"
+    dated = f", data of {long_date(found.as_of)}" if found.as_of else ""
+    notes = [f"{size} ({scope}) from ClinicalTrials.gov{dated}.", found.caveat]
+    if total > MAX_TRIALS:
+        notes.append(f"An export stops at {MAX_TRIALS:,}: narrow the search to get the rest.")
+    if answer.search and answer.search.total != total:
+        notes.append(f"The search matched {answer.search.total:,} when it was answered.")
+    filename = f"trials-{found.as_of or date.today()}.csv"
+    return Export(filename, spreadsheet.write(found.records), " ".join(filter(None, notes)))
+
+
+def _papers(answer: Answer, sources: Sources) -> Export:
+    pmids = [ids.pmid_of(cited.id) for cited in answer.citations if not ids.is_trial(cited.id)]
+    if not pmids:
+        raise ClinAgentError("This answer cites no papers to export.")
+    articles = sources.pubmed.known(pmids)
+    if not articles:
+        raise ClinAgentError("The papers' records could not be fetched from PubMed. Try again.")
+    records = {pmid: saved.value for pmid, saved in sources.cache.articles(pmids).items()}
+    notes = [f"{count_of(len(articles), 'cited paper')}."]
+    lacking = sorted(set(pmids) - {article.pmid for article in articles})
+    for remark, which in {
+        "Retracted": [a.id for a in articles if any(w.startswith("retracted") for w in a.warnings)],
+        "Known only by the registry's citation": [a.id for a in articles if a.is_citation_only],
+        "Left out, as PubMed gave no record": list(map(ids.article_id, lacking)),
+    }.items():
+        if which:
+            notes.append(f"{remark}: {', '.join(which)}.")
+    return Export(f"papers-{date.today()}.ris", ris.write(articles, records), " ".join(notes))

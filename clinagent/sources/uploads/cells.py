@@ -1,0 +1,39 @@
+"""The ids in one cell."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from clinagent.records import ids
+
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u2060\ufeff]")
+# Never two letters in a row, so that no word of the cell is quoted along with a mistyped id.
+_LIKE_AN_ID = re.compile(r"(?<![a-z0-9])NCT[ \-]?(?:[a-z]?[0-9]){1,12}", re.IGNORECASE)
+_LINK = re.compile(r"(?:https?://|www\.|clinicaltrials\.gov/)\S+", re.IGNORECASE)
+_WORD = re.compile(r"\b(?!and\b|or\b)[^\W\d_]{2}", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class Cell:
+    ids: list[str]
+    malformed: list[str]
+    is_bare: bool
+    """It holds ids or links, and no words."""
+
+
+def read_cell(text: str) -> Cell | None:
+    """None if nothing in it looks like an NCT ID."""
+    if not text.isascii():
+        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    if "nct" not in text.lower():
+        return None
+    found = [nct_id for nct_id in ids.find_nct_ids(text) if nct_id.isascii()]
+    malformed = [
+        match[0].upper()
+        for match in _LIKE_AN_ID.finditer(text)
+        if not ids.find_nct_ids(text[match.start() : match.start() + 15])
+    ]
+    if not found and not malformed:
+        return None
+    rest = _LIKE_AN_ID.sub(" ", ids.without_ids(_LINK.sub(" ", text)))
+    return Cell(found, malformed, is_bare=not _WORD.search(rest))

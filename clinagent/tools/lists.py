@@ -1,0 +1,129 @@
+"""Attached lists, checked against the registry and made the conversation's result set."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from clinagent.answer import Coverage
+from clinagent.records.text import count_of
+from clinagent.records.trial import Trial
+from clinagent.sources import uploads
+from clinagent.sources.found import Found
+from clinagent.sources.query import ResultSet, TrialQuery
+from clinagent.sources.uploads import MAX_IDS, Upload, UploadError
+from clinagent.sources.uploads.choice import named
+from clinagent.tools import hits
+from clinagent.tools.result import ToolResult
+from clinagent.tools.tool import Context
+
+MAX_FILES = 10
+SHOWN = 25
+SET_PREFIX = "list_"
+_PER_REPORT = 1000
+
+
+@dataclass(frozen=True)
+class Attached:
+    """The ids of all of a question's files."""
+
+    names: list[str]
+    ids: list[str]
+    notices: list[str]
+
+
+def read_files(files: Sequence[str | Path | Upload]) -> Attached:
+    """Raises `UploadError` unless at least one of the files holds a list."""
+    if len(files) > MAX_FILES:
+        raise UploadError(f"That is {len(files):,} files, and the limit is {MAX_FILES}.")
+    names, nct_ids, notices = [], [], []
+    for file in files:
+        try:
+            listed = uploads.read(file)
+        except UploadError as error:
+            notices.append(str(error))
+            continue
+        names.append(uploads.name_of(file))
+        nct_ids += listed.ids
+        notices += [f"{names[-1]}: {remark}" for remark in listed.remarks]
+    if not names:
+        raise UploadError(" ".join(notices))
+    times = Counter(nct_ids)
+    if len(times) > MAX_IDS:
+        raise UploadError(f"The files list {len(times):,} trials, and the limit is {MAX_IDS:,}.")
+    if repeated := [nct_id for nct_id, count in times.items() if count > 1]:
+        notices.append(f"Listed more than once, and counted once: {named(repeated)}.")
+    return Attached(names, list(times), notices)
+
+
+def look_up(attached: Attached, context: Context) -> tuple[ToolResult, list[str]]:
+    """The list as a result set, and notices of the ids that the registry changed or lacks."""
+    found = _fetch(attached.ids, context)
+    by_id = {name: trial for trial in found.records for name in (*trial.aliases, trial.id)}
+    missing = set(found.missing)
+    # An id that an outage kept from being checked stays in the list.
+    kept = [by_id[i].id if i in by_id else i for i in attached.ids if i not in missing]
+    kept = list(dict.fromkeys(kept))
+    notices = []
+    if old := [f"{i} (now {by_id[i].id})" for i in attached.ids if i in by_id and by_id[i].id != i]:
+        notices.append(f"Old ids, counted under the current ones: {named(old)}.")
+    if missing:
+        notices.append(f"Left out as not found on ClinicalTrials.gov: {named(found.missing)}.")
+    if unchecked := [nct_id for nct_id in kept if nct_id not in by_id]:
+        notices.append(f"Kept unchecked, because ClinicalTrials.gov failed: {named(unchecked)}.")
+    summary = f"The list has {count_of(len(kept), 'trial')}"
+    summary += f", after leaving out {len(missing):,} not found." if missing else "."
+    if not kept:
+        return ToolResult("", "None of the list's ids is on ClinicalTrials.gov."), notices
+    query = TrialQuery(nct_ids=kept)
+    shown = [by_id[nct_id] for nct_id in kept if nct_id in by_id][:SHOWN]
+    table = hits.trial_list(shown, TrialQuery(), f"list-{context.step}")
+    if len(shown) < len(kept):
+        note = f"The first {len(shown)} of {len(kept):,}. The CSV export has them all."
+        table = table.model_copy(update={"note": note})
+    # The same trials keep the name that they have, and the next search takes the next number.
+    name = context.result_set(query, len(kept)).name
+    if all(earlier.name != name for earlier in context.notes.result_sets):
+        name = SET_PREFIX + name.rpartition("_")[2]
+    coverage = Coverage(
+        source="ClinicalTrials.gov",
+        filters=str(query),
+        seen=len(shown),
+        total=len(kept),
+        as_of=found.as_of,
+        caveat=found.caveat,
+    )
+    result = ToolResult(
+        text=f"The asker attached a list of trials to this question; only its ids were read. "
+        f"{summary} [table: {table.name}] shows {len(shown)} of them. Code tells the asker which "
+        "ids were left out.",
+        summary=summary,
+        retrieved=[trial.id for trial in shown],
+        tables=[table],
+        coverage=[coverage],
+        result_set=ResultSet(name=name, query=query, total=len(kept)),
+    )
+    return result, notices
+
+
+def origin_of(found: ResultSet) -> str:
+    """Where a result set came from, for the model."""
+    if not found.name.startswith(SET_PREFIX):
+        return str(found.query)
+    first = " ".join(found.query.nct_ids[:SHOWN])
+    return f"the asker's own list, from a file: {first}{' …' * (found.total > SHOWN)}"
+
+
+def _fetch(nct_ids: list[str], context: Context) -> Found[Trial]:
+    parts = []
+    for at in range(0, len(nct_ids), _PER_REPORT):
+        context.report(f"{at:,} of {count_of(len(nct_ids), 'id')} checked")
+        parts.append(context.sources.registry.lookup(nct_ids[at : at + _PER_REPORT]))
+    trials = [trial for part in parts for trial in part.records]
+    return Found(
+        trials,
+        len(trials),
+        as_of=min((part.as_of for part in parts if part.as_of), default=None),
+        missing=[nct_id for part in parts for nct_id in part.missing],
+        caveat=next((part.caveat for part in parts if part.caveat), ""),
+    )
