@@ -21,6 +21,8 @@ oauth_config:
       - app_mentions:read
       - chat:write
       - commands
+      - files:read
+      - files:write
       - im:history
 settings:
   event_subscriptions:

@@ -1,6 +1,8 @@
 """Durable work: once a question is queued it is answered, even if the process dies first."""
 
+import itertools
 import logging
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,14 +12,16 @@ from typing import Any
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
 from slack_sdk import WebClient
 
-from bot import blocks, reply, wording
+from bot import blocks, downloads, reply, sharing, wording
 from bot.question import Job, Question
-from clinagent import ClinAgent
+from clinagent import Chart, ClinAgent
 from clinagent.errors import ClinAgentError
+from clinagent.exports import Format
 from clinagent.settings import Settings
 
 QUEUE = "questions"
 QUESTIONS_AT_ONCE = 64
+DOUBLE_CLICK_SECONDS = 5
 # DBOS resumes only jobs of its own version, which by default changes with every edit to the code.
 # Names and order of the steps below are stored too: changing them needs a new workflow name.
 APPLICATION_VERSION = "1"
@@ -76,6 +80,23 @@ def answer_in_new_thread(question: Question) -> None:
     DBOS.wake_queue(QUEUE)
 
 
+def export(click: Question, answer_id: str, kind: Format) -> None:
+    """Queue an export, unless the same one is under way or was asked for a moment ago."""
+    # Numbered, so that two clicks at once choose the same id and become one job.
+    for number in itertools.count():
+        job_id = f"{click.id}:{number}"
+        earlier = DBOS.get_workflow_status(job_id)
+        if earlier is None:
+            break
+        age = time.time() - (earlier.created_at or 0) / 1000
+        if earlier.status in ("ENQUEUED", "PENDING") or age < DOUBLE_CLICK_SECONDS:
+            return
+    # Its own line, so that a long export holds up none of the thread's questions.
+    with SetWorkflowID(job_id), _in_turn(f"{click.place.conversation}:exports"):
+        DBOS.enqueue_workflow(QUEUE, _export, click.to_job(), answer_id, kind)
+    DBOS.wake_queue(QUEUE)
+
+
 def _in_turn(partition: str) -> SetEnqueueOptions:
     return SetEnqueueOptions(queue_partition_key=partition)
 
@@ -89,7 +110,14 @@ def _start_thread(job: Job) -> None:
 
 @DBOS.workflow(name="answer")
 def _answer(job: Job) -> None:
-    for message in _compose(job):
+    for part in _compose(job):
+        for message in _share_chart(job, part["chart"]) if "chart" in part else [part]:
+            _post(job, message)
+
+
+@DBOS.workflow(name="export")
+def _export(job: Job, answer_id: str, kind: Format) -> None:
+    for message in _share_export(job, answer_id, kind):
         _post(job, message)
 
 
@@ -100,15 +128,48 @@ def _post_root(job: Job) -> str | None:
 
 @DBOS.step(name="compose")
 def _compose(job: Job) -> list[dict[str, Any]]:
+    """The reply's messages, and then its charts."""
     question = Question.from_job(job)
+    if not question.text and not question.files:
+        return _note(wording.HELP)
+    place = question.place
     try:
-        messages = _messages_for(question)
+        result = _agent.ask(
+            question.text,
+            place.conversation,
+            files=[downloads.fetch(_slack, file) for file in question.files],
+            question_id=question.id,
+            asker=place.user,
+        )
+        messages = blocks.answer_messages(result, private=place.thread is None)
     except Exception as error:
-        # Not the error's message, which can quote the question.
-        place = "".join(traceback.format_tb(error.__traceback__))
-        log.error("Question %s raised %s\n%s", question.id, type(error).__name__, place)
-        messages = blocks.note(str(error) if isinstance(error, ClinAgentError) else wording.FAILED)
-    return [asdict(message) for message in messages]
+        return _note(_reason(question, error) or wording.FAILED)
+    charts = result.charts if place.thread else []
+    return [*map(asdict, messages), *({"chart": c.model_dump(mode="json")} for c in charts)]
+
+
+@DBOS.step(name="share_chart")
+def _share_chart(job: Job, stored: dict[str, Any]) -> list[dict[str, Any]]:
+    """Nothing, or the messages that take the picture's place."""
+    question, chart = Question.from_job(job), Chart.model_validate(stored)
+    try:
+        sharing.chart(_slack, _agent, question.place, chart)
+    except Exception as error:
+        reason = _reason(question, error) or wording.FILE_FAILED
+        return _note(f"I couldn't show the chart “{chart.title}”. {reason}\n\n{chart.alt_text}")
+    return []
+
+
+@DBOS.step(name="share_export")
+def _share_export(job: Job, answer_id: str, kind: Format) -> list[dict[str, Any]]:
+    """Nothing, or the messages that say why there is no file."""
+    click = Question.from_job(job)
+    try:
+        sharing.export(_slack, _agent, click.place, answer_id, kind)
+    except Exception as error:
+        reason = _reason(click, error) or wording.FILE_FAILED
+        return _note(f"I couldn't share the {kind.upper()} file. {reason}")
+    return []
 
 
 @DBOS.step(
@@ -122,11 +183,13 @@ def _post(job: Job, message: dict[str, Any]) -> None:
     reply.send(_slack, Question.from_job(job), blocks.Message(**message))
 
 
-def _messages_for(question: Question) -> list[blocks.Message]:
-    if not question.text:
-        return blocks.note(wording.HELP)
-    place = question.place
-    result = _agent.ask(
-        question.text, place.conversation, question_id=question.id, asker=place.user
-    )
-    return blocks.answer_messages(result, private=place.thread is None)
+def _note(text: str) -> list[dict[str, Any]]:
+    return [asdict(message) for message in blocks.note(text)]
+
+
+def _reason(question: Question, error: Exception) -> str | None:
+    """Log the error, and return its message if that was written for the asker."""
+    # Not the error's message, which can quote the question.
+    place = "".join(traceback.format_tb(error.__traceback__))
+    log.error("Question %s raised %s\n%s", question.id, type(error).__name__, place)
+    return str(error) if isinstance(error, ClinAgentError) else None

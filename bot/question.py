@@ -2,6 +2,8 @@
 
 from typing import Any, Self
 
+from pydantic import Field
+
 from clinagent.answer import Data
 from clinagent.errors import NewerFormatError
 
@@ -23,13 +25,31 @@ class Place(Data):
         return f"slack:{self.team}:{self.channel}:{self.thread or self.user}"
 
 
+class Attachment(Data):
+    """What Slack says about a file, under Slack's names. Never any of its content."""
+
+    id: str
+    name: str | None = None
+    size: int | None = None
+    mode: str | None = None
+    is_external: bool | None = None
+    file_access: str | None = None
+    url_private: str | None = None
+    url_private_download: str | None = None
+
+    @property
+    def url(self) -> str:
+        return self.url_private_download or self.url_private or ""
+
+
 class Question(Data):
     id: str
     """The same for every delivery of one message, which is what stops a second reply."""
     text: str
     place: Place
     response_url: str | None = None
-    """A slash command's way to reply where the bot is not a member."""
+    """A command's or a button's way to reply where the bot is not a member."""
+    files: list[Attachment] = Field(default_factory=list)
 
     def in_thread(self, thread: str) -> Self:
         return self.model_copy(update={"place": self.place.model_copy(update={"thread": thread})})

@@ -45,12 +45,12 @@ def start_thread(slack: WebClient, question: Question) -> str | None:
 
 
 def send(slack: WebClient, question: Question, message: blocks.Message) -> None:
-    """Try blocks and then plain text: in the thread, and then through the command's URL."""
+    """Try blocks and then plain text: in the thread, and then through the response URL."""
     ways: list[Callable[[dict[str, Any]], object]] = []
     if question.place.thread:
         ways.append(partial(_post, slack, question))
     if question.response_url:
-        ways.append(partial(_respond, question.response_url))
+        ways.append(partial(_respond, question.response_url, question.place.thread))
     for deliver in ways:
         for content in message.forms:
             try:
@@ -81,9 +81,17 @@ def _post(slack: WebClient, question: Question, content: dict[str, Any]) -> str:
     return str(response["ts"])
 
 
-def _respond(url: str, content: dict[str, Any]) -> None:
+def _respond(url: str, thread: str | None, content: dict[str, Any]) -> None:
     response = WebhookClient(url, retry_handlers=[]).send_dict(
-        {"response_type": "ephemeral", "unfurl_links": False, "unfurl_media": False, **content}
+        {
+            "response_type": "ephemeral",
+            # At a button's URL, Slack would otherwise overwrite the answer that holds the button.
+            "replace_original": False,
+            "unfurl_links": False,
+            "unfurl_media": False,
+            **({"thread_ts": thread} if thread else {}),
+            **content,
+        }
     )
     status = response.status_code
     if status != 200:

@@ -30,6 +30,7 @@ def question_in(event: Payload, context: BoltContext) -> Question | None:
         id=f"{place.team}:{place.channel}:{event['ts']}",
         text=plain_text(event.get("text") or "", context.bot_user_id),
         place=place,
+        files=event.get("files") or [],
     )
 
 
@@ -40,6 +41,17 @@ def question_in_command(command: Payload, context: BoltContext) -> Question:
         text=plain_text(command.get("text") or "", context.bot_user_id),
         place=place,
         response_url=command["response_url"],
+    )
+
+
+def question_in_click(body: Payload, context: BoltContext) -> Question:
+    """A button's request. Its id is the same for every press of that button."""
+    place, action = place_of_click(body, context), body["actions"][0]
+    return Question(
+        id=f"{place.conversation}:{action['action_id']}:{action['value']}",
+        text="",
+        place=place,
+        response_url=body.get("response_url"),
     )
 
 

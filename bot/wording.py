@@ -3,11 +3,18 @@
 HELP = (
     "Ask me about clinical trials, and I'll answer from ClinicalTrials.gov and PubMed. "
     "Try “Did empagliflozin help in HFpEF?” or “Summarise NCT03057951”. "
-    "To follow up, mention me in the same thread."
+    "To follow up, mention me in the same thread. "
+    "To work on your own list, attach a file of NCT IDs."
 )
 FAILED = (
     "Sorry, something went wrong on my side and I couldn't answer. Please ask again. "
     "If it keeps happening, whoever runs ClinAgent will find the cause in its log."
 )
+FILE_FAILED = "Something went wrong on my side. The log has details for whoever runs ClinAgent."
+NEEDS_THREAD = (
+    "Pictures and files need a thread, and this reply is private. "
+    "Ask me in a direct message, or in a channel that I've been invited to."
+)
+NO_ANSWER = "That answer isn't stored in this conversation."
 NO_TRACE = "The reasoning for this answer isn't stored in this conversation."
 TRACE_FAILED = "I couldn't open the reasoning. Please try the button again."

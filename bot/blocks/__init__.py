@@ -3,15 +3,20 @@
 Text goes out as `rich_text`, which Slack shows literally, and never as markup for it to parse.
 """
 
-from bot.blocks.answer import SHOW_REASONING, answer_messages, asked, note
+from bot.blocks.answer import EXPORTS, SHOW_REASONING, answer_messages, asked, note
+from bot.blocks.files import Labels, chart_labels, export_labels
 from bot.blocks.messages import Message
 from bot.blocks.trace import note_view, trace_view
 
 __all__ = [
+    "EXPORTS",
     "SHOW_REASONING",
+    "Labels",
     "Message",
     "answer_messages",
     "asked",
+    "chart_labels",
+    "export_labels",
     "note",
     "note_view",
     "trace_view",

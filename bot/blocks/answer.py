@@ -3,12 +3,16 @@
 from collections.abc import Iterator
 from typing import Any
 
+from bot import wording
 from bot.blocks import prose
 from bot.blocks.messages import Message, Part, condense, pack
 from bot.blocks.text import Block, Grid, Line, Span, bold, clip, escape, plain_text, rich_text
 from clinagent.answer import Answer, Citation, Table
+from clinagent.exports import Format
+from clinagent.records import ids
 
 SHOW_REASONING = "show_reasoning"
+EXPORTS: dict[str, Format] = {"export_csv": "csv", "export_ris": "ris"}
 
 TITLE_BYTES = 160
 QUESTION_BYTES = 3_000
@@ -18,7 +22,7 @@ PRIVATE_MESSAGES = 2
 
 def answer_messages(answer: Answer, *, private: bool = False) -> list[Message]:
     """The answer as one message, or as several when it is too long for one."""
-    messages = pack(list(_parts(answer, private)), _buttons(answer))
+    messages = pack(list(_parts(answer, private)), _buttons(answer, private))
     if private and len(messages) > PRIVATE_MESSAGES:
         return [messages[0], *condense(messages[1:])]
     return messages
@@ -44,6 +48,10 @@ def _parts(answer: Answer, private: bool) -> Iterator[Part]:
     yield from prose.parse(answer.text, urls)
     for table in answer.tables:
         yield from _table(table, urls)
+    if private and answer.charts:
+        for chart in answer.charts:
+            yield Line([bold(chart.title), Span(f"\n{chart.alt_text}")])
+        yield Line([Span(wording.NEEDS_THREAD)], "quote")
     for notice in answer.notices:
         yield Line([Span(notice)], "quote")
     if sources := _sources(answer):
@@ -77,13 +85,17 @@ def _source(citation: Citation) -> Line:
     return Line([Span(citation.id, url=citation.url), *warning, title], "bullet")
 
 
-def _buttons(answer: Answer) -> list[Block]:
-    if not answer.steps:
-        return []
-    button = {
-        "type": "button",
-        "action_id": SHOW_REASONING,
-        "text": plain_text("Show reasoning"),
-        "value": answer.id,
-    }
-    return [{"type": "actions", "elements": [button]}]
+def _buttons(answer: Answer, private: bool) -> list[Block]:
+    labels = {SHOW_REASONING: "Show reasoning"} if answer.steps else {}
+    # A private reply has no thread to share a file in.
+    if not private:
+        is_trial = [ids.is_trial(citation.id) for citation in answer.citations]
+        if (answer.search and answer.search.total) or any(is_trial):
+            labels["export_csv"] = "Export CSV"
+        if not all(is_trial):
+            labels["export_ris"] = "Export RIS"
+    buttons = [
+        {"type": "button", "action_id": action, "text": plain_text(label), "value": answer.id}
+        for action, label in labels.items()
+    ]
+    return [{"type": "actions", "elements": buttons}] if buttons else []

@@ -5,13 +5,16 @@ import logging
 from slack_bolt import Ack, App, BoltContext
 from slack_sdk import WebClient
 
-from bot import blocks, threads, wording
+from bot import blocks, jobs, threads, wording
 from clinagent import ClinAgent
 
 log = logging.getLogger(__name__)
 
 
 def register(app: App, agent: ClinAgent) -> None:
+    for action_id in blocks.EXPORTS:
+        app.action(action_id)(on_export)
+
     @app.action(blocks.SHOW_REASONING)
     def on_show_reasoning(
         ack: Ack, body: threads.Payload, client: WebClient, context: BoltContext
@@ -30,3 +33,10 @@ def register(app: App, agent: ClinAgent) -> None:
                 thread_ts=place.thread,
             )
         ack()
+
+
+def on_export(ack: Ack, body: threads.Payload, context: BoltContext) -> None:
+    action = body["actions"][0]
+    click = threads.question_in_click(body, context)
+    jobs.export(click, action["value"], blocks.EXPORTS[action["action_id"]])
+    ack()

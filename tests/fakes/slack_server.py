@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 
 from tests.fakes import slack_blocks as rules
 from tests.fakes.slack_blocks import SlackError, require
+from tests.fakes.slack_files import FileHost
 from tests.fakes.slack_transport import ACK_SECONDS, Ack, ApiServer, SignedHttp, SocketMode
 
 TEAM, APP, BOT_USER, BOT_ID = "T0TEAM", "A0APP", "U0BOT", "B0BOT"
@@ -67,6 +68,7 @@ class FakeSlack:
         self._serial = itertools.count(1)
         self._lock = threading.Lock()
         self._api = ApiServer(self._respond)
+        self.files = FileHost(self._api.url, BOT_TOKEN)
 
     def __enter__(self):
         return self
@@ -83,7 +85,10 @@ class FakeSlack:
         return shared | {"SLACK_SIGNING_SECRET": SIGNING_SECRET, "PORT": str(self.transport.port)}
 
     def fail(self, method, error, count=1):
-        """Fail the next calls with one of Slack's error codes, or with "outage"."""
+        """Fail the next calls with one of Slack's error codes, or with "outage".
+
+        The file host's two methods are "upload" and "download".
+        """
         self._faults[method].extend([error] * count)
 
     def mention(self, text, *, thread=None, channel=CHANNEL, **fields):
@@ -118,7 +123,7 @@ class FakeSlack:
         return Post({"text": line}, channel, response_url=payload["response_url"], ack=ack)
 
     def click(self, post, label, *, user=ASKER, **changes):
-        """Press a button, and return the modal or the private message that it brings."""
+        """Press a button, and return any modal or private message that it brings at once."""
         buttons = (node for node in rules.nodes(post.content) if node.get("type") == "button")
         (button,) = (button for button in buttons if button["text"]["text"] == label)
         is_private = post.response_url is not None
@@ -127,13 +132,19 @@ class FakeSlack:
         payload |= {"user": {"id": user, "team_id": TEAM}, "channel": {"id": post.channel}}
         payload |= {"container": container | {"is_ephemeral": is_private}}
         payload |= {"actions": [button | {"block_id": "b"} | changes]}
-        payload |= self._interaction(post.channel)
+        payload |= self._interaction(post.channel, button_on=post)
         if not is_private:
             payload["message"] = post.content | {"ts": post.ts, "thread_ts": post.thread_ts}
         assert self._deliver("interactive", payload), "The click was not acknowledged."
         trigger, url = payload["trigger_id"], payload["response_url"]
         opened = [view for view in self.views if view.ts == trigger]
-        return (opened or [sent for sent in self.posts if sent.response_url == url])[0]
+        return next(iter(opened or [sent for sent in self.posts if sent.response_url == url]), None)
+
+    def files_in(self, message):
+        """The files shared in a message's thread, once the bot has nothing left to do."""
+        wait_for(self.is_idle, "the bot to finish")
+        key = (message.channel, message.thread)
+        return [file for file in self.files.shared if (file.channel, file.thread_ts) == key]
 
     def replies_to(self, message, at_least=1, timeout=30):
         """The bot's posts in a message's thread, or a command's private replies."""
@@ -172,15 +183,16 @@ class FakeSlack:
     def _ts(self):
         return f"1800000000.{next(self._serial):06}"
 
-    def _interaction(self, channel):
+    def _interaction(self, channel, button_on=None):
         key = self._ts()
         self._triggers[key] = time.monotonic() + ACK_SECONDS
         self._response_urls[key] = {"channel": channel, "uses": 0, "at": time.monotonic()}
+        self._response_urls[key]["original"] = button_on
         return {"trigger_id": key, "response_url": f"{self._api.url}/respond/{key}"}
 
     def _respond(self, path, token, arguments):
         _, area, name = path.split("/", 2)
-        method = name if area == "api" else "response_url"
+        method = {"api": name, "files": name.partition("/")[0]}.get(area, "response_url")
         with self._lock:
             self.calls.append((method, arguments))
             fault = self._faults[method].popleft() if self._faults[method] else None
@@ -188,6 +200,8 @@ class FakeSlack:
                 return 503, {"Content-Type": "text/html"}, "<h1>Service Unavailable</h1>"
             if fault == "ratelimited":
                 return 429, JSON | {"Retry-After": 0}, {"ok": False, "error": fault}
+            if area == "files":
+                return self.files.respond(name, token, arguments)
             try:
                 require(not fault, "injected", fault)
                 if area == "api":
@@ -201,7 +215,7 @@ class FakeSlack:
     def _call(self, method, token, arguments):
         expected = APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN
         require(token == expected, "wrong token", "invalid_auth")
-        for name in ("blocks", "view"):
+        for name in ("blocks", "view", "files"):
             if isinstance(arguments.get(name), str):
                 arguments[name] = json.loads(arguments[name])
         match method:
@@ -213,6 +227,13 @@ class FakeSlack:
                 return self._post(arguments)
             case "views.open":
                 return self._open(arguments["trigger_id"], arguments["view"])
+            case "files.info":
+                return self.files.info(arguments["file"])
+            case "files.getUploadURLExternal":
+                return self.files.begin_upload(arguments)
+            case "files.completeUploadExternal":
+                require(arguments["channel_id"] in self.member_of, "not a member", "not_in_channel")
+                return self.files.complete_upload(arguments)
         raise SlackError("unknown_method", method)
 
     def _post(self, message):
@@ -228,6 +249,9 @@ class FakeSlack:
         require(url["uses"] <= 5, "over five uses", "used_url")
         require(time.monotonic() - url["at"] < 1800, "over 30 minutes", "expired_url")
         self._check(message)
+        if url["original"] and message.get("replace_original", True):
+            url["original"].content = message
+            return
         address = f"{self._api.url}/respond/{key}"
         self.posts.append(Post(message, url["channel"], self._ts(), response_url=address))
 

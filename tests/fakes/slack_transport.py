@@ -32,7 +32,10 @@ def free_port():
 
 
 class ApiServer(ThreadingHTTPServer):
-    """Calls `respond(path, token, arguments)` for a (status, headers, body)."""
+    """Calls `respond(path, token, arguments)` for a (status, headers, body).
+
+    Under /files/, the request's own body takes the place of the arguments.
+    """
 
     request_queue_size = 256
 
@@ -50,19 +53,25 @@ class ApiServer(ThreadingHTTPServer):
 class _ApiHandler(BaseHTTPRequestHandler):
     def do_POST(self):
         url = urlsplit(self.path)
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
-        is_json = "json" in self.headers.get("Content-Type", "")
-        sent = json.loads(body or "{}") if is_json else dict(parse_qsl(body))
+        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         token = self.headers.get("Authorization", "").removeprefix("Bearer ")
-        arguments = dict(parse_qsl(url.query)) | sent
+        arguments = body
+        if not url.path.startswith("/files/"):
+            is_json = "json" in self.headers.get("Content-Type", "")
+            sent = json.loads(body or "{}") if is_json else dict(parse_qsl(body.decode()))
+            arguments = dict(parse_qsl(url.query)) | sent
         status, headers, reply = self.server.respond(url.path, token, arguments)
-        data = (reply if isinstance(reply, str) else json.dumps(reply)).encode()
+        data = json.dumps(reply) if isinstance(reply, dict) else reply
+        data = data.encode() if isinstance(data, str) else data
         with suppress(ConnectionError):
             self.send_response(status)
             for name, value in {"Content-Length": len(data), **headers}.items():
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(data)
+
+    def do_GET(self):
+        self.do_POST()
 
     def log_message(self, *_):
         pass

@@ -45,7 +45,8 @@ def test_the_manifest_asks_for_exactly_what_the_listeners_use(workspace):
 
     assert set(manifest["settings"]["event_subscriptions"]["bot_events"]) == events
     assert {entry["command"] for entry in manifest["features"]["slash_commands"]} == commands
-    scopes = {"chat:write", "commands", *(SCOPES[event] for event in events)}
+    scopes = {"chat:write", "commands", "files:read", "files:write"}
+    scopes |= {SCOPES[event] for event in events}
     assert set(manifest["oauth_config"]["scopes"]["bot"]) == scopes
     assert manifest["settings"]["interactivity"]["is_enabled"]
 
