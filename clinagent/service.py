@@ -11,12 +11,13 @@ from typing import Any, Self
 
 from clinagent import exports, markup
 from clinagent.agent import memory
-from clinagent.agent.graph import LIST_THEM, Conversations, Question, Work
+from clinagent.agent.graph import Conversations, Question, Work
 from clinagent.agent.react import ModelError, Reasoner, Stopped
 from clinagent.analysis import charts
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import Answer, Chart, Progress, Status, Step, Usage
 from clinagent.databases import Databases
+from clinagent.direct import LIST_THEM
 from clinagent.errors import ClinAgentError
 from clinagent.settings import Settings
 from clinagent.sources import Sources

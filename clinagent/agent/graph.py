@@ -18,9 +18,6 @@ from clinagent.databases import FORMAT, Databases, require_known_format
 from clinagent.grounding.citations import check_citations
 from clinagent.tools import Research
 
-LIST_THEM = "List the trials in the attached file."
-"""The question that a file asks when it comes without one. It needs no model."""
-
 
 @dataclass(frozen=True)
 class Question:
@@ -92,7 +89,7 @@ class Conversations:
         work = runtime.context
         listed = work.research.attached
         # Without its list, a question about "these" would be answered over an earlier search.
-        if listed and (not listed.result_set or work.question.text == LIST_THEM):
+        if listed and (not listed.result_set or work.question.text == direct.LIST_THEM):
             return "direct"
         return "model" if self._reasoner else "direct"
 

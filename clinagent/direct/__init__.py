@@ -9,6 +9,10 @@ from clinagent.records.words import tokens
 from clinagent.tools import TOOLS, Research
 from clinagent.tools.result import ToolResult
 
+LIST_THEM = "List the trials in the attached file."
+"""The question that a file asks when it comes without one. It needs no model."""
+ONLY_LISTED = "With no model set, I have listed the trials and not answered the question."
+
 _FILLER = re.compile(
     r"an?|the|any|and|about|by|for|in|of|on|to|with|me|it|there|please|find|list|show|tell|known|"
     r"how|many|what|which|who|is|are|was|were|do|does|did|has|have|help|work|"
@@ -23,7 +27,8 @@ _ASIDE = re.compile(rf" \([^()]*(?:{_FOR_A_MODEL.pattern})[^()]*\)")
 def reply(question: str, research: Research) -> Draft:
     """The attached list, or the records that the question names, or else a search of its words."""
     if listed := research.attached:
-        return _listing(listed)
+        notices = [ONLY_LISTED] if listed.result_set and question != LIST_THEM else []
+        return _listing(listed).model_copy(update={"notices": notices})
     nct_ids, pmids = ids.find_nct_ids(question), ids.find_pmids(question)
     results = []
     if nct_ids:

@@ -15,7 +15,6 @@ from clinagent.answer import Answer, Coverage, Draft, Progress, Search, Step
 from clinagent.records.text import clip, count_of
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.http import RefusedError
-from clinagent.sources.query import ResultSet
 from clinagent.tools import lists
 from clinagent.tools.catalog import TOOLS
 from clinagent.tools.notes import Notes
@@ -141,8 +140,8 @@ class Research:
     def _search(self, attachments: list[str]) -> Search | None:
         """The trials of the last step whose table or chart is shown, or else of the last step."""
         shown, others = [], []
-        for step, result in zip(self.steps, self.results, strict=True):
-            if found := result.result_set or self._analysed(step, result):
+        for result in self.results:
+            if found := result.result_set or result.analysed:
                 names = [t.name for t in result.tables] + [c.name for c in result.charts]
                 others.append(found)
                 if any(name.lower() in attachments for name in names):
@@ -152,14 +151,6 @@ class Research:
             return None
         filters = last.query.model_dump(mode="json", exclude_defaults=True)
         return Search(filters=filters, total=last.total)
-
-    def _analysed(self, step: Step, result: ToolResult) -> ResultSet | None:
-        """The result set that a step covered without making it."""
-        covered = {found.filters for found in result.coverage if found.total is not None}
-        sets = [s for s in self.known.result_sets if (str(s.query) or "no filters") in covered]
-        # Two lists of one length are described alike.
-        named = [found for found in sets if found.name == step.arguments.get("result_set")]
-        return (named or sets)[-1] if sets else None
 
 
 def _run(name: str, arguments: dict[str, Any], context: Context) -> ToolResult:

@@ -19,6 +19,8 @@ class Cell:
     malformed: list[str]
     is_bare: bool
     """It holds ids or links, and no words."""
+    is_entry: bool
+    """It is bare, or opens with an id, as "NCT… (withdrawn)" does."""
 
 
 def read_cell(text: str) -> Cell | None:
@@ -36,4 +38,5 @@ def read_cell(text: str) -> Cell | None:
     if not found and not malformed:
         return None
     rest = _LIKE_AN_ID.sub(" ", ids.without_ids(_LINK.sub(" ", text)))
-    return Cell(found, malformed, is_bare=not _WORD.search(rest))
+    is_bare = not _WORD.search(rest)
+    return Cell(found, malformed, is_bare, is_entry=is_bare or text[:3].upper() == "NCT")

@@ -89,7 +89,7 @@ def _reading(number: int, sheet: Sheet, rows: Rows) -> _Reading:
     columns = sorted(headings or _bare_columns(rows))
     reading = _Reading(number, has_id_column=bool(columns))
     taken: dict[int, list[str]] = {}
-    for row, cell in _under(headings, sheet, rows) if headings else _within(columns, rows):
+    for row, cell in _entries(set(columns), headings, sheet, rows):
         # "NCT… (extension of NCT…)" is one entry.
         taken.setdefault(row, []).extend(
             cell.ids[:1] if headings and not cell.is_bare else cell.ids
@@ -115,7 +115,11 @@ def _headed_columns(sheet: Sheet, rows: Rows) -> dict[int, int]:
     """The columns whose heading best says that they hold the ids, each with its heading's row."""
     last = {column: row for row, cells in rows.items() for column in cells}
     filled = Counter(column for cells in rows.values() for column in cells)
-    fullest = max(filled.values())
+    entries = Counter(at for cells in rows.values() for at, cell in cells.items() if cell.is_entry)
+    # "Study" may as well head titles that mention trials, so it must rival the likeliest column.
+    sizes = entries if 2 * max(entries.values(), default=0) >= max(filled.values()) else filled
+    most = max(sizes.values())
+    likely = {column for column in sizes if 2 * sizes[column] >= most}
     ranked: dict[int, tuple[int, int]] = {}
     listing: Counter[int] = Counter()
     for row, texts in sorted(sheet.rows.items()):
@@ -125,8 +129,7 @@ def _headed_columns(sheet: Sheet, rows: Rows) -> dict[int, int]:
             # A title may name one trial. After more than that, the list has begun.
             elif row < last.get(column, 0) and listing[column] < 2:
                 rank = heading_rank(text)
-                # "Study" may as well head titles, a few of which mention a trial.
-                is_credible = rank == 2 or (2 * filled[column] >= fullest and not listing[column])
+                is_credible = rank == 2 or (column in likely and not listing[column])
                 if is_credible and rank > ranked.get(column, (0, 0))[0]:
                     ranked[column] = rank, row
     best = max((rank for rank, _ in ranked.values()), default=0)
@@ -142,19 +145,17 @@ def _bare_columns(rows: Rows) -> list[int]:
     return list(columns) if 2 * covered > len(rows) else []
 
 
-def _under(headings: dict[int, int], sheet: Sheet, rows: Rows) -> Iterator[tuple[int, Cell]]:
+def _entries(
+    columns: set[int], headings: dict[int, int], sheet: Sheet, rows: Rows
+) -> Iterator[tuple[int, Cell]]:
+    """The cells of the list: those of its columns, less titles and footnotes, or else all."""
+    is_wide = 2 * sum(len(sheet.rows[row]) > 1 for row in rows) >= len(rows)
     for row, cells in rows.items():
+        is_caption = is_wide and len(sheet.rows[row]) == 1
         for column, cell in cells.items():
-            if column in headings and row > headings[column]:
-                is_footnote = len(sheet.rows[row]) == 1 < len(sheet.rows[headings[column]])
-                if cell.is_bare or not is_footnote or sheet.rows[row][column][:3].upper() == "NCT":
-                    yield row, cell
-
-
-def _within(columns: list[int], rows: Rows) -> Iterator[tuple[int, Cell]]:
-    wanted = set(columns)
-    for row, cells in rows.items():
-        yield from ((row, cell) for at, cell in cells.items() if at in wanted or not wanted)
+            is_inside = column in columns and row > headings.get(column, 0)
+            if not columns or (is_inside and (cell.is_entry or not is_caption)):
+                yield row, cell
 
 
 def _rows_without_id(

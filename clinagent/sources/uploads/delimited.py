@@ -28,8 +28,11 @@ def sheet(data: bytes) -> Sheet:
     text = _decoded(data)
     if not text.strip():
         raise UploadError("is empty.")
-    if re.search(r"[\x00-\x08]", text[:SAMPLE]):
+    sample = text[:SAMPLE]
+    # A database's export may have a few control characters. Binary data is full of them.
+    if len(re.findall(r"[\x00-\x08]", sample)) > 2 + len(sample) / 100:
         raise UploadError.wrong_kind("damaged, or some kind of binary file")
+    text = text.replace("\0", "")
     separator = _separator(text[:SAMPLE])
     if text.count("\n") + text.count(separator or "\n") > MAX_SEPARATORS:
         raise UploadError.too_many_cells()
@@ -39,7 +42,7 @@ def sheet(data: bytes) -> Sheet:
         return Sheet(_filled(_split(text, separator, strict=True)))
     except csv.Error:
         # Read leniently, a quote that is never closed would swallow the rows after it.
-        rows = (next(_split(line, separator), []) for line in io.StringIO(text))
+        rows = (_split_line(line, separator) for line in io.StringIO(text))
         return Sheet(_filled(rows), has_stray_quotes=True)
 
 
@@ -82,6 +85,13 @@ def _separator(sample: str) -> str | None:
 
 def _split(text: str, separator: str, strict: bool = False) -> Iterator[list[str]]:
     return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _split_line(line: str, separator: str) -> list[str]:
+    try:
+        return next(_split(line, separator, strict=True), [])
+    except csv.Error:
+        return line.split(separator)
 
 
 def _filled(rows: Iterable[list[str]]) -> dict[int, dict[int, str]]:
