@@ -45,7 +45,11 @@ class Registry:
         )
 
     def lookup(
-        self, nct_ids: Sequence[str], parts: Collection[Part] = (), max_age: float = LIFETIME
+        self,
+        nct_ids: Sequence[str],
+        parts: Collection[Part] = (),
+        max_age: float = LIFETIME,
+        on_progress: OnProgress | None = None,
     ) -> Found[Trial]:
         """Trials by id or alias, in the order given. A malformed id is missing, and is not sent."""
         wanted = {Part.CORE, *parts}
@@ -59,7 +63,7 @@ class Registry:
         caveat, unavailable = "", set()
         if due:
             try:
-                absent = self._fetch(due, WHOLE if len(due) <= FEW else wanted)
+                absent = self._fetch(due, WHOLE if len(due) <= FEW else wanted, on_progress)
             except SourceError as error:
                 if not saved:
                     raise
@@ -101,6 +105,21 @@ class Registry:
     def count(self, query: TrialQuery) -> int:
         return self.search(query, limit=1).total
 
+    def count_where(self, query: TrialQuery, clause: str = "") -> int:
+        """How many matches also meet an Essie clause. No record is fetched."""
+        request = essie.parameters(query)
+        if clauses := list(filter(None, [request.get("filter.advanced"), clause])):
+            request["filter.advanced"] = " AND ".join(clauses)
+        request |= {"fields": "NCTId", "pageSize": "1", "countTotal": "true"}
+        saved = self._cache.reply("count", request)
+        if saved and saved.is_within(LIFETIME):
+            return int(saved.value)
+        total: int = self._service.call(
+            "studies", request, lambda body: orjson.loads(body)["totalCount"]
+        )
+        self._cache.save_reply(total, "count", request)
+        return total
+
     def known(self, nct_ids: list[str]) -> dict[str, Trial]:
         """As many of the trials as can be had, from the cache at any age or else fetched."""
         with suppress(SourceError):
@@ -117,13 +136,17 @@ class Registry:
     def close(self) -> None:
         self._service.close()
 
-    def _fetch(self, nct_ids: list[str], parts: Collection[Part]) -> set[str]:
+    def _fetch(
+        self, nct_ids: list[str], parts: Collection[Part], on_progress: OnProgress | None
+    ) -> set[str]:
         """Save the studies, and return the ids that the registry does not know."""
         absent = set(nct_ids)
-        for batch in _batches(nct_ids):
+        for number, batch in enumerate(_batches(nct_ids), 1):
             for page in self._pages({"filter.ids": ",".join(batch)}, PAGE_SIZE, parts):
                 for raw in page.studies:
                     absent -= {study.id_of(raw), *study.aliases_of(raw)}
+            if on_progress:
+                on_progress(min(number * IDS_PER_REQUEST, len(nct_ids)), len(nct_ids))
         for nct_id in absent:
             self._cache.save_reply(True, "absent", nct_id)
         return absent

@@ -1,63 +1,150 @@
-"""The `analyze_trials` tool: pandas over every trial that a search matched."""
+"""The `analyze_trials` tool: counts, charts and pandas over every trial that a search matched."""
 
-from pydantic import Field
+import re
+from dataclasses import replace
+from typing import Annotated, Any, Literal, Self
 
-from clinagent.analysis.frames import COLUMNS, trials_frame
-from clinagent.answer import Coverage, Table
-from clinagent.records import ids
-from clinagent.records.text import count_of
+from pydantic import BeforeValidator, Field, model_validator
+
+from clinagent.analysis.breakdowns import By
+from clinagent.analysis.companions import COMPANIONS
+from clinagent.analysis.counting import COUNTABLE
+from clinagent.analysis.frames import COLUMNS
+from clinagent.analysis.loading import IncompleteError, TooManyError
+from clinagent.records.text import clip
+from clinagent.sources import spellings
+from clinagent.sources.query import ResultSet, TrialQuery
+from clinagent.sources.registry import IDS_PER_REQUEST
+from clinagent.tools.analyses import code, counts, pictures
 from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.tool import Arguments, Context, Tool
 
-MOST_TRIALS = 10_000
+_BREAKDOWN_WORDS = {
+    "phase": r"phases?",
+    "status": r"(overall_|recruitment_)?status(es)?",
+    "year": r"(start_)?(years?|date)|start(ed)?",
+    "sponsor": r"(lead_)?sponsors?(_name)?",
+    "sponsor_class": r"(lead_)?(sponsor|funder)_?(class(es)?|types?)",
+    "country": r"countr(y|ies)|locations?",
+    "condition": r"(condition|disease|indication)s?",
+    "intervention": r"(intervention|treatment)s?",
+    "enrollment": r"enroll?ment(_stat(istic)?s)?|(sample_)?size",
+    "study_type": r"(study_?)?types?",
+    "has_results": r"(has_?|posted_)?results(_posted)?",
+}
+_CHART_WORDS = {"line": "trend", "gantt": "timeline", "column": "bar", "bars": "bar"}
+
+
+def _breakdowns(text: str) -> list[str]:
+    parts = (spellings.code(part).lower() for part in re.split(r",| and ", text) if part.strip())
+    words = (part.removeprefix("by_") for part in parts)
+    return [
+        next((by for by, spelt in _BREAKDOWN_WORDS.items() if re.fullmatch(spelt, word)), word)
+        for word in words
+    ]
+
+
+def _chart(value: Any) -> str:
+    word = re.sub(r"_(chart|plot|graph)$", "", spellings.code(value).lower())
+    return _CHART_WORDS.get(word, word)
 
 
 class AnalyzeTrials(Arguments):
-    code: str = Field(
-        max_length=10_000,
-        description="Python over the frame `trials`. Prints and the last expression come back.",
+    breakdown: Annotated[list[By], spellings.list_of(_breakdowns)] = Field(
+        [],
+        max_length=4,
+        description="Count by each of these, with no code. year is the start year; enrollment "
+        "adds median, mean and total.",
     )
+    code: str = Field(
+        "",
+        max_length=10_000,
+        description="Python with pd, np and stats. Prints and the last expression come back; a "
+        "frame or Series there becomes a table.",
+    )
+    chart: Annotated[
+        Literal["bar", "trend", "timeline", "forest"] | None, BeforeValidator(_chart)
+    ] = Field(
+        None,
+        description="bar, trend (by year): of the breakdown, or of a Series that the code ends "
+        "with. timeline, forest (posted ratios): of the trials, or the rows the code ends with.",
+    )
+    find: spellings.Term = Field(None, description="The forest's outcome; default primary ones.")
+    title: str = Field("", description="For a computed table, or a chart.")
+    result_set: str = Field("", description="Such as search_1; default the latest.")
+    nct_ids: spellings.NctIds = Field(
+        [], max_length=IDS_PER_REQUEST, description="These trials, in place of a result set."
+    )
+
+    @model_validator(mode="after")
+    def _asks_for_one_thing(self) -> Self:
+        if self.breakdown and (self.code or self.chart in pictures.KINDS):
+            raise ValueError("A `breakdown` takes no `code`, and only a bar or trend `chart`")
+        if not (self.breakdown or self.code) and self.chart in (None, "bar"):
+            raise ValueError("Give `breakdown` or `code`, or ask for a timeline or forest `chart`")
+        if self.result_set and self.nct_ids:
+            raise ValueError("Give `result_set` or `nct_ids`, not both")
+        if self.find and self.chart != "forest":
+            raise ValueError("`find` is only for a forest `chart`; filter with search_trials")
+        return self
 
 
 def run(arguments: AnalyzeTrials, context: Context) -> ToolResult:
-    if not context.notes.result_sets:
+    chosen = _chosen(arguments, context)
+    names = ", ".join(found.name for found in context.notes.result_sets)
+    if chosen is None and not names:
         return failure("There are no trials to analyse yet.", "Call search_trials first.")
-    result_set = context.notes.result_sets[-1]
-    found = context.sources.registry.search(result_set.query, MOST_TRIALS)
-    run = context.sandbox.run(arguments.code, {"trials": trials_frame(found.records)})
-    if run.error:
-        return failure(run.error, "Correct the code and call again.")
-    lines = [
-        f"Computed over {len(found.records):,} of {found.total:,} trials ({result_set.query})."
-    ]
-    tables = []
-    if run.table:
-        columns, rows = run.table
-        name = f"computed-{context.step}"
-        tables.append(Table(name=name, title="Computed", columns=columns, rows=rows))
-        lines.append(f"Attach the last expression as [table: {name}].")
-    analysed = {trial.id for trial in found.records}
-    coverage = Coverage(
-        source="ClinicalTrials.gov",
-        filters=str(result_set.query),
-        seen=len(found.records),
-        total=found.total,
-        as_of=found.as_of,
-        caveat=found.caveat,
-    )
-    return ToolResult(
-        text="\n".join([*lines, run.output]),
-        summary=f"Ran over {count_of(len(found.records), 'trial')}.",
-        retrieved=[nct_id for nct_id in ids.find_nct_ids(run.output) if nct_id in analysed],
-        tables=tables,
-        coverage=[coverage],
+    if chosen is None:
+        return failure(
+            f"There is no result set named {clip(arguments.result_set, 60)!r}.",
+            f"Use one of: {names}. Their union is the frame `all_trials`, in `code`.",
+        )
+    try:
+        result = _analyse(arguments, chosen, context)
+    except TooManyError as error:
+        return failure(
+            f"{error} Nothing was counted, because a part would mislead.",
+            "Tell the asker. Narrow the search, or get exact counts of any number of trials with "
+            f"a `breakdown` by: {', '.join(COUNTABLE)}.",
+        )
+    except IncompleteError as error:
+        return failure(f"{error} Nothing was counted.", "Tell the asker to try again later.")
+    return replace(result, analysed=chosen) if result.ok else result
+
+
+def _chosen(arguments: AnalyzeTrials, context: Context) -> ResultSet | None:
+    if arguments.nct_ids:
+        query = TrialQuery(nct_ids=arguments.nct_ids)
+        return ResultSet(name="nct_ids", query=query, total=len(query.nct_ids))
+    name = spellings.code(arguments.result_set)
+    return next(
+        (
+            found
+            for found in reversed(context.notes.result_sets)
+            if name in ("", "TRIALS", "LATEST", spellings.code(found.name))
+        ),
+        None,
     )
 
 
+def _analyse(arguments: AnalyzeTrials, chosen: ResultSet, context: Context) -> ToolResult:
+    chart, title = arguments.chart, clip(arguments.title, 100)
+    if arguments.code:
+        return code.run(arguments.code, chosen, chart, title, arguments.find, context)
+    if chart in pictures.KINDS:
+        return pictures.run(chosen, chart, title, arguments.find, context)
+    return counts.run(chosen, arguments.breakdown or ["year"], chart, context)
+
+
+_COMPANIONS = "\n".join(f"{name}: {' '.join(it.columns)}" for name, it in COMPANIONS.items())
 TOOL = Tool(
     "analyze_trials",
-    "Run pandas over all the trials of the latest search, one row each, in the frame `trials`. "
-    f"Columns: {', '.join(COLUMNS)}. Values are codes: PHASE2/PHASE3, COMPLETED.",
+    "Count, chart or compute over ALL the trials of a result set. Frames for `code`:\n"
+    f"trials, a row each ([] is a list): {' '.join(COLUMNS)} on_topic (false if it only mentions "
+    "the term). Values are codes: PHASE2/PHASE3, COMPLETED, INDUSTRY.\n"
+    "Likewise each result set by its name, and their union all_trials. Joined on nct_id:\n"
+    f"{_COMPANIONS} (DEATHS, SERIOUS, OTHER).\n"
+    "The last four hold posted results. Arms and events can share people: do not add them up.",
     AnalyzeTrials,
     run,
 )

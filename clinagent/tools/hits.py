@@ -12,7 +12,7 @@ from clinagent.sources.places import KM_PER_MILE
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import PAGE_SIZE, Registry
 from clinagent.sources.relevance import is_about
-from clinagent.tools.result import ToolResult, failure
+from clinagent.tools.result import Count, ToolResult, failure
 from clinagent.tools.sections import sites
 from clinagent.tools.sections.focus import Focus
 from clinagent.tools.sections.summary import some
@@ -40,11 +40,16 @@ def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
         as_of=found.as_of,
         caveat=found.caveat,
     )
+    counts = [Count(f"Trials matching {coverage.filters}", found.total)]
     if not found.total:
         reason = why_nothing(query, context.sources.registry)
         text = f"No trials match ({query}). {reason} {found.caveat}".strip()
         return ToolResult(
-            text, f"No trials match. {reason}", coverage=[coverage], result_set=result_set
+            text,
+            f"No trials match. {reason}",
+            coverage=[coverage],
+            result_set=result_set,
+            counts=counts,
         )
     total = f"{count_of(found.total, 'trial')} match{'es' * (found.total == 1)}"
     if not shown:
@@ -65,6 +70,7 @@ def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
         tables=[table],
         coverage=[coverage],
         result_set=result_set,
+        counts=counts,
     )
 
 

@@ -9,6 +9,14 @@ MAX_CHARACTERS = 12_000
 
 
 @dataclass(frozen=True)
+class Count:
+    """A figure that ClinAgent's own code counted. What model-written code prints is never one."""
+
+    label: str
+    value: float
+
+
+@dataclass(frozen=True)
 class ToolResult:
     text: str
     """For the model: compact, and at most `MAX_CHARACTERS` long."""
@@ -23,6 +31,9 @@ class ToolResult:
     coverage: list[Coverage] = field(default_factory=list)
     result_set: ResultSet | None = None
     """The trials that later analysis will see."""
+    analysed: ResultSet | None = None
+    """The trials that an analysis ran over, which need not be the latest."""
+    counts: list[Count] = field(default_factory=list)
 
 
 def failure(problem: str, next_step: str, coverage: Coverage | None = None) -> ToolResult:

@@ -144,6 +144,7 @@ def _search_and_read(
         summary=listed.summary,
         coverage=listed.coverage + [found for found in read.coverage if found.caveat],
         result_set=listed.result_set,
+        counts=listed.counts,
     )
 
 

@@ -13,7 +13,7 @@ from clinagent.records.words import stems
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.pubmed import PaperQuery
 from clinagent.tools import papers
-from clinagent.tools.result import MAX_CHARACTERS, ToolResult
+from clinagent.tools.result import MAX_CHARACTERS, Count, ToolResult
 from clinagent.tools.tool import Context
 
 MOST_LINKED = 200
@@ -82,6 +82,7 @@ def trial_papers(
         retrieved=[*papers.retrieved_with(shown), *(trial.id for trial in links.trials), *cited],
         tables=[table] if shown else [],
         coverage=[coverage, *links.caveats],
+        counts=[Count(f"Papers {coverage.filters}", len(wanted))],
     )
 
 

@@ -1,0 +1,100 @@
+"""Every trial of a result set, with only the parts that an analysis needs."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from clinagent.answer import Coverage
+from clinagent.records.parts import Part
+from clinagent.records.trial import Trial
+from clinagent.sources.found import Found
+from clinagent.sources.query import ResultSet
+from clinagent.sources.registry import IDS_PER_REQUEST, Registry
+from clinagent.sources.relevance import is_about
+
+MOST_TRIALS = 10_000
+# One trial's posted results can outweigh the core records of hundreds.
+MOST_WITH_RESULTS = 2_000
+
+
+class IncompleteError(Exception):
+    """Not all of the trials can be had, and a figure from some of them would mislead."""
+
+
+class TooManyError(IncompleteError):
+    def __init__(self, total: int, limit: int = MOST_TRIALS, what: str = "trials") -> None:
+        super().__init__(f"{total:,} {what} match, and at most {limit:,} can be fetched.")
+
+
+@dataclass(frozen=True)
+class Loaded:
+    result_set: ResultSet
+    found: Found[Trial]
+
+    @property
+    def trials(self) -> list[Trial]:
+        return self.found.records
+
+    @cached_property
+    def indirect(self) -> set[str]:
+        """Ids of the trials that only mention what was searched for."""
+        return {trial.id for trial in self.trials if not is_about(trial, self.result_set.query)}
+
+    @property
+    def coverage(self) -> Coverage:
+        return Coverage(
+            source="ClinicalTrials.gov",
+            filters=str(self.result_set.query) or "no filters",
+            seen=len(self.trials),
+            total=self.found.total,
+            as_of=self.found.as_of,
+            caveat=self.found.caveat,
+        )
+
+
+class Loader:
+    def __init__(self, registry: Registry, report: Callable[[str], None]) -> None:
+        self._registry = registry
+        self._report = report
+        self.caveats: list[str] = []
+        """About the parts that `with_part` read from saved records."""
+
+    def load(self, result_set: ResultSet, parts: Sequence[Part] = ()) -> Loaded:
+        query = result_set.query
+        if result_set.total > MOST_TRIALS:
+            raise TooManyError(result_set.total)
+        if query.nct_ids and not query.without("nct_ids").filters:
+            found = self._registry.lookup(query.nct_ids, parts, on_progress=self._progress)
+            _require_all(found, query.nct_ids)
+        else:
+            found = self._registry.search(query, MOST_TRIALS, parts, self._progress)
+        if found.total > MOST_TRIALS:
+            raise TooManyError(found.total)
+        if len(found.records) < found.total:
+            raise IncompleteError(
+                f"ClinicalTrials.gov sent only {len(found.records):,} of {found.total:,} trials."
+            )
+        return Loaded(result_set, found)
+
+    def with_part(self, trials: Sequence[Trial], part: Part) -> Iterator[Trial]:
+        """Those that have results or harms, a batch at a time so that few are held at once."""
+        nct_ids = [trial.id for trial in trials if trial.has_results]
+        if len(nct_ids) > MOST_WITH_RESULTS:
+            raise TooManyError(len(nct_ids), MOST_WITH_RESULTS, "trials with posted results")
+        for start in range(0, len(nct_ids), IDS_PER_REQUEST):
+            self._report(f"Reading posted results: {start:,} of {len(nct_ids):,} trials")
+            batch = nct_ids[start : start + IDS_PER_REQUEST]
+            found = self._registry.lookup(batch, [part])
+            _require_all(found, batch)
+            if found.caveat and found.caveat not in self.caveats:
+                self.caveats.append(found.caveat)
+            yield from found.records
+
+    def _progress(self, done: int, total: int) -> None:
+        self._report(f"Fetched {done:,} of {total:,} trials")
+
+
+def _require_all(found: Found[Trial], nct_ids: Sequence[str]) -> None:
+    held = {name for trial in found.records for name in (trial.id, *trial.aliases)}
+    if found.caveat and not held.union(found.missing).issuperset(nct_ids):
+        raise IncompleteError(found.caveat)

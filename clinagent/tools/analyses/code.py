@@ -1,0 +1,178 @@
+"""Model-written pandas: the frames that it names are loaded, and it runs in the sandbox."""
+
+import ast
+import difflib
+import re
+from collections.abc import Collection
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from clinagent.analysis.companions import COMPANIONS
+from clinagent.analysis.frames import trials_frame
+from clinagent.analysis.loading import MOST_TRIALS, Loaded, Loader, TooManyError
+from clinagent.analysis.sandbox import Run
+from clinagent.answer import Coverage
+from clinagent.records import ids
+from clinagent.records.parts import Part
+from clinagent.records.text import clip, count_of
+from clinagent.records.trial import Trial
+from clinagent.sources.query import ResultSet
+from clinagent.tools.analyses import computed, pictures, scope
+from clinagent.tools.result import ToolResult, failure
+from clinagent.tools.sections.summary import some
+from clinagent.tools.tool import Context
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+OUTPUT_CHARACTERS = 9_000
+
+
+class _Workspace:
+    """The frames that some code names, and the trials in them."""
+
+    def __init__(self, code: str, chosen: ResultSet, context: Context) -> None:
+        earlier = context.notes.result_sets
+        sets = {"trials": [chosen], "all_trials": earlier or [chosen]}
+        sets |= {found.name: [found] for found in earlier}
+        self.available = [*sets, *COMPANIONS]
+        names = _free_names(code)
+        sets = {name: sets[name] for name in sets if name in names} or {"trials": [chosen]}
+        self._loader = Loader(context.sources.registry, context.report)
+        parts = [Part.SITES] if "sites" in names else []
+        needed = {found.name: found for group in sets.values() for found in group}
+        self.loaded: dict[str, Loaded] = {}
+        self.trials: dict[str, Trial] = {}
+        for name, found in needed.items():
+            self.loaded[name] = self._loader.load(found, parts)
+            self.trials |= {trial.id: trial for trial in self.loaded[name].trials}
+            if len(self.trials) > MOST_TRIALS:
+                raise TooManyError(len(self.trials), what="or more trials of these searches")
+        self.frames = {name: self._union(group) for name, group in sets.items()}
+        self.frames |= {name: self._companion(name) for name in COMPANIONS if name in names}
+
+    @property
+    def coverage(self) -> list[Coverage]:
+        caveats = [Coverage(source="ClinicalTrials.gov", caveat=c) for c in self._loader.caveats]
+        return [*(loaded.coverage for loaded in self.loaded.values()), *caveats]
+
+    def describe(self) -> list[str]:
+        lines = [*map(scope.describe, self.loaded.values()), *self._loader.caveats]
+        for name, frame in self.frames.items():
+            if name in COMPANIONS:
+                lines.append(
+                    f"`{name}` has rows for {frame['nct_id'].nunique():,} of the "
+                    f"{count_of(len(self.trials), 'trial')} in {' and '.join(self.loaded)}."
+                )
+        return lines
+
+    def _union(self, group: list[ResultSet]) -> "pd.DataFrame":
+        parts = [self.loaded[found.name] for found in group]
+        trials = {trial.id: trial for part in parts for trial in part.trials}
+        direct = {t.id for part in parts for t in part.trials if t.id not in part.indirect}
+        return trials_frame(list(trials.values()), trials.keys() - direct)
+
+    def _companion(self, name: str) -> "pd.DataFrame":
+        companion, trials = COMPANIONS[name], list(self.trials.values())
+        if companion.part in (Part.RESULTS, Part.HARMS):
+            return companion.frame(self._loader.with_part(trials, companion.part))
+        return companion.frame(trials)
+
+
+def run(
+    code: str, chosen: ResultSet, chart: str | None, title: str, find: str | None, context: Context
+) -> ToolResult:
+    context.sandbox.warm()
+    workspace = _Workspace(code, chosen, context)
+    ran = context.sandbox.run(code, workspace.frames)
+    if ran.error:
+        if reason := context.sandbox.unavailable():
+            advice = "Do not send `code` again: use `breakdown`, or count with search_trials."
+            return failure(f"Code cannot be run on this machine. {reason}", advice)
+        return failure(_with_hint(ran.error, workspace), "Correct the code and call again.")
+    result = _result(ran, workspace, title, context.step)
+    known = workspace.trials
+    if chart in pictures.KINDS:
+        picked = [known[i] for i in ids.find_nct_ids(str(ran.table or ran.output)) if i in known]
+        if not picked or ran.total_rows > len(ran.table[1] if ran.table else []):
+            return _without_chart(result, "end with up to 1,000 rows that have an `nct_id`")
+        result = replace(result, text=f"{result.text}\nThe code chose {len(picked):,} to chart.")
+        title = computed.titled(title or f"Selected trials: {chart}", known)
+        return pictures.add(result, picked, chart, title, find, context)
+    if chart:
+        name, source = f"computed-chart-{context.step}", "; ".join(map(str, result.coverage))
+        try:
+            drawn = computed.chart(ran, chart, name, computed.titled(title, known), source, known)
+        except ValueError as error:
+            return _without_chart(result, str(error))
+        return replace(
+            result,
+            text=f"{result.text}\nDrawn as [chart: {name}].",
+            retrieved=list(dict.fromkeys([*result.retrieved, *drawn.sources])),
+            charts=[drawn],
+        )
+    return result
+
+
+def _result(ran: Run, workspace: _Workspace, title: str, step: int) -> ToolResult:
+    known = workspace.trials
+    output = ran.output
+    if len(output) > OUTPUT_CHARACTERS:
+        output = f"{clip(output, OUTPUT_CHARACTERS)}\n[The rest was cut. Print less.]"
+    lines = [
+        *workspace.describe(),
+        "Computed by your code:",
+        output or "(Nothing. Print something, or end with an expression.)",
+    ]
+    mentioned = ids.find_ids(output)
+    if foreign := [id_ for id_ in mentioned if id_ not in known]:
+        lines.append(f"Not among these trials, so not citable from here: {some(foreign, 200)}.")
+    table = computed.table(ran, f"computed-{step}", computed.titled(title, known), known)
+    if table:
+        lines.append(f"The last expression is [table: {table.name}]. {table.note}")
+    shown = [*(id_ for id_ in mentioned if id_ in known), *(table.sources if table else [])]
+    return ToolResult(
+        text="\n".join(lines),
+        summary=f"Computed over {count_of(len(known), 'trial')}.",
+        retrieved=list(dict.fromkeys(shown)),
+        tables=[table] if table else [],
+        coverage=workspace.coverage,
+        counts=[count for loaded in workspace.loaded.values() for count in scope.totals(loaded)],
+    )
+
+
+def _without_chart(result: ToolResult, reason: str) -> ToolResult:
+    return replace(result, text=f"{result.text}\nNo chart was drawn: {reason}.")
+
+
+def _free_names(code: str) -> set[str]:
+    """The names that the code reads before it has given them a value of its own."""
+    try:
+        statements = ast.parse(code).body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return set()  # The sandbox explains it.
+    free: set[str] = set()
+    bound: set[str] = set()
+    for statement in statements:
+        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        free |= {name.id for name in names if isinstance(name.ctx, ast.Load)} - bound
+        if isinstance(statement, ast.Assign):
+            bound |= {target.id for target in statement.targets if isinstance(target, ast.Name)}
+    return free
+
+
+def _with_hint(error: str, workspace: _Workspace) -> str:
+    """The sandbox knows only the frames that were loaded, and the right one may be another."""
+    if wrong := re.match(r"NameError: name '(\w+)'", error):
+        return f"{error}\n{_frame_hint(wrong[1], workspace.available)}"
+    if wrong := re.match(r"(?:KeyError: |AttributeError: .* attribute )'(\w+)'", error):
+        others = [name for name in COMPANIONS if name not in workspace.frames]
+        if owners := [name for name in others if wrong[1] in COMPANIONS[name].columns]:
+            return f"{error}\n{wrong[1]!r} is a column of: {', '.join(owners)}."
+    return error
+
+
+def _frame_hint(name: str, available: Collection[str]) -> str:
+    if close := difflib.get_close_matches(name.lower(), available, 1):
+        return f"The nearest frame is `{close[0]}`."
+    return f"Nothing is kept from earlier runs. The frames are: {', '.join(available)}."
