@@ -10,8 +10,8 @@ from pathlib import Path
 from clinagent import markup
 from clinagent.records.text import clip
 from clinagent.sources.uploads import delimited, workbook
-from clinagent.sources.uploads.choice import MAX_IDS, Listed, choose
-from clinagent.sources.uploads.sheet import Sheet, UploadError
+from clinagent.sources.uploads.choice import Listed, choose
+from clinagent.sources.uploads.sheet import MAX_IDS, Sheet, UploadError
 
 __all__ = ["MAX_BYTES", "MAX_IDS", "Listed", "Upload", "UploadError", "name_of", "read"]
 

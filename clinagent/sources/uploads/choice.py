@@ -6,12 +6,16 @@ from dataclasses import dataclass, field
 
 from clinagent.records.text import count_of
 from clinagent.sources.uploads.cells import Cell, read_cell
-from clinagent.sources.uploads.sheet import Sheet, UploadError, column_name, heading_rank
+from clinagent.sources.uploads.sheet import (
+    MAX_IDS,
+    MAX_IDS_SEEN,
+    Sheet,
+    UploadError,
+    column_name,
+    heading_rank,
+)
 
-MAX_IDS = 10_000
 MOST_NAMED = 20
-
-_TOO_MANY = f"holds over the limit of {MAX_IDS:,} NCT IDs. Split it into shorter lists."
 
 Rows = dict[int, dict[int, Cell]]
 
@@ -45,7 +49,7 @@ def choose(sheets: list[Sheet]) -> Listed:
     used = [reading for reading in readings if reading.has_id_column] or readings
     listed = [nct_id for reading in used for nct_id in reading.ids]
     if len(set(listed)) > MAX_IDS:
-        raise UploadError(_TOO_MANY)
+        raise UploadError.too_many_ids()
     remarks = [
         f"Sheet {reading.number}: {remark}" if len(sheets) > 1 else remark
         for reading in used
@@ -78,9 +82,8 @@ def _rows_with_ids(sheet: Sheet, seen: set[str]) -> Rows:
             if cell := read_cell(text):
                 rows.setdefault(row, {})[column] = cell
                 seen.update(cell.ids)
-        # With room for mentions, which do not count towards the limit.
-        if len(seen) > 3 * MAX_IDS:
-            raise UploadError(_TOO_MANY)
+        if len(seen) > MAX_IDS_SEEN:
+            raise UploadError.too_many_ids()
     return rows
 
 

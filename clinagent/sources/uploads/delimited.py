@@ -7,7 +7,13 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 
-from clinagent.sources.uploads.sheet import MAX_CELLS, Sheet, UploadError, heading_rank
+from clinagent.sources.uploads.sheet import (
+    MAX_CELLS,
+    MAX_IDS_SEEN,
+    Sheet,
+    UploadError,
+    heading_rank,
+)
 
 SEPARATORS = "\t,;|"
 SAMPLE = 100_000
@@ -33,6 +39,7 @@ def sheet(data: bytes) -> Sheet:
     if len(re.findall(r"[\x00-\x08]", sample)) > 2 + len(sample) / 100:
         raise UploadError.wrong_kind("damaged, or some kind of binary file")
     text = text.replace("\0", "")
+    _refuse_a_flood_of_ids(text)
     separator = _separator(text[:SAMPLE])
     if text.count("\n") + text.count(separator or "\n") > MAX_SEPARATORS:
         raise UploadError.too_many_cells()
@@ -44,6 +51,15 @@ def sheet(data: bytes) -> Sheet:
         # Read leniently, a quote that is never closed would swallow the rows after it.
         rows = (_split_line(line, separator) for line in io.StringIO(text))
         return Sheet(_filled(rows), has_stray_quotes=True)
+
+
+def _refuse_a_flood_of_ids(text: str) -> None:
+    """Before the slow work of reading cell by cell."""
+    seen = set()
+    for match in re.finditer(r"NCT(\d{8})", text.upper()):
+        seen.add(match[1])
+        if len(seen) > MAX_IDS_SEEN:
+            raise UploadError.too_many_ids()
 
 
 def _decoded(data: bytes) -> str:

@@ -7,6 +7,9 @@ from typing import Self
 from clinagent.errors import ClinAgentError
 
 MAX_CELLS = 1_000_000
+MAX_IDS = 10_000
+# Reading stops here, which leaves room for ids that a full list only mentions.
+MAX_IDS_SEEN = 3 * MAX_IDS
 
 _NUMBER = r"(?:ids?|identifiers?|numbers?|num|no|nr|codes?)"
 _NCT_HEADING = re.compile(rf"(?:trial|study)?(?:nct|ctgov|clinicaltrials?gov)s?{_NUMBER}*")
@@ -23,6 +26,10 @@ class UploadError(ClinAgentError):
     @classmethod
     def too_large(cls, problem: str) -> Self:
         return cls(f"{problem}. Save a copy with only the column of NCT IDs.")
+
+    @classmethod
+    def too_many_ids(cls) -> Self:
+        return cls(f"holds over the limit of {MAX_IDS:,} NCT IDs. Split it into shorter lists.")
 
     @classmethod
     def too_many_cells(cls) -> Self:
