@@ -1,0 +1,60 @@
+"""Units of measure, each in one spelling."""
+
+import re
+
+TIME_UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
+
+# Each unit's spellings, longer ones first.
+_SPELLINGS = {
+    "percentage points": r"percentage[ \-]points?|% ?points?|pp\b",
+    "%": r"%|per ?cent\b",
+    "mmHg": r"mm ?hg\b",
+    "mL/min": r"ml ?/ ?min(?:(?: ?/ ?| per )1[.·]73 ?m(?:\^?2|²)?)?",
+    "mg/dL": r"mg/dl\b",
+    "g/dL": r"g/dl\b",
+    "mmol/L": r"mmol/l\b",
+    "pg/mL": r"pg/ml\b",
+    "ng/mL": r"ng/ml\b",
+    "kg/m2": r"kg/m(?:\^?2|²)",
+    "mg/kg": r"mg/kg\b",
+    "mg": r"mg\b|milligrams?\b",
+    "mcg": r"mcg\b|[µμu]g\b|micrograms?\b",
+    "kg": r"kgs?\b|kilo(?:gram)?s?\b",
+    "lb": r"lbs?\b|pounds?\b",
+    "g": r"g\b|grams?\b",
+    "mL": r"ml\b|millilit(?:er|re)s?\b",
+    "L": r"l\b|lit(?:er|re)s?\b",
+    "mm": r"mm\b|millimet(?:er|re)s?\b",
+    "cm": r"cm\b|centimet(?:er|re)s?\b",
+    "m": r"m\b|met(?:er|re)s?\b",
+    "ft": r"ft\b|feet\b",
+    "IU": r"iu\b",
+    "bpm": r"bpm\b|beats per minute",
+    "points": r"points?\b",
+    "fold": r"fold\b|times\b|x\b|×",
+    "second": r"seconds?\b|secs?\b",
+    "minute": r"minutes?\b|mins?\b",
+    "hour": r"hours?\b|h\b|(?-i:hrs?)\b",
+    "day": r"days?\b",
+    "week": r"weeks?\b|wks?\b",
+    "month": r"months?\b|mos?\b",
+    "year": r"years?\b|yrs?\b",
+}
+_UNITS = list(_SPELLINGS)
+_UNIT = re.compile(
+    rf"(?: *|-)(?:{'|'.join(f'({spelling})' for spelling in _SPELLINGS.values())})", re.IGNORECASE
+)
+_RATE = re.compile(
+    r"(?: +[a-z]+){0,4}? *(?:per|/) ?(?P<base>10{1,5}|1,000|10,000|100,000)[ \-]"
+    r"(?:patient|person|participant|subject|pt)[ \-]?(?:years?|yrs?)",
+    re.IGNORECASE,
+)
+
+
+def unit_after(text: str, position: int) -> tuple[str, int]:
+    """The unit that follows the number ending at `position`, and where it ends."""
+    if rate := _RATE.match(text, position):
+        return f"per {rate['base'].replace(',', '')} patient-years", rate.end()
+    if (unit := _UNIT.match(text, position)) and unit.lastindex:
+        return _UNITS[unit.lastindex - 1], unit.end()
+    return "", position
