@@ -13,7 +13,7 @@ from clinagent.sources import spellings
 from clinagent.sources.pubmed import PaperQuery
 from clinagent.sources.registry import is_nct_id
 from clinagent.tools import papers
-from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
+from clinagent.tools.result import MAX_CHARACTERS, Count, ToolResult, failure
 from clinagent.tools.sections.summary import some
 from clinagent.tools.tool import Arguments, Context, Tool
 from clinagent.tools.trial_papers import trial_papers
@@ -128,7 +128,9 @@ def _search(query: PaperQuery, start: int, limit: int, context: Context) -> Tool
         as_of=fetched.as_of,
         caveat=" ".join(line for line in (ignored, hits.caveat or fetched.caveat) if line),
     )
-    return replace(read, summary=f"{total}; read {coverage.seen}.", coverage=[coverage])
+    summary = f"{total}; read {coverage.seen}."
+    counts = [Count(f"Papers matching {query}", hits.total)]
+    return replace(read, summary=summary, coverage=[coverage], counts=counts)
 
 
 def _read(pmids: list[str], lead: str, context: Context) -> ToolResult:

@@ -164,6 +164,7 @@ def _free_names(code: str) -> set[str]:
 def _with_hint(error: str, workspace: _Workspace) -> str:
     """The sandbox knows only the frames that were loaded, and the right one may be another."""
     if wrong := re.match(r"NameError: name '(\w+)'", error):
+        error = error.partition("\nFrames: ")[0]
         return f"{error}\n{_frame_hint(wrong[1], workspace.available)}"
     if wrong := re.match(r"(?:KeyError: |AttributeError: .* attribute )'(\w+)'", error):
         others = [name for name in COMPANIONS if name not in workspace.frames]

@@ -1,0 +1,68 @@
+"""How the time and memory of an analysis grow from 1,000 trials to 10,000."""
+
+import multiprocessing
+import resource
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+
+from benchmarks import generated
+from benchmarks.figure import Figure
+from clinagent.analysis.sandbox import Sandbox
+from clinagent.settings import Settings
+from clinagent.sources import Sources
+from clinagent.tools import Research
+from clinagent.tools.notes import Notes
+from tests.fakes.registry import FakeRegistry
+
+SIZES = (1_000, 10_000)
+RUNS = 3
+CALLS = [
+    {"breakdown": ["phase", "sponsor", "country", "enrollment"]},
+    {"code": "trials.explode('countries').groupby(['countries', 'phase']).enrollment.median()"},
+]
+
+
+def measure() -> Iterator[Figure]:
+    medians = []
+    # A new process for each run, so that its peak memory is its own and not the fake registry's.
+    with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+        for size in SIZES:
+            with FakeRegistry(generated.studies(size)) as registry:
+                runs = [pool.apply(_analyse, (registry.url, size)) for _ in range(RUNS)]
+            seconds, megabytes = map(statistics.median, zip(*runs, strict=True))
+            medians.append((seconds, megabytes))
+            yield Figure(f"Time, {size:,} trials", 1000 * seconds, "ms")
+            yield Figure(f"Peak memory, {size:,} trials", megabytes, "MB", at_most=1000)
+    for what, small, large in zip(("Time", "Memory"), *medians, strict=True):
+        yield Figure(f"{what} grows by", large / small, "times", at_most=10)
+
+
+def _analyse(url: str, size: int) -> tuple[float, float]:
+    with tempfile.TemporaryDirectory() as folder, closing(Sandbox()) as sandbox:
+        settings = Settings(
+            _env_file=None, ctgov_url=url, pubmed_url=url, ctgov_rate=1000, data_dir=Path(folder)
+        )
+        with closing(Sources(settings)) as sources:
+            research = Research(sources, sandbox, Notes())
+            # Loads pandas on both sides before the clock starts.
+            research.call("analyze_trials", {"nct_ids": ["NCT99000001"], "code": "len(trials)"})
+            research.call("search_trials", {"condition": "heart failure"})
+            started = time.perf_counter()
+            results = [research.call("analyze_trials", call) for call in CALLS]
+            seconds = time.perf_counter() - started
+    for result in results:
+        if not result.ok or result.coverage[0].seen != size:
+            raise RuntimeError(result.text)
+    return seconds, _peak_megabytes()
+
+
+def _peak_megabytes() -> float:
+    status = Path("/proc/self/status")
+    # On Linux, getrusage would include the peak of the parent that started this process.
+    if status.exists():
+        return int(status.read_text().partition("VmHWM:")[2].split()[0]) * 1024 / 1e6
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e6
