@@ -1,0 +1,38 @@
+"""Whether the words at some place in a sentence are asserted, denied, or merely mentioned."""
+
+import re
+
+_REACH = 90
+# Words that may stand between a "not" and what it denies.
+_BETWEEN = (
+    r"(?:an?|the|any|been|be|being|yet|currently|now|still|actually|really|ever|fully|formally"
+    r"|truly|actively|officially|as|in|at|to|have|had|has|was|were|is|are|use[ds]?|include[ds]?"
+    r"|involve[ds]?|listed|registered|marked|run|designed|considered|longer|more|its|true)"
+)
+_DENIAL = re.compile(
+    r"(?:\b(?:not|no|never|neither|nor|without|cannot|rather than|instead of|lack(?:s|ed|ing)?"
+    rf"|yet to)|n['’]t)(?: {_BETWEEN}){{0,4}} $|\bnon[ \-]?$",
+    re.IGNORECASE,
+)
+_SUPPOSED = re.compile(
+    r"\b(?:if|whether|unless|until|once|should|would|could|might|unlike|warrant\w*"
+    r"|await\w*|call(?:s|ed)? for|need for|ahead of|pav\w+ the way|led to|prompt\w+"
+    r"|buil(?:ds?|t|ding) on|follows? on from)\b(?: [\w'’\-]+){0,4} $"
+    r"|\b(?:earlier|previous|prior|preceding|another|other|future|further|subsequent|later|parent"
+    r"|separate|sister|companion)(?: [\w\-]+)? $",
+    re.IGNORECASE,
+)
+_WISHED = re.compile(
+    r"(?: [\w\-]+){0,3} (?:(?:is|are|will be) (?:still )?(?:needed|warranted|required)|would)\b",
+    re.IGNORECASE,
+)
+
+
+def is_denied(text: str, start: int) -> bool:
+    """ "Was not a phase 3 trial", "rather than blinded"."""
+    return bool(_DENIAL.search(text, max(0, start - _REACH), start))
+
+
+def is_aside(text: str, start: int, end: int) -> bool:
+    """Whether the words suppose something, or are about another study: "an earlier phase 2"."""
+    return bool(_SUPPOSED.search(text, max(0, start - _REACH), start) or _WISHED.match(text, end))
