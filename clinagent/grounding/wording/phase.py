@@ -15,7 +15,8 @@ _NUMERALS = {
 _NUMBER_OF = {spelling: number for number, spellings in _NUMERALS.items() for spelling in spellings}
 _NUMERAL = "|".join(_NUMBER_OF)
 _PHASE = re.compile(
-    rf"\b(?P<early>early[ _])?(?:phases?:?|(?-i:Ph)\.?)[ \-‑]?(?P<first>{_NUMERAL})[abc]?(?:/[abc])?"
+    rf"\b(?P<early>early[ _])?(?:phases?:?|(?-i:Ph)\.?)[ \-‑]?"
+    rf"(?P<first>{_NUMERAL})[abc]?(?:/[abc])?"
     rf"(?:(?: ?[/\-–] ?| to |,? ?(?=phase))(?:phase[ \-]?)?(?P<second>{_NUMERAL})[abc]?"
     r"(?![.,]?\d|-(?:arm|week|year|month)))?\b(?![.,]\d)",
     re.IGNORECASE,
