@@ -1,0 +1,144 @@
+"""Sharing out a sentence among the studies that it speaks of."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from clinagent.grounding.claim import Clause
+from clinagent.grounding.lists import in_turn
+from clinagent.grounding.plain import cited, uncited
+from clinagent.grounding.studies import Mention, Study, named_in
+from clinagent.markup import CITATION
+
+_CITATIONS = re.compile(rf"{CITATION.pattern}(?:[ ,;/&]*(?:and )?{CITATION.pattern})*")
+# Where one clause may end and the next begin, the surest first.
+_JOINTS = [
+    re.compile(pattern)
+    for pattern in (
+        r";|\. (?=[A-Z])",
+        r"\b(?:while|whereas|whilst)\b",
+        r",? but\b|, (?:and|compared|versus|vs|against)\b| [—–] |—",
+        r"\b(?:and|versus|vs|compared (?:with|to)|against|than)\b",
+        r",(?!\d)",
+    )
+]
+_OPENS_CLAUSE = re.compile(r"[ ,)]*(?:;|(?:and|but|while|whereas|versus|vs|compared|against)\b)")
+_LINKING = re.compile(r"and|or|nor|the|in|for|with|of|trials?|study|[A-Z].*|\d\d?")
+_ALL = re.compile(
+    r"\b(?:both|neither|all (?:\w+ )?(?:trials|studies)|each (?:trial|study))\b", re.I
+)
+
+
+@dataclass(frozen=True)
+class Credited:
+    """A clause, and the studies that have to bear it out."""
+
+    clause: Clause
+    studies: Sequence[Study]
+    needs_all: bool = False
+    """It is said of each of the studies. Otherwise, one is enough."""
+    borrowed: Sequence[range] = ()
+    """Stretches of its text that only say what it is about, such as a table's headers."""
+
+
+def credit(
+    text: str, context: str, studies: Sequence[Study], cited_as: Callable[[list[str]], list[Study]]
+) -> list[Credited]:
+    """The clauses of a plain sentence. `studies` are those it cites, or else those it leans on."""
+    citations = [
+        Mention(group.start(), group.end(), tuple(cited_as(cited(group[0]))))
+        for group in _CITATIONS.finditer(text)
+    ]
+    credited = []
+    parts = _divide(text, [mention for mention in citations if mention.studies])
+    for part, owners, are_listed in parts or [(text, studies, False)]:
+        around = f"{uncited(text)} {context}" if len(parts) > 1 else context
+        credited += _by_name(uncited(part), around.strip(), owners, are_listed)
+    return credited
+
+
+def _by_name(text: str, context: str, studies: Sequence[Study], are_listed: bool) -> list[Credited]:
+    """Citations that stand together leave it to names and order to say which is meant."""
+    if len(studies) < 2:
+        return [Credited(Clause(text, context), studies)]
+    parts = _divide(text, named_in(text, studies))
+    if len(parts) > 1:
+        around = f"{text} {context}".strip()
+        return [c for part, owners, _ in parts for c in _shared(part, around, owners, True)]
+    named = parts[0][1] if parts else []
+    # With one of two trials named, the rest of the sentence may well be about the other.
+    if len(named) > 1 or (named and not are_listed and not _ALL.search(text) and _is_simple(text)):
+        return _shared(text, context, named, True)
+    return _shared(text, context, studies, are_listed)
+
+
+def _shared(text: str, context: str, studies: Sequence[Study], are_listed: bool) -> list[Credited]:
+    is_ordered = are_listed or "respectively" in text
+    if len(studies) > 1 and is_ordered and (versions := in_turn(text, len(studies))):
+        return [
+            Credited(Clause(version, context), [study])
+            for version, study in zip(versions, studies, strict=True)
+        ]
+    needs_all = "respectively" not in text and (are_listed or bool(_ALL.search(text)))
+    return [Credited(Clause(text, context), studies, needs_all)]
+
+
+def _divide(text: str, mentions: list[Mention]) -> list[tuple[str, Sequence[Study], bool]]:
+    """Each part of the text, its studies, and whether it lists them as in "A and B"."""
+    if not mentions:
+        return []
+    parts: list[tuple[str, Sequence[Study], bool]] = []
+    start, owners, are_listed = 0, list(mentions[0].studies), False
+    for last, mention in pairwise(mentions):
+        if {study.id for study in mention.studies} == {study.id for study in owners}:
+            if _records(mention.studies) == _records(owners):
+                continue
+        cut = None if _only_names(text, last, mention) else _cut(text, start, last, mention)
+        if cut is None:
+            known = {study.id for study in owners}
+            owners += [study for study in mention.studies if study.id not in known]
+            are_listed = _only_names(text, last, mention)
+        else:
+            parts.append((text[start:cut], owners, are_listed))
+            start, owners, are_listed = cut, list(mention.studies), False
+    return [*parts, (text[start:], owners, are_listed)]
+
+
+def _records(studies: Sequence[Study]) -> set[str]:
+    return {record.id for study in studies for record in study.records}
+
+
+def _only_names(text: str, last: Mention, mention: Mention) -> bool:
+    gap = text[last.end : mention.start]
+    drugs = {drug for study in mention.studies for drug in study.drugs}
+    words = re.findall(r"[\w\-]+", gap)
+    is_named = all(_LINKING.fullmatch(word) or word in drugs for word in words)
+    return is_named and bool(re.search(r",|\b(?:and|n?or)\b", gap)) and not _has_figure(gap)
+
+
+def _cut(text: str, start: int, last: Mention, mention: Mention) -> int | None:
+    """Where the clause of one mention gives way to that of the next."""
+    if _OPENS_CLAUSE.match(text, last.end):
+        return last.end
+    trails = _has_figure(text[start : last.start])
+    names = [m.start for m in named_in(text, mention.studies) if last.end < m.start < mention.start]
+    for joint in _JOINTS:
+        found = joint.finditer(text, last.end, min([*names, mention.start]))
+        cuts = [m.start() for m in found if _depth(text[last.end : m.start()]) <= 0]
+        if cuts:
+            return cuts[0] if trails and not names else cuts[-1]
+    return last.end if trails and _has_figure(text[last.end : mention.start]) else None
+
+
+def _depth(text: str) -> int:
+    return text.count("(") - text.count(")")
+
+
+def _has_figure(text: str) -> bool:
+    clause = Clause(uncited(text))
+    return bool(clause.figures or clause.dates)
+
+
+def _is_simple(text: str) -> bool:
+    return not any(joint.search(re.sub(r"\(.*?\)", "", text)) for joint in _JOINTS[:4])

@@ -1,0 +1,75 @@
+"""Putting a clause to the judges of each record, and weighing what they say."""
+
+import importlib
+import re
+from collections.abc import Iterable
+
+from clinagent.grounding.claim import Clause, Judgement
+from clinagent.grounding.clauses import Credited
+from clinagent.grounding.shelf import Record
+from clinagent.records.trial import Trial
+
+Span = tuple[int, int]
+
+_STRENGTH = {"supported": 2, "unsupported": 1, "unchecked": 0}
+_POOLED = re.compile(
+    r"\b(?:together|combined|pooled|in total|a total of|between them|across|on average)\b", re.I
+)
+
+
+def hear(credited: Credited) -> dict[Span, Judgement]:
+    """One judgement for each claim that any judge spoke to."""
+    clause = credited.clause
+    heard = [
+        _strongest(j for record in study.records for j in _judgements(clause, record))
+        for study in credited.studies
+    ]
+    if len(heard) == 1:
+        return heard[0]
+    return {
+        span: _weighed(span, [of_study.get(span) for of_study in heard], credited)
+        for of_study in heard
+        for span in of_study
+    }
+
+
+def _judgements(clause: Clause, record: Record) -> list[Judgement]:
+    found = []
+    for name in ("results", "protocol") if isinstance(record, Trial) else ("abstract",):
+        try:
+            judge = importlib.import_module(f"clinagent.grounding.{name}").judge
+        except (ImportError, AttributeError):
+            continue
+        found += judge(clause, record)
+    return found
+
+
+def _strongest(judgements: Iterable[Judgement]) -> dict[Span, Judgement]:
+    best: dict[Span, Judgement] = {}
+    for judgement in sorted(judgements, key=lambda j: -_STRENGTH[j.verdict]):
+        best.setdefault((judgement.start, judgement.end), judgement)
+    return best
+
+
+def _weighed(span: Span, by_study: list[Judgement | None], credited: Credited) -> Judgement:
+    """Several studies' judgements on one claim, as one."""
+    text = credited.clause.text
+    said = {
+        study.id: judgement
+        for study, judgement in zip(credited.studies, by_study, strict=True)
+        if judgement
+    }
+    backing = [j for j in said.values() if j.verdict == "supported"]
+    against = {id_: j for id_, j in said.items() if j.verdict == "unsupported"}
+    if backing and (len(backing) == len(by_study) or not credited.needs_all):
+        return backing[0]
+    is_pooled = _POOLED.search(text) and text[span[0]].isdecimal()
+    if against and not is_pooled and (credited.needs_all or len(against) == len(by_study)):
+        reasons = [
+            j.reason if id_ in j.reason else f"{id_}: {j.reason}" for id_, j in against.items()
+        ]
+        return Judgement(*span, "unsupported", " ".join(reasons[:3]))
+    reason = (
+        f'"{text[slice(*span)]}" could not be confirmed for each of the records that it may mean.'
+    )
+    return Judgement(*span, "unchecked", reason)
