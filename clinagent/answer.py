@@ -1,6 +1,7 @@
 """An answer and its parts: what every front end renders, and what the store keeps."""
 
 import re
+from dataclasses import dataclass
 from datetime import date
 from typing import Any, Literal
 
@@ -62,6 +63,14 @@ class Finding(Data):
     sentence: str
     verdict: Verdict
     reason: str
+
+
+@dataclass(frozen=True)
+class Count:
+    """A figure that ClinAgent's own code counted. What model-written code prints is never one."""
+
+    label: str
+    value: float
 
 
 class Table(Data):

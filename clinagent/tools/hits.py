@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from clinagent.answer import Cell, Coverage, Table
+from clinagent.answer import Cell, Count, Coverage, Table
 from clinagent.records.parts import Part
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
@@ -12,7 +12,7 @@ from clinagent.sources.places import KM_PER_MILE
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import PAGE_SIZE, Registry
 from clinagent.sources.relevance import is_about
-from clinagent.tools.result import Count, ToolResult, failure
+from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.sections import sites
 from clinagent.tools.sections.focus import Focus
 from clinagent.tools.sections.summary import some

@@ -2,18 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from clinagent.answer import Chart, Coverage, Table
+from clinagent.answer import Chart, Count, Coverage, Table
 from clinagent.sources.query import ResultSet
 
 MAX_CHARACTERS = 12_000
-
-
-@dataclass(frozen=True)
-class Count:
-    """A figure that ClinAgent's own code counted. What model-written code prints is never one."""
-
-    label: str
-    value: float
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from clinagent.answer import Coverage
+from clinagent.answer import Count, Coverage
 from clinagent.records import ids
 from clinagent.records.text import clip, count_of
 from clinagent.records.words import tokens
@@ -13,7 +13,7 @@ from clinagent.sources import spellings
 from clinagent.sources.pubmed import PaperQuery
 from clinagent.sources.registry import is_nct_id
 from clinagent.tools import papers
-from clinagent.tools.result import MAX_CHARACTERS, Count, ToolResult, failure
+from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
 from clinagent.tools.sections.summary import some
 from clinagent.tools.tool import Arguments, Context, Tool
 from clinagent.tools.trial_papers import trial_papers

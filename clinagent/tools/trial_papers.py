@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from clinagent.answer import Coverage
+from clinagent.answer import Count, Coverage
 from clinagent.records import ids
 from clinagent.records.article import Article
 from clinagent.records.parts import Part
@@ -13,7 +13,7 @@ from clinagent.records.words import stems
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.pubmed import PaperQuery
 from clinagent.tools import papers
-from clinagent.tools.result import MAX_CHARACTERS, Count, ToolResult
+from clinagent.tools.result import MAX_CHARACTERS, ToolResult
 from clinagent.tools.tool import Context
 
 MOST_LINKED = 200

@@ -14,12 +14,12 @@ from clinagent.analysis.breakdowns import (
 )
 from clinagent.analysis.counting import COUNTABLE, count_buckets
 from clinagent.analysis.loading import Loader, TooManyError
-from clinagent.answer import Cell, Chart, Coverage, Table
+from clinagent.answer import Cell, Chart, Count, Coverage, Table
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.sources.query import ResultSet
 from clinagent.tools.analyses import scope
-from clinagent.tools.result import Count, ToolResult
+from clinagent.tools.result import ToolResult
 from clinagent.tools.tool import Context
 
 MISSING = "Not given"

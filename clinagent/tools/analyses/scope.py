@@ -1,8 +1,8 @@
 """Saying which trials an analysis covered."""
 
 from clinagent.analysis.loading import Loaded
+from clinagent.answer import Count
 from clinagent.records.text import count_of
-from clinagent.tools.result import Count
 from clinagent.tools.sections.summary import some
 
 
