@@ -33,15 +33,16 @@ def measure() -> Iterator[Figure]:
         for size in SIZES:
             with FakeRegistry(generated.studies(size)) as registry:
                 runs = [pool.apply(_analyse, (registry.url, size)) for _ in range(RUNS)]
-            seconds, megabytes = map(statistics.median, zip(*runs, strict=True))
-            medians.append((seconds, megabytes))
+            seconds, own, megabytes = map(statistics.median, zip(*runs, strict=True))
+            medians.append((seconds, own, megabytes))
             yield Figure(f"Time, {size:,} trials", 1000 * seconds, "ms")
+            yield Figure(f"Own CPU time, {size:,} trials", 1000 * own, "ms")
             yield Figure(f"Peak memory, {size:,} trials", megabytes, "MB", at_most=1000)
-    for what, small, large in zip(("Time", "Memory"), *medians, strict=True):
+    for what, small, large in zip(("Time", "Own CPU time", "Memory"), *medians, strict=True):
         yield Figure(f"{what} grows by", large / small, "times", at_most=10)
 
 
-def _analyse(url: str, size: int) -> tuple[float, float]:
+def _analyse(url: str, size: int) -> tuple[float, float, float]:
     with tempfile.TemporaryDirectory() as folder, closing(Sandbox()) as sandbox:
         settings = Settings(
             _env_file=None, ctgov_url=url, pubmed_url=url, ctgov_rate=1000, data_dir=Path(folder)
@@ -51,13 +52,13 @@ def _analyse(url: str, size: int) -> tuple[float, float]:
             # Loads pandas on both sides before the clock starts.
             research.call("analyze_trials", {"nct_ids": ["NCT99000001"], "code": "len(trials)"})
             research.call("search_trials", {"condition": "heart failure"})
-            started = time.perf_counter()
+            started, used = time.perf_counter(), time.process_time()
             results = [research.call("analyze_trials", call) for call in CALLS]
-            seconds = time.perf_counter() - started
+            seconds, own = time.perf_counter() - started, time.process_time() - used
     for result in results:
         if not result.ok or result.coverage[0].seen != size:
             raise RuntimeError(result.text)
-    return seconds, _peak_megabytes()
+    return seconds, own, _peak_megabytes()
 
 
 def _peak_megabytes() -> float:

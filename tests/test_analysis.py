@@ -229,3 +229,34 @@ def test_two_conversations_at_once_each_count_only_their_own(model, agent):
         answers = list(pool.map(agent.ask, ["Count heart trials", "Count lung trials"]))
     counted = [[row[1] for table in it.tables for row in table.rows] for it in answers]
     assert counted == [[3, 3, 3], [2, 2, 2]]
+
+
+def test_companion_frames_never_reach_another_conversation(tools, shared_sandbox, analyse):
+    code = "pd.kept = outcomes\nsorted({*sites.nct_id, *outcomes.nct_id, *adverse_events.nct_id})"
+    ours = analyse(code=code)
+    other = Research(tools.sources, shared_sandbox, Notes())
+    other.call("search_trials", {"condition": "lung cancer"})
+    theirs = other.call("analyze_trials", {"code": code.partition("\n")[2]})
+    assert ours.retrieved
+    assert theirs.retrieved
+    assert set(ours.retrieved).isdisjoint(theirs.retrieved)
+    assert other.call("analyze_trials", {"code": "hasattr(pd, 'kept')"}).text.endswith("False")
+
+
+@pytest.mark.parametrize("call", [{"code": "len(adverse_events)"}, {"chart": "forest"}])
+def test_too_many_posted_results_are_refused_unfetched(analyse, registry, monkeypatch, call):
+    monkeypatch.setattr("clinagent.analysis.loading.MOST_WITH_RESULTS", 0)
+    refused = analyse(**call)
+    assert not refused.ok
+    assert "with posted results match, and at most 0" in refused.text
+    assert len(registry.requests) == 1
+    monkeypatch.setattr("clinagent.analysis.loading.MOST_WITH_RESULTS", 1)
+    assert analyse(**call).ok
+
+
+def test_the_model_gets_every_row_of_a_forest_plot_and_what_it_lacks(analyse, monkeypatch):
+    monkeypatch.setattr("clinagent.analysis.charts.wording.ALT_TEXT_LIMIT", 0)
+    result = analyse(chart="forest")
+    (row,) = result.charts[0].plot.rows
+    assert all(fact in result.text for fact in ("[NCT99000001]", row.outcome, row.figures))
+    assert all(nct_id in result.charts[0].note for nct_id in ("NCT99000002", "NCT99000003"))

@@ -81,20 +81,23 @@ class Cache:
         return found
 
     def save_studies(self, studies: Iterable[Raw], held: Collection[Part]) -> None:
+        """`held` names the parts that were asked for."""
         now = time.time()
+        versions, rows = [], []
+        aliases: list[tuple[str, str]] = []
+        # Encoded before the lock is taken, since every conversation waits on it.
+        for raw in studies:
+            nct_id, version = study.id_of(raw), study.version_of(raw)
+            versions.append((nct_id, version))
+            aliases += [(alias, nct_id) for alias in study.aliases_of(raw)]
+            for part in held:
+                piece = parts.cut(raw, part) if len(held) > 1 else raw
+                rows.append((nct_id, part, version, now, orjson.dumps(piece)))
         with self._writing() as db:
-            for raw in studies:
-                nct_id, version = study.id_of(raw), study.version_of(raw)
-                # Parts of two versions must never be read as one record.
-                db.execute(
-                    "delete from trials where nct_id = ? and version != ?", (nct_id, version)
-                )
-                db.executemany(
-                    "replace into trials values (?, ?, ?, ?, ?)",
-                    [(nct_id, p, version, now, orjson.dumps(parts.cut(raw, p))) for p in held],
-                )
-                aliases = [(alias, nct_id) for alias in study.aliases_of(raw)]
-                db.executemany("replace into aliases values (?, ?)", aliases)
+            # Parts of two versions must never be read as one record.
+            db.executemany("delete from trials where nct_id = ? and version != ?", versions)
+            db.executemany("replace into trials values (?, ?, ?, ?, ?)", rows)
+            db.executemany("replace into aliases values (?, ?)", aliases)
 
     def articles(self, pmids: Collection[str]) -> dict[str, Saved[bytes]]:
         rows = self._rows(f"select pmid, body, saved from articles where pmid in {_LISTED}", pmids)

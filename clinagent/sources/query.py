@@ -160,6 +160,17 @@ class TrialQuery(Data):
         kept = TrialQuery.model_fields.keys() - set(fields)
         return TrialQuery.model_construct(**{name: getattr(self, name) for name in kept})
 
+    def within(self, other: "TrialQuery") -> "TrialQuery":
+        """Both queries' filters, in this one's order. A `ValueError` if they share a filter."""
+        mine = set(self.filters.values())
+        if shared := [name for name, fields in other.filters.items() if fields in mine]:
+            raise ValueError("; ".join(shared))
+        theirs = [field for fields in other.filters.values() for field in fields]
+        kept = {field: getattr(other, field) for field in theirs}
+        kept["listed_only"] = self.listed_only or other.listed_only
+        kept["miles"] = other.miles if other.near else self.miles
+        return self.model_copy(update=kept)
+
     def __str__(self) -> str:
         return "; ".join(self.filters)
 

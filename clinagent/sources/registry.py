@@ -1,11 +1,11 @@
 """ClinicalTrials.gov."""
 
 import re
-import time
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
+from typing import Any
 
 import orjson
 
@@ -19,6 +19,7 @@ from clinagent.sources import essie
 from clinagent.sources.cache import LIFETIME, Cache, Saved
 from clinagent.sources.found import Found, outage
 from clinagent.sources.http import RefusedError, Service, SourceError
+from clinagent.sources.order import in_order
 from clinagent.sources.query import TrialQuery
 
 IDS_PER_REQUEST = 200
@@ -53,7 +54,7 @@ class Registry:
     ) -> Found[Trial]:
         """Trials by id or alias, in the order given. A malformed id is missing, and is not sent."""
         wanted = {Part.CORE, *parts}
-        saved = self._cache.studies(nct_ids, wanted)
+        saved = self._saved(nct_ids, wanted)
         due = [
             nct_id
             for nct_id in dict.fromkeys(nct_ids)
@@ -70,10 +71,11 @@ class Registry:
                 unavailable = set(due) - saved.keys()
                 caveat = outage(error, min(copy.at for copy in saved.values()), len(unavailable))
             else:
-                saved |= self._cache.studies(due, wanted)
+                saved |= self._saved(due, wanted)
                 saved = {nct_id: copy for nct_id, copy in saved.items() if nct_id not in absent}
         missing = [i for i in nct_ids if i not in saved and i not in unavailable]
-        trials = _parsed([saved[nct_id].value for nct_id in nct_ids if nct_id in saved])
+        # Each trial once, even if it was asked for by id and by alias.
+        trials = list({saved[i].value.id: saved[i].value for i in nct_ids if i in saved}.values())
         return Found(trials, len(trials), _data_date(trials), missing, caveat)
 
     def search(
@@ -89,18 +91,20 @@ class Registry:
         request = essie.parameters(query)
         earlier = self._saved_search(request, limit, wanted)
         if earlier and earlier.is_within(max_age):
-            return _found(earlier)
+            return earlier.value
         try:
-            studies, total = self._search(query, limit, wanted, on_progress)
+            trials, total = self._search(query, limit, wanted, on_progress)
         except SourceError as error:
             if earlier is None or isinstance(error, RefusedError):
                 raise
-            return _found(earlier, outage(error, earlier.at))
-        listing = {"ids": list(map(study.id_of, studies)), "total": total}
+            return replace(earlier.value, caveat=outage(error, earlier.at))
+        # An empty reply carries no date.
+        as_of = _data_date(trials[:limit]) if trials else self.recent_data_date()
+        listing = {"ids": [trial.id for trial in trials], "total": total, "as_of": as_of}
         self._cache.save_reply(listing, "search", request, limit)
-        if len(studies) >= total:
+        if len(trials) >= total:
             self._cache.save_reply(listing, "search", request, "whole")
-        return _found(Saved((studies, total), time.time()))
+        return Found(trials[:limit], total, as_of)
 
     def count(self, query: TrialQuery) -> int:
         return self.search(query, limit=1).total
@@ -124,8 +128,7 @@ class Registry:
         """As many of the trials as can be had, from the cache at any age or else fetched."""
         with suppress(SourceError):
             self.lookup(nct_ids, max_age=float("inf"))
-        saved = self._cache.studies(nct_ids, [Part.CORE])
-        return {nct_id: parse_trial(copy.value) for nct_id, copy in saved.items()}
+        return {nct_id: copy.value for nct_id, copy in self._saved(nct_ids, [Part.CORE]).items()}
 
     def data_date(self) -> date:
         """The day on which the registry last processed its data."""
@@ -133,8 +136,28 @@ class Registry:
             "version", {}, lambda body: date.fromisoformat(orjson.loads(body)["dataTimestamp"][:10])
         )
 
+    def recent_data_date(self) -> date | None:
+        """The date for a figure that no record dates, or None if the registry does not give it."""
+        saved = self._cache.reply("version")
+        if saved and saved.is_within(LIFETIME):
+            return date.fromisoformat(saved.value)
+        try:
+            day = self.data_date()
+        except SourceError:
+            return None
+        self._cache.save_reply(day, "version")
+        return day
+
     def close(self) -> None:
         self._service.close()
+
+    def _saved(self, nct_ids: Sequence[str], parts: Collection[Part]) -> dict[str, Saved[Trial]]:
+        """Read in batches, so that neither the cache's lock nor the raw JSON is held for long."""
+        return {
+            nct_id: Saved(parse_trial(copy.value), copy.at)
+            for batch in _batches(nct_ids)
+            for nct_id, copy in self._cache.studies(batch, parts).items()
+        }
 
     def _fetch(
         self, nct_ids: list[str], parts: Collection[Part], on_progress: OnProgress | None
@@ -153,18 +176,36 @@ class Registry:
 
     def _search(
         self, query: TrialQuery, limit: int, parts: set[Part], on_progress: OnProgress | None
-    ) -> tuple[list[Raw], int]:
-        studies: dict[str, Raw] = {}
-        total = 0
+    ) -> tuple[list[Trial], int]:
+        if len(query.nct_ids) > IDS_PER_REQUEST:
+            return self._search_in_batches(query, parts, on_progress)
         valid = list(filter(is_nct_id, query.nct_ids))
-        for batch in _batches(valid) if query.nct_ids else [[]]:
-            request = essie.parameters(query.model_copy(update={"nct_ids": batch}))
-            for page in self._pages(request, limit, parts):
-                total += page.total or 0
-                studies |= {study.id_of(raw): raw for raw in page.studies}
-                if on_progress:
-                    on_progress(min(len(studies), limit), min(total, limit))
-        return list(studies.values())[:limit], max(total, len(studies))
+        if query.nct_ids and not valid:
+            return [], 0
+        request = essie.parameters(query.model_copy(update={"nct_ids": valid}))
+        trials: dict[str, Trial] = {}
+        total = 0
+        for page in self._pages(request, limit, parts):
+            total += page.total or 0
+            trials |= {study.id_of(raw): parse_trial(raw) for raw in page.studies}
+            if on_progress:
+                on_progress(min(len(trials), limit), min(total, limit))
+        return list(trials.values()), max(total, len(trials))
+
+    def _search_in_batches(
+        self, query: TrialQuery, parts: set[Part], on_progress: OnProgress | None
+    ) -> tuple[list[Trial], int]:
+        """Every match: that takes no more requests than the first few would."""
+        trials: dict[str, Trial] = {}
+        unsent = 0
+        for number, batch in enumerate(_batches(query.nct_ids), 1):
+            among = query.model_copy(update={"nct_ids": batch})
+            sent, total = self._search(among, PAGE_SIZE, parts, None)
+            trials |= {trial.id: trial for trial in sent}
+            unsent += total - len(sent)
+            if on_progress:
+                on_progress(min(number * IDS_PER_REQUEST, len(query.nct_ids)), len(query.nct_ids))
+        return in_order(list(trials.values()), query.sort), len(trials) + unsent
 
     def _pages(
         self, request: dict[str, str], limit: int, parts: Collection[Part]
@@ -184,17 +225,20 @@ class Registry:
 
     def _saved_search(
         self, request: dict[str, str], limit: int, parts: set[Part]
-    ) -> Saved[tuple[list[Raw], int]] | None:
+    ) -> Saved[Found[Trial]] | None:
         listings = (self._cache.reply("search", request, size) for size in (limit, "whole"))
         listing = max(filter(None, listings), key=lambda saved: saved.at, default=None)
         if listing is None:
             return None
         nct_ids = listing.value["ids"][:limit]
-        saved = self._cache.studies(nct_ids, parts)
+        saved = self._saved(nct_ids, parts)
         if len(saved) < len(nct_ids):
             return None
         oldest = min([listing.at, *(copy.at for copy in saved.values())])
-        return Saved(([saved[nct_id].value for nct_id in nct_ids], listing.value["total"]), oldest)
+        trials = [saved[nct_id].value for nct_id in nct_ids]
+        listed = listing.value.get("as_of")
+        as_of = _data_date(trials) or (date.fromisoformat(listed) if listed else None)
+        return Saved(Found(trials, listing.value["total"], as_of), oldest)
 
 
 def is_nct_id(text: str) -> bool:
@@ -207,24 +251,12 @@ def _read_page(body: bytes) -> _Page:
     return _Page(reply["studies"], reply.get("totalCount"), reply.get("nextPageToken"))
 
 
-def _is_fresh(saved: Saved[Raw] | None, max_age: float) -> bool:
+def _is_fresh(saved: Saved[Any] | None, max_age: float) -> bool:
     return saved is not None and saved.is_within(max_age)
 
 
-def _batches(nct_ids: list[str]) -> list[list[str]]:
-    return [nct_ids[at : at + IDS_PER_REQUEST] for at in range(0, len(nct_ids), IDS_PER_REQUEST)]
-
-
-def _parsed(studies: list[Raw]) -> list[Trial]:
-    """Each trial once, even if it was asked for by id and by alias."""
-    return [parse_trial(raw) for raw in {study.id_of(raw): raw for raw in studies}.values()]
-
-
-def _found(search: Saved[tuple[list[Raw], int]], caveat: str = "") -> Found[Trial]:
-    studies, total = search.value
-    trials = _parsed(studies)
-    # An empty reply carries no date, so it is as of the day on which it was asked for.
-    return Found(trials, total, _data_date(trials) or date.fromtimestamp(search.at), caveat=caveat)
+def _batches(nct_ids: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (nct_ids[at : at + IDS_PER_REQUEST] for at in range(0, len(nct_ids), IDS_PER_REQUEST))
 
 
 def _data_date(trials: list[Trial]) -> date | None:

@@ -116,15 +116,7 @@ def _chosen(arguments: AnalyzeTrials, context: Context) -> ResultSet | None:
     if arguments.nct_ids:
         query = TrialQuery(nct_ids=arguments.nct_ids)
         return ResultSet(name="nct_ids", query=query, total=len(query.nct_ids))
-    name = spellings.code(arguments.result_set)
-    return next(
-        (
-            found
-            for found in reversed(context.notes.result_sets)
-            if name in ("", "TRIALS", "LATEST", spellings.code(found.name))
-        ),
-        None,
-    )
+    return context.named(arguments.result_set)
 
 
 def _analyse(arguments: AnalyzeTrials, chosen: ResultSet, context: Context) -> ToolResult:

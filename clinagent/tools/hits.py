@@ -10,7 +10,7 @@ from clinagent.records.vocabulary import label
 from clinagent.sources import SourceError
 from clinagent.sources.places import KM_PER_MILE
 from clinagent.sources.query import TrialQuery
-from clinagent.sources.registry import PAGE_SIZE, Registry
+from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE, Registry
 from clinagent.sources.relevance import is_about
 from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.sections import sites
@@ -22,6 +22,9 @@ PER_PAGE = 10
 # Matches are ranked again in runs of this many, so that a page is the same whatever came before.
 WINDOW = 50
 MOST_BLAMED = 8
+# Up to this many matches leave room for their whole titles.
+FEW = 5
+WHOLE_TITLE = 400
 
 
 def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
@@ -29,7 +32,12 @@ def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
         return failure(f"Only {PAGE_SIZE:,} matches can be listed.", "Use analyze_trials.")
     start = (page - 1) * PER_PAGE
     parts = [Part.SITES] if query.place or query.near else []
-    found = context.sources.registry.search(query, (start // WINDOW + 1) * WINDOW, parts)
+
+    def progress(done: int, total: int) -> None:
+        if len(query.nct_ids) > IDS_PER_REQUEST:
+            context.report(f"Searched {done:,} of {total:,} trials")
+
+    found = context.sources.registry.search(query, (start // WINDOW + 1) * WINDOW, parts, progress)
     result_set = context.result_set(query, found.total)
     shown = _ranked(found.records, query)[start : start + PER_PAGE]
     coverage = Coverage(
@@ -59,7 +67,7 @@ def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
         f"{total} ({query}). Showing {start + 1}-{start + len(shown)} by {query.sort}, "
         f"as [table: {table.name}]. All are result set {result_set.name}, for analyze_trials.",
         found.caveat,
-        *(hit(trial, query) for trial in shown),
+        *(hit(trial, query, len(shown)) for trial in shown),
     ]
     if not all(is_about(trial, query) for trial in shown):
         lines.append("Indirect: the term is only mentioned, or was matched as a synonym.")
@@ -74,7 +82,8 @@ def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
     )
 
 
-def hit(trial: Trial, query: TrialQuery) -> str:
+def hit(trial: Trial, query: TrialQuery, among: int = PER_PAGE) -> str:
+    """One line of a list of `among`, which share the room for titles."""
     facts = [
         label(trial.status),
         trial.phase if trial.phases != ("NA",) else "",
@@ -87,7 +96,8 @@ def hit(trial: Trial, query: TrialQuery) -> str:
         _site(trial, query, 70) or some((item.name for item in trial.interventions), 44),
         "" if is_about(trial, query) else "indirect",
     ]
-    title = short_title(trial, 112 if query.place or query.near else 132)
+    room = (112 if query.place or query.near else 132) * max(PER_PAGE / among, 1)
+    title = short_title(trial, WHOLE_TITLE if among <= FEW else int(room))
     return f"[{trial.id}] {title} | {' | '.join(str(fact) for fact in facts if fact)}"
 
 
@@ -102,10 +112,11 @@ def short_title(trial: Trial, limit: int) -> str:
 
 def trial_list(trials: Sequence[Trial], query: TrialQuery, name: str) -> Table:
     by_site = bool(query.place or query.near)
+    room = WHOLE_TITLE if len(trials) <= FEW else 100
     rows: list[list[Cell]] = [
         [
             trial.id,
-            short_title(trial, 100) + ("" if is_about(trial, query) else " †"),
+            short_title(trial, room) + ("" if is_about(trial, query) else " †"),
             label(trial.status),
             trial.phase.removeprefix("Phase ").replace("not applicable", "n/a"),
             trial.enrollment,
@@ -133,6 +144,9 @@ def trial_list(trials: Sequence[Trial], query: TrialQuery, name: str) -> Table:
 
 def why_nothing(query: TrialQuery, registry: Registry) -> str:
     """Which filters are to blame, by counting without each."""
+    if len(query.nct_ids) > IDS_PER_REQUEST:
+        # Each count would take as many requests as the search did.
+        return f"None of the {len(query.nct_ids):,} meets every filter; check the spellings."
     # Words are misspelt more often than anything else is wrong, and they come first.
     filters = list(query.filters.items())[:MOST_BLAMED]
     if len(filters) < 2:

@@ -96,7 +96,7 @@ def look_up(attached: Attached, context: Context) -> tuple[ToolResult, list[str]
     result = ToolResult(
         text=f"The asker attached a list of trials to this question; only its ids were read. "
         f"{summary} [table: {table.name}] shows {len(shown)} of them. Code tells the asker which "
-        "ids were left out.",
+        "ids were left out. To filter the list, give search_trials its name as `result_set`.",
         summary=summary,
         retrieved=[trial.id for trial in shown],
         tables=[table],

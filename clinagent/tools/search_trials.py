@@ -7,12 +7,13 @@ from typing import Annotated, Any, Self
 from pydantic import Field, model_validator
 
 from clinagent.records import ids
+from clinagent.records.text import clip
 from clinagent.records.words import tokens
 from clinagent.sources import spellings
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import IDS_PER_REQUEST
 from clinagent.tools import hits, lookup, names
-from clinagent.tools.result import ToolResult
+from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.sections import Name
 from clinagent.tools.sections.focus import Focus
 from clinagent.tools.tool import Arguments, Context, Tool
@@ -52,6 +53,7 @@ class SearchTrials(TrialQuery, Arguments):
         description="Narrows the sections to an outcome, event or criterion, by one or two of its "
         "words. Commas separate alternatives. For sites use `place` or `near`.",
     )
+    result_set: str = Field("", description="Search only within this one, such as list_1.")
     page: int = Field(1, ge=1, description="Of the matches, or of a long section.")
 
     @model_validator(mode="before")
@@ -78,16 +80,39 @@ class SearchTrials(TrialQuery, Arguments):
     def _asks_for_something(self) -> Self:
         if len(self.nct_ids) > IDS_PER_REQUEST:
             raise ValueError(f"Give at most {IDS_PER_REQUEST} `nct_ids` at a time")
-        if not self.filters and not self.names and self.sort == "relevance":
+        if self.result_set and (self.nct_ids or self.names):
+            raise ValueError("`result_set` goes with filters, not with `nct_ids` or `names`")
+        if not (self.filters or self.names or self.result_set) and self.sort == "relevance":
             raise ValueError("Give `nct_ids`, `names`, or at least one filter such as `condition`")
         return self
 
 
 def run(arguments: SearchTrials, context: Context) -> ToolResult:
-    query, sections, page = _query(arguments), _wanted_sections(arguments), arguments.page
+    query = arguments.without()
+    if arguments.result_set:
+        earlier = context.named(arguments.result_set)
+        if earlier is None:
+            known = ", ".join(found.name for found in context.notes.result_sets)
+            return failure(
+                f"There is no result set named {clip(arguments.result_set, 60)!r}.",
+                f"Use one of: {known}." if known else "Leave out `result_set`.",
+            )
+        try:
+            query = query.within(earlier.query)
+        except ValueError as shared:
+            return failure(
+                f"{earlier.name} already has that filter ({shared}).",
+                "Give all the filters that you want, without that `result_set`.",
+            )
+    return _answer(_still_to_finish(query), arguments, context)
+
+
+def _answer(query: TrialQuery, arguments: SearchTrials, context: Context) -> ToolResult:
+    sections, page = _wanted_sections(arguments), arguments.page
     focus = Focus(arguments.find, query.place, query.city)
     registry = context.sources.registry
-    if arguments.names or _is_lookup(query, sections):
+    is_narrowing = arguments.result_set and query.without("nct_ids").filters
+    if arguments.names or (_is_lookup(query, sections) and not is_narrowing):
         narrowing = query.without(*_PLACE_FIELDS)
         namings = [names.resolve(name, narrowing, registry) for name in arguments.names]
         return lookup.lookup(query.nct_ids, namings, sections, focus, page, context)
@@ -99,8 +124,7 @@ def run(arguments: SearchTrials, context: Context) -> ToolResult:
     return _search_and_read(query, sections, focus, page, context)
 
 
-def _query(arguments: SearchTrials) -> TrialQuery:
-    query = arguments.without()
+def _still_to_finish(query: TrialQuery) -> TrialQuery:
     has_dates = query.primary_completion_from or query.primary_completion_to
     if query.sort == "finishing_soonest" and not has_dates:
         # Or the list would open with trials that finished decades ago.
@@ -118,7 +142,7 @@ def _wanted_sections(arguments: SearchTrials) -> list[Name]:
 
 def _is_lookup(query: TrialQuery, sections: list[Name]) -> bool:
     """Whether the trials given by id are to be read, and not searched among."""
-    if not query.nct_ids:
+    if not query.nct_ids or (query.sort != "relevance" and len(query.nct_ids) > lookup.MOST_READ):
         return False
     if not sections:
         return not query.without("nct_ids").filters

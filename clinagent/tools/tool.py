@@ -7,7 +7,7 @@ from typing import Any, Generic, TypeVar
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from clinagent.analysis.sandbox import Sandbox
-from clinagent.sources import Sources
+from clinagent.sources import Sources, spellings
 from clinagent.sources.query import ResultSet, TrialQuery
 from clinagent.tools.notes import Notes
 from clinagent.tools.result import ToolResult
@@ -45,6 +45,14 @@ class Context:
     """The call's number within the question, which keeps the names of its tables apart."""
     report: Callable[[str], None]
     """Tells the asker how a slow step is going."""
+
+    def named(self, name: str) -> ResultSet | None:
+        """An earlier result set. No name, or `trials`, means the latest."""
+        wanted = spellings.code(name)
+        for found in reversed(self.notes.result_sets):
+            if wanted in ("", "TRIALS", "LATEST", spellings.code(found.name)):
+                return found
+        return None
 
     def result_set(self, query: TrialQuery, total: int) -> ResultSet:
         """The query under its name in this conversation: the same one, if it was run before."""

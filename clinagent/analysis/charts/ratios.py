@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 from math import inf
 
@@ -34,7 +34,7 @@ _DRAWABLE = (1e-6, 1e6)
 
 
 def forest(
-    name: str, title: str, trials: Sequence[Trial], *, source: str, find: str | None = None
+    name: str, title: str, trials: Iterable[Trial], *, source: str, find: str | None = None
 ) -> Chart | None:
     """Ratios posted for the primary outcomes, or for those that `find` names; None if none are."""
     left_out: Counter[str] = Counter()

@@ -42,7 +42,7 @@ def run(
             filters=filters,
             seen=total,
             total=total,
-            as_of=registry.data_date(),
+            as_of=registry.recent_data_date(),
             caveat="Too many to fetch, so the registry counted each bucket",
         )
         lead = f"{error} These are the registry's own exact counts of all of them ({filters})."
@@ -129,8 +129,8 @@ class _Report:
             last = min(max(years), max(min(years), date.today().year + 5))
             points = [(year, float(years.get(year, 0))) for year in range(min(years), last + 1)]
             off = breakdown.total - sum(int(count) for _, count in points)
-            note = f"{count_of(off, 'trial')} with another start year or none. " if off else ""
-            note += DIMENSIONS["year"].note
+            note = f"Left out: {count_of(off, 'trial')} with no start year or a distant one. "
+            note = f"{note * bool(off)}Planned starts are included."
             chart = charts.trend(name, title, points, axis="Trials", source=source, note=note)
         else:
             buckets = [

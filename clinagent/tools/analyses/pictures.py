@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import chain
 
 from clinagent.analysis import charts
 from clinagent.analysis.loading import Loader
-from clinagent.answer import Coverage
+from clinagent.answer import Chart, Coverage, Forest
 from clinagent.records.parts import Part
-from clinagent.records.text import count_of
+from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.sources.query import ResultSet
 from clinagent.tools.analyses import computed, scope
@@ -46,8 +47,10 @@ def add(
         chart = charts.timeline(name, title or "Trial timeline", trials, source=source)
         lack = "the dates for a timeline"
     else:
-        posted = list(loader.with_part(trials, Part.RESULTS))
-        chart = charts.forest(name, title or "Posted ratios", posted, source=source, find=find)
+        # Those without results go in too, so that the chart's note accounts for every trial.
+        unposted = (trial for trial in trials if not trial.has_results)
+        read = chain(loader.with_part(trials, Part.RESULTS), unposted)
+        chart = charts.forest(name, title or "Posted ratios", read, source=source, find=find)
         outcome = f"an outcome like {find!r}" if find else "a primary outcome"
         lack = f"posted a ratio with its interval for {outcome}"
     if chart is None:
@@ -55,8 +58,20 @@ def add(
     caveats = [Coverage(source="ClinicalTrials.gov", caveat=text) for text in loader.caveats]
     return replace(
         result,
-        text=f"{result.text}\nDrawn as [chart: {chart.name}]. {chart.alt_text}",
+        text=f"{result.text}\nDrawn as [chart: {chart.name}]. {_contents(chart)}",
         retrieved=list(dict.fromkeys([*result.retrieved, *chart.sources])),
         charts=[chart],
         coverage=[*result.coverage, *caveats],
     )
+
+
+def _contents(chart: Chart) -> str:
+    """The model cannot see the picture, and alt text has room for only a few ratios."""
+    if not isinstance(chart.plot, Forest):
+        return chart.alt_text
+    lines = [chart.note]
+    for row in chart.plot.rows:
+        nct_id, _, name = row.trial.partition(" ")
+        facts = [row.outcome, row.figures, row.caution, *row.details]
+        lines.append(f"[{nct_id}] {' | '.join(filter(None, [clip(name, 60), *facts]))}")
+    return "\n".join(lines)
