@@ -10,6 +10,11 @@ features:
   bot_user:
     display_name: ClinAgent
     always_online: true
+  shortcuts:
+    - name: Check the figures
+      type: message
+      callback_id: check_message
+      description: Compare this message with the trials and papers that it names. Only you see the result.
   slash_commands:
     - command: /clinagent
       description: Ask about clinical trials

@@ -17,6 +17,7 @@ from bot.question import Job, Question
 from clinagent import Chart, ClinAgent
 from clinagent.errors import ClinAgentError
 from clinagent.exports import Format
+from clinagent.records import ids
 from clinagent.settings import Settings
 
 QUEUE = "questions"
@@ -97,6 +98,13 @@ def export(click: Question, answer_id: str, kind: Format) -> None:
     DBOS.wake_queue(QUEUE)
 
 
+def check(message: Question) -> None:
+    """Queue the check of a message, in a line of its own: its reply can't wait half an hour."""
+    with SetWorkflowID(message.id), _in_turn(f"{message.place.conversation}:checks"):
+        DBOS.enqueue_workflow(QUEUE, _check, message.to_job())
+    DBOS.wake_queue(QUEUE)
+
+
 def _in_turn(partition: str) -> SetEnqueueOptions:
     return SetEnqueueOptions(queue_partition_key=partition)
 
@@ -118,6 +126,12 @@ def _answer(job: Job) -> None:
 @DBOS.workflow(name="export")
 def _export(job: Job, answer_id: str, kind: Format) -> None:
     for message in _share_export(job, answer_id, kind):
+        _post(job, message)
+
+
+@DBOS.workflow(name="check")
+def _check(job: Job) -> None:
+    for message in _compose_check(job):
         _post(job, message)
 
 
@@ -146,6 +160,18 @@ def _compose(job: Job) -> list[dict[str, Any]]:
         return _note(_reason(question, error) or wording.FAILED)
     charts = result.charts if place.thread else []
     return [*map(asdict, messages), *({"chart": c.model_dump(mode="json")} for c in charts)]
+
+
+@DBOS.step(name="compose_check")
+def _compose_check(job: Job) -> list[dict[str, Any]]:
+    message = Question.from_job(job)
+    if not ids.find_ids(message.text):
+        return _note(wording.NOTHING_NAMED)
+    try:
+        return [asdict(reply) for reply in blocks.finding_messages(_agent.check(message.text))]
+    except Exception as error:
+        reason = _reason(message, error) or wording.FILE_FAILED
+        return _note(f"I couldn't check that message. {reason}")
 
 
 @DBOS.step(name="share_chart")

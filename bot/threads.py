@@ -12,6 +12,8 @@ Payload = dict[str, Any]
 _QUESTION_SUBTYPES = (None, "file_share", "thread_broadcast")
 _SLACKBOT = "USLACKBOT"
 _TOKEN = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
+# In Slack a new line ends a sentence, where Markdown would run the two together.
+_OPEN_LINE = re.compile(r"(?<=[\w%)\]/])(?= *\n[^\sa-z•◦\-])")
 
 
 def question_in(event: Payload, context: BoltContext) -> Question | None:
@@ -55,6 +57,20 @@ def question_in_click(body: Payload, context: BoltContext) -> Question:
     )
 
 
+def question_in_shortcut(shortcut: Payload, context: BoltContext) -> Question:
+    """A message to check. Its place has no thread, so that the reply is private."""
+    place = Place(
+        team=_team(context), channel=shortcut["channel"]["id"], user=shortcut["user"]["id"]
+    )
+    text = plain_text(shortcut["message"].get("text") or "", context.bot_user_id)
+    return Question(
+        id=f"{place.team}:{place.channel}:{shortcut['trigger_id']}",
+        text=_OPEN_LINE.sub(".", text),
+        place=place,
+        response_url=shortcut["response_url"],
+    )
+
+
 def place_of_click(body: Payload, context: BoltContext) -> Place:
     """Where Slack says the button was. A private reply comes with no message, so no thread."""
     return Place(
@@ -81,7 +97,8 @@ def _words_for(target: str, label: str | None) -> str:
         return label or f"@{target[1:].partition('^')[0]}"
     if not label:
         return target
-    is_automatic = target.endswith(label) or target.startswith(("mailto:", "tel:"))
+    is_repeated = target.endswith(label) and not label.isdecimal()
+    is_automatic = is_repeated or target.startswith(("mailto:", "tel:"))
     # The address behind a label may hold the only NCT ID or PMID in the question.
     return label if is_automatic else f"{label} ({target})"
 

@@ -4,7 +4,8 @@ HELP = (
     "Ask me about clinical trials, and I'll answer from ClinicalTrials.gov and PubMed. "
     "Try “Did empagliflozin help in HFpEF?” or “Summarise NCT03057951”. "
     "To follow up, mention me in the same thread. "
-    "To work on your own list, attach a file of NCT IDs."
+    "To work on your own list, attach a file of NCT IDs. "
+    "To check someone's message, choose “Check the figures” from its menu."
 )
 FAILED = (
     "Sorry, something went wrong on my side and I couldn't answer. Please ask again. "
@@ -14,6 +15,10 @@ FILE_FAILED = "Something went wrong on my side. The log has details for whoever 
 NEEDS_THREAD = (
     "Pictures and files need a thread, and this reply is private. "
     "Ask me in a direct message, or in a channel that I've been invited to."
+)
+NOTHING_NAMED = (
+    "That message's text names no trial or paper, so I have nothing to check it against. "
+    "It needs an NCT ID, a PMID, or a link to ClinicalTrials.gov or PubMed."
 )
 NO_ANSWER = "That answer isn't stored in this conversation."
 NO_TRACE = "The reasoning for this answer isn't stored in this conversation."

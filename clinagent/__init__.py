@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         Progress,
         Step,
         Table,
+        Tally,
         Usage,
     )
     from clinagent.errors import ClinAgentError
@@ -34,6 +35,7 @@ __all__ = [
     "Settings",
     "Step",
     "Table",
+    "Tally",
     "Upload",
     "Usage",
 ]

@@ -15,6 +15,7 @@ Source = Literal["ClinicalTrials.gov", "PubMed"]
 Cell = str | int | float | None
 
 NO_VALUE = "–"
+UNCHECKED_MARK = "†"
 _ID = re.compile(r"NCT\d{8}|PMID \d+")
 _ATTACHMENT = re.compile(r"`?\[(?:table|chart): *([^\[\]\n]+?) *\]`?", re.IGNORECASE)
 
@@ -71,6 +72,35 @@ class Count:
 
     label: str
     value: float
+
+
+class Tally(Data):
+    """What the check made of a model's prose. The figures are those in the text as posted."""
+
+    matched: int = 0
+    counted: int = 0
+    computed: int = 0
+    marked: int = 0
+    """Sentences that carry the mark for "not checked"."""
+    unsupported_at_first: int = 0
+    """Sentences and attachments of the first draft that failed, whatever became of them."""
+
+    def __str__(self) -> str:
+        figures = [
+            (self.matched, "matches its record", "match their records"),
+            (self.counted, "matches ClinAgent's own count", "match ClinAgent's own counts"),
+            (
+                self.computed,
+                "was computed by the model's code",
+                "were computed by the model's code",
+            ),
+        ]
+        parts = [
+            f"1 figure {one}" if n == 1 else f"{n} figures {many}" for n, one, many in figures if n
+        ]
+        if self.marked:
+            parts.append(f"{UNCHECKED_MARK} could not be fully checked against a record")
+        return " · ".join(parts)
 
 
 class Table(Data):
@@ -261,14 +291,18 @@ class Answer(Data):
     coverage: list[Coverage] = Field(default_factory=list)
     search: Search | None = None
     steps: list[Step] = Field(default_factory=list)
+    repaired: list[Finding] = Field(default_factory=list)
+    """What failed in the first draft, and the model then rewrote or dropped."""
     removed: list[Finding] = Field(default_factory=list)
+    checked: Tally = Tally()
     usage: Usage = Usage()
 
     @property
     def footer(self) -> list[str]:
-        """The small print, as plain lines: what the answer covers and who wrote it."""
+        """The small print, as plain lines: what it covers, what was checked and who wrote it."""
         author = "AI-written" if self.model else "Written by code, without a model"
-        return [*dict.fromkeys(map(str, self.coverage)), f"{author}, not medical advice"]
+        lines = [*map(str, self.coverage), str(self.checked), f"{author}, not medical advice"]
+        return list(dict.fromkeys(filter(None, lines)))
 
     @property
     def markdown(self) -> str:

@@ -15,10 +15,13 @@ from clinagent.agent.graph import Conversations, Question, Work
 from clinagent.agent.react import ModelError, Reasoner, Stopped
 from clinagent.analysis import charts
 from clinagent.analysis.sandbox import Sandbox
-from clinagent.answer import Answer, Chart, Progress, Status, Step, Usage
+from clinagent.answer import Answer, Chart, Finding, Progress, Status, Step, Usage
 from clinagent.databases import Databases
 from clinagent.direct import LIST_THEM
 from clinagent.errors import ClinAgentError
+from clinagent.grounding.checker import Checker
+from clinagent.grounding.spelling import as_markdown
+from clinagent.records import ids
 from clinagent.settings import Settings
 from clinagent.sources import Sources
 from clinagent.sources.uploads import Upload, UploadError
@@ -29,6 +32,8 @@ from clinagent.tools.lists import Attached, read_files
 log = logging.getLogger(__name__)
 
 MAX_QUESTION = 4_000
+MAX_CHECKED_TEXT = 40_000
+MAX_CHECKED_RECORDS = 50
 STOPPED = "Stopped before there was an answer."
 BROKEN = (
     "Something went wrong on my side, so I have no answer. Please ask again. "
@@ -50,7 +55,8 @@ class ClinAgent:
             self._sources = parts.enter_context(closing(Sources(self.settings)))
             self._sandbox = parts.enter_context(closing(Sandbox()))
             reasoner = Reasoner(choice, self.settings.model_timeout) if choice else None
-            self._conversations = Conversations(self._databases, reasoner)
+            self._checker = Checker(self._sources)
+            self._conversations = Conversations(self._databases, reasoner, self._checker)
             self._answers = Answers(self._databases.store)
             self._parts = parts.pop_all()
 
@@ -85,6 +91,12 @@ class ClinAgent:
             return _plain_answer(asked, "declined", str(error))
         except Exception as error:
             return _failure(asked, error, steps=[])
+
+    def check(self, text: str) -> list[Finding]:
+        """A finding for each sentence, against the trials and papers that the text names."""
+        _require_checkable(text)
+        report = self._checker.check(as_markdown(text.encode(errors="replace").decode()))
+        return [sentence.finding for sentence in report.sentences]
 
     def recall(self, answer_id: str, conversation: str) -> Answer | None:
         """A stored answer with its trace, if it belongs to this conversation."""
@@ -156,6 +168,16 @@ def _refusal(question: str) -> str | None:
     if not markup.printable(question).strip():
         return "The question is empty. Ask about a trial, a drug or a condition."
     return None
+
+
+def _require_checkable(text: str) -> None:
+    if len(text) > MAX_CHECKED_TEXT:
+        problem = f"has {len(text):,} characters, and the limit is {MAX_CHECKED_TEXT:,}"
+    elif (named := len(ids.find_ids(text))) > MAX_CHECKED_RECORDS:
+        problem = f"names {named:,} records, and the limit is {MAX_CHECKED_RECORDS}"
+    else:
+        return
+    raise ClinAgentError(f"That text {problem}. Check it in parts.")
 
 
 def _failure(question: Question, error: Exception, steps: list[Step]) -> Answer:

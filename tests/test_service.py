@@ -56,7 +56,8 @@ def test_a_follow_up_after_a_restart_sees_its_own_thread_only(model):
 def test_memory_keeps_the_answer_as_posted_in_a_form_the_model_accepts(model, monkeypatch, spec):
     for name, value in model.environment(spec).items():
         monkeypatch.setenv(name, value)
-    model.script(LOOKUP, f"{CITED} It cured all [NCT99000777].", "One.", "Two.", "Three.")
+    draft = f"{CITED} It cured all [NCT99000777]."
+    model.script(LOOKUP, draft, draft, "One.", "Two.", "Three.")
     with ClinAgent() as agent:
         answer = agent.ask("Is it over?", "c")
         assert [agent.ask("And?", "c").status for _ in range(3)] == ["answered"] * 3

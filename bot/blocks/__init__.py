@@ -5,6 +5,7 @@ Text goes out as `rich_text`, which Slack shows literally, and never as markup f
 
 from bot.blocks.answer import EXPORTS, SHOW_REASONING, answer_messages, asked, note
 from bot.blocks.files import Labels, chart_labels, export_labels
+from bot.blocks.findings import finding_messages
 from bot.blocks.messages import Message
 from bot.blocks.trace import note_view, trace_view
 
@@ -17,6 +18,7 @@ __all__ = [
     "asked",
     "chart_labels",
     "export_labels",
+    "finding_messages",
     "note",
     "note_view",
     "trace_view",

@@ -86,7 +86,8 @@ def _source(citation: Citation) -> Line:
 
 
 def _buttons(answer: Answer, private: bool) -> list[Block]:
-    labels = {SHOW_REASONING: "Show reasoning"} if answer.steps else {}
+    has_trace = answer.steps or answer.repaired or answer.removed
+    labels = {SHOW_REASONING: "Show reasoning"} if has_trace else {}
     # A private reply has no thread to share a file in.
     if not private:
         is_trial = [ids.is_trial(citation.id) for citation in answer.citations]

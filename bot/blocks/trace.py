@@ -4,20 +4,26 @@ import json
 from collections.abc import Sequence
 
 from bot.blocks.text import Block, Line, Span, bold, clip, plain_text, rich_text
-from clinagent.answer import Answer, Step
+from clinagent.answer import Answer, Finding, Step
 
 # A modal holds 100 blocks and 250 kB of JSON, in which a byte of text can take three.
 MAX_STEPS = 90
 ALL_ARGUMENTS_BYTES = 24_000
 ARGUMENTS_BYTES = 6_000
-ALL_NOTES_BYTES = 24_000
+ALL_NOTES_BYTES = 18_000
 NOTE_BYTES = 1_000
+MAX_FINDINGS = 10
+FINDING_BYTES = 400
 
 
 def trace_view(answer: Answer) -> Block:
     steps = answer.steps[:MAX_STEPS]
     blocks = [rich_text([Line([Span(clip(answer.question, NOTE_BYTES))], "quote")])]
     blocks += [_step(number, step, len(steps)) for number, step in enumerate(steps, start=1)]
+    blocks += [
+        _findings("Sent back to the model, which changed it", answer.repaired),
+        _findings("Removed by the check", answer.removed),
+    ]
     summary = {"type": "context", "elements": [plain_text(clip(_summary(answer), NOTE_BYTES))]}
     return _modal([*(block for block in blocks if block["elements"]), summary])
 
@@ -40,6 +46,18 @@ def _step(number: int, step: Step, among: int) -> Block:
     return rich_text([Line(heading), Line([arguments], "code"), Line(outcome)])
 
 
+def _findings(heading: str, findings: Sequence[Finding]) -> Block:
+    """Struck through and never linked, since these hold wrong figures and invented ids."""
+    lines = []
+    for finding in findings[:MAX_FINDINGS]:
+        sentence = Span(clip(finding.sentence, FINDING_BYTES), frozenset({"strike"}))
+        reason = Span(f"\n{clip(finding.reason, FINDING_BYTES)}")
+        lines.append(Line([bold(f"{heading}: "), sentence, reason]))
+    if len(findings) > MAX_FINDINGS:
+        lines.append(Line([bold(f"{heading}: {len(findings) - MAX_FINDINGS} more.")]))
+    return rich_text(lines)
+
+
 def _arguments(step: Step) -> str:
     lines = []
     for name, value in step.arguments.items():
@@ -53,9 +71,6 @@ def _summary(answer: Answer) -> str:
     facts = [answer.model or "No model", f"{answer.usage.seconds:.1f} s in all"]
     if len(answer.steps) > MAX_STEPS:
         facts.append(f"first {MAX_STEPS} of {len(answer.steps)} steps")
-    if answer.removed:
-        # Only the count: a removed sentence may hold an invented id or figure.
-        facts.append(f"sentences removed by the check: {len(answer.removed)}")
     return " · ".join(facts)
 
 

@@ -2,11 +2,12 @@
 
 from slack_bolt import App
 
-from bot.listeners import actions, commands, messages
+from bot.listeners import actions, commands, messages, shortcuts
 from clinagent import ClinAgent
 
 
 def register(app: App, agent: ClinAgent) -> None:
     messages.register(app)
     commands.register(app)
+    shortcuts.register(app)
     actions.register(app, agent)

@@ -1,22 +1,25 @@
-"""The conversation graph: route → model or direct → check → remember."""
+"""The conversation graph: model → check → repair, or else direct; then remember."""
 
+import logging
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Annotated, Literal, TypedDict
 
-from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.channels import UntrackedValue
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from clinagent import direct
-from clinagent.agent import memory
-from clinagent.agent.react import Reasoner
-from clinagent.answer import Answer, Draft, Usage
+from clinagent.agent import memory, vetting
+from clinagent.agent.react import Attempt, ModelError, Reasoner
+from clinagent.agent.vetting import Vetted
+from clinagent.answer import Answer, Finding, Tally, Usage
 from clinagent.databases import FORMAT, Databases, require_known_format
-from clinagent.grounding.citations import check_citations
+from clinagent.grounding.checker import Checker
 from clinagent.tools import Research
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -40,27 +43,30 @@ class State(TypedDict, total=False):
     format: int
     turns: list[memory.Turn]
     # Untracked values never reach a checkpoint, so neither does an unfinished turn.
-    draft: Annotated[Draft, UntrackedValue]
-    messages: Annotated[list[BaseMessage], UntrackedValue]
-    usage: Annotated[Usage, UntrackedValue]
+    attempt: Annotated[Attempt, UntrackedValue]
+    first_faults: Annotated[list[Finding], UntrackedValue]
+    vetted: Annotated[Vetted, UntrackedValue]
     answer: Annotated[Answer, UntrackedValue]
 
 
 class Conversations:
     """The graph, checkpointed by conversation id. Hold a conversation's lock to use it."""
 
-    def __init__(self, databases: Databases, reasoner: Reasoner | None) -> None:
+    def __init__(self, databases: Databases, reasoner: Reasoner | None, checker: Checker) -> None:
         self._databases = databases
         self._reasoner = reasoner
+        self._checker = checker
         graph = StateGraph(State, context_schema=Work)
         graph.add_node("model", self._model)
         graph.add_node("direct", _direct)
-        graph.add_node("check", _check)
+        graph.add_node("check", self._check)
+        graph.add_node("repair", self._repair)
         graph.add_node("remember", _remember)
         graph.add_conditional_edges(START, self._route)
         graph.add_edge("model", "check")
-        graph.add_edge("direct", "check")
-        graph.add_edge("check", "remember")
+        graph.add_conditional_edges("check", _after_check)
+        graph.add_edge("repair", "remember")
+        graph.add_edge("direct", "remember")
         graph.add_edge("remember", END)
         self._graph = graph.compile(checkpointer=databases.checkpointer)
 
@@ -98,34 +104,54 @@ class Conversations:
         work = runtime.context
         history = memory.history(state["turns"])
         attempt = self._reasoner.run(history, work.question.text, work.research, work.cancelled)
-        return State(draft=attempt.draft, messages=attempt.messages, usage=attempt.usage)
+        return State(attempt=attempt)
+
+    def _check(self, state: State, runtime: Runtime[Work]) -> State:
+        vetted = self._vet(state["attempt"], state, runtime.context)
+        return State(vetted=vetted, first_faults=vetted.removed)
+
+    def _repair(self, state: State, runtime: Runtime[Work]) -> State:
+        assert self._reasoner
+        history = memory.history(state["turns"])
+        try:
+            second = self._reasoner.repair(history, state["attempt"], state["first_faults"])
+        except ModelError:
+            log.warning("Question %s goes without a repair.", runtime.context.question.id)
+            return State()
+        return State(attempt=second, vetted=self._vet(second, state, runtime.context))
+
+    def _vet(self, attempt: Attempt, state: State, work: Work) -> Vetted:
+        asked = "\n".join([*(turn["question"] for turn in state["turns"]), work.question.text])
+        return vetting.vet(attempt.draft, self._checker, work.research, asked)
+
+
+def _after_check(state: State) -> Literal["repair", "remember"]:
+    return "repair" if state["first_faults"] else "remember"
 
 
 def _direct(state: State, runtime: Runtime[Work]) -> State:
+    """Code copies from the records, so there is nothing to check and no check to claim."""
     work = runtime.context
-    return State(draft=direct.reply(work.question.text, work.research), messages=[], usage=Usage())
+    return State(vetted=Vetted(direct.reply(work.question.text, work.research), [], Tally()))
 
 
-def _check(state: State, runtime: Runtime[Work]) -> State:
+def _remember(state: State, runtime: Runtime[Work]) -> State:
     question, research = runtime.context.question, runtime.context.research
-    asked = "\n".join([*(turn["question"] for turn in state["turns"]), question.text])
-    draft, removed = check_citations(state["draft"], research.known.retrieved, asked)
+    attempt, vetted, faults = state.get("attempt"), state["vetted"], state.get("first_faults", [])
     answer = research.answer(
-        draft,
+        vetted.draft,
         id=question.id,
         conversation=question.conversation,
         question=question.text,
         asker=question.asker,
-        removed=removed,
-        usage=state["usage"],
+        repaired=vetting.repaired(faults, vetted.removed),
+        removed=vetted.removed,
+        checked=vetted.tally.model_copy(update={"unsupported_at_first": len(faults)}),
+        usage=attempt.usage if attempt else Usage(),
     )
-    return State(draft=draft, answer=answer)
-
-
-def _remember(state: State, runtime: Runtime[Work]) -> State:
-    messages = state["messages"] and memory.ending_in(state["messages"], state["draft"].as_written)
-    turn = memory.new_turn(state["answer"], messages, runtime.context.research.notes)
-    return State(turns=memory.trimmed([*state["turns"], turn]))
+    messages = memory.ending_in(attempt.messages, vetted.draft.as_written) if attempt else []
+    turn = memory.new_turn(answer, messages, research.notes)
+    return State(answer=answer, turns=memory.trimmed([*state["turns"], turn]))
 
 
 def _config(conversation: str) -> RunnableConfig:

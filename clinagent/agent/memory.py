@@ -18,6 +18,7 @@ from clinagent.tools.notes import Notes
 HISTORY_SIZE = 80_000
 TOOL_TEXT_SIZE = 40_000
 TURNS_WITH_TOOL_TEXT = 2
+TURNS_WITH_FIGURES = 6
 PLAIN_ANSWER_SIZE = 6_000
 DROPPED = "(This result is no longer in memory. Call the tool again if you need it.)"
 
@@ -45,7 +46,7 @@ def new_turn(answer: Answer, messages: list[BaseMessage], notes: Notes) -> Turn:
     return Turn(
         id=answer.id,
         asker=answer.asker,
-        notes=notes.model_dump(mode="json"),
+        notes=notes.bounded().model_dump(mode="json"),
         question=answer.question,
         messages=stored,
     )
@@ -69,10 +70,13 @@ def ending_in(messages: list[BaseMessage], text: str) -> list[BaseMessage]:
 
 
 def trimmed(turns: list[Turn]) -> list[Turn]:
-    """The turns within the size budget: tool text goes first, then whole turns, never notes."""
+    """The turns within the size budget: tool text goes first, then whole turns, never ids."""
     kept: list[Turn] = []
     used = 0
     for age, turn in enumerate(reversed(turns)):
+        if age == TURNS_WITH_FIGURES:
+            lasting = Notes.model_validate(turn["notes"]).without_figures()
+            turn = {**turn, "notes": lasting.model_dump(mode="json")}
         messages = turn["messages"]
         if age >= TURNS_WITH_TOOL_TEXT or used + _size(messages) > TOOL_TEXT_SIZE:
             messages = _without_tool_text(messages)

@@ -1,8 +1,9 @@
 """Everything that ClinAgent itself says to the model."""
 
+from collections.abc import Sequence
 from datetime import date
 
-from clinagent.answer import long_date
+from clinagent.answer import Finding, long_date
 
 _INSTRUCTIONS = """\
 You are ClinAgent. Clinical teams ask you about trials and published studies, and you answer from \
@@ -32,6 +33,9 @@ conversation: a sentence with any other id is deleted. Never write a link; code 
 - Copy figures exactly from tool results, with the outcome, arm, denominator, unit, time frame \
 and interval that the record gives. Do not derive new ones in your head, pool trials, or call a \
 difference significant unless the record does.
+- Code compares each sentence with the record that it cites, and deletes one that differs. So \
+give one trial and one outcome a sentence, name the outcome as the record does, and put each \
+arm's name beside its value. Code adds † to what it cannot compare; never write that yourself.
 - To show a table that a tool offered, write [table: NAME] on a line of its own. Never retype it. \
 Likewise [chart: NAME]; ask for a `chart` when a picture, a trend or a timeline is wanted.
 - Call a figure from your own code "computed". Say when buckets overlap or values are missing.
@@ -61,6 +65,21 @@ WRAP_UP = (
 )
 NOT_RUN = "Error: This call was not run, because the step limit has been reached."
 SET_ASIDE = "This result was left out to save room. Repeat the call if you need its figures."
+_REPAIR = """\
+This is ClinAgent's automatic check, not the asker, who has not seen your answer. These parts of \
+it failed:
+
+{faults}
+
+Write the whole answer again. Correct each of these from the record, naming its outcome and arm, \
+or leave it out, and change any conclusion that rested on it. Call a tool if you need a record or \
+a table. Keep the rest, and do not mention this check. Whatever fails again is deleted."""
+MOST_FAULTS = 20
+
+
+def repair(faults: Sequence[Finding]) -> str:
+    lines = [f'- "{fault.sentence}"\n  {fault.reason}' for fault in faults[:MOST_FAULTS]]
+    return _REPAIR.format(faults="\n".join(lines))
 
 
 def instructions(today: date, briefing: str) -> str:

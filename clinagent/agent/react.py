@@ -24,7 +24,7 @@ from langgraph.runtime import Runtime
 
 from clinagent.agent import backends, prompt, replies
 from clinagent.agent.failures import ModelError, Stopped, persist
-from clinagent.answer import Draft, Usage
+from clinagent.answer import Draft, Finding, Usage
 from clinagent.settings import ModelChoice
 from clinagent.tools import TOOLS, Research
 
@@ -36,14 +36,6 @@ MAX_TOOL_TEXT = 60_000
 """Characters of tool results in one request: five of the longest, or about 15,000 tokens."""
 
 CUT_SHORT = "This answer was cut short at the step limit, so it may be incomplete."
-
-
-@dataclass(frozen=True)
-class Attempt:
-    draft: Draft
-    messages: list[BaseMessage]
-    """This turn, whole, from the question on."""
-    usage: Usage
 
 
 @dataclass
@@ -74,6 +66,19 @@ class _Turn:
         )
 
 
+@dataclass(frozen=True)
+class Attempt:
+    draft: Draft
+    messages: list[BaseMessage]
+    """This turn, whole, from the question on."""
+    turn: _Turn
+
+    @property
+    def usage(self) -> Usage:
+        """All that the question has cost so far, a failed repair included."""
+        return self.turn.usage
+
+
 class Reasoner:
     """Answers questions with one model. Threads may share it."""
 
@@ -93,7 +98,15 @@ class Reasoner:
         """Work on the question, after the whole earlier turns in `history`."""
         turn = _Turn(research, cancelled, prompt.instructions(date.today(), research.briefing()))
         draft, messages = self._continue([*history, HumanMessage(question)], turn)
-        return Attempt(draft, messages[len(history) :], turn.usage)
+        return Attempt(draft, messages[len(history) :], turn)
+
+    def repair(
+        self, history: list[BaseMessage], first: Attempt, faults: Sequence[Finding]
+    ) -> Attempt:
+        """A second draft. Its messages keep every tool call, but no first draft or feedback."""
+        sent = [*history, *first.messages, HumanMessage(prompt.repair(faults))]
+        draft, messages = self._continue(sent, first.turn)
+        return Attempt(draft, [*first.messages[:-1], *messages[len(sent) :]], first.turn)
 
     def ping(self) -> None:
         """Make one tiny call, and raise `ModelError` if it fails."""

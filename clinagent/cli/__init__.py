@@ -7,7 +7,7 @@ import sys
 import typer
 
 from clinagent import markup
-from clinagent.cli import ask, chat, doctor
+from clinagent.cli import ask, chat, check, doctor
 from clinagent.errors import ClinAgentError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 app.command()(ask.ask)
 app.command()(chat.chat)
+app.command()(check.check)
 app.command()(doctor.doctor)
 
 

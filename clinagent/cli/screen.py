@@ -14,7 +14,8 @@ from rich.table import Table
 from rich.text import Text
 
 from clinagent import markup
-from clinagent.answer import Answer, Progress
+from clinagent.answer import Answer, Finding, Progress
+from clinagent.grounding.verdicts import in_brief
 
 
 def say(text: str, style: str = "", *, stderr: bool = False) -> None:
@@ -45,11 +46,26 @@ def show_trace(answer: Answer) -> None:
             shown = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
             say(f"   {name}: {shown}".replace("\n", "\n     "), "dim")
         say(f"   → {step.result}" if step.ok else f"   Failed: {step.result}")
+    for finding in answer.repaired:
+        _show_finding("Sent back to the model, which changed it", finding, "yellow")
     for finding in answer.removed:
-        say(f"Removed a sentence. {finding.reason}", "yellow")
+        _show_finding("Removed by the check", finding, "red")
     if (usage := answer.usage).model_calls:
         tokens = f"{usage.input_tokens:,} in, {usage.output_tokens:,} out"
         say(f"Model calls: {usage.model_calls}. Tokens: {tokens}. {usage.seconds:.1f} s.", "dim")
+
+
+def show_findings(findings: list[Finding]) -> None:
+    colours = {"supported": "green", "unsupported": "red", "unchecked": "yellow"}
+    for finding in findings:
+        _show_finding(finding.verdict.capitalize(), finding, colours[finding.verdict])
+    say(f"\n{in_brief(findings)}", "bold")
+
+
+def _show_finding(label: str, finding: Finding, style: str) -> None:
+    say(f"{label}: {' '.join(finding.sentence.split())}", style)
+    if finding.reason:
+        say(f"   {' '.join(finding.reason.split())}", "dim")
 
 
 def show_how_to_continue(command: str, conversation: str) -> None:

@@ -28,6 +28,7 @@ _WRAPPED = re.compile(
     )
 )
 _ANNOTATED = re.compile(rf"\[([^\[\]\n]*(?:{_CITED}[^\[\]\n]*)+)\]")
+_BULLET = re.compile(r"^([ \t]*)[•◦▪●]\ufe0e?[ \t]*", re.MULTILINE)
 _REPEATED = re.compile(rf"({_CITED})(?: ?\1)+")
 
 
@@ -40,6 +41,11 @@ def normalised(markdown: str) -> str:
     text = _ANNOTATED.sub(r"(\1)", text)
     # Without a space, what follows would be read as the citation's address.
     return re.sub(rf"({_CITED})(?=[(\[])", r"\1 ", _REPEATED.sub(r"\1", text))
+
+
+def as_markdown(typed: str) -> str:
+    """What a person typed or pasted, with its bullets and citations as the checker reads them."""
+    return normalised(_BULLET.sub(r"\1- ", typed.replace("\r\n", "\n")))
 
 
 def _citations(text: str) -> str:

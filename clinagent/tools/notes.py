@@ -5,13 +5,31 @@ from pydantic import Field
 from clinagent.answer import Data
 from clinagent.sources.query import ResultSet
 
+MOST_COUNTS = 400
+COMPUTED_CHARACTERS = 20_000
+
 
 class Notes(Data):
-    """Ids and search definitions only: the records themselves can be fetched again."""
+    """No records, which can be fetched again: only ids, searches and what was worked out."""
 
     retrieved: list[str] = Field(default_factory=list)
     result_sets: list[ResultSet] = Field(default_factory=list)
     """Oldest first."""
+    filters: list[str] = Field(default_factory=list)
+    counts: list[tuple[str, float]] = Field(default_factory=list)
+    """What ClinAgent's own code counted, as labels and values."""
+    computed: list[str] = Field(default_factory=list)
+    """The output of model-written code."""
+
+    def bounded(self) -> "Notes":
+        """With only the latest counts and output, for storing."""
+        computed = list(self.computed)
+        while sum(map(len, computed)) > COMPUTED_CHARACTERS:
+            del computed[0]
+        return self.model_copy(update={"counts": self.counts[-MOST_COUNTS:], "computed": computed})
+
+    def without_figures(self) -> "Notes":
+        return Notes(retrieved=self.retrieved, result_sets=self.result_sets)
 
     @classmethod
     def merged(cls, parts: list["Notes"]) -> "Notes":
@@ -23,4 +41,7 @@ class Notes(Data):
         return cls(
             retrieved=list(dict.fromkeys(id_ for part in parts for id_ in part.retrieved)),
             result_sets=list(by_name.values()),
+            filters=list(dict.fromkeys(text for part in parts for text in part.filters)),
+            counts=list(dict.fromkeys(count for part in parts for count in part.counts)),
+            computed=[text for part in parts for text in part.computed],
         )

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from clinagent import markup
 from clinagent.analysis.sandbox import Sandbox
-from clinagent.answer import Answer, Coverage, Draft, Progress, Search, Step
+from clinagent.answer import Answer, Chart, Coverage, Draft, Progress, Search, Step, Table
 from clinagent.records.text import clip, count_of
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.http import RefusedError
@@ -37,6 +37,7 @@ class Research:
         self.sources = sources
         self.steps: list[Step] = []
         self.results: list[ToolResult] = []
+        self.tables: list[Table] = []
         self.attached: ToolResult | None = None
         """What came of the list that was attached to the question."""
         self._notices: list[str] = []
@@ -50,7 +51,17 @@ class Research:
         return Notes(
             retrieved=list(dict.fromkeys(i for result in self.results for i in result.retrieved)),
             result_sets=[result.result_set for result in self.results if result.result_set],
+            filters=[c.filters for result in self.results for c in result.coverage if c.filters],
+            counts=[(c.label, c.value) for result in self.results for c in result.counts],
+            computed=[result.computed for result in self.results if result.computed],
         )
+
+    @property
+    def offered(self) -> dict[str, Table | Chart]:
+        """What a draft may attach, by its name in lower case."""
+        charts = [chart for result in self.results for chart in result.charts]
+        shown: list[Table | Chart] = [*self.tables, *charts]
+        return {each.name.lower(): each for each in shown}
 
     @property
     def known(self) -> Notes:
@@ -94,6 +105,7 @@ class Research:
         ending = {"ok": result.ok, "result": clip(result.summary, 400), "seconds": seconds}
         self.steps.append(step.model_copy(update=ending))
         self.results.append(result)
+        self.tables += result.tables
         self._on_step(Progress(index=index, step=self.steps[-1], done=True))
         return result
 
@@ -110,13 +122,9 @@ class Research:
     def answer(self, draft: Draft, **fields: Any) -> Answer:
         """The draft with the tables it names, its citations, its coverage and the trace."""
         names = [name.lower() for name in draft.attachments]
-        tables = {table.name.lower(): table for r in self.results for table in r.tables}
-        charts = {chart.name.lower(): chart for r in self.results for chart in r.charts}
-        attached = [tables[name] for name in names if name in tables]
-        drawn = [charts[name] for name in names if name in charts]
-        notices = [*self._notices, *draft.notices]
-        if any(name not in tables and name not in charts for name in names):
-            notices.append("A table or chart that this answer refers to could not be attached.")
+        shown = [self.offered.get(name) for name in dict.fromkeys(names)]
+        attached = [table for table in shown if isinstance(table, Table)]
+        drawn = [chart for chart in shown if isinstance(chart, Chart)]
         cited = [
             *markup.CITATION.findall(draft.text),
             *(i for table in attached for i in table.sources),
@@ -127,7 +135,7 @@ class Research:
             status=draft.status,
             text=draft.text,
             model=draft.model,
-            notices=notices,
+            notices=[*self._notices, *draft.notices],
             tables=attached,
             charts=drawn,
             citations=self.sources.citations([i for i in dict.fromkeys(cited) if i in retrieved]),

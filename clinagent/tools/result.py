@@ -26,6 +26,8 @@ class ToolResult:
     analysed: ResultSet | None = None
     """The trials that an analysis ran over, which need not be the latest."""
     counts: list[Count] = field(default_factory=list)
+    computed: str = ""
+    """What model-written code printed or returned."""
 
 
 def failure(problem: str, next_step: str, coverage: Coverage | None = None) -> ToolResult:

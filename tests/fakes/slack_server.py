@@ -140,6 +140,16 @@ class FakeSlack:
         opened = [view for view in self.views if view.ts == trigger]
         return next(iter(opened or [sent for sent in self.posts if sent.response_url == url]), None)
 
+    def shortcut(self, text, *, callback="check_message", channel=CHANNEL, user=ASKER, **fields):
+        """Use a message shortcut on a colleague's message, whose text is in wire form."""
+        message = {"type": "message", "user": "U0BEN", "text": text, "ts": self._ts(), **fields}
+        payload = {"type": "message_action", "callback_id": callback, "team": {"id": TEAM}}
+        payload |= {"user": {"id": user, "team_id": TEAM}, "channel": {"id": channel}}
+        payload |= {"message": message, "message_ts": message["ts"], "action_ts": self._ts()}
+        payload |= self._interaction(channel)
+        ack = self._deliver("interactive", payload)
+        return Post({"text": text}, channel, response_url=payload["response_url"], ack=ack)
+
     def files_in(self, message):
         """The files shared in a message's thread, once the bot has nothing left to do."""
         wait_for(self.is_idle, "the bot to finish")

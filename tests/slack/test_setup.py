@@ -27,7 +27,7 @@ def keep_signal_handlers(monkeypatch):
 
 
 def test_the_manifest_asks_for_exactly_what_the_listeners_use(workspace):
-    events, commands = set(), set()
+    events, commands, shortcuts = set(), set(), set()
 
     class Recording(App):
         def event(self, name):
@@ -38,6 +38,10 @@ def test_the_manifest_asks_for_exactly_what_the_listeners_use(workspace):
             commands.add(name)
             return super().command(name)
 
+        def message_shortcut(self, name):
+            shortcuts.add(("message", name))
+            return super().message_shortcut(name)
+
     variables = workspace.environment()
     client = WebClient(variables["SLACK_BOT_TOKEN"], f"{variables['CLINAGENT_SLACK_URL']}/")
     listeners.register(Recording(client=client), agent=None)
@@ -45,6 +49,7 @@ def test_the_manifest_asks_for_exactly_what_the_listeners_use(workspace):
 
     assert set(manifest["settings"]["event_subscriptions"]["bot_events"]) == events
     assert {entry["command"] for entry in manifest["features"]["slash_commands"]} == commands
+    assert {(s["type"], s["callback_id"]) for s in manifest["features"]["shortcuts"]} == shortcuts
     scopes = {"chat:write", "commands", "files:read", "files:write"}
     scopes |= {SCOPES[event] for event in events}
     assert set(manifest["oauth_config"]["scopes"]["bot"]) == scopes

@@ -31,7 +31,7 @@ csv.field_size_limit(max(csv.field_size_limit(), 2**30))
 
 
 def sheet(data: bytes) -> Sheet:
-    text = _decoded(data)
+    text = decoded(data)
     if not text.strip():
         raise UploadError("is empty.")
     sample = text[:SAMPLE]
@@ -62,7 +62,8 @@ def _refuse_a_flood_of_ids(text: str) -> None:
             raise UploadError.too_many_ids()
 
 
-def _decoded(data: bytes) -> str:
+def decoded(data: bytes) -> str:
+    """Text in any usual encoding, with plain line ends."""
     text = data.decode(_encoding(data), errors="replace")
     text = text.replace("\ufeff", "").rstrip("\0\x1a")
     return text.replace("\r\n", "\n").replace("\r", "\n")

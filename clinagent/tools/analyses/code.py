@@ -138,6 +138,7 @@ def _result(ran: Run, workspace: _Workspace, title: str, step: int) -> ToolResul
         tables=[table] if table else [],
         coverage=workspace.coverage,
         counts=[count for loaded in workspace.loaded.values() for count in scope.totals(loaded)],
+        computed=output,
     )
 
 

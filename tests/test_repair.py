@@ -1,0 +1,165 @@
+"""The check inside the agent: repair, removal, marks, the footer and what is remembered."""
+
+import pytest
+
+from clinagent import ClinAgent
+from clinagent.agent import memory
+from tests.fakes.model import calls, error
+
+A, FAKE = "NCT99000001", "NCT99000777"
+READ = calls(("search_trials", {"nct_ids": [A], "sections": ["results"]}))
+RATIO = "The hazard ratio for cardiovascular death or hospitalization for heart failure was"
+RIGHT, WRONG = f"{RATIO} 0.78 [{A}].", f"{RATIO} 0.61 [{A}]."
+SIZE = f"The trial enrolled 2,400 participants [{A}]."
+BACK_ENDS = [
+    "openai:scripted",
+    "deepseek:deepseek-flash",
+    "deepseek:deepseek-flash+thinking",
+    "gemini:gemini-3-flash-preview",
+]
+
+
+def test_a_model_that_writes_a_wrong_hazard_ratio_is_told_the_right_one(model, agent):
+    model.script(READ, WRONG, RIGHT)
+    answer = agent.ask("Did velatrexin help?")
+
+    assert WRONG in model.requests[-1].question
+    assert "0.78" in model.requests[-1].question
+    assert (answer.text, answer.removed, answer.notices) == (RIGHT, [], [])
+    assert "0.61" not in answer.markdown
+    assert [finding.sentence for finding in answer.repaired] == [WRONG]
+    assert answer.checked.unsupported_at_first == 1
+    assert "1 figure matches its record" in answer.footer
+    assert (len(answer.steps), answer.usage.model_calls) == (1, 3)
+
+
+def test_a_model_that_insists_has_the_sentence_removed_after_one_round(model, agent):
+    model.script(READ, f"Yes. {WRONG} {SIZE}", f"Yes. {WRONG} {SIZE}", RIGHT)
+    answer = agent.ask("Did velatrexin help?")
+
+    assert (answer.text, answer.repaired, len(model.requests)) == (SIZE, [], 3)
+    (removed,) = answer.removed
+    assert removed.sentence == WRONG
+    assert "0.78" in removed.reason
+    assert "1 statement was removed" in answer.markdown
+    assert "0.61" not in answer.markdown
+    assert answer.checked.matched == 1
+
+
+def test_a_sound_answer_costs_no_repair(model, agent):
+    model.script(READ, f"{RIGHT} {SIZE}")
+    answer = agent.ask("Did velatrexin help?")
+    assert (answer.usage.model_calls, answer.checked.unsupported_at_first) == (2, 0)
+    assert "2 figures match their records" in answer.footer
+
+
+def test_when_the_repair_call_fails_the_first_draft_is_posted_less_its_failures(model, agent):
+    model.script(READ, f"{SIZE} {WRONG}", error(400))
+    answer = agent.ask("Did velatrexin help?")
+    assert (answer.status, answer.text, len(answer.removed)) == ("answered", SIZE, 1)
+
+
+def test_a_question_can_be_stopped_during_its_repair(model, agent):
+    model.script(READ, WRONG, RIGHT)
+    answer = agent.ask("Did velatrexin help?", cancelled=lambda: len(model.requests) == 3)
+    assert answer.status == "failed"
+
+
+def test_invented_ids_and_unknown_tables_go_back_too(model, agent):
+    model.script(
+        READ,
+        f"{RIGHT} It cured all [{FAKE}].\n\n[table: results]",
+        f"{RIGHT}\n\n[table: {A}-outcome-1]",
+    )
+    answer = agent.ask("Did velatrexin help?")
+
+    assert FAKE in model.requests[-1].question
+    assert f"{A}-outcome-1" in model.requests[-1].question
+    assert (len(answer.tables), len(answer.repaired), answer.notices) == (1, 2, [])
+
+
+@pytest.mark.parametrize(
+    ("claim", "shown"),
+    [
+        (WRONG, "192"),
+        (f"Yes. It cured all [{FAKE}].", "192"),
+        (f"Yes. Death from any cause had a hazard ratio of 0.51 [{A}].", "131"),
+        (f"The trial's lead sponsor is Eastgate Oncology [{A}].", "Northwind Pharma"),
+    ],
+)
+def test_when_nothing_useful_remains_the_records_own_table_is_shown(model, agent, claim, shown):
+    model.script(calls(("search_trials", {"nct_ids": [A]})), claim, claim)
+    answer = agent.ask("Tell me about VELA-HF.")
+
+    (table,) = answer.tables
+    assert shown in table.markdown
+    assert (answer.status, [citation.id for citation in answer.citations]) == ("answered", [A])
+    assert "Yes" not in answer.text
+    assert "match" not in " ".join(answer.footer)
+
+
+def test_what_cannot_be_checked_is_marked_and_only_the_check_places_a_mark(model, agent):
+    aside = f"Its newsletter had 17 issues [{A}]."
+    model.script(READ, f"{RIGHT}† {aside} Ask me for more.")
+    answer = agent.ask("Did velatrexin help?")
+    assert answer.text == f"{RIGHT} {aside}† Ask me for more."
+    assert "1 figure matches its record · † could not be fully checked" in answer.markdown
+
+
+def test_a_mark_stays_inside_its_table_row(model, agent):
+    model.script(READ, f"| Trial | Newsletters |\n| - | - |\n| [{A}] | 17 |")
+    assert agent.ask("Any newsletters?").text.endswith("| 17† |")
+
+
+def test_an_answer_written_by_code_claims_no_check(agent):
+    answer = agent.ask(A)
+    assert (answer.removed, str(answer.checked)) == ([], "")
+    assert "†" not in answer.markdown
+
+
+@pytest.mark.parametrize("spec", BACK_ENDS)
+def test_the_thread_remembers_the_answer_as_posted(model, monkeypatch, spec):
+    for name, value in model.environment(spec).items():
+        monkeypatch.setenv(name, value)
+    again = calls(("search_trials", {"nct_ids": [A]}))
+    model.script(READ, WRONG, again, f"{SIZE} {WRONG}\n\n[table: nothing]", "You are welcome.")
+    with ClinAgent() as agent:
+        first = agent.ask("Did velatrexin help?")
+        assert agent.ask("Thanks.", first.conversation).status == "answered"
+
+    history = model.requests[-1].messages
+    assert [m.text for m in history if m.role == "user"] == ["Did velatrexin help?", "Thanks."]
+    assert [m.text for m in history if m.role == "assistant" and m.text] == [SIZE]
+    assert len([m for m in history if m.role == "tool"]) == 2
+
+
+def test_a_follow_up_may_repeat_recent_counts_and_computed_figures(model, agent):
+    model.script(
+        calls(
+            ("search_trials", {"intervention": "velatrexin"}),
+            ("analyze_trials", {"code": "print(len(trials) * 1.37)"}),
+        ),
+        "I looked.",
+        "3 trials match. The computed score is 4.11.",
+    )
+    first = agent.ask("Velatrexin trials?")
+    tally = agent.ask("How many, again?", first.conversation).checked
+    assert (tally.matched, tally.counted, tally.computed) == (0, 1, 1)
+
+
+def test_old_turns_give_up_their_counts_and_keep_their_ids():
+    notes = {"retrieved": [A], "counts": [["Trials", 3]], "computed": ["4.11"]}
+    turns = []
+    for number in range(20):
+        turn = memory.Turn(id=str(number), asker=None, notes=notes, question="", messages=[])
+        turns = memory.trimmed([*turns, turn])
+    assert len(memory.notes(turns).computed) == memory.TURNS_WITH_FIGURES
+    assert turns[0]["notes"]["retrieved"] == [A]
+
+
+def test_the_terminals_trace_says_what_was_repaired_and_removed_and_why(model, clinagent):
+    model.script(READ, f"{WRONG} It cured all [{FAKE}].", f"{RIGHT} It cured all [{FAKE}].")
+    answer, trace = clinagent("ask", "Did it help?", "--trace").out.split("Reasoning")
+    assert FAKE not in answer
+    assert f"Sent back to the model, which changed it: {WRONG}" in trace
+    assert f"Removed by the check: It cured all [{FAKE}].\n   No record of {FAKE}" in trace
