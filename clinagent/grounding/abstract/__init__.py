@@ -1,0 +1,54 @@
+"""Judging a clause against a paper's title and abstract."""
+
+from clinagent.grounding.abstract import series
+from clinagent.grounding.abstract.effects import judge_effects
+from clinagent.grounding.abstract.figures import rule_on
+from clinagent.grounding.abstract.mentions import OWN, Mention
+from clinagent.grounding.abstract.paper import read_paper
+from clinagent.grounding.abstract.sentence import Sentence
+from clinagent.grounding.abstract.study import judge_dates, judge_design, judge_phase
+from clinagent.grounding.abstract.terms import VAGUE
+from clinagent.grounding.claim import Clause, Judgement
+from clinagent.records.article import Article
+
+__all__ = ["judge"]
+
+
+def judge(clause: Clause, article: Article) -> list[Judgement]:
+    if article.is_citation_only:
+        return _without_abstract(clause)
+    paper = read_paper(article.title, article.abstract)
+    about_study = [
+        judgement
+        for check in (judge_dates, judge_phase, judge_design)
+        for judgement in check(clause, article, paper)
+    ]
+    if not article.abstract:
+        return about_study + _without_abstract(clause)
+    sentence = Sentence(clause.text, clause.figures, paper.vocabulary)
+    claims, _ = series.read(sentence, [])
+    for claim in claims:
+        _fill_silence(claim, paper.vocabulary.terms(clause.context))
+    rulings = rule_on(claims, paper)
+    return [
+        *about_study,
+        *(
+            Judgement(r.claim.figure.start, r.claim.figure.end, r.verdict, r.reason)
+            for r in rulings
+        ),
+        *judge_effects(sentence, rulings, paper),
+    ]
+
+
+def _without_abstract(clause: Clause) -> list[Judgement]:
+    reason = "There is no abstract to check it against."
+    return [Judgement(figure.start, figure.end, "unchecked", reason) for figure in clause.figures]
+
+
+def _fill_silence(claim: Mention, context: frozenset[str]) -> None:
+    """Takes the group, or what is measured, from the context if the claim names none."""
+    groups = claim.sentence.groups(context)
+    if not claim.own - claim.groups - VAGUE:
+        claim.weights.update(dict.fromkeys(context - groups, OWN))
+    if not claim.groups and not claim.is_unplaced:
+        claim.weights.update(dict.fromkeys(groups, OWN))

@@ -1,0 +1,118 @@
+"""The closed list of sums that a careful writer may do with an abstract's figures."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import combinations
+
+from clinagent.grounding.abstract import tables
+from clinagent.grounding.abstract.mentions import Mention
+from clinagent.grounding.abstract.series import kind_of
+from clinagent.grounding.abstract.terms import VAGUE, term
+
+_CHANGE = re.compile(
+    rf"\b(?:{tables.MORE}|{tables.LESS}|{tables.RISE}|{tables.FALL}|{tables.BETTER}"
+    r"|differ\w+|gap|points?|extra|additional|by)\b",
+    re.IGNORECASE,
+)
+
+
+def derivations(claim: Mention, facts: list[Mention]) -> list[Mention]:
+    """Facts worked out in the ways that the claim's wording allows."""
+    figure = claim.figure
+    is_change = bool(_CHANGE.search(claim.sentence.text, *claim.part))
+    stated = [
+        f for f in facts if f.figure.role == "value" and f.figure.start not in f.sentence.labels
+    ]
+    found: list[Mention] = []
+    if figure.unit == "%":
+        found += _shares(stated, facts)
+        found += _relative_changes(facts) if is_change else []
+    if is_change:
+        found += _differences(stated)
+    elif kind_of(claim)[2]:
+        found += _sums(claim, stated)
+    return found
+
+
+def _worked(fact: Mention, value: float, unit: str, working: str) -> Mention:
+    text = f"{value:.3g}{unit if unit == '%' else ''} ({working})"
+    figure = replace(fact.figure, text=text, value=value, unit=unit, role="value", hedge="")
+    return replace(fact, figure=figure)
+
+
+def _shares(stated: list[Mention], facts: list[Mention]) -> Iterator[Mention]:
+    counts = [fact for fact in stated if kind_of(fact)[2]]
+    people = [c for c in counts if term("patient") in c.counted] or counts
+    for count in counts:
+        wholes = [f for f in facts if f.figure.role == "denominator" and _of(f, count)]
+        if not wholes:
+            sizes = [
+                c for c in counts if c.groups & count.groups and c.sentence is not count.sentence
+            ]
+            nearby = [c for c in counts if c.sentence is count.sentence and c.part == count.part]
+            wholes = nearby + (sizes[:2] or people[:2])
+        for whole in wholes:
+            part, size = count.figure, whole.figure
+            if 0 < part.value < size.value:
+                yield _worked(
+                    count, 100 * part.value / size.value, "%", f"{part.text} of {size.text}"
+                )
+
+
+def _of(denominator: Mention, count: Mention) -> bool:
+    part = denominator.figure.of
+    return denominator.sentence is count.sentence and bool(
+        part and part.start == count.figure.start
+    )
+
+
+def _relative_changes(facts: list[Mention]) -> Iterator[Mention]:
+    for fact in facts:
+        if fact.figure.role == "ratio":
+            change = (fact.figure.value - 1) * 100
+            yield _worked(fact, change, "%", f"a ratio of {fact.figure.text}")
+
+
+def _comparisons(stated: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
+    """Pairs of figures that measure one thing in different groups."""
+    for a, b in combinations(stated, 2):
+        if a.sentence is b.sentence and a.part != b.part and kind_of(a) == kind_of(b):
+            measured = [m.own - m.groups - VAGUE for m in (a, b)]
+            between = [m for m in stated if m.sentence is a.sentence and kind_of(m) == kind_of(a)]
+            is_next = between.index(b) == between.index(a) + 1
+            if (
+                measured[0] == measured[1]
+                or (is_next and measured[0] & measured[1])
+                or len(between) == 2
+            ):
+                yield a, b
+
+
+def _joined(a: Mention, b: Mention) -> Mention:
+    weights = {
+        word: max(a.weights.get(word, 0), b.weights.get(word, 0)) for word in a.weights | b.weights
+    }
+    return replace(a, weights=weights, is_unplaced=False)
+
+
+def _differences(stated: list[Mention]) -> Iterator[Mention]:
+    for a, b in _comparisons(stated):
+        gap = abs(a.figure.value - b.figure.value)
+        unit = "percentage points" if a.figure.unit == "%" else a.figure.unit
+        yield _worked(_joined(a, b), gap, unit, f"{a.figure.text} against {b.figure.text}")
+
+
+def _sums(claim: Mention, stated: list[Mention]) -> Iterator[Mention]:
+    pairs = list(_comparisons([fact for fact in stated if kind_of(fact)[2]]))
+    sets = [[a, b] for a, b in pairs]
+    sets += [[a, b, d] for a, b in pairs for c, d in pairs if b is c]
+    for members in sets:
+        # A total cannot be one group's figure.
+        named = [
+            bool(claim.groups & m.groups - members[i - 1].groups) for i, m in enumerate(members)
+        ]
+        if sum(named) != 1 or claim.sentence.comparators:
+            total = sum(member.figure.value for member in members)
+            working = " plus ".join(member.figure.text for member in members)
+            yield _worked(_joined(members[0], members[-1]), total, "", working)

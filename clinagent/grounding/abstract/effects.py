@@ -1,0 +1,176 @@
+"""Judging words for an effect: significant or not, superior, higher or lower."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from clinagent.grounding.abstract.figures import Ruling, p_values, quote
+from clinagent.grounding.abstract.mentions import Mention
+from clinagent.grounding.abstract.paper import Paper
+from clinagent.grounding.abstract.sentence import Sentence, Span
+from clinagent.grounding.abstract.tables import BETTER, FALL, LESS, MORE, RISE, WORSE
+from clinagent.grounding.abstract.terms import VAGUE
+from clinagent.grounding.claim import Judgement
+
+ALPHA = 0.05
+_TURN = re.compile(r"\b(?:but|whereas|while|although|though|however)\b|;(?![^()\[\]]*[)\]])")
+_EFFECT = rf"{MORE}|{LESS}|{RISE}|{FALL}|{BETTER}|{WORSE}"
+_NOT = r"(?:\b(?:not|no|neither|nor|without|failed to|short of|missed)|n['’]t)"
+_NO_EFFECT = re.compile(
+    rf"{_NOT}(?: [\w\-]+){{0,3}}? (?:significan\w+|differ\w*|effects?|associat\w+|benefit|affect\w*"
+    rf"|correlat\w+|related|change[ds]?|{_EFFECT})\b"
+    r"|\b(?:non-?|in)significant\w*|\b(?:similar|comparable|unchanged|unaffected)\b",
+    re.IGNORECASE,
+)
+_SIGNIFICANT = re.compile(
+    r"(?<!clinically[ \-])\bsignificant(?:ly)?\b|statistical significance|\bsuperior(?= to)", re.I
+)
+_DIRECTION = re.compile(
+    rf"\b(?:(?P<more>{MORE})|(?P<less>{LESS})|(?P<rise>{RISE})|(?P<fall>{FALL})"
+    rf"|(?P<better>{BETTER})|(?P<worse>{WORSE}))\b(?! than \d)",
+    re.IGNORECASE,
+)
+_AIM = re.compile(r"\b(?:whether|aim\w*|hypothes\w+|sought|may|might|could|unknown|unclear)\b|^To ")
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A stretch of a sentence that reports one finding."""
+
+    sentence: Sentence
+    span: Span
+
+    def search(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        return pattern.search(self.sentence.text, *self.span)
+
+    def holds(self, mention: Mention) -> bool:
+        start, end = self.span
+        return mention.sentence is self.sentence and start <= mention.figure.start < end
+
+    @property
+    def terms(self) -> frozenset[str]:
+        return self.sentence.terms(*self.span) - VAGUE
+
+    @property
+    def sides(self) -> tuple[frozenset[str], frozenset[str]]:
+        """What it speaks of, and what that is compared with."""
+        spans = [s for s in self.sentence.comparators if self.span[0] <= s[0] < self.span[1]]
+        other = frozenset().union(*(self.sentence.terms(*span) for span in spans)) - VAGUE
+        return self.terms - other, other
+
+
+def judge_effects(claim: Sentence, rulings: list[Ruling], paper: Paper) -> Iterator[Judgement]:
+    for said in _statements(claim):
+        denial = said.search(_NO_EFFECT)
+        strong = denial or said.search(_SIGNIFICANT)
+        words = strong or said.search(_DIRECTION)
+        if not words:
+            continue
+        facts = [
+            r.fact for r in rulings if r.fact and r.verdict == "supported" and said.holds(r.claim)
+        ]
+        facts = [fact for fact in facts if fact.figure.start not in fact.sentence.labels]
+        findings = _findings(said, paper)
+        tested = [
+            (fact, found) for fact in facts if (found := _is_significant(fact, paper)) is not None
+        ]
+        votes: list[tuple[Sentence, bool]] = []
+        if strong and tested:
+            votes = [(fact.sentence, found != bool(denial)) for fact, found in tested]
+        elif strong or not facts:
+            shown = [(f, _shows_effect(f, paper, strictly=bool(strong))) for f in findings]
+            votes = [(f.sentence, found != bool(denial)) for f, found in shown if found is not None]
+        if not denial and (not votes or any(agrees for _, agrees in votes)):
+            ways = [
+                (f.sentence, same) for f in findings if (same := _same_way(said, f)) is not None
+            ]
+            if (ways and not any(same for _, same in ways)) or not strong:
+                votes = ways
+        agreed = {agrees for _, agrees in votes}
+        if len(agreed) == 1:
+            reason = f"The abstract says: {quote(votes[0][0].written)}"
+            yield Judgement(*words.span(), "supported" if True in agreed else "unsupported", reason)
+        elif (strong and "signific" in words[0].lower()) or (votes and not facts):
+            yield Judgement(*words.span(), "unchecked", "The abstract does not plainly say so.")
+
+
+def _statements(sentence: Sentence) -> list[Statement]:
+    cuts = [0, *(turn.start() for turn in _TURN.finditer(sentence.text)), len(sentence.text)]
+    return [Statement(sentence, span) for span in zip(cuts, cuts[1:], strict=False)]
+
+
+def _findings(said: Statement, paper: Paper) -> list[Statement]:
+    """The statements that use most of the claim's words, best first."""
+
+    def worth(words: frozenset[str]) -> float:
+        return sum(0.5 if word in paper.topic else 1 for word in words)
+
+    wanted = said.terms & paper.vocabulary.known | {t for t in said.terms if t[0] in "#@"}
+    outcome = wanted - said.sentence.groups(wanted)
+    scored = [
+        (worth(wanted & finding.terms), finding)
+        for sentence in paper.reports
+        if not _AIM.search(sentence.text)
+        for finding in _statements(sentence)
+        if outcome & finding.terms
+        if finding.search(_DIRECTION) or _shows_effect(finding, paper, strictly=False) is not None
+    ]
+    best = max((score for score, _ in scored), default=0)
+    if best < 0.5 * worth(wanted) + 0.25 * worth(said.terms - wanted):
+        return []
+    return [finding for score, finding in scored if score > best - 0.5]
+
+
+def _is_significant(fact: Mention, paper: Paper) -> bool | None:
+    tests = [fact] if fact.figure.role == "p" else p_values(fact, paper)
+    if tests and not re.search(r"non-?inferior", fact.sentence.text):
+        p = tests[0].figure
+        is_below = p.value < ALPHA or (p.value == ALPHA and p.hedge == "less than")
+        return None if p.value == ALPHA and not p.hedge else is_below and p.hedge != "more than"
+    limits = [
+        other.figure.value
+        for other in paper.facts
+        if other.sentence is fact.sentence and other.figure.role in ("lower", "upper")
+        if (of := other.figure.of) and of.role == "ratio" and of.start == fact.figure.start
+    ]
+    return not min(limits) < 1 < max(limits) if limits[1:] and 1 not in limits else None
+
+
+def _shows_effect(finding: Statement, paper: Paper, *, strictly: bool) -> bool | None:
+    """Whether it reports an effect. Strictly, that takes a test or the word "significant"."""
+    denies = finding.search(_NO_EFFECT)
+    affirms = _SIGNIFICANT.search(_NO_EFFECT.sub("", finding.sentence.text[slice(*finding.span)]))
+    if denies or affirms:
+        return None if denies and affirms else not denies
+    tests = {_is_significant(fact, paper) for fact in paper.facts if finding.holds(fact)} - {None}
+    if len(tests) == 1:
+        return tests.pop()
+    return True if not strictly and not tests and finding.search(_DIRECTION) else None
+
+
+def _direction(statement: Statement) -> tuple[str, int] | None:
+    """The scale, and which way along it. "A smaller fall" is a way up."""
+    words = list(_DIRECTION.finditer(statement.sentence.text, *statement.span))
+    kinds = [word.lastgroup or "" for word in words]
+    ways = {
+        (
+            "merit" if kind in ("better", "worse") else "size",
+            -1 if kind in ("less", "fall", "worse") else 1,
+        )
+        for kind in kinds
+    }
+    if len(words) == 2 and kinds[0] in ("more", "less") and words[1].start() - words[0].end() < 25:
+        scale = "merit" if kinds[1] in ("better", "worse") else "size"
+        return f"change in {scale}", 1 if kinds[0] == "more" else -1
+    return ways.pop() if len(ways) == 1 else None
+
+
+def _same_way(said: Statement, finding: Statement) -> bool | None:
+    claimed, found = _direction(said), _direction(finding)
+    if not claimed or not found or claimed[0] != found[0] or finding.search(_NO_EFFECT):
+        return None
+    (subject, other), (its_subject, its_other) = said.sides, finding.sides
+    is_turned = bool(subject & its_other), bool(other & its_subject)
+    if other & its_other or not any(is_turned):
+        return claimed == found
+    return claimed != found if all(is_turned) else None

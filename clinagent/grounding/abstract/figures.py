@@ -1,0 +1,187 @@
+"""Judging each figure of a claim by the facts that its words could be about."""
+
+import re
+from dataclasses import dataclass
+
+from clinagent.answer import Verdict
+from clinagent.grounding.abstract import fit
+from clinagent.grounding.abstract.derived import derivations
+from clinagent.grounding.abstract.mentions import Mention
+from clinagent.grounding.abstract.paper import Paper
+from clinagent.grounding.abstract.series import kind_of
+from clinagent.grounding.abstract.values import has_value, is_comparable, way
+
+_QUOTE = 260
+_RANK: dict[Verdict, int] = {"supported": 2, "unchecked": 1, "unsupported": 0}
+
+
+@dataclass(frozen=True)
+class Ruling:
+    claim: Mention
+    verdict: Verdict
+    reason: str
+    fact: Mention | None = None
+
+
+def rule_on(claims: list[Mention], paper: Paper) -> list[Ruling]:
+    rulings: list[Ruling] = []
+    labels = [claim for claim in claims if claim.figure.start in claim.sentence.labels]
+    for claim in claims:
+        if claim not in labels:
+            rulings.append(_companion(claim, rulings, paper) or _estimate(claim, paper))
+    return rulings + [_label(claim, paper) for claim in labels]
+
+
+def quote(text: str, around: int = 0) -> str:
+    start = max(0, min(around - _QUOTE // 2, len(text) - _QUOTE))
+    end = start + _QUOTE
+    return f"“{'…' * (start > 0)}{text[start:end]}{'…' * (end < len(text))}”"
+
+
+def p_values(fact: Mention, paper: Paper) -> list[Mention]:
+    """The p-values that close the comparison which the fact is part of."""
+    found: list[Mention] = []
+    for other in paper.facts:
+        if other.sentence is fact.sentence and other.figure.start > fact.figure.start:
+            if other.figure.role == "p":
+                found.append(other)
+            elif found and other.figure.role in ("value", "ratio"):
+                break
+    return found
+
+
+def _ruling(claim: Mention, verdict: Verdict, fact: Mention, lead_in: str = "") -> Ruling:
+    figure = fact.figure
+    written = fact.sentence.written[figure.start : fact.sentence.end_of(figure)]
+    value = written if written.startswith(figure.text) else figure.text
+    words = quote(fact.sentence.written, figure.start)
+    return Ruling(claim, verdict, f"{lead_in}The abstract gives {value}: {words}", fact)
+
+
+def _companion(claim: Mention, earlier: list[Ruling], paper: Paper) -> Ruling | None:
+    """An interval, denominator or p-value must be the one that goes with its estimate."""
+    figure = claim.figure
+    matched = [(r.claim.figure, r.fact) for r in earlier if r.fact and r.verdict == "supported"]
+    options: list[Mention] = []
+    if figure.role == "p":
+        since = max(
+            (r.claim.figure.start for r in earlier if r.claim.figure.role == "p"), default=-1
+        )
+        heads = [fact for said, fact in matched if said.start > since and not said.of]
+        ratios = [fact for fact in heads if fact.figure.role == "ratio"]
+        options = [p for fact in ratios[-1:] or heads for p in p_values(fact, paper)]
+    elif figure.of:
+        options = [
+            other
+            for said, fact in matched
+            if said.start == figure.of.start and said.unit in (fact.figure.unit, "%", "fold")
+            for other in paper.facts
+            if other.sentence is fact.sentence and other.figure.role == figure.role
+            if other.figure.of and other.figure.of.start == fact.figure.start
+        ]
+    if not options:
+        return None
+    if right := next((fact for fact in options if has_value(claim, fact)), None):
+        return _ruling(claim, "supported", right)
+    if figure.role in ("lower", "upper") and _is_restated_limit(claim, options[0], paper):
+        return _ruling(claim, "supported", options[0])
+    return _ruling(claim, "unsupported", options[0])
+
+
+def _is_restated_limit(claim: Mention, limit: Mention, paper: Paper) -> bool:
+    """A fall of 21% to 48%, for limits of -48% and -21%, or of 0.52 and 0.79."""
+    estimate = limit.figure.of
+    for other in paper.facts:
+        stated = other.figure
+        if estimate and other.sentence is limit.sentence and stated.of == estimate:
+            if estimate.role == "ratio" and claim.figure.of and claim.figure.of.unit == "%":
+                if claim.figure.has_size((stated.value - 1) * 100):
+                    return True
+            elif stated.value < 0 and claim.figure.equals(-stated.value):
+                return True
+    return False
+
+
+def _label(claim: Mention, paper: Paper) -> Ruling:
+    """A time point, dose or age band, which has already had its say in choosing the facts."""
+    alike = [fact for fact in paper.facts if is_comparable(claim, fact)]
+    if claim.figure.role == "value":
+        return _estimate(claim, paper)
+    right = [fact for fact in alike if has_value(claim, fact) and not fact.counted]
+    if right:
+        return _ruling(claim, "supported", max(right, key=lambda f: fit.score(claim, f, paper)))
+    return _missing(claim, alike, paper)
+
+
+def _estimate(claim: Mention, paper: Paper) -> Ruling:
+    stated = [fact for fact in paper.facts if is_comparable(claim, fact)]
+    best = _best(claim, stated, stated, paper)
+    if claim.figure.role == "value" and not (best and best.verdict == "supported"):
+        worked = [f for f in derivations(claim, paper.facts) if is_comparable(claim, f)]
+        other = _best(claim, worked, stated + worked, paper)
+        # A figure that stands in the abstract for something else is likelier a slip than a sum.
+        if other and (not best or (other.verdict == "supported" and claim.figure.step < 1)):
+            return other
+    return best or _missing(claim, stated, paper)
+
+
+def _best(
+    claim: Mention, facts: list[Mention], field: list[Mention], paper: Paper
+) -> Ruling | None:
+    right = [fact for fact in facts if has_value(claim, fact)]
+    right.sort(key=lambda fact: -fit.score(claim, fact, paper))
+    rivals = [fact for fact in field if not has_value(claim, fact)]
+    rulings = [_contest(claim, fact, rivals, paper) for fact in right]
+    return max(rulings, key=lambda ruling: _RANK[ruling.verdict], default=None)
+
+
+def _contest(claim: Mention, fact: Mention, rivals: list[Mention], paper: Paper) -> Ruling:
+    if way(claim) * way(fact) < 0:
+        return _ruling(claim, "unsupported", fact, "The change is in the other direction. ")
+    if fit.is_about_another_thing(claim, fact):
+        return _ruling(claim, "unsupported", fact, "That figure is for something else. ")
+    if fact.figure.role == "ratio" and fit.is_reversed(claim, fact):
+        return _ruling(claim, "unsupported", fact, "The comparison is the other way round. ")
+    doubt = fit.is_unrelated(claim, fact, paper) or (fact.is_unplaced and _picks_a_side(claim))
+    for rival in sorted(rivals, key=lambda rival: -fit.score(claim, rival, paper)):
+        if (
+            kind_of(rival) != kind_of(fact)
+            or (rival.figure.start == fact.figure.start
+            and rival.sentence is fact.sentence)
+        ):
+            continue
+        against, in_favor = fit.lead(claim, rival, fact, paper)
+        needed = 0.5 if rival.sentence is fact.sentence else 0.95
+        if against >= needed + 3 * in_favor:
+            lead_in = f"{claim.figure.text} is the figure for something else. "
+            return _ruling(claim, "unsupported", rival, lead_in)
+        doubt = doubt or against >= needed + 1.3 * in_favor
+    if doubt:
+        return _ruling(claim, "unchecked", fact, "It is unclear that this is the same thing. ")
+    return _ruling(claim, "supported", fact)
+
+
+def _picks_a_side(claim: Mention) -> bool:
+    return bool(claim.groups) and not claim.is_unplaced
+
+
+def _missing(claim: Mention, alike: list[Mention], paper: Paper) -> Ruling:
+    figure = claim.figure
+    same_number = [
+        f for f in paper.facts if f.figure.value == figure.value and f.figure.role != "level"
+    ]
+    of_a_kind = [fact for fact in alike if kind_of(fact) == kind_of(claim)] or alike
+    nearest = max(same_number + of_a_kind, key=lambda f: fit.score(claim, f, paper), default=None)
+    is_small_count = kind_of(claim)[2] and figure.value <= 5
+    is_unread = not same_number and re.search(
+        rf"(?<![\w.,]){re.escape(figure.text)}(?!\w|[.,·]\d)", paper.text, re.IGNORECASE
+    )
+    # "Two groups" can be true of an abstract that never counts them.
+    is_uncounted = is_small_count and not any(claim.counted & fact.counted for fact in alike)
+    if is_unread or is_uncounted or (figure.role == "level" and not alike):
+        return Ruling(
+            claim, "unchecked", f"The abstract does not plainly say what {figure.text} is."
+        )
+    if nearest and fit.score(claim, nearest, paper) >= 0.5:
+        return _ruling(claim, "unsupported", nearest)
+    return Ruling(claim, "unsupported", f"The abstract has no such figure as {figure.text}.")

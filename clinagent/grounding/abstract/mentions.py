@@ -1,0 +1,160 @@
+"""Sharing out a sentence's words among its figures. Claims and abstracts are read alike.
+
+A sentence is cut into parts at the joints between its figures. A figure owns the words of its
+part, takes over those that its part leaves unsaid, and is loosely tied to the rest.
+"""
+
+import re
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from clinagent.grounding.abstract.sentence import Sentence, Span
+from clinagent.grounding.abstract.terms import VAGUE
+from clinagent.grounding.figure import Figure
+
+COUNTED, OWN, IMPLIED, LOOSE = 1.5, 1.0, 0.45, 0.25
+Weights = dict[str, float]
+
+_VERSUS = r"\b(?:vs\b\.?|versus|compared (?:with|to)|against|than)"
+_JUST_BEFORE = r"(?= (?:(?:in|by|only|just|about|an?|of) )*[+<>]?$)"
+# The surest joint first.
+_CLAUSE_JOINTS = [r";", r"\b(?:whereas|while|but|although)\b", r", and\b", r"\band\b", r","]
+_JOINTS = [
+    *_CLAUSE_JOINTS[:2],
+    rf"(?:{_VERSUS}|\band|\bor|\bto){_JUST_BEFORE}",
+    r", and\b",
+    r"\b(?:vs\b\.?|versus|compared (?:with|to))",
+    *_CLAUSE_JOINTS[3:],
+]
+_VERB = re.compile(r"\b(?:had|were|was|experienced|developed|achieved|reported|died|showed)\b")
+_NOUN = re.compile(
+    r"(?: ?[(\[][^()\[\]]*[)\]])?"
+    r"((?:[ \-](?!(?:in|of|on|with|and|or|to|for|at|from|vs|versus|w[ea]\w+|ha[ds])\b)[^\W\d]\w*){1,3})"
+)
+
+
+@dataclass(eq=False)
+class Mention:
+    figure: Figure
+    sentence: Sentence
+    weights: Weights
+    """How closely each term of the sentence is tied to the figure."""
+    part: Span
+    is_unplaced: bool = False
+    """It is one of "a vs b", and nothing says which group is which."""
+    counted: frozenset[str] = field(default_factory=frozenset)
+
+    @property
+    def own(self) -> frozenset[str]:
+        return frozenset(term for term, weight in self.weights.items() if weight >= OWN)
+
+    @property
+    def groups(self) -> frozenset[str]:
+        return self.sentence.groups(self.own)
+
+
+def find_mentions(sentence: Sentence) -> list[Mention]:
+    found = _read(sentence, (0, len(sentence.text)), dict.fromkeys(sentence.all_terms, LOOSE))
+    by_start = {mention.figure.start: mention for mention in found}
+    for mention in found:
+        figure = mention.figure
+        if figure.of and figure.of.start in by_start:
+            mention.weights = by_start[figure.of.start].weights
+        elif figure.role == "value" and not figure.unit and figure.step >= 1:
+            noun = _NOUN.match(sentence.text, figure.end)
+            mention.counted = sentence.terms(*noun.span(1)) if noun else frozenset()
+            mention.weights |= dict.fromkeys(mention.counted - mention.groups, COUNTED)
+    return sorted(found, key=lambda mention: mention.figure.start)
+
+
+def _read(sentence: Sentence, span: Span, outer: Weights) -> list[Mention]:
+    """The mentions in the whole sentence or in one bracket, given the words outside it."""
+    heads = [f for f in sentence.figures if f.start not in sentence.labels and not f.of]
+    brackets = [
+        (start, end)
+        for start, end in _brackets(sentence.text, span)
+        if any(start <= figure.start < end for figure in heads)
+    ]
+
+    def is_here(figure: Figure) -> bool:
+        inside = any(start <= figure.start < end for start, end in brackets)
+        return span[0] <= figure.start < span[1] and not inside
+
+    def terms(start: int, end: int) -> frozenset[str]:
+        edges = [start]
+        for skipped in sorted(brackets + sentence.comparators):
+            if skipped[0] < end and skipped[1] > start:
+                edges += [max(skipped[0], edges[-1]), max(skipped[1], edges[-1])]
+        edges.append(end)
+        return frozenset().union(*map(sentence.terms, edges[::2], edges[1::2]))
+
+    anchors = sorted(brackets + [(f.start, sentence.end_of(f)) for f in heads if is_here(f)])
+    cuts = [_joint(sentence, a[1], b[0], b in brackets) for a, b in pairwise(anchors)]
+    parts = list(pairwise([span[0], *(cut for cut in cuts if cut is not None), span[1]]))
+    mentions: list[Mention] = []
+    lead: frozenset[str] = frozenset()
+    implied: frozenset[str] = frozenset()
+    for start, end in parts:
+        first = next((a for a, _ in anchors if start <= a < end), end)
+        before, after = terms(start, first), terms(first, end)
+        is_elliptical = not before - sentence.groups(before) - VAGUE - _times(before)
+        # "40% of men and 20% of women had nausea"
+        verb = _VERB.search(sentence.text, max(end, parts[-1][0]), span[1])
+        shares_ending = verb and not _VERB.search(sentence.text, start, end) and not lead | before
+        ending = terms(verb.start(), span[1]) if verb and shares_ending else frozenset()
+        weights = dict(outer)
+        for term in implied | terms(max(end, anchors[-1][1]) if anchors else end, span[1]):
+            weights[term] = max(weights.get(term, 0), IMPLIED)
+        unsaid = lead if is_elliptical else sentence.groups(lead) | _times(lead)
+        for tier in (ending, unsaid, before, after):
+            weights = claim_terms(sentence, weights, tier)
+        lead = before | {term for term in unsaid if weights[term] >= OWN}
+        implied |= before
+        here = [f for f in sentence.figures if start <= f.start < end and is_here(f)]
+        mentions += [Mention(figure, sentence, dict(weights), (start, end)) for figure in here]
+        for left, right in brackets:
+            if start <= left < end:
+                mentions += _read(sentence, (left + 1, right - 1), weights)
+    return mentions
+
+
+def claim_terms(sentence: Sentence, weights: Weights, terms: frozenset[str]) -> Weights:
+    """The weights with these terms as a figure's own. A nearer group or time displaces another."""
+    displaced: frozenset[str] = frozenset()
+    for pick in (sentence.groups, _times):
+        if pick(terms):
+            displaced |= pick(frozenset(weights))
+    lowered = {term: min(weights[term], IMPLIED) for term in displaced}
+    return weights | lowered | dict.fromkeys(terms, OWN)
+
+
+def _times(terms: frozenset[str]) -> frozenset[str]:
+    return frozenset(term for term in terms if term.startswith("@"))
+
+
+def _joint(sentence: Sentence, start: int, end: int, before_bracket: bool) -> int | None:
+    gap = sentence.text[start:end]
+    for figure in sentence.figures:
+        # The punctuation of an interval joins nothing.
+        if figure.of and start <= figure.start < end:
+            passed = figure.end - start
+            gap = " " * passed + gap[passed:]
+    for left, right in _brackets(gap, (0, len(gap))):
+        gap = gap[:left] + " " * (right - left) + gap[right:]
+    for joint in _CLAUSE_JOINTS if before_bracket else _JOINTS:
+        if match := re.search(joint, gap):
+            return start + match.start()
+    return None
+
+
+def _brackets(text: str, span: Span) -> list[Span]:
+    """The outermost brackets in the span."""
+    found, opened = [], []
+    for mark in re.compile(r"[()\[\]]").finditer(text, *span):
+        if mark[0] in "([":
+            opened.append(mark.start())
+        elif opened:
+            start = opened.pop()
+            if not opened:
+                found.append((start, mark.end()))
+    return found

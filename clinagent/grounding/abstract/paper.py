@@ -1,0 +1,66 @@
+"""A paper, read once into sentences and the facts that they state."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+from clinagent.grounding import sentences
+from clinagent.grounding.abstract import series
+from clinagent.grounding.abstract.mentions import IMPLIED, OWN, Mention
+from clinagent.grounding.abstract.sentence import Sentence
+from clinagent.grounding.abstract.terms import Vocabulary, term
+from clinagent.grounding.numbers import find_figures
+from clinagent.records.article import Passage
+
+_PREAMBLE = re.compile(r"background|introduction|importance|context|objective|aim|purpose", re.I)
+_PRIMARY = re.compile(
+    r"primary (?:\w+ )?(?:outcome|end ?-?point)(?: measure)?(?: of this study)?"
+    r"(?: was|,| \()([^.;]{5,200})",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True)
+class Paper:
+    text: str
+    vocabulary: Vocabulary
+    topic: frozenset[str]
+    """The title's terms, which any sentence about the paper may use."""
+    reports: list[Sentence]
+    """The sentences, without those that only set the scene."""
+    facts: list[Mention]
+
+
+@lru_cache(maxsize=256)
+def read_paper(title: str, abstract: tuple[Passage, ...]) -> Paper:
+    passages = [Passage("", title), *abstract]
+    text = "\n".join(passage.text for passage in passages)
+    vocabulary = Vocabulary(text)
+    reports, facts = [], []
+    compared: series.Names = []
+    for passage in passages:
+        for written in _sentences(passage.text):
+            sentence = Sentence(written, find_figures(written), vocabulary)
+            mentions, compared = series.read(sentence, compared)
+            facts += mentions
+            if not _PREAMBLE.match(passage.label):
+                reports.append(sentence)
+    if primary := _PRIMARY.search(text):
+        _link_primary_outcome(facts, vocabulary.terms(primary[1]))
+    return Paper(text, vocabulary, vocabulary.terms(title), reports, facts)
+
+
+def _sentences(text: str) -> list[str]:
+    # The letter keeps an opening "1." or ">" from being read as Markdown.
+    found = [unit.text for unit in sentences.split(f"x {text}")]
+    return [found[0][2:], *found[1:]]
+
+
+def _link_primary_outcome(facts: list[Mention], definition: frozenset[str]) -> None:
+    """Lets "the primary outcome" and its definition stand for each other."""
+    primary = term("primary")
+    for fact in facts:
+        if primary in fact.own:
+            fact.weights.update({t: OWN for t in definition if t not in fact.weights})
+        elif definition <= fact.own and term("secondary") not in fact.weights:
+            fact.weights.setdefault(primary, IMPLIED)

@@ -1,0 +1,84 @@
+"""A sentence with its figures and terms in place."""
+
+import re
+from dataclasses import replace
+
+from clinagent.grounding.abstract.tables import DAYS_IN, DOSE_UNITS
+from clinagent.grounding.abstract.terms import Vocabulary
+from clinagent.grounding.figure import Figure
+from clinagent.grounding.numbers import plain_digits
+from clinagent.grounding.units import unit_after
+
+Span = tuple[int, int]
+
+_ABOUT_AGE = re.compile(r"\b(?:age[ds]?|older|younger|olds?)\b", re.IGNORECASE)
+_AVERAGE = re.compile(r"\b(?:mean|median|average)\b[^;]{0,45}$", re.IGNORECASE)
+_UPWARDS = re.compile(r"\+|(?: years?)?(?: of age| old)? (?:or|and) (?:older|over|above|more)")
+_DOWNWARDS = re.compile(r"(?: years?)?(?: of age| old)? (?:or|and) (?:younger|under|below|less)")
+_BAND = re.compile(r"[<>≤≥] ?\d+ years|\d+[-–]\d+ years")
+_COMPARATOR = re.compile(
+    r"\b(?:than|compared (?:with|to)|in comparison (?:with|to)|relative to|versus|vs\b\.?|against"
+    r"|(?:superior|inferior) to)(?P<name>(?: (?!(?:was|were|had|and|but|at|after|by|when)\b)"
+    r"[^\s,;:()\[\]]+){1,7})",
+    re.IGNORECASE,
+)
+
+
+class Sentence:
+    def __init__(self, text: str, figures: list[Figure], vocabulary: Vocabulary) -> None:
+        self.written = text
+        self.text = plain_digits(text)
+        self.vocabulary = vocabulary
+        self.figures = [self._as_band(figure) for figure in figures]
+        self.labels = {f.start: label for f in self.figures if (label := self._label(f))}
+        """Figures that pick out a time, a dose or an age band act as words too."""
+        wordy = self.text
+        for figure in self.figures:
+            end = self.end_of(figure)
+            wordy = wordy[: figure.start] + " " * (end - figure.start) + wordy[end:]
+        self._terms = vocabulary.locate(wordy) + list(self.labels.items())
+        self.all_terms = self.terms(0, len(text))
+        self.comparators = [
+            span for m in _COMPARATOR.finditer(self.text) if (span := self._name(m))
+        ]
+        """What something is compared with, where no figure is given for it."""
+
+    def terms(self, start: int, end: int) -> frozenset[str]:
+        return frozenset(term for position, term in self._terms if start <= position < end)
+
+    def groups(self, terms: frozenset[str]) -> frozenset[str]:
+        return frozenset(t for t in terms if t in self.vocabulary.groups or t.startswith("#"))
+
+    def end_of(self, figure: Figure) -> int:
+        return unit_after(self.text, figure.end)[1]
+
+    def _name(self, match: re.Match[str]) -> Span | None:
+        start, end = match.span("name")
+        for figure in self.figures:
+            if start <= figure.start < end and figure.start not in self.labels:
+                return None
+        # In "than placebo in adults", the name ends at the second preposition.
+        words = re.compile(r"(?<!those)(?<!patients)(?<!than) (?:in|for|among|on) ")
+        tail = words.search(self.text, start + 1, end)
+        return start, tail.start() if tail else end
+
+    def _as_band(self, figure: Figure) -> Figure:
+        if figure.role == "value" and _ABOUT_AGE.search(self.text, 0, figure.start):
+            for band in _BAND.finditer(self.text):
+                if band.start() <= figure.start < band.end():
+                    return replace(figure, role="age")
+        return figure
+
+    def _label(self, figure: Figure) -> str:
+        if figure.role == "time point" and figure.unit in DAYS_IN:
+            days = figure.value * DAYS_IN[figure.unit]
+            return f"@{round(days / 30.4)} months" if days > 175 else f"@{days:.1f} days"
+        if figure.role == "value" and figure.unit in DOSE_UNITS:
+            return f"#{figure.value:g} {figure.unit}"
+        if figure.role == "age" and not _AVERAGE.search(self.text, 0, figure.start):
+            if figure.hedge == "more than" or _UPWARDS.match(self.text, figure.end):
+                return f"#age over {figure.value:g}"
+            if figure.hedge == "less than" or _DOWNWARDS.match(self.text, figure.end):
+                return f"#age under {figure.value:g}"
+            return f"#age {figure.value:g}"
+        return ""

@@ -1,0 +1,141 @@
+"""Telling apart the figures of a bare series: "4.8 vs 1.5 months", "2% and 4%, respectively"."""
+
+import re
+from collections.abc import Iterator
+from itertools import pairwise
+
+from clinagent.grounding.abstract.mentions import LOOSE, OWN, Mention, find_mentions
+from clinagent.grounding.abstract.sentence import Sentence
+from clinagent.grounding.abstract.terms import FILLER, VAGUE, term
+
+Names = list[frozenset[str]]
+
+_BRACKET = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_SPREAD = re.compile(r"(?:±|\+/-) ?[\d.]+")
+_LINK = re.compile(r"(?:,? ?\b(?:vs\b\.?|versus|and|compared (?:with|to))|,) *\+?$")
+_LIST_END = re.compile(r",? (?:and|or|vs\.?|versus) ")
+_PLACE = re.compile(r"\b(?:in|with|among|for|on|after|when|receiving)\b(?: [^\s,;()]+){1,6}")
+_SKIPPED = {"the", "in", "for", "with", "those", "a", "an", "at", "on", "of"}
+
+
+def read(sentence: Sentence, earlier: Names) -> tuple[list[Mention], Names]:
+    """The mentions, and the groups last compared, which a later series may leave unsaid."""
+    mentions = find_mentions(sentence)
+    heads = [m for m in mentions if not m.figure.of and m.figure.start not in sentence.labels]
+    for kind in dict.fromkeys(map(kind_of, heads)):
+        alike = [m for m in heads if kind_of(m) == kind and m.figure.role != "p"]
+        named = [m.groups for m in alike]
+        if len(set(named)) == len(named) > 1 and all(named):
+            earlier = named
+        for series in _series(alike):
+            names = _names(series, earlier)
+            for index, member in enumerate(series):
+                for mention in mentions:
+                    if member.part == mention.part or _is_within(mention, member):
+                        _name(mention, names, index)
+            earlier = names or earlier
+    return mentions, earlier
+
+
+def kind_of(mention: Mention) -> tuple[str, str, bool]:
+    """Figures of one kind could be mistaken for each other."""
+    figure = mention.figure
+    role = "value" if figure.role == "denominator" else figure.role
+    is_count = role == "value" and not figure.unit and figure.step >= 1
+    return role, figure.unit if role == "value" else "", is_count
+
+
+def _is_within(mention: Mention, member: Mention) -> bool:
+    return mention.figure.role != "p" and member.part[0] <= mention.figure.start < member.part[1]
+
+
+def _series(alike: list[Mention]) -> Iterator[list[Mention]]:
+    run = alike[:1]
+    for left, right in pairwise(alike):
+        sentence = left.sentence
+        start, end = sentence.end_of(left.figure), right.figure.start
+        gap = _SPREAD.sub("", _BRACKET.sub("", sentence.text[start:end]))
+        link = _LINK.search(gap)
+        if link and left.part != right.part and not sentence.vocabulary.terms(gap) - VAGUE:
+            run.append(right)
+            continue
+        if run[1:]:
+            yield run
+        run = [right]
+    if run[1:]:
+        yield run
+
+
+def _name(mention: Mention, names: Names, index: int) -> None:
+    mention.is_unplaced = not names
+    if names:
+        mention.weights.update(dict.fromkeys(frozenset().union(*names), LOOSE))
+        mention.weights.update(dict.fromkeys(names[index], OWN))
+
+
+def _names(series: list[Mention], earlier: Names) -> Names:
+    sentence, first, last = series[0].sentence, series[0].figure, series[-1].figure
+    # The words after the last figure may describe the whole series.
+    for member in series[:-1]:
+        member.weights.update({t: w for t, w in series[-1].weights.items() if w == OWN})
+    is_versus = not re.search(r"\band\b", sentence.text[first.end : last.start])
+    listed = _listed(sentence, first.start, last.end, len(series))
+    compared = _compared(series) if len(series) == 2 else []
+    of_groups = listed if all(map(sentence.groups, listed)) else []
+    before = earlier if len(earlier) == len(series) else []
+    if "respective" in sentence.text and (not is_versus or len(series) > 2):
+        options = [listed, compared, before]
+    else:
+        options = [compared, of_groups, before, listed if "between" in sentence.text else []]
+    return next((names for names in options if all(names) and len(set(names)) > 1), [])
+
+
+def _compared(series: list[Mention]) -> Names:
+    """The two sides of "lower with aspirin than with placebo (2% vs 4%)"."""
+    sentence, position = series[0].sentence, series[0].figure.start
+    if not sentence.comparators:
+        return []
+    start, end = min(sentence.comparators, key=lambda s: (s[0] > position, abs(s[0] - position)))
+    second = sentence.terms(start, end) - VAGUE
+    first = series[0].groups - second
+    if not first:
+        places = [sentence.terms(*m.span()) for m in _PLACE.finditer(sentence.text, 0, start)]
+        first = (places[-1] if places else sentence.terms(0, min(start, 20))) - VAGUE - second
+    # Words that both names have, as "diet" does in "a liquid diet" and "a free diet".
+    return [first | (second & series[0].own), second]
+
+
+def _listed(sentence: Sentence, start: int, end: int, count: int) -> Names:
+    """The nearest list of so many things, preferring one between the series and "respectively"."""
+    text = _BRACKET.sub(lambda match: " " * len(match[0]), sentence.text)
+    closing = text.find("respective", end)
+    joints = [m for m in _LIST_END.finditer(text) if end <= m.start() < closing]
+    joints += reversed(list(_LIST_END.finditer(text, 0, start)))
+    for joint in joints:
+        words = list(re.compile(r"[^\s,;:]+|[,;:]").finditer(text, joint.end()))
+        items = [_item(sentence, words)]
+        stop = joint.start()
+        for _ in range(count - 1):
+            begin = text.rfind(",", 0, stop) + 1
+            words = list(re.compile(r"\S+").finditer(text, begin, stop))
+            items.insert(0, _item(sentence, words[::-1]))
+            stop = max(begin - 1, 0)
+        if all(items) and len(set(items)) == count:
+            return items
+    return []
+
+
+def _item(sentence: Sentence, words: list[re.Match[str]]) -> frozenset[str]:
+    """The terms of a name, read outwards from the joint of a list."""
+    found: frozenset[str] = frozenset()
+    for word in words[:5]:
+        lower = word[0].lower()
+        terms = sentence.terms(*word.span())
+        if lower in FILLER or lower in ",;:" or (lower[0].isdecimal() and not terms):
+            if found or not (
+                lower in _SKIPPED or term(lower) or lower.startswith(("group", "arm"))
+            ):
+                break
+        else:
+            found |= terms - VAGUE or terms - {term("patient")}
+    return found

@@ -1,0 +1,108 @@
+"""A paper's own vocabulary: its abbreviations, and the words that name its groups."""
+
+import re
+from functools import lru_cache
+
+from clinagent.grounding.abstract import tables
+from clinagent.records.synonyms import with_synonyms
+from clinagent.records.words import stem, tokens
+
+WORD = re.compile(r"(?:\b[Nn]on[ \-])?[^\W\d_][^\W_]*")
+FILLER = frozenset(tables.FILLER.split())
+_ENDING = re.compile(r"(?<=[a-z]{4})(?:ations?|ated?|ating|ions?|ment|ness|ing|ed|ly|al|ic|e|y)$")
+_DIRECTION = re.compile(
+    "|".join([tables.MORE, tables.LESS, tables.RISE, tables.FALL, tables.BETTER, tables.WORSE])
+)
+_DEFINED = re.compile(r"[(\[]([A-Za-z][\w\-/]{1,11})(?=[)\];,])")
+_NAME = r"((?:[\w\-/]+ ){0,2}[\w\-/]+)"
+_BEFORE_GROUP = re.compile(rf"{_NAME}\)?[ \-](?:groups?|arms?|treated)\b")
+_AFTER_GROUP = re.compile(
+    r"\b(?:(?:assigned|randomi[sz]ed|allocated)(?: \([^)]*\))? to(?: receive)?|receiv(?:e|ed|ing)"
+    r"|treated with|compared (?:with|to)|than (?:with|in|on|for)|versus|vs\.?)"
+    rf"(?: either| an?| the)? (?={_NAME}(?:[^.;]{{0,60}}? or (?:an? |to )?{_NAME})?)"
+)
+
+
+def _root(word: str) -> str:
+    return _ENDING.sub("", stem(word))
+
+
+_SAME = {
+    _root(word): _root(row.split()[0])
+    for row in tables.SAME.strip().splitlines()
+    for word in row.split()
+}
+
+
+@lru_cache(maxsize=50_000)
+def term(word: str) -> str:
+    """The one spelling that stands for a word, or "" if the word says nothing."""
+    word = "".join(tokens(word))
+    root = _root(word)
+    if root in _SAME:
+        return _SAME[root]
+    return "" if word in FILLER or _DIRECTION.fullmatch(word) or word == "s" else root
+
+
+def terms(text: str) -> frozenset[str]:
+    return frozenset(filter(None, map(term, WORD.findall(text))))
+
+
+VAGUE = terms(tables.VAGUE) | {term("study")}
+
+
+class Vocabulary:
+    def __init__(self, text: str) -> None:
+        self._long_forms = _abbreviations(text)
+        self.known = terms(text)
+        self.groups = (self._group_names(text) | terms(tables.GROUPS)) - VAGUE
+
+    def locate(self, text: str) -> list[tuple[int, str]]:
+        """Each term and where it stands, with abbreviations and synonyms in the paper's words."""
+        words = list(WORD.finditer(text))
+        found = []
+        for index, word in enumerate(words):
+            meant = self._expand(word[0])
+            if not meant <= self.known:
+                phrase = text[words[max(0, index - 2)].start() : words[: index + 3][-1].end()]
+                others = self.terms(with_synonyms(phrase)[len(phrase) :])
+                if meant <= others:
+                    meant = others & self.known or meant
+            found += [(word.start(), one) for one in meant]
+        return found
+
+    def terms(self, text: str) -> frozenset[str]:
+        return frozenset().union(*map(self._expand, WORD.findall(text)))
+
+    def _expand(self, word: str) -> frozenset[str]:
+        return self._long_forms.get(word.removesuffix("s")) or frozenset({term(word)} - {""})
+
+    def _group_names(self, text: str) -> frozenset[str]:
+        names = [name.split()[::-1] for name in _BEFORE_GROUP.findall(text)]
+        names += [name.split() for pair in _AFTER_GROUP.findall(text) for name in pair]
+        found: set[str] = set()
+        for name in names:
+            for word in name:
+                if word.lower() in FILLER or not WORD.search(word):
+                    break
+                found |= self.terms(word)
+        return frozenset(found)
+
+
+def _abbreviations(text: str) -> dict[str, frozenset[str]]:
+    """What "calcium oxalate (CaOx)" defines: the shortest phrase that holds the letters in turn."""
+    long_forms: dict[str, frozenset[str]] = {}
+    for match in _DEFINED.finditer(text):
+        short = match[1].removesuffix("s")
+        letters = re.findall(r"[a-z]", short.lower())
+        if short.islower() or len(letters) < 2 or short.lower() in FILLER:
+            continue
+        before = text[max(0, match.start() - 120) : match.start()].lower()
+        starts = [word.start() for word in WORD.finditer(before)][-len(letters) - 3 :]
+        for start in reversed(starts):
+            rest = iter(before[start:])
+            if before[start] == letters[0] and all(letter in rest for letter in letters):
+                parts = WORD.findall(short)
+                long_forms |= {part: terms(before[start:]) for part in parts if len(part) > 1}
+                break
+    return long_forms

@@ -1,0 +1,84 @@
+"""Whether a claimed figure is a fair way of writing a stated one, whatever each is about."""
+
+import re
+
+from clinagent.grounding.abstract import tables
+from clinagent.grounding.abstract.mentions import Mention
+from clinagent.grounding.abstract.series import kind_of
+from clinagent.grounding.figure import Figure
+
+_LIMITS = ("lower", "upper")
+_PERCENTS = {"%", "percentage points"}
+_MEASURES = {"rate": "risk"}
+_BOUNDS = ("more than", "less than")
+_WAY = re.compile(
+    rf"\b(?:(?P<up>{tables.MORE}|{tables.RISE})|{tables.LESS}|{tables.FALL})\b", re.IGNORECASE
+)
+
+
+def is_comparable(claim: Mention, fact: Mention) -> bool:
+    """Whether the two figures are of a kind, so that one could be meant for the other."""
+    said, stated = claim.figure, fact.figure
+    roles = {said.role, stated.role}
+    if "p" in roles or "level" in roles:
+        return len(roles) == 1
+    if "ratio" in roles:
+        measures = {_MEASURES.get(f.measure, f.measure) for f in (said, stated)} - {""}
+        is_plain = {said.unit, stated.unit} <= {"", "fold"} and not claim.counted | fact.counted
+        return len(measures) < 2 and is_plain and roles.isdisjoint(_LIMITS)
+    if stated.role in _LIMITS and said.role not in _LIMITS:
+        return bool(re.search(r"rang|from|between|IQR|quartile", claim.sentence.text))
+    units = {said.unit, stated.unit}
+    if len(units) == 1 or units <= tables.DAYS_IN.keys():
+        return True
+    if units == _PERCENTS:
+        return stated.unit != "%" or _is_absolute(fact)
+    if "" not in units:
+        return False
+    bare = claim if not said.unit else fact
+    return not (kind_of(bare)[2] and bare.figure.role in ("value", "denominator")) or (
+        units.isdisjoint(_PERCENTS) and not bare.counted
+    )
+
+
+def has_value(claim: Mention, fact: Mention) -> bool:
+    said, stated = claim.figure, fact.figure
+    if said.role == "p":
+        return _has_p(said, stated)
+    if said.role == "age" and claim.sentence.labels.get(said.start):
+        return said.value == stated.value
+    value = stated.value
+    if said.unit != stated.unit and {said.unit, stated.unit} <= tables.DAYS_IN.keys():
+        value *= tables.DAYS_IN[stated.unit] / tables.DAYS_IN[said.unit]
+        # "2 years" is no way to write 18 months.
+        if not said.hedge and abs(value - said.value) > 0.08 * value:
+            return False
+    if said.value < 0 < value:
+        return way(fact) != 1 and said.equals(-value)
+    return said.value == value or said.has_size(value)
+
+
+def way(mention: Mention) -> int:
+    """1 for a rise, -1 for a fall, 0 where the figure is not plainly a change."""
+    figure, text = mention.figure, mention.sentence.text
+    if figure.value < 0 or text[: figure.start].endswith("+") or "a ratio of" in figure.text:
+        return -1 if figure.value < 0 else 1
+    end = mention.sentence.end_of(figure)
+    after = _WAY.match(text, end + 1)
+    before = list(_WAY.finditer(text, mention.part[0], figure.start))
+    is_amount = re.search(
+        r"\b(?:by|(?:ion|ase|rise|drop|fall) of)(?: [a-z]+)? $", text[: figure.start]
+    )
+    word = after or (before[-1] if before and is_amount else None)
+    return 0 if not word else 1 if word["up"] else -1
+
+
+def _has_p(said: Figure, stated: Figure) -> bool:
+    if stated.hedge in _BOUNDS:
+        return said.hedge == stated.hedge and said.equals(stated.value)
+    return said.equals(stated.value)
+
+
+def _is_absolute(fact: Mention) -> bool:
+    text = fact.sentence.text[: fact.figure.start]
+    return bool(re.search(r"differen|absolute|change|HbA1c", text)) and "relative" not in text
