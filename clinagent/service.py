@@ -20,6 +20,7 @@ from clinagent.databases import Databases
 from clinagent.direct import LIST_THEM
 from clinagent.errors import ClinAgentError
 from clinagent.grounding.checker import Checker
+from clinagent.grounding.shelf import Shelf
 from clinagent.grounding.spelling import as_markdown
 from clinagent.records import ids
 from clinagent.settings import Settings
@@ -92,9 +93,12 @@ class ClinAgent:
         except Exception as error:
             return _failure(asked, error, steps=[])
 
-    def check(self, text: str) -> list[Finding]:
+    def check(self, text: str, *, require_records: bool = False) -> list[Finding]:
         """A finding for each sentence, against the trials and papers that the text names."""
         _require_checkable(text)
+        if require_records and (unread := Shelf(self._sources).fetch(ids.find_ids(text)).failures):
+            record_id, problem = next(iter(unread.items()))
+            raise ClinAgentError(f"{record_id} could not be fetched. {problem}")
         report = self._checker.check(as_markdown(text.encode(errors="replace").decode()))
         return [sentence.finding for sentence in report.sentences]
 

@@ -41,7 +41,7 @@ def check(
         if not words.strip():
             raise ClinAgentError("There is no text to check.")
         with ClinAgent() as agent:
-            findings = agent.check(words)
+            findings = agent.check(words, require_records=True)
     except Exception as error:
         # Left to Python, any failure would exit with the code that means "unsupported".
         is_explained = isinstance(error, ClinAgentError)

@@ -64,14 +64,18 @@ def test_a_mention_gets_one_cited_reply_and_its_thread_outlives_a_restart(
     assert not slack.refusals
 
 
-def test_an_invented_id_reaches_neither_the_reply_nor_the_trace(slack, model, registry):
+def test_an_invented_id_stays_out_of_the_reply_and_is_no_link_in_the_trace(slack, model, registry):
     model.script(LOOK_UP, *[f"{SPONSOR} Another trial agrees [NCT99999999]."] * 2)
 
     (reply,) = slack.replies_to(slack.mention("Who sponsors NCT99000001?"))
 
     assert "Northwind Pharma" in reply.text
     assert "NCT99999999" not in json.dumps(reply.content)
-    assert "NCT99999999" not in slack.click(reply, "Show reasoning").text
+    trace = slack.click(reply, "Show reasoning")
+    before, removed = trace.text.split("Removed by the check")
+    assert "NCT99999999" not in before
+    assert "NCT99999999" in removed
+    assert not trace.links
 
 
 @pytest.mark.parametrize(
@@ -128,7 +132,7 @@ def test_other_bots_and_housekeeping_are_acknowledged_and_not_answered(slack):
 
 
 def test_a_thread_is_answered_in_order_and_the_model_reads_plain_text(slack, model):
-    model.script("One.", "Two.", "Three.")
+    model.script("Red.", "Green.", "Blue.")
     message = slack.dm("first?")
     slack.dm("second?", thread=message)
     slack.dm(
@@ -139,7 +143,7 @@ def test_a_thread_is_answered_in_order_and_the_model_reads_plain_text(slack, mod
 
     replies = slack.replies_to(message, 3)
 
-    assert [reply.text.split()[0] for reply in replies] == ["One.", "Two.", "Three."]
+    assert [reply.text.split()[0] for reply in replies] == ["Red.", "Green.", "Blue."]
     typed = "p<0.05 &amp; this (https://example.org/a), b.org, @someone #cardio @here?"
     assert typed in last_prompt(model)
 
