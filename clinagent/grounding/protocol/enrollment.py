@@ -1,0 +1,196 @@
+"""The whole trial's head count, as distinct from an arm's or an event's."""
+
+from collections.abc import Iterator
+
+from clinagent.grounding.claim import Clause, Judgement
+from clinagent.grounding.figure import Figure
+from clinagent.grounding.protocol.reading import (
+    PEOPLE,
+    PLANNED,
+    after,
+    before,
+    figures_in,
+    reports_findings,
+    ruling,
+    words,
+)
+from clinagent.records.trial import Trial
+
+_HEDGE = (
+    r"(?:(?:a|an|the|total|of|about|around|roughly|approximately|some|nearly|almost|just|only|over|under|more"
+    r"|fewer|less|than|up|to|at|least|close|exactly|estimated|planned|actual|all) |[~≈] ?)*$"
+)
+_JOINED = (
+    r"(?:enrol+(?:ed|s|ing)?|recruit(?:ed|s|ing)?|randomi[sz](?:ed|es|e|ing)|accrued?|signed up)"
+)
+_SIZE = (
+    r"(?:enrol+ment|sample(?: sizes?)?|size|accrual|head ?count|recruitment|target|goal|population)"
+)
+_ENROLLED = words(
+    rf"\b(?:{_JOINED}|aim\w* for|target(?:s|ing|ed)|seek(?:s|ing)) {_HEDGE}"
+    rf"|\b{_SIZE}(?: \(\w+\))?(?: (?:in|of|for) (?:[\w\-]+ ){{1,4}}?)?(?: ?(?:is|was|of|at|reached|stands|stood|totall?ed|listed|set|as|[:=]))* {_HEDGE}"
+    rf"|\b(?:{PEOPLE}|enrolled|N): {_HEDGE}"
+)
+_N = words(r"\bn ?[=≈] ?~?$")
+_HAS = words(
+    rf"\b(?:includ\w+|involv\w+|stud(?:ied|ies|ying)|follow\w+|compris\w+|cover\w+|assigned|allocated|lists?|has|had|with|in|of|among|across|for|on|from|took in|plans?) {_HEDGE}"
+    rf"|(?:^|[,;|(:·] ?){_HEDGE}"
+)
+_PEOPLE = words(
+    rf"\+? (?:(?!(?:of|in|on|to|and|vs|versus|with|for|per|were|had)\b)[\w\-]+ ){{0,3}}?{PEOPLE}\b"
+)
+_SIZED = words(rf"-{PEOPLE}\b")
+_TOOK_PART = words(
+    rf"[^,;\d]{{0,60}}?\b(?:took part|participated|joined|entered|(?:were|been|be|are) (?:\w+ly )?(?:{_JOINED}|included|studied|planned|expected)|enrolled|randomi[sz]ed)\b"
+)
+_BARE = words(
+    r"\+?(?: ?[,.;|()]| ?$| (?:in (?:total|all)|and|but|before|at|across|against|of (?:a|an|the|its) |estimated|actual|planned|so far|overall))"
+)
+_IN_ARM = words(
+    r"(?: [\w\-]+){0,4}? (?:(?:to|on|in(?:to)? the|given|taking|receiving|received|treated with)\b(?! (?:date|total|trial|study)))"
+)
+_CHOICE = words(
+    r"[^;]*?\b(?:or|versus|vs|either|one of|(?:two|three|four|\d) (?:\w+ )?(?:arms|groups))\b"
+)
+_PER_ARM = words(r"(?: \w+){0,2} (?:per|in each|to each|each)(?: (?:treatment )?(?:arm|group))")
+_EVENT = words(
+    r"(?: [\w\-]+){0,4}? (?:had|have|died|experienc\w+|develop\w+|report\w+|complet\w+|finish\w+|discontinu\w+|withdr\w+|dropped|achiev\w+|reached|respond\w+|suffer\w+|were (?!(?:\w+ly )?(?:enrol|recruit|random|includ|stud|plan|expect))\w+)\b"
+)
+_EVENT_BEFORE = words(
+    r"\b(?:occurr\w+|seen|reported|recorded|observed|affect\w+|deaths?|died|events?|arm|group|analy[sz]\w+|screened)\b[^;]*$"
+)
+_SO_FAR = words(
+    r"\b(?:enrolled|recruited|randomi[sz]ed(?= (?:\w+ ){0,3}\d)|took part|participated|actual|so far|to date|already|final)\b"
+)
+_PLANNED = words(PLANNED)
+_STILL_FILLING = ("RECRUITING", "NOT_YET_RECRUITING", "ENROLLING_BY_INVITATION")
+
+
+def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
+    if trial.enrollment is None:
+        return
+    text, reason = clause.text, f"The trial's enrollment is {trial.enrollment_text}."
+    for figure in clause.figures:
+        if figure.unit or figure.step < 1 or figure.role not in ("value", "denominator"):
+            continue
+        lead, tail = before(text, figure), after(text, figure)
+        is_total = figure.equals(trial.enrollment)
+        if _PER_ARM.match(tail):
+            if len(trial.arms) > 1 and is_total:
+                yield ruling(figure, False, f"{reason} That is for all arms together.")
+        elif _is_part(figure, clause, trial):
+            continue
+        elif _is_head_count(lead, tail, clause) and figure.role == "value":
+            yield ruling(figure, _holds(figure, clause, trial), reason)
+        elif is_total and (figure.role == "denominator" or _may_be_head_count(lead, tail)):
+            yield ruling(figure, _holds(figure, clause, trial), reason)
+
+
+def _is_part(figure: Figure, clause: Clause, trial: Trial) -> bool:
+    """Whether it counts an arm, or those to whom something happened."""
+    lead, tail = before(clause.text, figure), after(clause.text, figure)
+    arms = [
+        name.lower()
+        for name in (*(a.title for a in trial.arms), *(i.name for i in trial.interventions))
+    ]
+    names = {"placebo", "control", "arm", "group"} | {
+        word for name in arms for word in name.split() if len(word) > 4
+    }
+
+    def names_arm(text: str) -> bool:
+        return len(trial.arms) != 1 and any(
+            word.strip(",.;()") in names for word in text.lower().split()
+        )
+
+    if (into := _IN_ARM.match(tail)) and names_arm(" ".join(tail[into.end() :].split()[:3])):
+        if not _CHOICE.match(tail) or any(
+            other.start > figure.end and not other.unit and other.value > 4
+            for other in clause.figures
+        ):
+            return True
+    if _N.search(lead):
+        return names_arm(" ".join(lead.split()[-4:])) and len(_N_ANYWHERE.findall(clause.text)) > 1
+    if _ENROLLED.search(lead):
+        return bool(_ARM_SUBJECT.search(lead))
+    is_whole = figure.role == "denominator" or lead.lower().endswith(
+        ("of the ", "among ", "among the ")
+    )
+    return (
+        not is_whole
+        and not _SIZED.match(tail)
+        and bool(
+            _EVENT.match(tail)
+            and not _TRIAL_OF.search(lead)
+            or _EVENT_BEFORE.search(lead[-50:])
+            and not _TRIAL_OF.search(lead)
+        )
+    )
+
+
+_N_ANYWHERE = words(r"\bn ?=")
+_ARM_SUBJECT = words(r"\b(?:arm|group|cohort|site|part \w+) (?:\w+ ){1,2}$")
+_TRIAL_OF = words(rf"\b(?:trial|study|RCT) (?:of|in|with) {_HEDGE}")
+
+
+def _is_head_count(lead: str, tail: str, clause: Clause) -> bool:
+    if _SIZED.match(tail):
+        return True
+    is_people = _PEOPLE.match(tail)
+    if _ENROLLED.search(lead):
+        return bool(is_people or _BARE.match(tail))
+    if is_people and (_TOOK_PART.match(tail) or _TRIAL_OF.search(lead)):
+        return True
+    return (
+        _may_be_head_count(lead, tail) and not reports_findings(clause) and _is_only_count(clause)
+    )
+
+
+def _may_be_head_count(lead: str, tail: str) -> bool:
+    return bool(_N.search(lead) or (_PEOPLE.match(tail) and _HAS.search(lead)))
+
+
+def _is_only_count(clause: Clause) -> bool:
+    text = clause.text
+    counts = [
+        f
+        for f in clause.figures
+        if _N.search(before(text, f))
+        or (not f.unit and f.role != "age" and _PEOPLE.match(after(text, f)))
+    ]
+    return len(counts) == 1
+
+
+def _holds(figure: Figure, clause: Clause, trial: Trial) -> bool | None:
+    near = f"{before(clause.text, figure)[-70:]} {after(clause.text, figure)[:30]}"
+    says_planned = bool(_PLANNED.search(near))
+    is_target = trial.enrollment_basis == "estimated"
+    if figure.equals(trial.enrollment or 0):
+        if is_target and not says_planned and _SO_FAR.search(near):
+            return trial.status not in _STILL_FILLING
+        return True
+    if says_planned and not is_target:
+        # The registry overwrites the target with the count reached.
+        in_text = (
+            own
+            for note in (trial.summary, trial.why_stopped)
+            for own in figures_in(note)
+            if _PEOPLE.match(after(note, own))
+        )
+        return (
+            True
+            if any(figure.equals(own.value) for own in in_text)
+            else None
+            if _PLANNED.search(before(clause.text, figure)[-40:])
+            else False
+        )
+    return any(map(figure.equals, _posted_totals(trial)))
+
+
+def _posted_totals(trial: Trial) -> Iterator[int]:
+    """Those who started and those described at baseline, who may be fewer than those enrolled."""
+    if not trial.results:
+        return
+    for row in trial.results.flow[:1]:
+        yield sum(count or 0 for count in row.counts.values())
+    for measure in trial.results.baseline[:1]:
+        yield measure.analysed.get("Total") or 0
