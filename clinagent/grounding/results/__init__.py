@@ -1,0 +1,41 @@
+"""Judging what a sentence says about a trial's posted results.
+
+A record becomes topics, one for each row of each table (`facts`), and a clause becomes statements
+(`statements`). The topics are ranked by how well a statement's words fit them (`ledger`), and its
+figures are tied to arms (`arms`, `binding`). Only the best-fitting topics may bear a figure out
+(`values`, `trying`, `figures`) or a claim in words (`findings`). The word lists are in
+`vocabulary` and `cues`.
+"""
+
+from clinagent.grounding.claim import Clause, Judgement
+from clinagent.grounding.results import cues
+from clinagent.grounding.results.figures import Hearing, judge_figures
+from clinagent.grounding.results.findings import judge_findings
+from clinagent.grounding.results.ledger import ledger_of
+from clinagent.grounding.results.statements import statements_in
+from clinagent.records.trial import Trial
+
+
+def judge(clause: Clause, trial: Trial) -> list[Judgement]:
+    if not trial.has_results:
+        return _without_results(clause, trial)
+    ledger = ledger_of(trial)
+    judgements: list[Judgement] = []
+    for statement in statements_in(clause, ledger):
+        hearing = Hearing(statement, ledger)
+        judgements += [*judge_figures(hearing), *judge_findings(hearing)]
+    return judgements
+
+
+def _without_results(clause: Clause, trial: Trial) -> list[Judgement]:
+    if cues.UNASSERTED.search(clause.text):
+        return []
+    spans = [(f.start, f.end) for f in clause.figures if f.role in ("ratio", "p")]
+    spans += [
+        match.span()
+        for match in cues.REPORTED_EFFECT.finditer(clause.text)
+        if not cues.PASSIVE.search(clause.text[: match.start()])
+        and not cues.OF_THE_RECORD.search(clause.text[: match.end()])
+    ]
+    reason = f"{trial.id} has no posted results, so its record shows no effect."
+    return [Judgement(start, end, "unsupported", reason) for start, end in spans]

@@ -1,0 +1,174 @@
+"""Finding where a sentence names the groups of a table."""
+
+import re
+from dataclasses import dataclass
+
+from clinagent.grounding.results import cues
+from clinagent.grounding.results.vocabulary import EMPTY, INERT, NOT_A_TREATMENT
+from clinagent.records.trial import Arm, Trial
+from clinagent.records.words import stem, tokens
+
+_TOTAL = re.compile(r"(?:total|overall|all)\b(?: (?:participants|patients|subjects|study))?$", re.I)
+_CONTROL = re.compile(r"control|comparator|usual|standard|wait|\bno (?:treat|interv)", re.I)
+_ADDED_TO = re.compile(r"\+|/|\b(?:plus|and|with|then)\b", re.IGNORECASE)
+_LETTERED = re.compile(r"\b(?i:arm|group|cohort|part) ([A-Z]|\d)\b")
+_WORD = re.compile(rf"{cues.DOSE.pattern}|(?-i:{_LETTERED.pattern})|[^\W_]+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Mention:
+    start: int
+    end: int
+    groups: frozenset[str]
+    """Empty when it names an arm of the trial that this table lacks."""
+    is_comparator: bool
+    """Whether it follows "than", "versus" or the like."""
+    is_each: bool = False
+
+
+@dataclass(frozen=True)
+class _Profile:
+    names: frozenset[str]
+    """The words of its title, and the other names of the drugs in it."""
+    hints: frozenset[str]
+    """The drugs that its description adds."""
+    doses: frozenset[float]
+    size: int
+    is_control: bool
+
+
+def is_total(group: str) -> bool:
+    return bool(_TOTAL.match(group))
+
+
+def treatment_words(text: str) -> frozenset[str]:
+    words = (word for word in tokens(cues.DOSE.sub(" ", text)) if not word.isdecimal())
+    named = (w for w in words if len(w) > 1 and w not in EMPTY and w not in NOT_A_TREATMENT)
+    lettered = (f"#{letter}" for letter in _LETTERED.findall(text))
+    return frozenset(("placebo" if word in INERT else stem(word)) for word in (*named, *lettered))
+
+
+class Cast:
+    """The groups of one table, and the words that each goes by."""
+
+    def __init__(self, groups: tuple[str, ...], descriptions: dict[str, str], trial: Trial) -> None:
+        drugs = [
+            [treatment_words(name) for name in (drug.name, *drug.other_names)]
+            for drug in trial.interventions
+            if "placebo" not in treatment_words(drug.name)
+        ]
+        self._profiles = {
+            group: _profile(group, descriptions.get(group, ""), drugs, trial)
+            for group in groups
+            if not is_total(group)
+        }
+        self.groups = frozenset(self._profiles)
+        self.controls = frozenset(g for g, profile in self._profiles.items() if profile.is_control)
+        self._words = frozenset().union(*(p.names | p.hints for p in self._profiles.values()))
+
+    def others(self, groups: frozenset[str]) -> frozenset[str]:
+        """What the groups are compared with, when a sentence does not say."""
+        return (self.controls - groups) or (self.groups - groups)
+
+    def mentions(self, text: str) -> list[Mention]:
+        spans = self._named(text)
+        for role, cue in cues.ROLES.items():
+            for match in cue.finditer(text):
+                if not (groups := self._playing(role)):
+                    continue
+                start, end = match.span()
+                touching = [span for span in spans if span[0] <= end + 1 and start <= span[1] + 1]
+                for span in touching:
+                    spans.remove(span)
+                    start, end = min(start, span[0]), max(end, span[1])
+                    groups = (groups & span[2]) or span[2]
+                spans.append((start, end, groups))
+        return [
+            Mention(
+                start,
+                end,
+                groups,
+                is_comparator=bool(cues.COMPARATOR.search(text[max(0, start - 50) : start])),
+                is_each=bool(cues.ROLES["each"].match(text, start)),
+            )
+            for start, end, groups in sorted(spans, key=lambda span: span[0])
+        ]
+
+    def _named(self, text: str) -> list[tuple[int, int, frozenset[str]]]:
+        runs: list[list[int]] = []
+        for word in _WORD.finditer(text):
+            if word[1] or treatment_words(word[0]) & self._words:
+                if runs and cues.WITHIN_A_NAME.fullmatch(text, runs[-1][1], word.start()):
+                    runs[-1][1] = word.end()
+                else:
+                    runs.append([*word.span()])
+        named = ((start, end, self._meant_by(text[start:end])) for start, end in runs)
+        return [(start, end, groups) for start, end, groups in named if groups is not None]
+
+    def _meant_by(self, name: str) -> frozenset[str] | None:
+        words, doses = treatment_words(name), _doses(name)
+        fits = {}
+        for group, profile in self._profiles.items():
+            fit = 2 * len(words & profile.names) + len(words & profile.hints)
+            is_dosed = bool(doses & profile.doses)
+            if is_dosed or (fit and not (doses and profile.doses)):
+                # Of "A" and "A plus B", the name A means the first.
+                fits[group] = fit + is_dosed - (profile.size / 10 if words else 0)
+        if not fits:
+            return frozenset() if words else None
+        best = frozenset(group for group, fit in fits.items() if fit == max(fits.values()))
+        return None if best == self.groups and len(best) > 1 else best
+
+    def _playing(self, role: str) -> frozenset[str]:
+        if role in ("control", "each"):
+            return self.controls if role == "control" else self.groups
+        if role == "active":
+            return self.groups - self.controls if self.controls else frozenset()
+        if role in ("highest", "lowest"):
+            scale = {g: max(p.doses) for g, p in self._profiles.items() if p.doses}
+        else:
+            scale = {g: p.size for g, p in self._profiles.items() if p.size}
+        if len(set(scale.values())) < 2:
+            return frozenset()
+        end = (max if role in ("highest", "combination") else min)(scale.values())
+        return frozenset(group for group, place in scale.items() if place == end)
+
+
+def _doses(text: str) -> frozenset[float]:
+    return frozenset(map(float, cues.DOSE.findall(text)))
+
+
+def _profile(
+    title: str, description: str, drugs: list[list[frozenset[str]]], trial: Trial
+) -> _Profile:
+    own = treatment_words(title)
+    is_inert = "placebo" in own
+    if is_inert and not _ADDED_TO.search(title):
+        # "Placebo (semaglutide)" is not a semaglutide arm.
+        own = own.difference(*(name for names in drugs for name in names))
+    arms = [arm for arm in trial.arms if treatment_words(arm.title) == treatment_words(title)]
+    described = treatment_words(re.split(r"(?i)placebo|match", description)[0])
+    names, hints = set(own), set[str]()
+    for drug in drugs:
+        if any(name and (name <= own or (len(own) == 1 and own <= name)) for name in drug):
+            names.update(*drug)
+        elif not is_inert and any(name and name <= described for name in drug):
+            hints.update(*drug)
+    # "BUD/FOR" is short for what its description or its arm spells out.
+    short = tuple(word for word in own if len(word) >= 3)
+    spelled = described.union(*(treatment_words(arm.title) for arm in trial.arms))
+    hints.update(word for word in spelled if word.startswith(short))
+    compares = any("COMPARATOR" in arm.kind or arm.kind == "NO_INTERVENTION" for arm in arms)
+    has_test_arm = any(arm.kind == "EXPERIMENTAL" for arm in trial.arms)
+    is_control = (is_inert and not _is_double_dummy(arms)) or (compares and has_test_arm)
+    return _Profile(
+        names=frozenset(names),
+        hints=frozenset(hints - names),
+        doses=_doses(title),
+        size=len(own - {"placebo"}),
+        is_control=is_control or bool(_CONTROL.search(title)),
+    )
+
+
+def _is_double_dummy(arms: list[Arm]) -> bool:
+    return any(arm.kind == "EXPERIMENTAL" and _ADDED_TO.search(arm.title) for arm in arms)

@@ -1,0 +1,177 @@
+"""The turns of phrase that show what a sentence does with a result."""
+
+import re
+
+
+def _cue(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_PEOPLE = (
+    r"(?:patients?|participants?|people|subjects?|adults|children|infants|women|men|individuals"
+    r"|recipients|controls|volunteers|adolescents|persons)"
+)
+_AGAINST = (
+    r"(?:vs\.?|versus|against|than|compared (?:with|to)|relative to|as opposed to|over|beyond"
+    r"|(?:superior|inferior|similar|comparable) to|separated? from|differ\w* from|as with|beat"
+    r"|outperformed)"
+)
+_DOWN = (
+    r"reduc\w+|lower(?:ed|s|ing)|decreas\w+|f[ae]ll(?:en|s|ing)?|drop(?:ped|s)?(?![- ]?out)|cuts?"
+    r"|declin\w+|los[ts](?! to)|loses?|losing|down|shorten\w+|shr[aiu]nk|shed"
+)
+_UP = (
+    r"increas\w+|rais\w+|r[oi]se[ns]?|gain\w*|grew|up(?! to)(?<!-up)(?<!made up)|climbed"
+    r"|prolong\w+|extend\w+|lengthen\w+"
+)
+_LESS = r"lower|fewer|less|smaller|shorter|slower|rarer"
+_MORE = r"higher|more|greater|larger|bigger|longer|faster|further|commoner"
+
+# Arms that are named by their part in the trial.
+ROLES = {
+    "control": _cue(
+        r"\bcontrols\b|\b(?:control|comparator|comparison|reference)(?= (?:group|arm|patients|participants))"
+        r"|(?:(?<=with )|(?<=on )|(?<=than )|(?<=vs )|(?<=versus )|(?<=for )|(?<=to ))(?:the )?(?:control|comparator)\b"
+        r"|\b(?:usual|standard|routine)(?: of)? (?:care|therapy|treatment)\b|\buntreated\b"
+    ),
+    "active": _cue(
+        r"\b(?:drug|treatment|treated|intervention|active|experimental|vaccine)(?= (?:group|arm))"
+        r"|\bactive (?:treatment|drug|therapy)|\b(?:on|with|given) the (?:study )?(?:drug|intervention|vaccine)\b"
+    ),
+    "combination": _cue(r"\bcombination\b|\bcombined (?:therapy|treatment)|\btriple\b"),
+    "simplest": _cue(r"\bmonotherapy\b|\bdual\b"),
+    "highest": _cue(r"\b(?:high(?:er|est)?|top|larger)[ -](?:\w+ )?dose"),
+    "lowest": _cue(r"\b(?:low(?:er|est)?|smaller)[ -](?:\w+ )?dose"),
+    "each": _cue(r"\b(?:in|of) (?:each|both|either) (?:\w+ )?(?:arm|group)s?\b|\bper (?:arm|group)"),
+}  # fmt: skip
+DOSE = _cue(r"(?<![\w.])(\d+(?:\.\d+)?)[ -]?(?:mg|mcg|[µμu]g|g|iu|units?)\b")
+WITHIN_A_NAME = _cue(r"[ \-/+()]*(?:(?:plus|of|dose of|at|/kg|/day|in combination with)[ \-]*)?")
+COMPARATOR = _cue(
+    rf"\b{_AGAINST}(?: (?:with|on|in|for|among|the|those|that|did|patients|participants|people"
+    r"|given|taking|receiving|who|received|assigned|to|of|a|oral|matching|seen))* +$"
+)
+
+# What stands between figures.
+BREAK = _cue(r"[,;:|]\s|\b(?:and|but|while|whereas|although|though|yet)\b")
+TURN = _cue(rf"[,;|]\s|\b(?:and|but|while|whereas)\b|\b{_AGAINST}(?!\w)(?! \d| the| weeks)")
+LISTED = _cue(
+    r"[ )\]]*(?:[a-z]+ ?)?(?:,|,? ?(?:vs\.?|versus|v\.?|and|against|compared (?:with|to))) +(?:about |only )?\+?"
+)
+ASIDE = _cue(rf" *(?:of )?(?:{_PEOPLE}|deaths|events)? *(?:[(\[]|, or |, ?(?=$))(?:n ?= ?)?")
+FROM = _cue(r"\bfrom (?:about |a \w+ of )?$")
+RESPECTIVELY = _cue(r"\brespectively\b")
+
+# What a figure is.
+PEOPLE_AFTER = _cue(rf" (?:(?!of |in |on |with |for |among )[\w\-]+ )?(?:{_PEOPLE}|deaths)\b")
+SPREAD_BEFORE = _cue(r"(?:\bS[DE]M?|standard (?:deviation|error)(?: of)?|±|\+/-)[ ,:=]*$")
+RANGE_BEFORE = _cue(r"(?:\bIQR|\brange)\)?[ ,:=]*(?:[\d.]+ ?(?:to|[-–,]) ?)?$")
+THRESHOLD_AFTER = _cue(
+    r"(?:%| ?[a-z/]+)? or (?:more|greater|higher|better|less|lower|above|below)|-point"
+    r"|% (?:respon|(?:\w+ ){1,3}(?:was|were) (?:achieved|reached))"
+)
+SIZE_BEFORE = _cue(
+    r"(?:\b(?:enrol\w+|randomi[sz]\w+|recruit\w+|includ\w+|assigned|allocated|analy[sz]ed|studied"
+    r"|tested|among|(?:trial|study|sample|cohort|analysis) (?:of|in|with))"
+    r"(?: (?:to|a total of|about|some|nearly|over|roughly|all|the))* |\bn ?= ?|^\W*(?:of|in)(?: the)? )$"
+)
+SIZE_AFTER = _cue(
+    rf"-(?:patient|participant|person)| (?:[\w\-]+ )?(?:{_PEOPLE} )?(?:(?:were|was) (?:randomly )?)?"
+    r"(?:enrol|randomi|recruit|assigned|allocated|analy[sz]ed|took part|started|began|entered)\w*"
+    r"(?![^,;]*\b(?:had|died|experienced|completed|developed|reported)\b)"
+)
+HAPPENED = _cue(
+    r"\b(?:occur\w+|report\w+|seen|observed|recorded|affect\w+|had|having|experienc\w+|develop\w+"
+    r"|died|deaths?|events?|suffer\w+|listed|versus|vs|achiev\w+|reach\w+|arose|struck|cases"
+    r"|complet\w+|withdr\w+|discontinu\w+|drop\w+|lost|were|finished)\b"
+)
+AVERAGE = _cue(r"\b(?:mean|median|average[ds]?|averaging)\b")
+AT_BASELINE = _cue(
+    r"\bat (?:baseline|entry|enrol\w+|the start)|(?<!from )(?<!over )(?<!than at )\bbaseline\b"
+)
+DIFFERENCE = _cue(
+    r"\b(?:differences?|advantage|gap|margin|placebo-(?:adjusted|corrected|subtracted)|excess"
+    r"|treatment effect|between-group|absolute (?:risk )?reduction|extra|additional)\b[^;]*$"
+)
+MORE_AFTER = _cue(rf" *(?:[\w\-]+ ){{0,2}}?(?:{_LESS}|{_MORE}|better|worse|sooner|earlier)\b")
+RELATIVE = _cue(r"\b(?:risk|hazard|odds|relative|likely|likelihood|efficacy|chance)\b")
+TOGETHER = _cue(
+    r"\b(?:total|overall|altogether|in all|across|combined|pooled|together|either|both|two)\b"
+)
+
+# Which way things went.
+DOWN, UP = _cue(rf"\b(?:{_DOWN})\b"), _cue(rf"\b(?:{_UP})\b")
+CHANGE = _cue(rf"\b(?:(?P<down>{_DOWN})|(?P<up>{_UP})|(?P<better>improv\w+))\b")
+CHANGE_AFTER = _cue(
+    rf" *(?:(?:relative|absolute|risk|mean|weight) )*(?:(?P<down>reduction|decrease|drop|fall|decline|loss|{_LESS})"
+    r"|(?P<up>increase|rise|gain|higher))\b"
+)
+COMPARATIVE = _cue(
+    rf"\b(?:(?P<less>{_LESS})|(?P<more>{_MORE}))\b(?! than (?:\d|half|a third|at baseline))(?<!or more)"
+    r"(?<!or less)(?<!or greater)(?<!or higher)(?![ -](?:\w+ )?dose| respiratory| limb| urinary)"
+)
+EFFECT_VERB = _cue(
+    r"\b(?:(?P<down>reduce[ds]?|lower(?:ed|s)|decrease[ds]?|cuts?|shorten(?:ed|s)?)"
+    r"|(?P<up>increase[ds]?|raise[ds]?|prolong(?:ed|s)?|extend(?:ed|s)?)|(?P<better>improve[ds]?))\b"
+)
+OF_DURATION = _cue(
+    r"\b(?:surviv\w+|time|median|duration|days|months|weeks|longer|shorter|lived|alive)\b|\b[DEP]FS\b|\bOS\b"
+)
+SPEED = _cue(r"faster|slower")
+
+# What a test showed.
+FINDINGS = {
+    "non-inferior": _cue(r"\bnon[- ]?inferior(?:ity)?\b(?! (?:margin|trial|study|design|test|p\b|analysis))(?<!for non-inferiority)(?<!for noninferiority)"),
+    "superior": _cue(
+        r"\bsuperior(?:ity)?\b(?! (?:trial|study|design|test|p\b|analysis|vena))(?<!for superiority)"
+        r"|\boutperform\w*|\bbeat\b|\b(?:better|more effective) than\b"
+    ),
+    "significant": _cue(r"(?<!clinically )\b(?:non-?|in)?significan(?:t|tly|ce)\b(?! (?:level|threshold))|\bseparated? from\b"),
+    "met": _cue(
+        r"\b(?:met|meet|hit|missed|miss|failed(?: on)?|achieved?(?= its))(?: (?:its|the|both|their|a))(?: [\w\-]+){0,2} (?:end ?point|outcome|objective|goal)s?"
+        r"|(?:(?<=endpoint was )|(?<=endpoint was not )|(?<=outcome was )|(?<=outcome was not ))(?:met|missed)\b"
+    ),
+    "no difference": _cue(r"\bno (?:clear |real )?(?:difference|effect|benefit)\b|\b(?:did not|didn't) differ\b(?! signif)"),
+}  # fmt: skip
+NEGATED = _cue(
+    r"(?:\b(?:not(?! only)|no|never|neither|nor|without|fail\w* to|short of|missed)\b|n't)(?:(?!\bbut\b|\band\b)[^,;(]){0,45}$"
+)
+NEGATIVE = _cue(r"non-?sig|insig|miss|fail|no |did")
+UNASSERTED = _cue(
+    r"\b(?:whether|if|aims?|aiming|will|would|could|may|might|designed|powered|plan\w*|hypothes\w+"
+    r"|expect\w+|intend\w*|testing|tests|evaluat\w+|assess\w+|investigat(?:es|ing)|to (?:show|test|see|detect)"
+    r"|eligib\w+|must|exclu\w+|requir\w+|cannot|unknown|unclear|no results|not (?:yet )?(?:been )?posted)\b"
+)
+REPORTED_EFFECT = _cue(
+    r"\b(?:reduced(?! ejection| EF| LVEF|-| dose| intensity)|lowered|lowers|reduces|improved|improves|prevented|prolonged|shortened|cut"
+    r"|increased(?! risk| cardio)|outperformed|fell|rose|died|occurred in|was (?:more )?effective"
+    r"|(?:was|were|proved) (?:superior|non-?inferior)|significantly|(?:met|missed) (?:its|the) primary"
+    r"|(?:results|data|findings)\b[^.;]{0,40}\b(?:show(?:ed|s)?|found|confirm\w*)|showed|has shown|demonstrated|found (?:that|no))\b"
+)
+UNSIGNED = _cue(r"\b(?:improv\w+|worsen\w+|deteriorat\w+|better|benefit)\b")
+PERCENT = _cue(r"percent|%|efficacy|reduction")
+MOMENT = _cue(r"\b(?:at|by|after|(?:week|month|day|year)s?)[ -]$")
+ALLOCATION = _cue(r"\b(?:randomi[sz]ed|assigned|allocated|enrol\w+|received)\b")
+OF_DESIGN = _cue(
+    r"\b(?:follow(?:ed|-up)|margin|power|lasted|treated for|ran for|NNT|needed to treat)\b[^,;\d]*$"
+)
+COUNTS_DESIGN = _cue(
+    r" (?:\w+ )?(?:sites|cent(?:er|re)s|countries|hospitals|arms|groups|doses|trials|studies|outcomes|endpoints|cycles)\b"
+)
+PASSIVE = _cue(r"\b(?:an?|the|with|had|of|was|were) $")
+OF_FINDINGS = frozenset(
+    [
+        "superior",
+        "superiority",
+        "noninferior",
+        "noninferiority",
+        "better",
+        "beat",
+        "outperformed",
+        "prove",
+        "proved",
+        "demonstrated",
+    ]
+)
+OF_THE_RECORD = _cue(
+    r"\b(?:enrol?lment|target|sample size|search|record|registry|listing|who|whose)\b(?! results)(?: \w+){0,3}$"
+)

@@ -1,0 +1,220 @@
+"""Judging claims made in words: "significant", "superior", "met its endpoint", "fewer than"."""
+
+import re
+from collections.abc import Iterator
+
+from clinagent.answer import Verdict
+from clinagent.grounding.claim import Judgement
+from clinagent.grounding.results import cues
+from clinagent.grounding.results.comparisons import ALPHA
+from clinagent.grounding.results.facts import Topic
+from clinagent.grounding.results.figures import Hearing
+from clinagent.grounding.results.reasons import describe
+from clinagent.grounding.results.trying import Attempt
+from clinagent.grounding.results.values import comparisons_for
+from clinagent.grounding.results.vocabulary import BAD, GOOD
+from clinagent.grounding.units import TIME_UNITS
+
+_SIGNS = {"down": -1, "less": -1, "up": 1, "more": 1}
+
+
+def judge_findings(hearing: Hearing) -> Iterator[Judgement]:
+    statement, chosen = hearing.statement, hearing.chosen
+    if not chosen or cues.UNASSERTED.search(statement.words):
+        return
+    text, span = statement.text, (statement.start, statement.end)
+    # Figures single out a topic. Without them, every fair reading must give the same verdict.
+    attempts = [chosen] if chosen.held else _closest(hearing)
+    is_sure = hearing.is_named or bool(chosen.held) or not _names_anything(hearing)
+    has_test = False
+    for kind, cue in cues.FINDINGS.items():
+        for match in cue.finditer(text, *span):
+            has_test = True
+            is_denied = bool(cues.NEGATIVE.match(match[0]) or _is_negated(match))
+            shown = [_shows(kind, each) for each in attempts] if is_sure else []
+            if kind == "no difference" and not any(each.topic.comparisons for each in attempts):
+                continue
+            yield _judgement(
+                match, [None if s is None else s != is_denied for s in shown], attempts
+            )
+    match = cues.COMPARATIVE.search(text, *span) or cues.EFFECT_VERB.search(text, *span)
+    if not match or not (hearing.is_named or chosen.held):
+        return
+    if _is_negated(match):
+        if not has_test and match.re is cues.EFFECT_VERB:
+            yield _judgement(match, [_denial(match, hearing, each) for each in attempts], attempts)
+        return
+    agreed = [_direction_agrees(match, hearing, each) for each in attempts]
+    if all(each is None for each in agreed):
+        return
+    is_bare = match.re is cues.EFFECT_VERB and not statement.figures and not has_test
+    if is_bare and all(agreed) and any(_shows("significant", each) is False for each in attempts):
+        yield Judgement(
+            *match.span(), "unchecked", f"The difference was not significant. {describe(chosen)}"
+        )
+    elif all(agreed) or not any(agreed):
+        yield _judgement(match, agreed, attempts)
+
+
+def _closest(hearing: Hearing) -> list[Attempt]:
+    best = hearing.fits[0].score
+    close = [
+        each
+        for each, fit in zip(hearing.fair, hearing.fits, strict=False)
+        if fit.score >= 0.9 * best
+    ]
+    tested = [each for each in hearing.fair if each.comparisons]
+    return [each for each in close if each.comparisons] or tested or close
+
+
+def _names_anything(hearing: Hearing) -> bool:
+    """Whether it may be about something other than the trial's main result."""
+    terms = hearing.statement.subject.terms - hearing.ledger.arm_words - hearing.ledger.conditions
+    return bool(terms - cues.OF_FINDINGS)
+
+
+def _is_negated(match: re.Match[str]) -> bool:
+    return bool(cues.NEGATED.search(match.string[: match.start()]))
+
+
+def _judgement(
+    match: re.Match[str], agreed: list[bool | None], attempts: list[Attempt]
+) -> Judgement:
+    known = {each for each in agreed if each is not None}
+    if len(known) != 1:
+        return Judgement(*match.span(), "unchecked", "No one posted analysis settles this.")
+    verdict: Verdict = "supported" if True in known else "unsupported"
+    return Judgement(*match.span(), verdict, describe(attempts[agreed.index(known.pop())]))
+
+
+def _shows(kind: str, attempt: Attempt) -> bool | None:
+    """Whether the posted analyses show a finding; None if they are silent or disagree."""
+    topic = attempt.topic
+    posted = comparisons_for(topic, attempt.reading)
+    margins = [each for each in posted if each.tests_margin]
+    if kind == "non-inferior" or (kind == "met" and margins):
+        met = {each.p < ALPHA for each in margins if each.p is not None}
+        if not met and any(each.is_significant for each in posted) and _is_better(attempt):
+            return True
+        return met.pop() if len(met) == 1 else None
+    tests = [each for each in attempt.comparisons if not each.tests_margin]
+    tests = tests or [each for each in posted if not each.tests_margin] or margins
+    found = {each.is_significant for each in tests} - {None}
+    if len(found) != 1:
+        return None
+    if kind in ("superior", "met") and True in found:
+        sides = attempt.reading.sides
+        is_control = sides is not None and sides[0] <= attempt.reading.cast.controls
+        better = _is_better(attempt)
+        return better if better is not None else None if is_control else True
+    return found.pop()
+
+
+def _lead(attempt: Attempt) -> int | None:
+    """The sign of the statement's arm minus its comparator, if all such pairs agree."""
+    topic, sides = attempt.topic, attempt.reading.sides
+    if not sides:
+        return None
+    gaps = [
+        topic.share(one) - topic.share(other)
+        for one in topic.facts
+        for other in topic.facts
+        if one.group in sides[0] and other.group in sides[1] - sides[0]
+    ]
+    signs = {(gap > 0) - (gap < 0) for gap in gaps}
+    return signs.pop() if len(signs) == 1 else None
+
+
+def _good_direction(topic: Topic) -> int:
+    if topic.unit in TIME_UNITS:
+        return (
+            1 if topic.terms & {"survival", "death", "progression"} and _is_duration(topic) else 0
+        )
+    if "survival" in topic.terms and topic.unit == "people":  # These often count the deaths.
+        return 0
+    is_good, is_bad = topic.terms & GOOD, topic.terms & BAD
+    if is_good:
+        return 1
+    is_reversed = topic.terms & {"decrease", "improvement", "relief", "without"} or any(
+        map(str.isdecimal, topic.terms)
+    )
+    is_target = "hba1c" in topic.terms and "change" not in topic.terms
+    return -1 if is_bad and not is_reversed and not is_target and "score" not in topic.terms else 0
+
+
+def _is_duration(topic: Topic) -> bool:
+    return topic.statistic in ("median", "mean")
+
+
+def _is_better(attempt: Attempt) -> bool | None:
+    lead, good = _lead(attempt), _good_direction(attempt.topic)
+    return lead == good if lead and good else None
+
+
+def _denial(match: re.Match[str], hearing: Hearing, attempt: Attempt) -> bool | None:
+    """Whether "did not reduce" is fair: it is, unless a significant difference went that way."""
+    significant = _shows("significant", attempt)
+    if not significant:
+        return None if significant is None else True
+    agrees = _direction_agrees(match, hearing, attempt)
+    return None if agrees is None else not agrees
+
+
+def _direction_agrees(match: re.Match[str], hearing: Hearing, attempt: Attempt) -> bool | None:
+    statement, topic, lead = hearing.statement, attempt.topic, _lead(attempt)
+    mentions = attempt.reading.mentions
+    is_compared = any(mention.is_comparator for mention in mentions)
+    if lead is None:
+        return None
+    sign = _SIGNS.get(match.lastgroup or "", 0)
+    if match.re is cues.EFFECT_VERB:
+        is_subject = any(m.end <= match.start() and not m.is_comparator for m in mentions)
+        # "The drug lowered weight by 5 kg" compares with baseline, not with the other arm.
+        is_from_baseline = "change" in topic.terms and (
+            not is_compared or len(attempt.reading.bindings) > 1
+        )
+        is_in_name = (
+            bool(cues.PASSIVE.search(statement.text[: match.start()]))
+            or match[0].lower() in topic.name.lower()
+        )
+        if not is_subject or is_in_name or (is_from_baseline and statement.figures):
+            return None
+        if not sign:
+            return _is_better(attempt)
+    elif not is_compared and not (statement.figures and len(mentions) == 1):
+        return None
+    elif "change" in topic.terms or "slope" in topic.terms:
+        if change := cues.CHANGE.search(statement.words):
+            sign *= _SIGNS.get(change.lastgroup or "") or _common_sign(topic)
+    elif cues.SPEED.match(match[0]):
+        sign *= -1 if topic.unit in TIME_UNITS else 0
+    if "decrease" in topic.terms and topic.table == "outcome" and "change" in topic.terms:
+        return None  # Records post a reduction with either sign.
+    if (
+        match.re is cues.EFFECT_VERB
+        and topic.terms & {"decrease", "free", "response"}
+        and sign < 0
+        and topic.unit not in TIME_UNITS
+    ):
+        return None
+    if topic.unit in TIME_UNITS or "survival" in topic.terms:
+        if topic.unit == "people":
+            return None
+        # A lower risk of death is a longer survival.
+        is_event_time = topic.terms & {"survival", "time"} and "change" not in topic.terms
+        is_risk = cues.RELATIVE.search(statement.words) or not cues.OF_DURATION.search(
+            statement.words
+        )
+        if (
+            is_event_time
+            and is_risk
+            and not cues.SPEED.match(match[0])
+            and not match[0].startswith("short")
+        ):
+            sign = -sign
+    return lead == sign if sign and lead else None
+
+
+def _common_sign(topic: Topic) -> int:
+    signs = {1 if fact.value > 0 else -1 for fact in topic.facts}
+    return signs.pop() if len(signs) == 1 else 0

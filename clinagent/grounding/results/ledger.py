@@ -1,0 +1,195 @@
+"""A trial's topics, indexed so as to rank them by how well a sentence's words fit."""
+
+import math
+import re
+from collections import defaultdict
+from dataclasses import dataclass
+from threading import Lock
+
+from clinagent.grounding.results.arms import Cast, treatment_words
+from clinagent.grounding.results.facts import Topic, topics_of
+from clinagent.grounding.results.terms import Glossary, Time, names_something, plain_terms
+from clinagent.grounding.results.vocabulary import FAINT, NARROWING
+from clinagent.records.trial import Trial
+
+_KEPT = 64
+_FAINT_WEIGHT = 0.25
+_CONDITION_WEIGHT = 0.6
+_BACKGROUND_WEIGHT = 0.4
+_HARM_WORDS = frozenset({"adverse", "event", "serious", "nonserious"})
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a statement says it is about."""
+
+    terms: frozenset[str]
+    times: tuple[Time, ...]
+    at_baseline: bool
+    is_change: bool
+    is_analysed: bool
+    """Whether it gives a ratio, an interval or a p-value, which only outcomes have."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    topic: Topic
+    score: float
+    is_named: bool
+    """Whether the words name the topic well enough that a different value is an error."""
+
+
+class Ledger:
+    def __init__(self, trial: Trial) -> None:
+        self.trial = trial
+        measures = (*trial.results.outcomes, *trial.results.baseline) if trial.results else ()
+        self.glossary = Glossary(measure.title for measure in measures)
+        self.topics = [t for t in topics_of(trial, self.glossary) if t.facts or t.comparisons]
+        groups = [group for measure in measures for group in measure.groups]
+        groups += [total.group for total in trial.harms.totals] if trial.harms else []
+        self._descriptions = {group.title: group.description for group in reversed(groups)}
+        self._casts: dict[tuple[str, ...], Cast] = {}
+        self._index: dict[str, list[Topic]] = defaultdict(list)
+        for topic in self.topics:
+            for term in topic.terms:
+                self._index[term].append(topic)
+        drugs = (drug.name for drug in trial.interventions if drug.kind in ("DRUG", "BIOLOGICAL"))
+        self._drugs = treatment_words(" ".join(drugs)) | plain_terms(trial.acronym)
+        titles = {group for topic in self.topics for group in topic.groups}
+        aliases = (name for drug in trial.interventions for name in (drug.name, *drug.other_names))
+        self.arm_words = treatment_words(" ".join((*titles, *aliases)))
+        self.conditions = plain_terms(" ".join(trial.conditions))
+        self._setting = self.conditions | plain_terms(trial.title)
+        self._weights = {term: self._weight(term) for term in self._index}
+        self._non_serious = {topic.terms for topic in self.topics if topic.rank == "nonserious"}
+        self.primaries = [topic for topic in self.topics if topic.rank == "primary"]
+
+    def cast(self, topic: Topic) -> Cast:
+        if topic.groups not in self._casts:
+            self._casts[topic.groups] = Cast(topic.groups, self._descriptions, self.trial)
+        return self._casts[topic.groups]
+
+    def terms(self, text: str) -> frozenset[str]:
+        if acronym := self.trial.acronym:
+            text = text.replace(acronym, " ")
+        terms = self.glossary.terms(text)
+        for short in re.findall(r"\b[A-Z]{3,6}\b", text):
+            if short.lower() not in self._index:
+                terms |= self.glossary.guess(short)
+        return terms
+
+    def has_term(self, term: str) -> bool:
+        return term in self._index
+
+    def known(self, terms: frozenset[str]) -> frozenset[str]:
+        """Those of the terms that could name one of its topics."""
+        return frozenset(
+            term
+            for term in terms
+            if term == "primary" or (self._weights.get(term) and names_something([term]))
+        )
+
+    def rank(self, subject: Subject) -> list[Fit]:
+        """The topics that the words could mean, best first."""
+        known = self.known(subject.terms)
+        found = {topic: None for term in sorted(known) for topic in self._index.get(term, ())}
+        if "primary" in known:
+            found |= dict.fromkeys(self.primaries)
+        fits = (self._fit(topic, subject) for topic in found)
+        return sorted((fit for fit in fits if fit.score), key=lambda fit: -fit.score)
+
+    def _weight(self, term: str) -> float:
+        """Rare words count more. The drug and the disease are in any sentence about the trial."""
+        if term in self._drugs:
+            return 0
+        if term in FAINT:
+            return _FAINT_WEIGHT
+        titles = {t.terms - t.row_terms for t in self._index[term] if t.table == "outcome"}
+        rarity = 1 / (1 + 0.12 * math.log(len(titles) or 1))
+        return rarity * (_CONDITION_WEIGHT if term in self.conditions else 1)
+
+    def _sum(self, terms: frozenset[str]) -> float:
+        return sum(self._weights.get(term, _FAINT_WEIGHT if term in FAINT else 1) for term in terms)
+
+    def _fit(self, topic: Topic, subject: Subject) -> Fit:
+        said = subject.terms
+        shared = topic.terms & said
+        score = self._sum(shared)
+        coverage = score / (self._sum(topic.terms) or 1)
+        if topic.table == "harm":
+            # An event's name is short and exact: half of it is another event.
+            score *= coverage
+            if coverage > 0.7 and names_something(shared - _HARM_WORDS):
+                score += self._sum(said & _HARM_WORDS - shared)
+        else:
+            score *= 0.6 + 0.4 * coverage
+            extra = (topic.background & said) - shared - self._setting - self._drugs
+            score += _BACKGROUND_WEIGHT * min(self._sum(self.known(extra)), 2)
+        is_primary = "primary" in said and topic.rank == "primary"
+        score = (
+            (score + is_primary) * self._kind_factor(topic, subject) * _time_factor(topic, subject)
+        )
+        if names_something(topic.row_terms):
+            score *= 0.75 + 0.25 * self._sum(topic.row_terms & said) / (
+                self._sum(topic.row_terms) or 1
+            )
+        is_named = coverage >= (0.7 if topic.table == "harm" else 0.3) or self._sum(shared) >= 1.5
+        return Fit(topic, score, is_primary or (is_named and not self.is_wider(topic, subject)))
+
+    def is_wider(self, topic: Topic, subject: Subject) -> bool:
+        """Whether the sentence is about a part of what the topic counts, such as severe cases."""
+        narrowing = (subject.terms & NARROWING) - topic.terms - topic.background - self._setting
+        if topic.table == "outcome":
+            return bool(narrowing & {"subgroup"})
+        return bool(narrowing - {"female", "male"})
+
+    def _kind_factor(self, topic: Topic, subject: Subject) -> float:
+        said, is_harm = subject.terms, topic.table.startswith("harm")
+        seriousness = said & {"serious", "nonserious"}
+        is_whole = said & {"primary", "composite", "mace"} or (
+            self._sum(topic.terms & said) > 0.7 * self._sum(topic.terms)
+        )
+        is_change = "change" in topic.terms
+        # Each line is a way in which the words point away from this kind of topic.
+        doubts = (
+            (0.55, "primary" in said and topic.rank != "primary" and "primary" not in self._setting),
+            (0.6, "secondary" in said and topic.rank == "primary"),
+            (0.92, topic.table == "outcome" and topic.rank != "primary"),
+            (0.7, topic.is_composite and not is_whole),
+            (0.7, "composite" in said and not topic.is_composite and topic.rank != "primary"),
+            (0.3, is_harm and seriousness and topic.rank and topic.rank not in seriousness),
+            (0.6, not is_harm and seriousness and not seriousness & topic.terms),
+            (0.75, topic.rank == "serious" and not seriousness and topic.terms in self._non_serious),
+            (0.85, topic.table == "harm" and not said & _HARM_WORDS),
+            (0.4, topic.table != "outcome" and subject.is_analysed),
+            (0.6, topic.table != "outcome" and subject.is_change and not said & {"adverse", "death"}),
+            (0.6, topic.table != "baseline" and subject.at_baseline and "baseline" not in topic.row_terms),
+            (0.8, topic.table == "baseline" and not subject.at_baseline and bool(subject.times)),
+            (0.8, is_change and not subject.is_change and not subject.times and not subject.is_analysed),
+            (0.7, "baseline" in topic.row_terms and not subject.at_baseline and len(topic.row_terms) == 1),
+        )  # fmt: skip
+        return math.prod(factor for factor, applies in doubts if applies)
+
+
+def _time_factor(topic: Topic, subject: Subject) -> float:
+    if not subject.times:
+        return 1
+    matched = [any(time.is_about(other) for other in topic.times) for time in subject.times]
+    if matched[-1]:
+        is_exact = topic.times[-1].is_about(subject.times[-1])
+        return 1 if is_exact and all(matched) else 0.85
+    return 0.5 if topic.times and topic.is_timed else 0.75
+
+
+_ledgers: dict[int, Ledger] = {}
+_lock = Lock()
+
+
+def ledger_of(trial: Trial) -> Ledger:
+    """Kept by identity. A ledger holds its trial, so no other object can take over the id."""
+    with _lock:
+        ledger = _ledgers.pop(id(trial), None) or Ledger(trial)
+        _ledgers[id(trial)] = ledger
+        if len(_ledgers) > _KEPT:
+            del _ledgers[next(iter(_ledgers))]
+        return ledger

@@ -1,0 +1,180 @@
+"""Cutting a clause into statements, each about one topic, and sorting their figures."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import pairwise
+
+from clinagent.grounding.claim import Clause
+from clinagent.grounding.figure import Figure
+from clinagent.grounding.numbers import plain_digits
+from clinagent.grounding.results import cues
+from clinagent.grounding.results.ledger import Ledger, Subject
+from clinagent.grounding.results.terms import Time, times_in
+from clinagent.grounding.units import unit_after
+
+_DOSE_UNITS = ("mg", "mcg", "mg/kg", "IU")
+
+
+@dataclass(frozen=True)
+class Statement:
+    text: str
+    """The whole clause, which offsets count from."""
+    start: int
+    end: int
+    context: str
+    subject: Subject
+    figures: list[Figure]
+    """Those that report a result."""
+    labels: list[Figure]
+    """Those that pick out the topic or the arm: time points, thresholds and doses."""
+
+    @property
+    def words(self) -> str:
+        return self.text[self.start : self.end]
+
+    def before(self, figure: Figure) -> str:
+        return self.text[self.start : figure.start]
+
+    def after(self, figure: Figure) -> str:
+        """What follows the figure and its unit."""
+        return self.text[unit_after(self.text, figure.end)[1] : self.end]
+
+
+def statements_in(clause: Clause, ledger: Ledger) -> list[Statement]:
+    text = plain_digits(clause.text)
+    figures, labels = _sorted_figures(clause, text, ledger)
+    wording = text
+    for figure in figures:
+        end = unit_after(text, figure.end)[1]
+        wording = wording[: figure.start] + " " * (end - figure.start) + wording[end:]
+    cuts = [0, *_cuts(text, wording, figures, ledger), len(text)]
+    statements: list[Statement] = []
+    for start, end in pairwise(cuts):
+        own = [figure for figure in figures if start <= figure.start < end]
+        marks = [label for label in labels if start <= label.start < end]
+        terms = ledger.terms(wording[start:end])
+        times = tuple(Time(mark.value, mark.unit) for mark in marks if mark.role == "time point")
+        earlier = statements[-1].subject if statements else None
+        if earlier and not ledger.known(terms):
+            terms |= earlier.terms
+        context = ledger.terms(clause.context)
+        if not ledger.known(terms) - ledger.conditions:
+            terms |= context
+        # "Serious events included pneumonia (3%) and sepsis (1%)."
+        if not terms & {"serious", "nonserious"} and not re.search(
+            r"(?:but|while|whereas|;) *$", text[:start]
+        ):
+            heading = earlier.terms if earlier else context
+            terms |= (
+                heading & {"serious", "nonserious"} if _introduces(text[:start] or ":") else set()
+            )
+        subject = Subject(
+            terms=terms,
+            times=times or (earlier.times if earlier else times_in(clause.context)),
+            at_baseline=bool(cues.AT_BASELINE.search(text[:end])) and not times,
+            is_change=bool(re.search(r"(?i)\bchange|\bby +(?:a |about )?$", wording[start:end]))
+            or any(f.value < 0 or text[: f.start].endswith("by ") for f in own),
+            is_analysed=any(figure.role in ("ratio", "p") for figure in own),
+        )
+        statements.append(Statement(text, start, end, clause.context, subject, own, marks))
+    return [
+        part for statement in statements for part in _by_listed_topic(statement, wording, ledger)
+    ]
+
+
+def _introduces(text: str) -> bool:
+    return bool(
+        re.search(r"(?i):|\binclud|\bmost (?:common|frequent)|\bsuch as\b|\bcommonest", text)
+    )
+
+
+def _sorted_figures(clause: Clause, text: str, ledger: Ledger) -> tuple[list[Figure], list[Figure]]:
+    figures, labels = [], []
+    for figure in clause.figures:
+        is_bounded = figure.hedge in ("more than", "less than")
+        is_threshold = figure.role == "value" and (
+            is_bounded or cues.THRESHOLD_AFTER.match(text, figure.end)
+        )
+        is_share = re.match(
+            r"% of (?:the )?(?:patients|participants|people|those)", text[figure.end :]
+        )
+        if figure.role == "age" and cues.AVERAGE.search(text) and not is_bounded:
+            figures.append(replace(figure, role="value"))
+        elif (
+            figure.role in ("time point", "age")
+            or figure.unit in _DOSE_UNITS
+            or (
+                is_threshold and not is_share and ledger.has_term(f"{figure.value:g}".split(".")[0])
+            )
+        ):
+            labels.append(figure)
+        else:
+            figures.append(figure)
+    return figures, labels
+
+
+def _cuts(text: str, wording: str, figures: list[Figure], ledger: Ledger) -> list[int]:
+    """Where the words move on to another topic or time point, with a claim on either side."""
+    findings = [
+        m.start() for cue in (*cues.FINDINGS.values(), cues.EFFECT_VERB) for m in cue.finditer(text)
+    ]
+    values = [figure for figure in figures if figure.role in ("value", "ratio", "p")]
+    claims = sorted([*findings, *(figure.start for figure in values)])
+    breaks = [m.end() for m in cues.BREAK.finditer(text) if not _is_bracketed(text, m.start())]
+    cuts = [0]
+    for previous, claim in pairwise(claims):
+        between = [at for at in breaks if previous < at <= claim]
+        if not between:
+            continue
+        strong = [at for at in between if re.search(r"(?:; |but|while|whereas)$", text[:at])]
+        joins = [at for at in between if text[:at].endswith("and")]
+        cut = (strong or joins or between)[0]
+        end = next((at for at in breaks if at > claim), len(text))
+        left, lead, right = (
+            ledger.known(ledger.terms(wording[a:b])) - ledger.arm_words
+            for a, b in ((cuts[-1], cut), (cut, claim), (cut, end))
+        )
+        earlier = [figure for figure in values if cuts[-1] <= figure.start < cut]
+        # "71% on the drug and 53% on placebo responded" is one statement.
+        is_second_arm = (
+            not lead - left
+            and 0 < len(earlier) <= 2
+            and bool(
+                ledger.terms(wording[claim:end]) & ledger.arm_words
+                or cues.ROLES["control"].search(text[claim:end])
+            )
+            and bool(ledger.terms(wording[cuts[-1] : cut]) & ledger.arm_words)
+        )
+        is_later = times_in(text[cuts[-1] : cut]) and times_in(text[cut:end])
+        if (
+            (left and right - left and not is_second_arm)
+            or is_later
+            or (lead and lead != left and strong)
+        ):
+            cuts.append(cut)
+    return cuts[1:]
+
+
+def _is_bracketed(text: str, position: int) -> bool:
+    return text.count("(", 0, position) > text.count(")", 0, position)
+
+
+def _by_listed_topic(statement: Statement, wording: str, ledger: Ledger) -> list[Statement]:
+    """Deals out the figures of "nausea and rash occurred in 9% and 4%, respectively"."""
+    figures = statement.figures
+    if len(figures) < 2 or not cues.RESPECTIVELY.search(statement.words):
+        return [statement]
+    pieces = cues.BREAK.split(wording[statement.start : figures[0].start])
+    listed = [
+        terms for piece in pieces if ledger.known(terms := ledger.terms(piece)) - ledger.arm_words
+    ]
+    named = ledger.terms(statement.words) & ledger.arm_words
+    if len(listed) < len(figures) or len(named) > 1:
+        return [statement]
+    shared = statement.subject.terms & {"serious", "nonserious"}
+    return [
+        replace(
+            statement, figures=[figure], subject=replace(statement.subject, terms=terms | shared)
+        )
+        for figure, terms in zip(figures, listed[-len(figures) :], strict=True)
+    ]

@@ -1,0 +1,98 @@
+"""Turning a sentence or a table's title into the terms and time points that say what it is about."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from clinagent.grounding.results.vocabulary import EMPTY, FAINT, REWORDINGS, SCALES
+from clinagent.records.synonyms import with_synonyms
+from clinagent.records.words import stem, tokens
+
+_UNIT = r"(minute|hour|day|week|month|year)s?"
+_NUMBERS = r"(\d+(?:\.\d+)?(?:(?:,? and |, ?| ?[-–] ?| to | through | or )\d+(?:\.\d+)?)*)"
+_TIMES = re.compile(
+    rf"\b{_UNIT}[ \-]?{_NUMBERS}(?![\d.]| ?{_UNIT})|\b{_NUMBERS}[ \-]?{_UNIT}\b(?![ \-]walk| old| of age)",
+    re.IGNORECASE,
+)
+_DEFINITION = re.compile(r"[(\[]([A-Za-z0-9\-]{2,10}?)s?[)\]]")
+_ANY_REWORDING = re.compile("|".join(pattern.pattern for pattern, _ in REWORDINGS), re.IGNORECASE)
+# A half-year is written as 24 weeks, 26 weeks or 6 months.
+_TIME_SLACK = 0.09
+
+
+class Time(NamedTuple):
+    amount: float
+    unit: str
+
+    def is_about(self, other: "Time") -> bool:
+        if self.unit == other.unit:
+            return self.amount == other.amount
+        mine, theirs = (time.amount * SCALES.get(time.unit, ("", 0))[1] for time in (self, other))
+        return abs(mine - theirs) <= _TIME_SLACK * max(mine, theirs)
+
+
+def times_in(text: str) -> tuple[Time, ...]:
+    return tuple(
+        Time(float(amount), (match[1] or match[5]).lower())
+        for match in _TIMES.finditer(text)
+        for amount in re.findall(r"\d+(?:\.\d+)?", match[2] or match[4])
+    )
+
+
+@lru_cache(maxsize=30_000)
+def plain_terms(text: str) -> frozenset[str]:
+    text = _TIMES.sub(" ", text)
+    if _ANY_REWORDING.search(text):
+        for pattern, wording in REWORDINGS:
+            text = pattern.sub(wording, text)
+    # ACR20 and "ACR 20" are one thing; HbA1c is not two.
+    text = re.sub(r"(?<=[A-Za-z]{3})(?=\d\d+\b)", " ", text)
+    return frozenset(stem(word) for word in tokens(with_synonyms(text)) if word not in EMPTY)
+
+
+def names_something(terms: Iterable[str]) -> bool:
+    return any(term not in FAINT and not term.isdecimal() for term in terms)
+
+
+class Glossary:
+    """A record's own abbreviations, as in "Major Molecular Response (MMR)", or its initials."""
+
+    def __init__(self, titles: Iterable[str]) -> None:
+        self._titles = [_initialled(title) for title in dict.fromkeys(titles)]
+        self._meanings: dict[str, frozenset[str]] = {}
+        for title, _, _ in self._titles:
+            for match in _DEFINITION.finditer(title):
+                if meaning := _spelled_out(match[1], title[: match.start()]):
+                    self._meanings.setdefault(stem(tokens(match[1])[0]), plain_terms(meaning))
+
+    def terms(self, text: str) -> frozenset[str]:
+        """The text's terms, with both forms of whatever it gives in one."""
+        terms = plain_terms(text)
+        for short, meaning in self._meanings.items():
+            if short in terms or (len(meaning) > 1 and meaning <= terms):
+                terms |= meaning | {short}
+        return terms
+
+    def guess(self, short: str) -> frozenset[str]:
+        """The words of a title that have these initials."""
+        for _, words, initials in self._titles:
+            if (at := initials.find(short.lower())) >= 0:
+                return plain_terms(" ".join(words[at : at + len(short)]))
+        return frozenset()
+
+
+def _initialled(title: str) -> tuple[str, list[str], str]:
+    words = [word for word in tokens(title) if word not in ("of", "in", "for", "the", "and")]
+    return title, words, "".join(word[0] for word in words)
+
+
+def _spelled_out(short: str, before: str) -> str:
+    """The fewest words that end `before`, start as the abbreviation does and hold its letters."""
+    letters = re.findall(r"[a-z]", short.lower())
+    if sum(map(str.isupper, short)) < 2:
+        return ""
+    words = before.split()
+    in_order = re.compile(r"\W*(?:\d+\W*)?" + ".*?".join(letters), re.IGNORECASE)
+    endings = (" ".join(words[-count:]) for count in range(1, len(letters) + 4))
+    return next((ending for ending in endings if in_order.match(ending)), "")
