@@ -1,44 +1,144 @@
 """Checking a text against the records that it cites."""
 
-from clinagent.grounding import sentences
-from clinagent.grounding.clauses import credit
+from dataclasses import replace
+
+from clinagent.errors import ClinAgentError
+from clinagent.grounding import talk
+from clinagent.grounding.claim import Clause
+from clinagent.grounding.clauses import Credited, credit
+from clinagent.grounding.counts import Counts
 from clinagent.grounding.evidence import Evidence
-from clinagent.grounding.hearing import hear
-from clinagent.grounding.plain import cited, plain, uncited
+from clinagent.grounding.plain import uncited
 from clinagent.grounding.report import Checked, Report, Ruling, summed_up
-from clinagent.grounding.shelf import Shelf
-from clinagent.grounding.studies import Study, studies_of
+from clinagent.grounding.rulings import Setting, rule
+from clinagent.grounding.shelf import Fetched, Shelf
+from clinagent.grounding.statements import Statement, statements_of
+from clinagent.grounding.studies import Study, named_in, studies_of
+from clinagent.records.ids import find_malformed_nct_ids, is_trial
 from clinagent.sources import Sources
 
-__all__ = ["Checked", "Checker", "Evidence", "Report"]
+__all__ = ["Checked", "Checker", "Evidence", "Report", "TooLongError"]
 
 MAX_CHARACTERS = 40_000
+MAX_RECORDS = 200
+MAX_SENTENCE = 2_000
+# A sentence with no citation could mean any record around it. Past a few, a match is chance.
+MOST_LEANED_ON = 6
+
+
+class TooLongError(ClinAgentError):
+    """A text is past what one check takes."""
 
 
 class Checker:
+    """Safe to share between threads."""
+
     def __init__(self, sources: Sources) -> None:
         self._shelf = Shelf(sources)
 
     def check(self, markdown: str, evidence: Evidence | None = None) -> Report:
-        everything = cited(plain(markdown))
-        fetched = self._shelf.fetch(everything)
-
-        def cited_as(ids: list[str]) -> list[Study]:
-            return studies_of(fetched.records[id_] for id_ in ids if id_ in fetched.records)
-
+        _refuse_past(MAX_CHARACTERS, len(markdown), "characters")
+        evidence = evidence or Evidence()
+        statements = statements_of(markdown, evidence)
+        ids = list(dict.fromkeys(i for own in statements.values() for s in own for i in s.ids))
+        _refuse_past(MAX_RECORDS, len(ids), "cited records")
+        check = _Check(self._shelf.fetch(ids), evidence)
         checked = []
-        for unit in sentences.split(markdown):
-            text = plain(unit.text)
-            context = uncited(plain(unit.parent.text)) if unit.parent else ""
-            rulings = []
-            for credited in credit(text, context, cited_as(cited(text) or everything), cited_as):
-                heard, clause = hear(credited), credited.clause
-                for start, end in [(f.start, f.end) for f in (*clause.figures, *clause.dates)]:
-                    j = heard.pop((start, end), None)
-                    silence = f'Nothing in the record could be tied to "{clause.text[start:end]}".'
-                    rulings.append(
-                        Ruling(j.verdict, j.reason) if j else Ruling("unchecked", silence)
-                    )
-                rulings += [Ruling(j.verdict, j.reason, False) for j in heard.values()]
-            checked.append(summed_up(unit, rulings, bool(cited(text))))
+        for unit, own in statements.items():
+            rulings = [ruling for statement in own for ruling in check.rulings(statement)]
+            is_cited = unit.kind != "header" and any(map(_cites_for_a_claim, own))
+            checked.append(summed_up(unit, rulings, is_cited))
         return Report(checked)
+
+
+class _Check:
+    """One text's records and evidence."""
+
+    def __init__(self, fetched: Fetched, evidence: Evidence) -> None:
+        self._fetched = fetched
+        self._evidence = evidence
+        self._counts = Counts(evidence.counts)
+        self._all = studies_of(fetched.records.values())
+
+    def rulings(self, statement: Statement) -> list[Ruling]:
+        if len(statement.text) > MAX_SENTENCE:
+            return [Ruling("unchecked", f"It is longer than {MAX_SENTENCE:,} characters.")]
+        if unknown := self._unknown_ids(statement):
+            return unknown
+        failures = [self._fetched.failures[i] for i in statement.ids if i in self._fetched.failures]
+        of_set = self._is_about_a_set(statement)
+        studies = [] if failures or of_set else self._studies(statement)
+        excuse = failures[0] if failures else "It cites no record to check it against."
+        listed = {len(self._cited_as(statement.ids)), len(self._all)}
+        setting = Setting(self._evidence, self._counts, of_set, listed, "" if studies else excuse)
+        rulings = [r for c in self._clauses(statement, studies) for r in rule(c, setting)]
+        if talk.is_about_a_search(statement.text):
+            rulings = [ruling for ruling in rulings if ruling.is_figure]
+        if failures and statement.is_cited:
+            rulings.append(Ruling("unchecked", excuse, is_figure=False))
+        return rulings
+
+    def _unknown_ids(self, statement: Statement) -> list[Ruling]:
+        absent = [i for i in statement.ids if statement.is_cited and i in self._fetched.absent]
+        reasons = [
+            *(f"{'ClinicalTrials.gov' if is_trial(i) else 'PubMed'} has no {i}." for i in absent),
+            *(f"{i} is not a valid NCT ID." for i in find_malformed_nct_ids(statement.text)),
+        ]
+        if _reports_no_record(statement):
+            return []
+        return [Ruling("unsupported", reason, is_figure=False) for reason in reasons]
+
+    def _is_about_a_set(self, statement: Statement) -> bool:
+        text = statement.text
+        if statement.is_cited or self._named(text):
+            return False
+        if talk.is_about_a_set(text) or talk.is_about_a_search(text):
+            return True
+        # "Of these, 12 are recruiting", or "Phase 3: 12" under "Trials by phase".
+        if self._counts.is_about_a_bucket(text):
+            return talk.is_about_a_set(statement.context) or talk.counts_without_a_noun(text)
+        return not statement.ids or talk.counts_without_a_noun(text)
+
+    def _studies(self, statement: Statement) -> list[Study]:
+        studies = self._cited_as(statement.ids)
+        if statement.is_cited:
+            return studies
+        if named := self._named(statement.text):
+            return named
+        is_about_another = talk.trials_named(statement.text) and all(s.titles for s in studies)
+        return [] if is_about_another or len(studies) > MOST_LEANED_ON else studies
+
+    def _named(self, text: str) -> list[Study]:
+        mentions = named_in(text, self._all, by_drug=False)
+        return list(dict.fromkeys(mention.studies[0] for mention in mentions))
+
+    def _clauses(self, statement: Statement, studies: list[Study]) -> list[Credited]:
+        whole = Credited(Clause(uncited(statement.text), statement.context), studies)
+        if statement.is_cell:
+            named = {mention.studies[0] for mention in named_in(statement.text, studies)}
+            meant = [study for study in studies if study in named] or studies
+            return [replace(whole, studies=meant, borrowed=statement.borrowed)]
+        if not studies:
+            return [whole]
+        return credit(statement.text, statement.context, studies, self._cited_as)
+
+    def _cited_as(self, ids: list[str]) -> list[Study]:
+        records = self._fetched.records
+        return studies_of(records[id_] for id_ in ids if id_ in records)
+
+
+def _reports_no_record(statement: Statement) -> bool:
+    text = uncited(statement.text)
+    return talk.says_there_is_no_such_record(text) and not Clause(text).figures
+
+
+def _cites_for_a_claim(statement: Statement) -> bool:
+    is_search = talk.is_about_a_search(statement.text)
+    return statement.is_cited and not (is_search and _reports_no_record(statement))
+
+
+def _refuse_past(limit: int, size: int, what: str) -> None:
+    if size > limit:
+        raise TooLongError(
+            f"The text has {size:,} {what}, and a check takes at most {limit:,}. Check it in parts."
+        )

@@ -91,9 +91,8 @@ def _divide(text: str, mentions: list[Mention]) -> list[tuple[str, Sequence[Stud
     parts: list[tuple[str, Sequence[Study], bool]] = []
     start, owners, are_listed = 0, list(mentions[0].studies), False
     for last, mention in pairwise(mentions):
-        if {study.id for study in mention.studies} == {study.id for study in owners}:
-            if _records(mention.studies) == _records(owners):
-                continue
+        if _records(mention.studies) == _records(owners):
+            continue
         cut = None if _only_names(text, last, mention) else _cut(text, start, last, mention)
         if cut is None:
             known = {study.id for study in owners}

@@ -1,9 +1,9 @@
 """Putting a clause to the judges of each record, and weighing what they say."""
 
-import importlib
 import re
 from collections.abc import Iterable
 
+from clinagent.grounding import abstract, protocol, results
 from clinagent.grounding.claim import Clause, Judgement
 from clinagent.grounding.clauses import Credited
 from clinagent.grounding.shelf import Record
@@ -34,14 +34,9 @@ def hear(credited: Credited) -> dict[Span, Judgement]:
 
 
 def _judgements(clause: Clause, record: Record) -> list[Judgement]:
-    found = []
-    for name in ("results", "protocol") if isinstance(record, Trial) else ("abstract",):
-        try:
-            judge = importlib.import_module(f"clinagent.grounding.{name}").judge
-        except (ImportError, AttributeError):
-            continue
-        found += judge(clause, record)
-    return found
+    if isinstance(record, Trial):
+        return [*results.judge(clause, record), *protocol.judge(clause, record)]
+    return abstract.judge(clause, record)
 
 
 def _strongest(judgements: Iterable[Judgement]) -> dict[Span, Judgement]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from clinagent.grounding.shelf import Record
 from clinagent.records.article import Article
@@ -25,7 +26,7 @@ class Study:
     def id(self) -> str:
         return self.records[0].id
 
-    @property
+    @cached_property
     def titles(self) -> set[str]:
         """Its acronyms and its first author, as they are written."""
         names = set()
@@ -37,7 +38,7 @@ class Study:
                 names.update(author.rpartition(" ")[0] for author in record.authors[:1])
         return {name for name in names if len(name) > 2}
 
-    @property
+    @cached_property
     def drugs(self) -> set[str]:
         names = [
             name.lower()
@@ -64,21 +65,21 @@ def studies_of(records: Iterable[Record]) -> list[Study]:
     trials = [record for record in distinct if isinstance(record, Trial)]
     groups: dict[str, list[Record]] = {}
     for record in distinct:
-        owners = [] if isinstance(record, Trial) else [t for t in trials if _reports(record, t)]
-        for owner in owners or (trials if len(trials) == 1 else [record]):
-            groups.setdefault(owner.id, []).append(record)
+        owners = [t.id for t in trials if isinstance(record, Article) and _reports(record, t)]
+        for owner in owners or [trials[0].id if len(trials) == 1 else record.id]:
+            groups.setdefault(owner, []).append(record)
     return [
         Study(tuple(sorted(group, key=lambda record: isinstance(record, Article))))
         for group in groups.values()
     ]
 
 
-def named_in(text: str, studies: Sequence[Study]) -> list[Mention]:
+def named_in(text: str, studies: Sequence[Study], by_drug: bool = True) -> list[Mention]:
     """Where the text names one of the studies: by title if it can, or else by its own drug."""
     by_title = _mentions(text, {study: study.titles for study in studies})
     named = {mention.studies[0] for mention in by_title}
-    by_drug = _mentions(text, {study: study.drugs for study in studies})
-    mentions = by_title + [mention for mention in by_drug if mention.studies[0] not in named]
+    drugs = _mentions(text, {study: study.drugs for study in studies if by_drug})
+    mentions = by_title + [mention for mention in drugs if mention.studies[0] not in named]
     return sorted(mentions, key=lambda mention: mention.start)
 
 

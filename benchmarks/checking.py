@@ -1,0 +1,78 @@
+"""How long a ten-sentence answer takes to check, over records that are in the cache."""
+
+import random
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from benchmarks.figure import Figure
+from clinagent.grounding.checker import Checker
+from clinagent.records.parts import WHOLE
+from clinagent.settings import Settings
+from clinagent.sources import Sources
+from tests.fakes import corpus
+from tests.fakes.pubmed import FakePubMed
+from tests.fakes.records import analysis, outcome, safety, site, study
+
+RUNS = 30
+ANSWER = """\
+VELA-HF enrolled 2,400 patients [NCT99000001]. Cardiovascular death or hospitalization for heart \
+failure occurred in 192 of 1,202 on velatrexin and 241 of 1,198 on placebo [NCT99000001]. The \
+hazard ratio was 0.78 (95% CI 0.65 to 0.94; P=0.009) [PMID 99000001]. Death from any cause was not \
+significantly reduced (HR 0.93) [NCT99000001]. Hypotension affected 9.5% on velatrexin and 6.0% on \
+placebo [NCT99000001].
+
+ORBIT is a completed phase 3 trial of 9,000 patients [NCT99000009]. Stroke occurred in 310 \
+patients on velatrexin and 402 on placebo (HR 0.77, 95% CI 0.66 to 0.89) [NCT99000009]. Serious \
+pneumonia affected 88 on velatrexin and 97 on placebo [NCT99000009]. A phase 2 trial is recruiting \
+180 patients [NCT99000002]. Another was terminated with 64 enrolled [NCT99000003].
+"""
+
+
+def measure() -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder, FakePubMed(corpus.articles()) as pubmed:
+        settings = Settings(data_dir=Path(folder), ctgov_url=pubmed.url, pubmed_url=pubmed.url)
+        with closing(Sources(settings)) as sources:
+            sources.cache.save_studies([*corpus.studies(), _large_trial()], WHOLE)
+            sources.pubmed.lookup(["99000001"])
+            first = statistics.median(_milliseconds(Checker(sources)) for _ in range(RUNS))
+            checker = Checker(sources)
+            again = statistics.median(_milliseconds(checker) for _ in range(RUNS))
+    yield Figure("Ten sentences, records read from the cache", first, "ms", at_most=100)
+    yield Figure("Ten sentences, records checked lately", again, "ms", at_most=100)
+
+
+def _milliseconds(checker: Checker) -> float:
+    started = time.perf_counter()
+    checker.check(ANSWER)
+    return 1000 * (time.perf_counter() - started)
+
+
+def _large_trial() -> dict[str, Any]:
+    """As large as a big outcomes trial: 30 outcomes, 600 adverse events and 500 sites."""
+    dice = random.Random(5)
+
+    def counts() -> tuple[int, int]:
+        return dice.randrange(500), dice.randrange(500)
+
+    def arms(treated: int, control: int) -> dict[str, tuple[int, int]]:
+        return {"Velatrexin": (4500, treated), "Placebo": (4500, control)}
+
+    stroke = outcome("Stroke", arms(310, 402), analyses=[analysis(0.77, ci=(0.66, 0.89))])
+    others = [outcome(f"Endpoint E{n}", arms(*counts()), type="SECONDARY") for n in range(29)]
+    return study(
+        "NCT99000009",
+        acronym="ORBIT",
+        enrollment=9000,
+        arms=["Velatrexin", "Placebo"],
+        sites=[site(f"Town {number}") for number in range(500)],
+        outcomes=[stroke, *others],
+        adverse_events=safety(
+            {"Velatrexin": (4500, 300, 1500, 900), "Placebo": (4500, 340, 1600, 850)},
+            serious={"Pneumonia": (88, 97)} | {f"Disorder D{n}": counts() for n in range(599)},
+        ),
+    )

@@ -1,0 +1,134 @@
+"""The last word on each claim in a clause: from its records, the tools' counts, or nowhere."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+
+from clinagent.grounding import talk
+from clinagent.grounding.claim import Clause, Judgement
+from clinagent.grounding.clauses import Credited
+from clinagent.grounding.counts import Counts, counts_records
+from clinagent.grounding.evidence import Evidence
+from clinagent.grounding.figure import Figure, When
+from clinagent.grounding.hearing import Span, hear
+from clinagent.grounding.report import Ruling
+from clinagent.grounding.unread import unread
+
+
+@dataclass(frozen=True)
+class Setting:
+    """What bears on a clause besides its records."""
+
+    evidence: Evidence
+    counts: Counts
+    of_set: bool
+    """It speaks of a search or of trials in bulk."""
+    listed: Collection[int]
+    """How many records the statement cites, and how many the whole text does."""
+    excuse: str
+    """Why it has no records, if it has none."""
+
+
+def rule(credited: Credited, setting: Setting) -> list[Ruling]:
+    clause = credited.clause
+    claims: list[Figure | When] = [*clause.figures, *clause.dates]
+    denials = {claim: span for claim in claims if (span := talk.denial_of(claim, clause.text))}
+    own = [claim for claim in claims if not _is_in(claim.start, credited.borrowed)]
+    labels = setting.counts.labels_in(clause.text) if setting.of_set else []
+    own = [claim for claim in own if not _is_in(claim.start, labels)]
+    counted = _counted(clause, [claim for claim in own if claim not in denials], setting)
+
+    # The judges weigh a denied figure as if it were asserted, and never see a count of trials.
+    hidden = [*denials.values(), *((figure.start, figure.end) for figure in counted)]
+    heard = hear(replace(credited, clause=_without(clause, hidden)))
+    rulings: list[Ruling | None] = []
+    for claim in claims:
+        judgement = heard.pop((claim.start, claim.end), None) or _covering(claim, heard)
+        ruling = _ruling(claim.text, judgement, setting)
+        if isinstance(claim, Figure) and claim in counted:
+            rulings.append(_or_computed(counted[claim], claim, setting.evidence))
+        elif claim in denials:
+            rulings.append(_denied(claim, ruling, setting.evidence))
+        elif claim not in own:
+            rulings.append(ruling if ruling.verdict == "unsupported" else None)
+        elif ruling.verdict != "unchecked" or not _is_filter(claim, clause, setting):
+            rulings.append(_or_computed(ruling, claim, setting.evidence))
+    for start, end in unread(clause):
+        is_heard = any(first < end and start < last for first, last in heard)
+        if not is_heard and not _is_in(start, [*credited.borrowed, *labels]):
+            reason = f'"{clause.text[start:end]}" could not be read as a figure.'
+            rulings.append(Ruling("unchecked", reason))
+    rulings += [
+        Ruling(judgement.verdict, judgement.reason, is_figure=False)
+        for judgement in heard.values()
+        if not _is_in(judgement.end - 1, credited.borrowed)
+    ]
+    return [ruling for ruling in rulings if ruling]
+
+
+def _counted(
+    clause: Clause, claims: list[Figure | When], setting: Setting
+) -> dict[Figure, Ruling | None]:
+    figures = [
+        claim
+        for claim in claims
+        if isinstance(claim, Figure)
+        and claim.role in ("value", "denominator")
+        and (
+            counts_records(claim, clause.text)
+            or (setting.of_set and not _is_filter(claim, clause, setting))
+        )
+    ]
+    return setting.counts.rule(clause, figures, setting.listed) if figures else {}
+
+
+def _without(clause: Clause, spans: list[Span]) -> Clause:
+    text = clause.text
+    for start, end in spans:
+        text = text[:start] + " " * (end - start) + text[end:]
+    return Clause(text, clause.context) if spans else clause
+
+
+def _covering(claim: Figure | When, heard: dict[Span, Judgement]) -> Judgement | None:
+    """A judgement on the figure together with its sign or unit, and nothing more."""
+    for (start, end), judgement in heard.items():
+        if 0 <= claim.start - start <= 1 and 0 <= end - claim.end <= 1:
+            return judgement
+    return None
+
+
+def _ruling(text: str, judgement: Judgement | None, setting: Setting) -> Ruling:
+    if judgement:
+        return Ruling(judgement.verdict, judgement.reason)
+    return Ruling(
+        "unchecked", setting.excuse or f'Nothing in the record could be tied to "{text}".'
+    )
+
+
+def _denied(claim: Figure | When, asserted: Ruling, evidence: Evidence) -> Ruling | None:
+    if asserted.verdict == "supported":
+        return Ruling("unsupported", f'It denies "{claim.text}". {asserted.reason}')
+    is_settled = asserted.verdict == "unsupported" or talk.was_asked(claim, evidence)
+    return None if is_settled else asserted
+
+
+def _is_filter(claim: Figure | When, clause: Clause, setting: Setting) -> bool:
+    return talk.restates_a_filter(claim, clause.text, setting.evidence, setting.of_set)
+
+
+def _or_computed(ruling: Ruling | None, claim: Figure | When, evidence: Evidence) -> Ruling | None:
+    if not ruling or ruling.verdict != "unchecked":
+        return ruling
+    printed = {number for output in evidence.computed for number in talk.numbers_in(output)}
+    if isinstance(claim, When):
+        is_computed = claim.first.year in printed
+    else:
+        shares = {100 * number for number in printed if number <= 1 and claim.unit == "%"}
+        is_computed = any(map(replace(claim, value=abs(claim.value)).equals, printed | shares))
+    if not is_computed:
+        return ruling
+    reason = f'"{claim.text}" was computed by code that the model wrote, and is in no record.'
+    return Ruling("unchecked", reason, basis="computed")
+
+
+def _is_in(position: int, spans: Collection[range]) -> bool:
+    return any(position in span for span in spans)
