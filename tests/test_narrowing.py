@@ -72,6 +72,11 @@ def test_a_sort_covers_the_whole_of_a_long_list(search, long_list, sort, step):
     assert search(result_set="list_1", sort=sort, page=7).retrieved == long_list[::step][60:70]
 
 
+def test_a_list_is_paged_to_its_end(search, long_list):
+    assert search(result_set="list_1", page=18).retrieved == long_list[-25:]
+    assert "there is no page 19" in search(result_set="list_1", page=19).text
+
+
 def test_no_match_in_a_long_list_takes_one_pass_over_it(search, long_list, registry):
     assert "None of the 450" in search(result_set="list_1", condition="scurvy", sex="male").text
     assert sum(request.path.endswith("studies") for request in registry.requests) == 3

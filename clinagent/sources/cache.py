@@ -60,8 +60,13 @@ class Cache:
             self._db.executescript(f"{_SCHEMA} pragma user_version = {FORMAT};")
         self._db.execute("pragma synchronous = normal")
 
-    def studies(self, nct_ids: Collection[str], wanted: Collection[Part]) -> dict[str, Saved[Raw]]:
-        """The studies that have all the wanted parts, by the id or alias that was asked for."""
+    def studies(
+        self, nct_ids: Collection[str], wanted: Collection[Part]
+    ) -> Iterator[tuple[str, Saved[Raw]]]:
+        """The studies that have all the wanted parts, each with the id or alias asked for.
+
+        Decoded one at a time: JSON that outlives a few collections makes Python scan its heap.
+        """
         current = dict(self._rows(f"select * from aliases where alias in {_LISTED}", nct_ids))
         pieces: dict[str, dict[str, tuple[float, bytes]]] = {}
         for nct_id, part, saved, body in self._rows(
@@ -71,14 +76,12 @@ class Cache:
             wanted,
         ):
             pieces.setdefault(nct_id, {})[part] = saved, body
-        found = {}
         for nct_id in nct_ids:
             held = pieces.get(current.get(nct_id, nct_id), {})
             if len(held) == len(wanted):
                 raw = {part: orjson.loads(body) for part, (_, body) in held.items()}
                 joined = parts.join(raw.pop(Part.CORE), raw.values())
-                found[nct_id] = Saved(joined, min(saved for saved, _ in held.values()))
-        return found
+                yield nct_id, Saved(joined, min(saved for saved, _ in held.values()))
 
     def save_studies(self, studies: Iterable[Raw], held: Collection[Part]) -> None:
         """`held` names the parts that were asked for."""

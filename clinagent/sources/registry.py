@@ -152,11 +152,11 @@ class Registry:
         self._service.close()
 
     def _saved(self, nct_ids: Sequence[str], parts: Collection[Part]) -> dict[str, Saved[Trial]]:
-        """Read in batches, so that neither the cache's lock nor the raw JSON is held for long."""
+        """Read in batches, so that the cache's lock is never held for long."""
         return {
             nct_id: Saved(parse_trial(copy.value), copy.at)
             for batch in _batches(nct_ids)
-            for nct_id, copy in self._cache.studies(batch, parts).items()
+            for nct_id, copy in self._cache.studies(batch, parts)
         }
 
     def _fetch(

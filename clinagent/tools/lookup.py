@@ -45,6 +45,9 @@ def lookup(
     preface = "\n".join(filter(None, notes))
     if len(wanted) > MOST_READ:
         shown = trials[(page - 1) * LISTED_PER_PAGE : page * LISTED_PER_PAGE]
+        if trials and not shown:
+            total = count_of(len(trials), "trial")
+            return failure(f"With {total}, there is no page {page}.", "Ask for an earlier one.")
         text, tables = _list(shown, len(trials), context)
     else:
         shown = trials

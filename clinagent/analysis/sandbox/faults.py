@@ -40,6 +40,8 @@ def _advice(error: BaseException, names: Mapping[str, object]) -> str:
     match error:
         case MemoryError():
             return f"The memory limit is {MEMORY_BYTES / 2**30:g} GB."
+        case ImportError() | OSError() if "matplotlib" in str(error):
+            return "Code cannot draw. End with the data, and give the tool's `chart` argument."
         case ImportError():
             return "Only pandas, numpy, scipy.stats and common standard modules are available."
         case OSError():
