@@ -6,7 +6,7 @@ from clinagent.grounding.abstract.figures import rule_on
 from clinagent.grounding.abstract.mentions import OWN, Mention
 from clinagent.grounding.abstract.paper import read_paper
 from clinagent.grounding.abstract.sentence import Sentence
-from clinagent.grounding.abstract.study import judge_dates, judge_design, judge_phase
+from clinagent.grounding.abstract.study import judge_dates, judge_design, judge_funder, judge_phase
 from clinagent.grounding.abstract.terms import VAGUE
 from clinagent.grounding.claim import Clause, Judgement
 from clinagent.records.article import Article
@@ -20,7 +20,7 @@ def judge(clause: Clause, article: Article) -> list[Judgement]:
     paper = read_paper(article.title, article.abstract)
     about_study = [
         judgement
-        for check in (judge_dates, judge_phase, judge_design)
+        for check in (judge_dates, judge_phase, judge_design, judge_funder)
         for judgement in check(clause, article, paper)
     ]
     if not article.abstract:

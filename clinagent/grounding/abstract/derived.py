@@ -6,9 +6,9 @@ from dataclasses import replace
 from itertools import combinations
 
 from clinagent.grounding.abstract import tables
-from clinagent.grounding.abstract.mentions import Mention
+from clinagent.grounding.abstract.mentions import Mention, measured
 from clinagent.grounding.abstract.series import kind_of
-from clinagent.grounding.abstract.terms import VAGUE, term
+from clinagent.grounding.abstract.terms import term
 
 _CHANGE = re.compile(
     rf"\b(?:{tables.MORE}|{tables.LESS}|{tables.RISE}|{tables.FALL}|{tables.BETTER}"
@@ -17,22 +17,24 @@ _CHANGE = re.compile(
 )
 
 
-def derivations(claim: Mention, facts: list[Mention]) -> list[Mention]:
-    """Facts worked out in the ways that the claim's wording allows."""
+def derivations(claim: Mention, facts: list[Mention]) -> Iterator[list[Mention]]:
+    """The facts worked out in each way that the claim's wording allows."""
     figure = claim.figure
     is_change = bool(_CHANGE.search(claim.sentence.text, *claim.part))
     stated = [
-        f for f in facts if f.figure.role == "value" and f.figure.start not in f.sentence.labels
+        fact
+        for fact in facts
+        if fact.figure.role == "value" and not fact.figure.of
+        if fact.figure.start not in fact.sentence.labels
     ]
-    found: list[Mention] = []
     if figure.unit == "%":
-        found += _shares(stated, facts)
-        found += _relative_changes(facts) if is_change else []
+        yield list(_shares(stated, facts))
+    if figure.unit == "%" and is_change:
+        yield list(_relative_changes(facts))
     if is_change:
-        found += _differences(stated)
-    elif kind_of(claim)[2]:
-        found += _sums(claim, stated)
-    return found
+        yield list(_differences(stated))
+    if kind_of(claim)[2]:
+        yield list(_sums(claim, stated))
 
 
 def _worked(fact: Mention, value: float, unit: str, working: str) -> Mention:
@@ -78,14 +80,11 @@ def _comparisons(stated: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
     """Pairs of figures that measure one thing in different groups."""
     for a, b in combinations(stated, 2):
         if a.sentence is b.sentence and a.part != b.part and kind_of(a) == kind_of(b):
-            measured = [m.own - m.groups - VAGUE for m in (a, b)]
-            between = [m for m in stated if m.sentence is a.sentence and kind_of(m) == kind_of(a)]
-            is_next = between.index(b) == between.index(a) + 1
-            if (
-                measured[0] == measured[1]
-                or (is_next and measured[0] & measured[1])
-                or len(between) == 2
-            ):
+            first, second = (measured(m.sentence, m.own) for m in (a, b))
+            alike = [m for m in stated if m.sentence is a.sentence and kind_of(m) == kind_of(a)]
+            is_next = alike.index(b) == alike.index(a) + 1
+            is_grouped = a.groups != b.groups or a.is_unplaced or bool(a.counted & b.counted)
+            if (first == second and is_grouped) or (is_next and (is_grouped or first & second)):
                 yield a, b
 
 
@@ -112,7 +111,8 @@ def _sums(claim: Mention, stated: list[Mention]) -> Iterator[Mention]:
         named = [
             bool(claim.groups & m.groups - members[i - 1].groups) for i, m in enumerate(members)
         ]
-        if sum(named) != 1 or claim.sentence.comparators:
+        is_counted = any(m.counted & claim.counted or m.groups for m in members)
+        if is_counted and (sum(named) != 1 or claim.sentence.comparators):
             total = sum(member.figure.value for member in members)
             working = " plus ".join(member.figure.text for member in members)
             yield _worked(_joined(members[0], members[-1]), total, "", working)

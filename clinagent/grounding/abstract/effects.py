@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from clinagent.grounding.abstract.figures import Ruling, p_values, quote
 from clinagent.grounding.abstract.mentions import Mention
 from clinagent.grounding.abstract.paper import Paper
 from clinagent.grounding.abstract.sentence import Sentence, Span
+from clinagent.grounding.abstract.series import kind_of
 from clinagent.grounding.abstract.tables import BETTER, FALL, LESS, MORE, RISE, WORSE
 from clinagent.grounding.abstract.terms import VAGUE
 from clinagent.grounding.claim import Judgement
@@ -30,6 +32,8 @@ _DIRECTION = re.compile(
     rf"|(?P<better>{BETTER})|(?P<worse>{WORSE}))\b(?! than \d)",
     re.IGNORECASE,
 )
+# These as often describe who took part: "reduced ejection fraction", "elevated LDL".
+_MODIFIERS = {"reduced", "elevated", "more", "less", "greater", "extended"}
 _AIM = re.compile(r"\b(?:whether|aim\w*|hypothes\w+|sought|may|might|could|unknown|unclear)\b|^To ")
 
 
@@ -61,51 +65,63 @@ class Statement:
 
 def judge_effects(claim: Sentence, rulings: list[Ruling], paper: Paper) -> Iterator[Judgement]:
     for said in _statements(claim):
-        denial = said.search(_NO_EFFECT)
-        strong = denial or said.search(_SIGNIFICANT)
-        words = strong or said.search(_DIRECTION)
-        if not words:
+        test = said.search(_NO_EFFECT) or said.search(_SIGNIFICANT)
+        if not (words := test or said.search(_DIRECTION)):
             continue
         facts = [
-            r.fact for r in rulings if r.fact and r.verdict == "supported" and said.holds(r.claim)
+            r.fact
+            for r in rulings
+            if r.fact and r.verdict == "supported" and said.holds(r.claim) and _is_result(r.claim)
         ]
-        facts = [fact for fact in facts if fact.figure.start not in fact.sentence.labels]
-        findings = _findings(said, paper)
-        tested = [
-            (fact, found) for fact in facts if (found := _is_significant(fact, paper)) is not None
-        ]
-        votes: list[tuple[Sentence, bool]] = []
-        if strong and tested:
-            votes = [(fact.sentence, found != bool(denial)) for fact, found in tested]
-        elif strong or not facts:
-            shown = [(f, _shows_effect(f, paper, strictly=bool(strong))) for f in findings]
-            votes = [(f.sentence, found != bool(denial)) for f, found in shown if found is not None]
-        if not denial and (not votes or any(agrees for _, agrees in votes)):
-            ways = [
-                (f.sentence, same) for f in findings if (same := _same_way(said, f)) is not None
-            ]
-            if (ways and not any(same for _, same in ways)) or not strong:
-                votes = ways
+        votes = _votes(said, facts, paper)
         agreed = {agrees for _, agrees in votes}
         if len(agreed) == 1:
             reason = f"The abstract says: {quote(votes[0][0].written)}"
             yield Judgement(*words.span(), "supported" if True in agreed else "unsupported", reason)
-        elif (strong and "signific" in words[0].lower()) or (votes and not facts):
+        elif "signific" in words[0].lower() or not (facts or words[0].lower() in _MODIFIERS):
             yield Judgement(*words.span(), "unchecked", "The abstract does not plainly say so.")
+
+
+def _is_result(claim: Mention) -> bool:
+    """Whether the figure could be the size of an effect, and not a dose or "two apples"."""
+    figure = claim.figure
+    is_small_count = kind_of(claim)[2] and figure.value < 5
+    return figure.start not in claim.sentence.labels and not is_small_count
+
+
+def _votes(said: Statement, facts: list[Mention], paper: Paper) -> list[tuple[Sentence, bool]]:
+    """Each sentence of the abstract that bears on the statement, and whether it agrees."""
+    denies = bool(said.search(_NO_EFFECT))
+    is_test = denies or bool(said.search(_SIGNIFICANT))
+    findings = _findings(said, paper)
+    shown = [(fact.sentence, _is_significant(fact, paper)) for fact in facts if is_test]
+    if (is_test or not facts) and all(found is None for _, found in shown):
+        shown = [(f.sentence, _shows_effect(f, paper, strictly=is_test)) for f in findings]
+    votes = [(sentence, found != denies) for sentence, found in shown if found is not None]
+    if denies or (votes and not any(agrees for _, agrees in votes)):
+        return votes
+    ways = [
+        (finding.sentence, same)
+        for finding in findings
+        if not facts or any(map(finding.holds, facts))
+        if (same := _same_way(said, finding)) is not None
+    ]
+    is_wrong_way = ways and not any(same for _, same in ways)
+    return ways if is_wrong_way or not is_test else votes
 
 
 def _statements(sentence: Sentence) -> list[Statement]:
     cuts = [0, *(turn.start() for turn in _TURN.finditer(sentence.text)), len(sentence.text)]
-    return [Statement(sentence, span) for span in zip(cuts, cuts[1:], strict=False)]
+    return [Statement(sentence, span) for span in pairwise(cuts)]
 
 
 def _findings(said: Statement, paper: Paper) -> list[Statement]:
     """The statements that use most of the claim's words, best first."""
 
     def worth(words: frozenset[str]) -> float:
-        return sum(0.5 if word in paper.topic else 1 for word in words)
+        return sum(map(paper.rarity, words))
 
-    wanted = said.terms & paper.vocabulary.known | {t for t in said.terms if t[0] in "#@"}
+    wanted = said.terms & paper.vocabulary.known | {t for t in said.terms if t[0] in "#@$"}
     outcome = wanted - said.sentence.groups(wanted)
     scored = [
         (worth(wanted & finding.terms), finding)
@@ -118,7 +134,7 @@ def _findings(said: Statement, paper: Paper) -> list[Statement]:
     best = max((score for score, _ in scored), default=0)
     if best < 0.5 * worth(wanted) + 0.25 * worth(said.terms - wanted):
         return []
-    return [finding for score, finding in scored if score > best - 0.5]
+    return [finding for score, finding in scored if score > best - 0.3]
 
 
 def _is_significant(fact: Mention, paper: Paper) -> bool | None:

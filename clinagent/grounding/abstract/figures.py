@@ -9,7 +9,7 @@ from clinagent.grounding.abstract.derived import derivations
 from clinagent.grounding.abstract.mentions import Mention
 from clinagent.grounding.abstract.paper import Paper
 from clinagent.grounding.abstract.series import kind_of
-from clinagent.grounding.abstract.values import has_value, is_comparable, way
+from clinagent.grounding.abstract.values import has_other_unit, has_value, is_comparable, way
 
 _QUOTE = 260
 _RANK: dict[Verdict, int] = {"supported": 2, "unchecked": 1, "unsupported": 0}
@@ -115,22 +115,20 @@ def _label(claim: Mention, paper: Paper) -> Ruling:
 
 def _estimate(claim: Mention, paper: Paper) -> Ruling:
     stated = [fact for fact in paper.facts if is_comparable(claim, fact)]
-    best = _best(claim, stated, stated, paper)
+    best = _best(claim, stated, paper)
     if claim.figure.role == "value" and not (best and best.verdict == "supported"):
-        worked = [f for f in derivations(claim, paper.facts) if is_comparable(claim, f)]
-        other = _best(claim, worked, stated + worked, paper)
-        # A figure that stands in the abstract for something else is likelier a slip than a sum.
-        if other and (not best or (other.verdict == "supported" and claim.figure.step < 1)):
-            return other
+        for worked in derivations(claim, paper.facts):
+            other = _best(claim, [fact for fact in worked if is_comparable(claim, fact)], paper)
+            # A whole number that stands for something else is likelier a slip than a sum.
+            if other and (not best or (other.verdict == "supported" and claim.figure.step < 1)):
+                best = other
     return best or _missing(claim, stated, paper)
 
 
-def _best(
-    claim: Mention, facts: list[Mention], field: list[Mention], paper: Paper
-) -> Ruling | None:
+def _best(claim: Mention, facts: list[Mention], paper: Paper) -> Ruling | None:
     right = [fact for fact in facts if has_value(claim, fact)]
     right.sort(key=lambda fact: -fit.score(claim, fact, paper))
-    rivals = [fact for fact in field if not has_value(claim, fact)]
+    rivals = [fact for fact in facts if not has_value(claim, fact)]
     rulings = [_contest(claim, fact, rivals, paper) for fact in right]
     return max(rulings, key=lambda ruling: _RANK[ruling.verdict], default=None)
 
@@ -138,27 +136,33 @@ def _best(
 def _contest(claim: Mention, fact: Mention, rivals: list[Mention], paper: Paper) -> Ruling:
     if way(claim) * way(fact) < 0:
         return _ruling(claim, "unsupported", fact, "The change is in the other direction. ")
+    if has_other_unit(claim, fact):
+        return _ruling(claim, "unsupported", fact, "The unit differs. ")
     if fit.is_about_another_thing(claim, fact):
         return _ruling(claim, "unsupported", fact, "That figure is for something else. ")
     if fact.figure.role == "ratio" and fit.is_reversed(claim, fact):
         return _ruling(claim, "unsupported", fact, "The comparison is the other way round. ")
     doubt = fit.is_unrelated(claim, fact, paper) or (fact.is_unplaced and _picks_a_side(claim))
     for rival in sorted(rivals, key=lambda rival: -fit.score(claim, rival, paper)):
-        if (
-            kind_of(rival) != kind_of(fact)
-            or (rival.figure.start == fact.figure.start
-            and rival.sentence is fact.sentence)
-        ):
+        if not _could_be_meant(rival, fact, claim):
             continue
         against, in_favor = fit.lead(claim, rival, fact, paper)
-        needed = 0.5 if rival.sentence is fact.sentence else 0.95
+        needed = 0.5 if rival.sentence is fact.sentence else 0.8
         if against >= needed + 3 * in_favor:
             lead_in = f"{claim.figure.text} is the figure for something else. "
             return _ruling(claim, "unsupported", rival, lead_in)
-        doubt = doubt or against >= needed + 1.3 * in_favor
+        doubt = doubt or against >= 0.45 + in_favor
     if doubt:
         return _ruling(claim, "unchecked", fact, "It is unclear that this is the same thing. ")
     return _ruling(claim, "supported", fact)
+
+
+def _could_be_meant(rival: Mention, fact: Mention, claim: Mention) -> bool:
+    if kind_of(rival) != kind_of(fact) or bool(rival.figure.of) > bool(fact.figure.of):
+        return False
+    if rival.sentence is fact.sentence:
+        return rival.figure.start != fact.figure.start
+    return not claim.counted or bool(claim.counted & rival.counted)
 
 
 def _picks_a_side(claim: Mention) -> bool:

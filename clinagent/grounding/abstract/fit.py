@@ -1,11 +1,13 @@
 """Whether a claim's words fit one fact clearly better than another."""
 
-from clinagent.grounding.abstract.mentions import IMPLIED, LOOSE, OWN, Mention
+from clinagent.grounding.abstract.mentions import IMPLIED, LOOSE, OWN, Mention, measured
 from clinagent.grounding.abstract.paper import Paper
+from clinagent.grounding.abstract.sentence import axis
 from clinagent.grounding.abstract.tables import EXCLUSIVE
 from clinagent.grounding.abstract.terms import VAGUE, term
 
 _EXCLUSIVE = [(term(a), term(b)) for pair in EXCLUSIVE for a, b in (pair, pair[::-1])]
+_DEATH, _SURVIVAL = term("death"), term("survival")
 # A word that a claim takes over from another part of its sentence still counts for something.
 _CLAIMED = {LOOSE: 0.1, IMPLIED: 0.3}
 
@@ -19,11 +21,12 @@ def lead(claim: Mention, rival: Mention, fact: Mention, paper: Paper) -> tuple[f
     together = rival.sentence is fact.sentence
     for_rival = for_fact = 0.0
     for word in claim.weights:
-        gap = rival.weights.get(word, 0) - fact.weights.get(word, 0)
+        most = max(claim.weights[word], OWN)
+        gap = min(rival.weights.get(word, 0), most) - min(fact.weights.get(word, 0), most)
         if not gap or (together and claim.weights[word] < OWN):
             continue
         worth = _worth(claim, word, None if together else paper)
-        if together and word in claim.groups:
+        if together and axis(word, claim.sentence.vocabulary):
             worth *= 2
         for_rival += worth * max(gap, 0)
         for_fact += worth * max(-gap, 0)
@@ -44,12 +47,16 @@ def is_about_another_thing(claim: Mention, fact: Mention) -> bool:
 
 def is_unrelated(claim: Mention, fact: Mention, paper: Paper) -> bool:
     """Each says what it measures, and they have no word for it in common."""
-    if claim.counted & fact.weights.keys():
+    if _DEATH in claim.own and fact.weights.keys().isdisjoint({_DEATH, _SURVIVAL, term("primary")}):
+        return not claim.counted or _DEATH in claim.counted
+    if claim.counted & fact.weights.keys() or score(claim, fact, paper) >= 2.5:
         return False
-    said, stated = (m.own - m.groups - VAGUE for m in (claim, fact))
-    said = frozenset(word for word in said if not word.startswith("@"))
-    shared = (said | claim.own & paper.topic - claim.groups) & fact.weights.keys()
-    return bool(said - paper.topic and stated - paper.topic) and not shared
+    said, stated = (measured(m.sentence, m.own) - paper.topic for m in (claim, fact))
+    # A paraphrase of a count or a p-value often has none of the paper's words.
+    if claim.figure.role == "p" or not claim.figure.unit and claim.figure.role == "value":
+        said &= paper.vocabulary.known
+    shared = measured(claim.sentence, frozenset(claim.weights.keys() & fact.weights.keys()))
+    return bool(said and stated) and not shared
 
 
 def is_reversed(claim: Mention, fact: Mention) -> bool:
@@ -67,4 +74,4 @@ def _worth(claim: Mention, word: str, paper: Paper | None) -> float:
     weight = _CLAIMED.get(claim.weights[word], claim.weights[word])
     if word in VAGUE:
         return weight * 0.35
-    return weight * 0.5 if paper and word in paper.topic and word not in claim.groups else weight
+    return weight * paper.rarity(word) if paper and word != _DEATH else weight

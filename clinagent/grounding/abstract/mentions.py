@@ -8,14 +8,14 @@ import re
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from clinagent.grounding.abstract.sentence import Sentence, Span
-from clinagent.grounding.abstract.terms import VAGUE
+from clinagent.grounding.abstract.sentence import Sentence, Span, axis
+from clinagent.grounding.abstract.terms import VAGUE, term
 from clinagent.grounding.figure import Figure
 
 COUNTED, OWN, IMPLIED, LOOSE = 1.5, 1.0, 0.45, 0.25
 Weights = dict[str, float]
 
-_VERSUS = r"\b(?:vs\b\.?|versus|compared (?:with|to)|against|than)"
+_VERSUS = r"\b(?:vs?\b\.?|versus|compared (?:with|to)|against|than)"
 _JUST_BEFORE = r"(?= (?:(?:in|by|only|just|about|an?|of) )*[+<>]?$)"
 # The surest joint first.
 _CLAUSE_JOINTS = [r";", r"\b(?:whereas|while|but|although)\b", r", and\b", r"\band\b", r","]
@@ -23,13 +23,15 @@ _JOINTS = [
     *_CLAUSE_JOINTS[:2],
     rf"(?:{_VERSUS}|\band|\bor|\bto){_JUST_BEFORE}",
     r", and\b",
-    r"\b(?:vs\b\.?|versus|compared (?:with|to))",
+    r"\b(?:vs?\b\.?|versus|compared (?:with|to))",
     *_CLAUSE_JOINTS[3:],
 ]
 _VERB = re.compile(r"\b(?:had|were|was|experienced|developed|achieved|reported|died|showed)\b")
+_GROUP_SIZE = re.compile(r"\b[nN] ?= ?$")
 _NOUN = re.compile(
     r"(?: ?[(\[][^()\[\]]*[)\]])?"
-    r"((?:[ \-](?!(?:in|of|on|with|and|or|to|for|at|from|vs|versus|w[ea]\w+|ha[ds])\b)[^\W\d]\w*){1,3})"
+    r"((?:[ \-](?!(?:in|of|on|with|and|or|to|for|at|from|vs?|versus|was|were|ha[ds]|who|among)\b)"
+    r"[^\W\d]\w*){1,3})"
 )
 
 
@@ -46,7 +48,7 @@ class Mention:
 
     @property
     def own(self) -> frozenset[str]:
-        return frozenset(term for term, weight in self.weights.items() if weight >= OWN)
+        return frozenset(word for word, weight in self.weights.items() if weight >= OWN)
 
     @property
     def groups(self) -> frozenset[str]:
@@ -56,6 +58,10 @@ class Mention:
 def find_mentions(sentence: Sentence) -> list[Mention]:
     found = _read(sentence, (0, len(sentence.text)), dict.fromkeys(sentence.all_terms, LOOSE))
     by_start = {mention.figure.start: mention for mention in found}
+    ratios = [mention for mention in found if mention.figure.role == "ratio"]
+    if len(ratios) == 1:
+        # A sentence's only ratio belongs to both of the groups that it compares.
+        ratios[0].weights |= dict.fromkeys(sentence.groups(sentence.all_terms), OWN)
     for mention in found:
         figure = mention.figure
         if figure.of and figure.of.start in by_start:
@@ -63,6 +69,8 @@ def find_mentions(sentence: Sentence) -> list[Mention]:
         elif figure.role == "value" and not figure.unit and figure.step >= 1:
             noun = _NOUN.match(sentence.text, figure.end)
             mention.counted = sentence.terms(*noun.span(1)) if noun else frozenset()
+            if _GROUP_SIZE.search(sentence.text, 0, figure.start):
+                mention.counted = frozenset({term("patient")})
             mention.weights |= dict.fromkeys(mention.counted - mention.groups, COUNTED)
     return sorted(found, key=lambda mention: mention.figure.start)
 
@@ -92,24 +100,24 @@ def _read(sentence: Sentence, span: Span, outer: Weights) -> list[Mention]:
     cuts = [_joint(sentence, a[1], b[0], b in brackets) for a, b in pairwise(anchors)]
     parts = list(pairwise([span[0], *(cut for cut in cuts if cut is not None), span[1]]))
     mentions: list[Mention] = []
-    lead: frozenset[str] = frozenset()
-    implied: frozenset[str] = frozenset()
+    lead = tail = implied = frozenset[str]()
     for start, end in parts:
         first = next((a for a, _ in anchors if start <= a < end), end)
         before, after = terms(start, first), terms(first, end)
-        is_elliptical = not before - sentence.groups(before) - VAGUE - _times(before)
         # "40% of men and 20% of women had nausea"
         verb = _VERB.search(sentence.text, max(end, parts[-1][0]), span[1])
         shares_ending = verb and not _VERB.search(sentence.text, start, end) and not lead | before
         ending = terms(verb.start(), span[1]) if verb and shares_ending else frozenset()
         weights = dict(outer)
-        for term in implied | terms(max(end, anchors[-1][1]) if anchors else end, span[1]):
-            weights[term] = max(weights.get(term, 0), IMPLIED)
-        unsaid = lead if is_elliptical else sentence.groups(lead) | _times(lead)
+        for word in implied | terms(max(end, anchors[-1][1]) if anchors else end, span[1]):
+            weights[word] = max(weights.get(word, 0), IMPLIED)
+        unsaid = frozenset(word for word in lead if axis(word, sentence.vocabulary))
+        if not measured(sentence, before):
+            unsaid = lead if measured(sentence, after) else lead | measured(sentence, tail)
         for tier in (ending, unsaid, before, after):
-            weights = claim_terms(sentence, weights, tier)
-        lead = before | {term for term in unsaid if weights[term] >= OWN}
-        implied |= before
+            weights = _owning(sentence, weights, tier)
+        lead, tail = before | {word for word in unsaid if weights[word] >= OWN}, after
+        implied |= before | after
         here = [f for f in sentence.figures if start <= f.start < end and is_here(f)]
         mentions += [Mention(figure, sentence, dict(weights), (start, end)) for figure in here]
         for left, right in brackets:
@@ -118,18 +126,16 @@ def _read(sentence: Sentence, span: Span, outer: Weights) -> list[Mention]:
     return mentions
 
 
-def claim_terms(sentence: Sentence, weights: Weights, terms: frozenset[str]) -> Weights:
+def measured(sentence: Sentence, terms: frozenset[str]) -> frozenset[str]:
+    """The terms that say what was measured, rather than in whom or when."""
+    return frozenset(word for word in terms - VAGUE if not axis(word, sentence.vocabulary))
+
+
+def _owning(sentence: Sentence, weights: Weights, terms: frozenset[str]) -> Weights:
     """The weights with these terms as a figure's own. A nearer group or time displaces another."""
-    displaced: frozenset[str] = frozenset()
-    for pick in (sentence.groups, _times):
-        if pick(terms):
-            displaced |= pick(frozenset(weights))
-    lowered = {term: min(weights[term], IMPLIED) for term in displaced}
-    return weights | lowered | dict.fromkeys(terms, OWN)
-
-
-def _times(terms: frozenset[str]) -> frozenset[str]:
-    return frozenset(term for term in terms if term.startswith("@"))
+    axes = {axis(word, sentence.vocabulary) for word in terms} - {""}
+    displaced = [word for word in weights if axis(word, sentence.vocabulary) in axes]
+    return weights | dict.fromkeys(displaced, LOOSE) | dict.fromkeys(terms, OWN)
 
 
 def _joint(sentence: Sentence, start: int, end: int, before_bracket: bool) -> int | None:

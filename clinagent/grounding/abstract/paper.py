@@ -1,6 +1,8 @@
 """A paper, read once into sentences and the facts that they state."""
 
+import math
 import re
+from collections import Counter
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -29,6 +31,14 @@ class Paper:
     reports: list[Sentence]
     """The sentences, without those that only set the scene."""
     facts: list[Mention]
+    spread: Counter[str]
+    """How many sentences use each term."""
+
+    def rarity(self, word: str) -> float:
+        """A word that the paper uses everywhere hardly tells its sentences apart."""
+        return min(1.0, math.sqrt(2 / (self.spread[word] + 0.01))) * (
+            0.7 if word in self.topic else 1
+        )
 
 
 @lru_cache(maxsize=256)
@@ -47,7 +57,8 @@ def read_paper(title: str, abstract: tuple[Passage, ...]) -> Paper:
                 reports.append(sentence)
     if primary := _PRIMARY.search(text):
         _link_primary_outcome(facts, vocabulary.terms(primary[1]))
-    return Paper(text, vocabulary, vocabulary.terms(title), reports, facts)
+    spread = Counter(word for sentence in reports for word in sentence.all_terms)
+    return Paper(text, vocabulary, vocabulary.terms(title), reports, facts, spread)
 
 
 def _sentences(text: str) -> list[str]:

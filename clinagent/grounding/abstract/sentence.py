@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
 from clinagent.grounding.abstract.tables import DAYS_IN, DOSE_UNITS
 from clinagent.grounding.abstract.terms import Vocabulary
+from clinagent.grounding.dates import find_dates
 from clinagent.grounding.figure import Figure
 from clinagent.grounding.numbers import plain_digits
 from clinagent.grounding.units import unit_after
@@ -12,16 +14,30 @@ from clinagent.grounding.units import unit_after
 Span = tuple[int, int]
 
 _ABOUT_AGE = re.compile(r"\b(?:age[ds]?|older|younger|olds?)\b", re.IGNORECASE)
-_AVERAGE = re.compile(r"\b(?:mean|median|average)\b[^;]{0,45}$", re.IGNORECASE)
+_AVERAGE = re.compile(r"\b(?:mean|median|average)\b[^;\d]{0,45}$", re.IGNORECASE)
 _UPWARDS = re.compile(r"\+|(?: years?)?(?: of age| old)? (?:or|and) (?:older|over|above|more)")
 _DOWNWARDS = re.compile(r"(?: years?)?(?: of age| old)? (?:or|and) (?:younger|under|below|less)")
 _BAND = re.compile(r"[<>≤≥] ?\d+ years|\d+[-–]\d+ years")
 _COMPARATOR = re.compile(
-    r"\b(?:than|compared (?:with|to)|in comparison (?:with|to)|relative to|versus|vs\b\.?|against"
-    r"|(?:superior|inferior) to)(?P<name>(?: (?!(?:was|were|had|and|but|at|after|by|when)\b)"
-    r"[^\s,;:()\[\]]+){1,7})",
+    r"\b(?:than|compared (?:with|to)|in comparison (?:with|to)|relative to|versus|vs?(?=\.? )\.?"
+    r"|against|(?:superior|inferior) to)"
+    r"(?: (?:that|those|did|patients|in|with|for|among|on|after|at|the)\b)*+"
+    r"(?P<name>(?: (?!(?:was|were|had|and|but|at|after|by|when|in|for|among)\b)"
+    r"[^\s,;:()\[\]]+){1,6})",
     re.IGNORECASE,
 )
+_SPREAD = re.compile(r"(?:±|\+/-|\bS[DE]M?[ ,:=]*) ?$")
+_UNIT_BEHIND_SPREAD = re.compile(r" ?(?:±|\+/-) ?[\d.]+")
+# "1-, 3- and 5-year", "at 1, 3 and 5 years"
+_TIMES = re.compile(
+    rf"(?:\b(?:at|after) |(?<![\d.])(?=\d+-(?:,| and)))(?:\d+-?(?:,|,? and) )+\d+[ \-]({'|'.join(DAYS_IN)})"
+)
+_COURSE = re.compile(r"\b(from) (?:an? \w+ of )?-?\d[^;]{0,70}? (to) -?\d")
+
+
+def axis(term: str, vocabulary: Vocabulary) -> str:
+    """What a term picks out, if anything: a group, time (@), dose ($), age (#) or end (^)."""
+    return term[0] if term[0] in "@$#^" else "group" if term in vocabulary.groups else ""
 
 
 class Sentence:
@@ -29,7 +45,7 @@ class Sentence:
         self.written = text
         self.text = plain_digits(text)
         self.vocabulary = vocabulary
-        self.figures = [self._as_band(figure) for figure in figures]
+        self.figures = [self._recast(f, last) for last, f in pairwise([None, *figures]) if f]
         self.labels = {f.start: label for f in self.figures if (label := self._label(f))}
         """Figures that pick out a time, a dose or an age band act as words too."""
         wordy = self.text
@@ -37,6 +53,9 @@ class Sentence:
             end = self.end_of(figure)
             wordy = wordy[: figure.start] + " " * (end - figure.start) + wordy[end:]
         self._terms = vocabulary.locate(wordy) + list(self.labels.items())
+        for course in _COURSE.finditer(self.text):
+            self._terms += [(course.start(end), f"^{course[end]}") for end in (1, 2)]
+        self._terms += [(when.start, f"^{when.first.year}") for when in find_dates(self.text)]
         self.all_terms = self.terms(0, len(text))
         self.comparators = [
             span for m in _COMPARATOR.finditer(self.text) if (span := self._name(m))
@@ -47,7 +66,7 @@ class Sentence:
         return frozenset(term for position, term in self._terms if start <= position < end)
 
     def groups(self, terms: frozenset[str]) -> frozenset[str]:
-        return frozenset(t for t in terms if t in self.vocabulary.groups or t.startswith("#"))
+        return frozenset(t for t in terms if axis(t, self.vocabulary) in ("group", "$", "#"))
 
     def end_of(self, figure: Figure) -> int:
         return unit_after(self.text, figure.end)[1]
@@ -57,12 +76,17 @@ class Sentence:
         for figure in self.figures:
             if start <= figure.start < end and figure.start not in self.labels:
                 return None
-        # In "than placebo in adults", the name ends at the second preposition.
-        words = re.compile(r"(?<!those)(?<!patients)(?<!than) (?:in|for|among|on) ")
-        tail = words.search(self.text, start + 1, end)
-        return start, tail.start() if tail else end
+        return start, end
 
-    def _as_band(self, figure: Figure) -> Figure:
+    def _recast(self, figure: Figure, last: Figure | None) -> Figure:
+        """The figure in a role that only abstracts give it: spread, listed time, age band."""
+        if last and _SPREAD.search(self.text, last.end, figure.start):
+            return replace(figure, role="value", of=last)
+        if spread := _UNIT_BEHIND_SPREAD.match(self.text, figure.end):
+            return replace(figure, unit=unit_after(self.text, spread.end())[0])
+        for times in _TIMES.finditer(self.text):
+            if times.start() <= figure.start < times.end():
+                return replace(figure, role="time point", unit=times[1], of=None)
         if figure.role == "value" and _ABOUT_AGE.search(self.text, 0, figure.start):
             for band in _BAND.finditer(self.text):
                 if band.start() <= figure.start < band.end():
@@ -73,8 +97,8 @@ class Sentence:
         if figure.role == "time point" and figure.unit in DAYS_IN:
             days = figure.value * DAYS_IN[figure.unit]
             return f"@{round(days / 30.4)} months" if days > 175 else f"@{days:.1f} days"
-        if figure.role == "value" and figure.unit in DOSE_UNITS:
-            return f"#{figure.value:g} {figure.unit}"
+        if figure.role == "value" and figure.unit in DOSE_UNITS and not figure.of:
+            return f"${figure.value:g} {figure.unit}"
         if figure.role == "age" and not _AVERAGE.search(self.text, 0, figure.start):
             if figure.hedge == "more than" or _UPWARDS.match(self.text, figure.end):
                 return f"#age over {figure.value:g}"

@@ -12,10 +12,24 @@ Names = list[frozenset[str]]
 
 _BRACKET = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _SPREAD = re.compile(r"(?:±|\+/-) ?[\d.]+")
-_LINK = re.compile(r"(?:,? ?\b(?:vs\b\.?|versus|and|compared (?:with|to))|,) *\+?$")
+_LINK = re.compile(r"(?:,? ?\b(?:vs?\b\.?|versus|and|compared (?:with|to))|,) *\+?$")
 _LIST_END = re.compile(r",? (?:and|or|vs\.?|versus) ")
 _PLACE = re.compile(r"\b(?:in|with|among|for|on|after|when|receiving)\b(?: [^\s,;()]+){1,6}")
-_SKIPPED = {"the", "in", "for", "with", "those", "a", "an", "at", "on", "of"}
+_SKIPPED = {
+    "the",
+    "in",
+    "for",
+    "with",
+    "those",
+    "a",
+    "an",
+    "at",
+    "on",
+    "of",
+    "group",
+    "groups",
+    "arm",
+}
 
 
 def read(sentence: Sentence, earlier: Names) -> tuple[list[Mention], Names]:
@@ -24,8 +38,8 @@ def read(sentence: Sentence, earlier: Names) -> tuple[list[Mention], Names]:
     heads = [m for m in mentions if not m.figure.of and m.figure.start not in sentence.labels]
     for kind in dict.fromkeys(map(kind_of, heads)):
         alike = [m for m in heads if kind_of(m) == kind and m.figure.role != "p"]
-        named = [m.groups for m in alike]
-        if len(set(named)) == len(named) > 1 and all(named):
+        named = [m.groups for m in alike if m.groups]
+        if len(set(named)) == len(named) > 1:
             earlier = named
         for series in _series(alike):
             names = _names(series, earlier)
@@ -120,22 +134,34 @@ def _listed(sentence: Sentence, start: int, end: int, count: int) -> Names:
             words = list(re.compile(r"\S+").finditer(text, begin, stop))
             items.insert(0, _item(sentence, words[::-1]))
             stop = max(begin - 1, 0)
-        if all(items) and len(set(items)) == count:
-            return items
+        if all(items) and len(set(names := _distinctive(sentence, items))) == count:
+            return names
     return []
 
 
-def _item(sentence: Sentence, words: list[re.Match[str]]) -> frozenset[str]:
-    """The terms of a name, read outwards from the joint of a list."""
-    found: frozenset[str] = frozenset()
+def _distinctive(sentence: Sentence, items: list[Names]) -> Names:
+    """The outer items of a list run on into words that all share, so they are cut to size."""
+    whole = [frozenset().union(*item) for item in items]
+    for marks in ("@", "$#"):
+        picked = [frozenset(t for t in name if t[0] in marks) for name in whole]
+        if all(picked) and len(set(picked)) == len(picked):
+            return picked
+    if all(map(sentence.groups, whole)):
+        return whole
+    size = max(map(len, items[1:-1])) if items[2:] else min(map(len, items))
+    cut = [frozenset().union(*item[:size]) for item in items]
+    return cut if len(set(cut)) == len(cut) else whole
+
+
+def _item(sentence: Sentence, words: list[re.Match[str]]) -> Names:
+    """The terms of each word of a name, read outwards from the joint of a list."""
+    found: Names = []
     for word in words[:5]:
         lower = word[0].lower()
         terms = sentence.terms(*word.span())
         if lower in FILLER or lower in ",;:" or (lower[0].isdecimal() and not terms):
-            if found or not (
-                lower in _SKIPPED or term(lower) or lower.startswith(("group", "arm"))
-            ):
+            if found or lower not in _SKIPPED:
                 break
-        else:
-            found |= terms - VAGUE or terms - {term("patient")}
+        elif terms := terms - VAGUE or terms - {term("patient")}:
+            found.append(terms)
     return found

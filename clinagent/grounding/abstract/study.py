@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from clinagent.grounding.abstract.figures import quote
 from clinagent.grounding.abstract.paper import Paper
+from clinagent.grounding.abstract.terms import terms
 from clinagent.grounding.claim import Clause, Judgement
 from clinagent.grounding.dates import find_dates
 from clinagent.grounding.figure import When
@@ -15,6 +16,10 @@ _PUBLISHED = re.compile(r"(?:\b(?:publi\w+|appeared|came out)[^\d,;]{0,50}|et al
 _NAMES_PAPER = re.compile(r" (?:[\w\-]+ ){0,3}(?:paper|article|report|review|study|trial|analysis)")
 _OPENS = re.compile(r"\b(?:from|between|since|(?:began|started|opened)(?: \w+)? (?:in|on)) $", re.I)
 _CLOSES = re.compile(r"(?:\b(?:to|until|through|and|(?:ended|closed) (?:in|on)) |\d[-–])$", re.I)
+_FUNDER = re.compile(
+    r"(?<!not )\b(?:funded|sponsored|paid for|financed) by (?:the )?([A-Z][\w&\-]+(?: [A-Z][\w&\-]+)*)"
+)
+_FUNDED = re.compile(r"\b(?:[Ff]unded|[Ss]ponsored) by ([^;.]+)")
 _BLINDS: set[Trait] = {"single-blind", "double-blind", "triple-blind", "quadruple-blind"}
 # What a trait rules out. The first of a pair does not go with the second, nor the second with it.
 _CLASHES: list[tuple[Trait, Trait]] = [
@@ -33,6 +38,7 @@ _CLASHES: list[tuple[Trait, Trait]] = [
 ]
 # Other evidence of a trait, in the abstract or in PubMed's labels for the paper.
 _SIGNS: list[tuple[Trait, bool, str]] = [
+    ("randomized", False, r"self-(?:assigned|selected)"),
     ("randomized", True, r"(?m)^Randomized Controlled Trial$"),
     ("placebo-controlled", True, r"\b(?:or|with|versus|vs\.?|to|matching) placebo|placebo group"),
     (
@@ -93,12 +99,28 @@ def judge_design(clause: Clause, article: Article, paper: Paper) -> Iterator[Jud
     for said in claims:
         span = said.start, said.end
         agreeing = _evidence(said.trait, said.holds, stated) or signs.get((said.trait, said.holds))
-        if agreeing:
+        if agreeing and said.holds and (said.trait, False) in signs:
+            yield Judgement(*span, "unchecked", "The paper says both.")
+        elif agreeing:
             yield Judgement(*span, "supported", f"The paper says “{agreeing}”.")
         elif opposing := _evidence(said.trait, not said.holds, signs | stated):
             yield Judgement(*span, "unsupported", f"The paper says “{opposing}”.")
         else:
             yield Judgement(*span, "unchecked", "The abstract does not describe this.")
+
+
+def judge_funder(clause: Clause, article: Article, paper: Paper) -> Iterator[Judgement]:
+    if not (said := _FUNDER.search(clause.text)):
+        return
+    stated = [passage.text for passage in article.abstract if "fund" in passage.label.lower()]
+    stated += _FUNDED.findall(paper.text)
+    if not stated:
+        yield Judgement(*said.span(1), "unchecked", "The abstract does not name a funder.")
+        return
+    initials = "".join(re.findall(r"[A-Z]", stated[0]))
+    is_right = terms(said[1]) & terms(stated[0]) or said[1] in initials
+    reason = f"The abstract names the funder: {quote(stated[0])}"
+    yield Judgement(*said.span(1), "supported" if is_right else "unsupported", reason)
 
 
 def _evidence(trait: Trait, holds: bool, stated: dict[tuple[Trait, bool], str]) -> str:

@@ -2,23 +2,24 @@
 
 # Words that cannot tell one figure from another.
 FILLER = """
-a about absolute according across adjusted after against alike all almost alone along also although
-among an and another any approximately are around arm arms as assigned associated at be because been
-before being between both but by came can cent ci cohort compared comparison confidence corresponding
-could credible despite did difference do does due during each either every for found from gave given
-got group groups had has have having hazard her his how however hr if in interval into iqr is it its
-just many may much n nearly no nor not observed occurred odds of only or other our out over overall p
-paper per percent percentage point points ran randomised randomized randomly range ratio ratios
-receive received receiving relative reported respectively result results roughly rr sd se seen she
-showed significant significantly similar so some statistically studies study such taking than that
-the their them then there these they this those though through to took treated trial under until up
-upon us used using value versus vs was we were what when where whereas which while who whom whose
-with within without would yet
+a about absolute according across adjusted after against alike all almost along also although
+altogether among an and another any approximately are arm arms around as assigned associated at be
+because been before being between both but by came can cent ci cohort compared comparison
+confidence corresponding could credible despite did difference do does due during each either every
+for found from gave given got group groups had has have having hazard her his how however hr if in
+interval into iqr is it its just many may much n nearly no nor not observed occurred odds of only
+or other our out over p paper per percent percentage point points ran randomised randomized
+randomly range ranged ranging rather ratio ratios receive received receiving relative reported
+respectively result results roughly rr sd se seen she showed significant significantly similar so
+some statistically studies study such taking than that the their them then there these they this
+those though through to took treated trial under until up upon us used using v value versus vs was
+we went were what when where whereas which while who whom whose with within without would yet
 """
 # Words that say little, since nearly any figure can be described with them.
 VAGUE = """
 achieved analysis average case change effect end endpoint event experienced frequency incidence
-included level mean measure median number outcome patient period prevalence proportion rate risk
+included level mean measure median number outcome
+overall patient period prevalence proportion rate risk
 score therapy time total treatment year month week day hour
 """
 # The first word of a row stands for the rest.
@@ -32,7 +33,12 @@ infant newborn baby neonate
 included enrolled recruited enrollment recruitment randomised randomized assigned studied covering
 center hospital site clinic institution
 article study trial paper publication rct report
-death die dying dead fatal
+death die dying dead fatal killed
+combination combined combining plus adding added addition
+monotherapy alone
+completed finished
+baseline preoperative preoperatively pretreatment
+postoperative postoperatively
 recurrence recurred recurrent relapse
 response responded responder
 age old older elderly
@@ -44,7 +50,7 @@ surgery surgical operation operative
 cancer carcinoma tumor malignancy
 """
 # Words that name a group in any paper.
-GROUPS = "control women men intervention experimental"
+GROUPS = "control women men intervention experimental combination monotherapy"
 # A claim that uses one of a pair is not about a figure described with the other.
 EXCLUSIVE = [
     ("primary", "secondary"),
@@ -52,15 +58,13 @@ EXCLUSIVE = [
     ("systolic", "diastolic"),
     ("sensitivity", "specificity"),
     ("univariate", "multivariate"),
-    ("preoperative", "postoperative"),
+    ("LDL", "HDL"),
     ("women", "men"),
 ]
 
 MORE = r"higher|greater|larger|bigger|more|longer|commoner|stronger"
-LESS = r"lower|smaller|less|fewer|shorter|rarer|weaker|blunted"
-RISE = (
-    r"increas\w+|rais\w+|ros[e]|ris(?:es?|en|ing)|elevat\w+|prolong\w+|extend\w*|gain\w*|boost\w*"
-)
+LESS = r"lower(?! (?:GI|gastro|limb|extrem|back|resp|urin|lobe|eyelid))|smaller|less|fewer|shorter|rarer|weaker|blunted"
+RISE = r"increas\w+|rais\w+|rose|ris(?:es?|en|ing)|elevat\w+|prolong\w+|extend\w*|gain\w*|boost\w*"
 FALL = r"reduc\w+|decreas\w+|lower(?:s|ed|ing)|f[ae]ll(?:en)?|drop\w*|declin\w+|cuts?|shorten\w*"
 BETTER = r"improv\w+|better|superior(?:ity)?|outperform\w*|beat"
 WORSE = r"wors\w+|poorer|(?<!non-)(?<!non )inferior"

@@ -18,7 +18,7 @@ _NAME = r"((?:[\w\-/]+ ){0,2}[\w\-/]+)"
 _BEFORE_GROUP = re.compile(rf"{_NAME}\)?[ \-](?:groups?|arms?|treated)\b")
 _AFTER_GROUP = re.compile(
     r"\b(?:(?:assigned|randomi[sz]ed|allocated)(?: \([^)]*\))? to(?: receive)?|receiv(?:e|ed|ing)"
-    r"|treated with|compared (?:with|to)|than (?:with|in|on|for)|versus|vs\.?)"
+    r"|treated with|compared (?:with|to)|than (?:with|in|on|for)|versus|vs?\.?)"
     rf"(?: either| an?| the)? (?={_NAME}(?:[^.;]{{0,60}}? or (?:an? |to )?{_NAME})?)"
 )
 

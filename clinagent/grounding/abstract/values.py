@@ -11,6 +11,9 @@ _LIMITS = ("lower", "upper")
 _PERCENTS = {"%", "percentage points"}
 _MEASURES = {"rate": "risk"}
 _BOUNDS = ("more than", "less than")
+_METRIC = re.compile(
+    r"(?<=\d) ?([µμunpmcdk]?(?:Gy|g|mol|M|I?U|Pa|Hz|Bq|Sv|J|W)(?:/[µμmd]?[lL])?)(?![\w/])"
+)
 _WAY = re.compile(
     rf"\b(?:(?P<up>{tables.MORE}|{tables.RISE})|{tables.LESS}|{tables.FALL})\b", re.IGNORECASE
 )
@@ -56,6 +59,14 @@ def has_value(claim: Mention, fact: Mention) -> bool:
     if said.value < 0 < value:
         return way(fact) != 1 and said.equals(-value)
     return said.value == value or said.has_size(value)
+
+
+def has_other_unit(claim: Mention, fact: Mention) -> bool:
+    """For the laboratory units that figures are not read with: Gy for cGy, µg/L for µg/mL."""
+    said = _METRIC.match(claim.sentence.text, claim.figure.end)
+    stated = _METRIC.findall(fact.sentence.text)
+    spelled = {re.sub("[µμ]", "u", unit).lower() for unit in stated}
+    return bool(said and stated and re.sub("[µμ]", "u", said[1]).lower() not in spelled)
 
 
 def way(mention: Mention) -> int:
