@@ -19,7 +19,7 @@ from clinagent.answer import Answer, Chart, Finding, Progress, Status, Step, Usa
 from clinagent.databases import Databases
 from clinagent.direct import LIST_THEM
 from clinagent.errors import ClinAgentError
-from clinagent.grounding.checker import Checker
+from clinagent.grounding.checker import MAX_CHARACTERS, Checker
 from clinagent.grounding.shelf import Shelf
 from clinagent.grounding.spelling import as_markdown
 from clinagent.records import ids
@@ -33,7 +33,6 @@ from clinagent.tools.lists import Attached, read_files
 log = logging.getLogger(__name__)
 
 MAX_QUESTION = 4_000
-MAX_CHECKED_TEXT = 40_000
 MAX_CHECKED_RECORDS = 50
 STOPPED = "Stopped before there was an answer."
 BROKEN = (
@@ -175,8 +174,8 @@ def _refusal(question: str) -> str | None:
 
 
 def _require_checkable(text: str) -> None:
-    if len(text) > MAX_CHECKED_TEXT:
-        problem = f"has {len(text):,} characters, and the limit is {MAX_CHECKED_TEXT:,}"
+    if len(text) > MAX_CHARACTERS:
+        problem = f"has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"
     elif (named := len(ids.find_ids(text))) > MAX_CHECKED_RECORDS:
         problem = f"names {named:,} records, and the limit is {MAX_CHECKED_RECORDS}"
     else:

@@ -46,6 +46,20 @@ def test_a_model_that_insists_has_the_sentence_removed_after_one_round(model, ag
     assert answer.checked.matched == 1
 
 
+def test_a_sound_sentence_keeps_the_citation_that_it_shared_with_a_removed_one(model, agent):
+    model.script(READ, *[f"{WRONG} The trial enrolled 2,400 participants."] * 2)
+    answer = agent.ask("Did velatrexin help?")
+    assert (answer.text, answer.checked.matched) == (SIZE, 1)
+
+
+def test_a_paper_has_no_table_so_the_reader_is_sent_to_it(model, agent):
+    claim = f"{RATIO} 0.61 [PMID 99000001]."
+    model.script(calls(("search_pubmed", {"pmids": ["99000001"]})), claim, claim)
+    answer = agent.ask("What did the paper find?")
+    assert (answer.status, answer.tables) == ("declined", [])
+    assert answer.text.endswith("Please see [PMID 99000001].")
+
+
 def test_a_sound_answer_costs_no_repair(model, agent):
     model.script(READ, f"{RIGHT} {SIZE}")
     answer = agent.ask("Did velatrexin help?")
@@ -100,9 +114,10 @@ def test_when_nothing_useful_remains_the_records_own_table_is_shown(model, agent
 
 def test_what_cannot_be_checked_is_marked_and_only_the_check_places_a_mark(model, agent):
     aside = f"Its newsletter had 17 issues [{A}]."
-    model.script(READ, f"{RIGHT}† {aside} Ask me for more.")
+    model.script(READ, f"{RIGHT}†\n\n{aside} Ask me for more.")
     answer = agent.ask("Did velatrexin help?")
-    assert answer.text == f"{RIGHT} {aside}† Ask me for more."
+    assert not answer.removed
+    assert answer.text == f"{RIGHT}\n\n{aside}† Ask me for more."
     assert "1 figure matches its record · † could not be fully checked" in answer.markdown
 
 

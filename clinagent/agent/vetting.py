@@ -108,7 +108,22 @@ def _without_unsupported(
             return text, removed, checked
         removed += [sentence.finding for sentence in failed]
         shorter = sentences.remove(text, [sentence.unit for sentence in failed])
-        text = shorter if shorter != text else ""
+        text = _still_cited(shorter, text, checked) if shorter != text else ""
+
+
+def _still_cited(shorter: str, whole: str, checked: list[Checked]) -> str:
+    """Hands a paragraph's only source, if it was cut, to the sentences that it supported."""
+    for sentence in checked:
+        unit = sentence.unit
+        paragraph = whole[: unit.start].split("\n\n")[-1] + whole[unit.start :].split("\n\n")[0]
+        sources = {cited[0] for cited in markup.CITATION.finditer(paragraph)}
+        rests_on_it = sentence.finding.verdict == "supported" and not sentence.counted
+        if rests_on_it and len(sources) == 1 and unit.text.endswith("."):
+            source = sources.pop()
+            left = next((part for part in shorter.split("\n\n") if unit.text in part), source)
+            if source not in left:
+                shorter = shorter.replace(unit.text, f"{unit.text[:-1]} {source}.", 1)
+    return shorter
 
 
 def _orphaned_opening(written: str, failed: list[Finding]) -> str:

@@ -18,7 +18,7 @@ MOST_TRIALS = 3
 def own_tables(
     words: str, cited: Sequence[str], offered: Sequence[Table], sources: Sources
 ) -> list[Table]:
-    """For each cited trial, its table that best fits the words; else the best that was offered."""
+    """For each cited trial, its table that best fits the words. With no citation, any offered."""
     nct_ids = [record_id for record_id in cited if ids.is_trial(record_id)][:MOST_TRIALS]
     try:
         parts = {Part.PROTOCOL, Part.RESULTS, Part.HARMS}
@@ -27,12 +27,8 @@ def own_tables(
         trials = []
     if trials:
         return [_closest(words, _tables_of(trial)) for trial in trials]
-    usable = [
-        table
-        for table in offered
-        if not table.computed and (not cited or set(cited) & set(table.sources))
-    ]
-    return [_closest(words, usable)] if usable else []
+    usable = [table for table in offered if not table.computed]
+    return [_closest(words, usable)] if usable and not cited else []
 
 
 def _tables_of(trial: Trial) -> list[Table]:
@@ -45,7 +41,8 @@ def _tables_of(trial: Trial) -> list[Table]:
 
 
 def _closest(words: str, tables: Sequence[Table]) -> Table:
-    wanted = stems(ids.without_ids(words))
+    # Short words such as "all" and "any" are in many titles by chance.
+    wanted = {word for word in stems(ids.without_ids(words)) if len(word) > 3}
 
     def fit(table: Table) -> int:
         labels = " ".join([table.title, *table.columns, *(row[0] for row in table.text_rows)])
