@@ -64,7 +64,7 @@ def test_an_id_counts_in_any_spelling_as_a_link_or_by_an_alias(verdicts, registr
 @pytest.mark.parametrize(
     "form",
     [
-        f"VELA-HF enrolled {{}} patients {VELA} and the lung trial enrolled {{}} {BORVA}.",
+        f"VELA-HF enrolled {{}} patients {VELA} and the lung trial plans to enrol {{}} {BORVA}.",
         f"{VELA} enrolled {{}} patients, while {BORVA} is to enrol {{}}.",
         f"In {VELA}, enrolment was {{}}, and in {BORVA}, enrolment is {{}}.",
         f"They enrol {{}} and {{}} patients, respectively {VELA}{BORVA}.",
@@ -81,7 +81,14 @@ def test_values_swapped_between_two_trials_fail(verdicts, form):
 
 def test_what_is_said_of_both_trials_must_hold_for_each(verdicts):
     assert verdicts(f"Both are phase 3 trials {VELA}{BORVA}.") == ["supported"]
-    assert verdicts(f"Both are recruiting {VELA}{BORVA}.") == ["unsupported"]
+    texts = [f"{subject} are recruiting {VELA}{BORVA}." for subject in ("Both", "They")]
+    assert_each(verdicts, "unsupported", [*texts, f"{VELA} and {BORVA} are recruiting."])
+
+
+def test_a_header_that_sizes_an_arm_is_checked(verdicts):
+    table = VELA + ":\n\n| Event | Placebo (n={}) |\n|-|-|\n| Hypotension | 72 |"
+    assert verdicts(table.format("1,198"))[1:] == ["supported", "supported"]
+    assert verdicts(table.format("1,202"))[1] == "unsupported"
 
 
 def test_either_a_trial_or_its_paper_may_back_a_figure(verdicts):
@@ -138,7 +145,7 @@ def test_an_id_with_no_record_is_unsupported_unless_that_is_what_is_said(verdict
 
 
 def test_a_service_failure_leaves_a_sentence_unchecked_and_says_why(checker, registry):
-    registry.fail("503")
+    registry.fail("down")
     (checked,) = checker.check(f"It enrolled 2,400 patients {VELA}.").sentences
     assert (checked.finding.verdict, checked.needs_mark) == ("unchecked", True)
     assert "ClinicalTrials.gov" in checked.finding.reason
@@ -155,6 +162,9 @@ def test_a_count_is_compared_with_the_count_of_the_same_thing(verdicts):
         "{} trials are completed or terminated.": (25, 20),
         "12 trials ({}%) are recruiting.": (30, 50),
         "{} trials started in 2021.": (7, 40),
+        "The largest group is completed (20), followed by recruiting ({}).": (12, 5),
+        "By phase, 9 are phase 3 and {} are phase 2/3.": (4, 9),
+        "Most ({} of 40) are completed.": (20, 25),
         "Northwind Pharma leads with {} trials.": (6, 9),
         "The trials run in {} countries.": (14, 40),
         "Median enrolment is {} participants.": (180, 2400),

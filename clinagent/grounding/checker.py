@@ -1,5 +1,6 @@
 """Checking a text against the records that it cites."""
 
+import re
 from dataclasses import replace
 
 from clinagent.errors import ClinAgentError
@@ -20,10 +21,15 @@ from clinagent.sources import Sources
 __all__ = ["Checked", "Checker", "Evidence", "Report", "TooLongError"]
 
 MAX_CHARACTERS = 40_000
+MAX_STATEMENTS = 2_000
 MAX_RECORDS = 200
+# A sentence past either of these is left unchecked.
 MAX_SENTENCE = 2_000
+MAX_NUMBERS = 60
 # A sentence with no citation could mean any record around it. Past a few, a match is chance.
 MOST_LEANED_ON = 6
+
+_NUMBER = re.compile(r"\d[\d.,]*")
 
 
 class TooLongError(ClinAgentError):
@@ -40,6 +46,7 @@ class Checker:
         _refuse_past(MAX_CHARACTERS, len(markdown), "characters")
         evidence = evidence or Evidence()
         statements = statements_of(markdown, evidence)
+        _refuse_past(MAX_STATEMENTS, sum(map(len, statements.values())), "sentences and cells")
         ids = list(dict.fromkeys(i for own in statements.values() for s in own for i in s.ids))
         _refuse_past(MAX_RECORDS, len(ids), "cited records")
         check = _Check(self._shelf.fetch(ids), evidence)
@@ -63,6 +70,8 @@ class _Check:
     def rulings(self, statement: Statement) -> list[Ruling]:
         if len(statement.text) > MAX_SENTENCE:
             return [Ruling("unchecked", f"It is longer than {MAX_SENTENCE:,} characters.")]
+        if len(_NUMBER.findall(uncited(statement.text))) > MAX_NUMBERS:
+            return [Ruling("unchecked", f"It has more than {MAX_NUMBERS} numbers.")]
         if unknown := self._unknown_ids(statement):
             return unknown
         failures = [self._fetched.failures[i] for i in statement.ids if i in self._fetched.failures]
@@ -72,7 +81,7 @@ class _Check:
         listed = {len(self._cited_as(statement.ids)), len(self._all)}
         setting = Setting(self._evidence, self._counts, of_set, listed, "" if studies else excuse)
         rulings = [r for c in self._clauses(statement, studies) for r in rule(c, setting)]
-        if talk.is_about_a_search(statement.text):
+        if talk.is_about_a_search(statement.text) and not _cites_for_a_claim(statement):
             rulings = [ruling for ruling in rulings if ruling.is_figure]
         if failures and statement.is_cited:
             rulings.append(Ruling("unchecked", excuse, is_figure=False))
@@ -90,14 +99,15 @@ class _Check:
 
     def _is_about_a_set(self, statement: Statement) -> bool:
         text = statement.text
-        if statement.is_cited or self._named(text):
+        if statement.is_cited or talk.carries_on(text) or self._named(text):
             return False
-        if talk.is_about_a_set(text) or talk.is_about_a_search(text):
+        if not statement.ids or talk.is_about_a_set(text) or talk.is_about_a_search(text):
             return True
-        # "Of these, 12 are recruiting", or "Phase 3: 12" under "Trials by phase".
-        if self._counts.is_about_a_bucket(text):
-            return talk.is_about_a_set(statement.context) or talk.counts_without_a_noun(text)
-        return not statement.ids or talk.counts_without_a_noun(text)
+        # "Phase 3: 12" is a count unless it stands by one trial's citation.
+        is_free = not statement.is_near or talk.is_about_a_set(statement.context)
+        return talk.counts_without_a_noun(text) or (
+            is_free and self._counts.reads_as_a_breakdown(text)
+        )
 
     def _studies(self, statement: Statement) -> list[Study]:
         studies = self._cited_as(statement.ids)
@@ -134,7 +144,10 @@ def _reports_no_record(statement: Statement) -> bool:
 
 def _cites_for_a_claim(statement: Statement) -> bool:
     is_search = talk.is_about_a_search(statement.text)
-    return statement.is_cited and not (is_search and _reports_no_record(statement))
+    is_a_label = statement.text.endswith(":") and len(uncited(statement.text).split()) <= 3
+    return (
+        statement.is_cited and not is_a_label and not (is_search and _reports_no_record(statement))
+    )
 
 
 def _refuse_past(limit: int, size: int, what: str) -> None:

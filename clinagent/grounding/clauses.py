@@ -8,10 +8,10 @@ from itertools import pairwise
 from clinagent.grounding.claim import Clause
 from clinagent.grounding.lists import in_turn
 from clinagent.grounding.plain import cited, uncited
-from clinagent.grounding.studies import Mention, Study, named_in
+from clinagent.grounding.studies import Mention, Study, named_in, studies_of
 from clinagent.markup import CITATION
 
-_CITATIONS = re.compile(rf"{CITATION.pattern}(?:[ ,;/&]*(?:and )?{CITATION.pattern})*")
+_CITATIONS = re.compile(rf"{CITATION.pattern}(?:[ ,;/]*{CITATION.pattern})*")
 # Where one clause may end and the next begin, the surest first.
 _JOINTS = [
     re.compile(pattern)
@@ -26,7 +26,10 @@ _JOINTS = [
 _OPENS_CLAUSE = re.compile(r"[ ,)]*(?:;|(?:and|but|while|whereas|versus|vs|compared|against)\b)")
 _LINKING = re.compile(r"and|or|nor|the|in|for|with|of|trials?|study|[A-Z].*|\d\d?")
 _ALL = re.compile(
-    r"\b(?:both|neither|all (?:\w+ )?(?:trials|studies)|each (?:trial|study))\b", re.I
+    r"\b(?:(?:both|neither)(?! (?:arm|group|dose|sex|end|outcome))|each (?:trial|study)"
+    r"|all (?:\w+ )?(?:trials|studies|are|were))\b"
+    r"|^(?:they|(?:these|the) (?:\w+ )?(?:trials|studies)) (?:are|were)\b(?!.*(?:,| and | or ))",
+    re.IGNORECASE,
 )
 
 
@@ -74,13 +77,14 @@ def _by_name(text: str, context: str, studies: Sequence[Study], are_listed: bool
 
 
 def _shared(text: str, context: str, studies: Sequence[Study], are_listed: bool) -> list[Credited]:
-    is_ordered = are_listed or "respectively" in text
-    if len(studies) > 1 and is_ordered and (versions := in_turn(text, len(studies))):
+    versions = in_turn(text, len(studies)) if len(studies) > 1 else []
+    if versions and (are_listed or "respectively" in text):
         return [
             Credited(Clause(version, context), [study])
             for version, study in zip(versions, studies, strict=True)
         ]
-    needs_all = "respectively" not in text and (are_listed or bool(_ALL.search(text)))
+    is_of_each = are_listed or bool(_ALL.search(text))
+    needs_all = is_of_each and not versions and "respectively" not in text
     return [Credited(Clause(text, context), studies, needs_all)]
 
 
@@ -95,8 +99,7 @@ def _divide(text: str, mentions: list[Mention]) -> list[tuple[str, Sequence[Stud
             continue
         cut = None if _only_names(text, last, mention) else _cut(text, start, last, mention)
         if cut is None:
-            known = {study.id for study in owners}
-            owners += [study for study in mention.studies if study.id not in known]
+            owners = studies_of(r for study in (*owners, *mention.studies) for r in study.records)
             are_listed = _only_names(text, last, mention)
         else:
             parts.append((text[start:cut], owners, are_listed))
@@ -113,7 +116,7 @@ def _only_names(text: str, last: Mention, mention: Mention) -> bool:
     drugs = {drug for study in mention.studies for drug in study.drugs}
     words = re.findall(r"[\w\-]+", gap)
     is_named = all(_LINKING.fullmatch(word) or word in drugs for word in words)
-    return is_named and bool(re.search(r",|\b(?:and|n?or)\b", gap)) and not _has_figure(gap)
+    return is_named and bool(re.search(r"[,&]|\b(?:and|nor)\b", gap)) and not _has_figure(gap)
 
 
 def _cut(text: str, start: int, last: Mention, mention: Mention) -> int | None:

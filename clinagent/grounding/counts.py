@@ -63,9 +63,17 @@ class Counts:
         counted = {trait for tally in self._tallies for trait in tally.traits}
         return [span for span, trait in find_traits(text, self._tallies) if trait in counted]
 
-    def is_about_a_bucket(self, text: str) -> bool:
+    def _names_a_bucket(self, text: str) -> bool:
         buckets = {tally.bucket for tally in self._tallies if tally.bucket}
         return bool(buckets) and any(t in buckets for _, t in find_traits(text, self._tallies))
+
+    def reads_as_a_breakdown(self, text: str) -> bool:
+        """It has nothing but buckets and bare numbers: "completed (20), recruiting (12)"."""
+        labels = self.labels_in(text)
+        figures = [f for f in Clause(text).figures if not any(f.start in s for s in labels)]
+        are_bare = all(f.role in ("value", "denominator") and f.unit in ("", "%") for f in figures)
+        is_of_people = re.search(rf"{_PEOPLE}|enrol+(?:ed|ment)|\bn ?=", text, re.IGNORECASE)
+        return bool(figures) and are_bare and not is_of_people and self._names_a_bucket(text)
 
     def rule(
         self, clause: Clause, figures: list[Figure], listed: Collection[int]

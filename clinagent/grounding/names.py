@@ -26,6 +26,7 @@ _NAME_GOES_ON = re.compile(
 # Fractions and allocation ratios are neither names nor single values: see `unread`.
 _FRACTION = re.compile(r"[- ](?:thirds?|quarters?|fifths?|half)\b|:\d", re.IGNORECASE)
 _COUNTS = re.compile(r" (?:of|vs|versus) |/| \w+s\b(?<!was)(?<!has)(?<! is)")
+_COUNTS_PARTS = re.compile(r"[ \-](?:arm|site|are|were)")
 _COUNTS_PEOPLE = re.compile(r" (?:patients|participants|people|died|deaths|(?:of|vs\.?) \d)")
 
 
@@ -46,9 +47,12 @@ def is_in_a_name(number: str, before: str, after: str) -> bool:
         return not is_an_arm
     if _SERIES_GOES_ON.search(before):
         is_next = len(number) == 1 or number.lower() in ("two", "three", "four")
-        return is_next and not (before.endswith(", ") and _is_counted(after))
+        return is_next and not _starts_a_count(before, after)
     return number.isdecimal() and bool(_ACRONYM.search(before)) and not _COUNTS.match(after)
 
 
-def _is_counted(after: str) -> bool:
-    return bool(_COUNTS_PEOPLE.match(after) or re.match(r"[ \-](?:arm|site|are|were)", after))
+def _starts_a_count(before: str, after: str) -> bool:
+    """As in "phase 3, 2 arms" and "9 are phase 3 and 4 are phase 2"."""
+    if before.endswith(", ") and (_COUNTS_PEOPLE.match(after) or _COUNTS_PARTS.match(after)):
+        return True
+    return bool(re.match(r" (?:(?:are|were|is) )?(?:in )?phase\b", after))

@@ -47,7 +47,7 @@ def rule(credited: Credited, setting: Setting) -> list[Ruling]:
         if isinstance(claim, Figure) and claim in counted:
             rulings.append(_or_computed(counted[claim], claim, setting.evidence))
         elif claim in denials:
-            rulings.append(_denied(claim, ruling, setting.evidence))
+            rulings.append(_denied(claim, ruling, setting.evidence, len(denials) < len(claims)))
         elif claim not in own:
             rulings.append(ruling if ruling.verdict == "unsupported" else None)
         elif ruling.verdict != "unchecked" or not _is_filter(claim, clause, setting):
@@ -104,11 +104,15 @@ def _ruling(text: str, judgement: Judgement | None, setting: Setting) -> Ruling:
     )
 
 
-def _denied(claim: Figure | When, asserted: Ruling, evidence: Evidence) -> Ruling | None:
-    if asserted.verdict == "supported":
+def _denied(
+    claim: Figure | When, asserted: Ruling, evidence: Evidence, is_corrected: bool
+) -> Ruling | None:
+    """In "not 241 but 192", the figure that is put in its place carries the claim."""
+    if asserted.verdict == "supported" and not is_corrected:
         return Ruling("unsupported", f'It denies "{claim.text}". {asserted.reason}')
-    is_settled = asserted.verdict == "unsupported" or talk.was_asked(claim, evidence)
-    return None if is_settled else asserted
+    if asserted.verdict == "unsupported" or talk.was_asked(claim, evidence):
+        return None
+    return Ruling("unchecked", f'The denial of "{claim.text}" could not be confirmed.')
 
 
 def _is_filter(claim: Figure | When, clause: Clause, setting: Setting) -> bool:

@@ -2,17 +2,17 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
-from clinagent.grounding import sentences, tables
+from clinagent.grounding import sentences, tables, talk
 from clinagent.grounding.evidence import Evidence
 from clinagent.grounding.numbers import find_figures
 from clinagent.grounding.plain import cited, plain, uncited
 from clinagent.grounding.sentences import Unit
 from clinagent.grounding.spelling import normalised
 
-_CARRIES_ON = re.compile(r"(?:It|Its|(?:The|This|That) (?:trial|study|paper))\b")
+_ARM_SIZE = re.compile(r"(?P<arm>[^()]+?)[ ,(]+n ?= ?(?P<size>[\d,]+)\)?(?:, .*)?", re.IGNORECASE)
 _DOSES = ("mg", "mcg", "g", "mg/kg", "IU")
 
 
@@ -26,6 +26,8 @@ class Statement:
     ids: list[str]
     is_cited: bool
     """Whether the ids are its own, and not those of the text around it."""
+    is_near: bool = False
+    """Whether the ids are at least those of its paragraph or its lead-in."""
     is_cell: bool = False
     borrowed: Sequence[range] = ()
 
@@ -42,18 +44,18 @@ def statements_of(markdown: str, evidence: Evidence) -> dict[Unit, list[Statemen
         parent = paragraph[0].parent
         own = cited(" ".join(texts[unit] for unit in paragraph))
         ids = own or (inherited[parent] if parent else [])
-        lead_in = _lead_in(paragraph[0], texts)
+        around = Statement("", _lead_in(paragraph[0], texts), ids or everything, False, bool(ids))
         last = None
         for unit in paragraph:
             inherited[unit] = cited(texts[unit]) or ids
             if unit.kind == "header":
-                found[unit] = list(_header(unit, lead_in, ids or everything))
+                found[unit] = list(_header(unit, around))
             elif unit.kind == "row":
-                found[unit] = list(_row(unit, lead_in, ids or everything))
+                found[unit] = list(_row(unit, around))
             else:
                 found[unit] = []
                 for text in _sentences(unit, texts[unit]):
-                    last = _prose(text, lead_in or question, ids or everything, last)
+                    last = _prose(text, around, last, question)
                     found[unit].append(last)
     return found
 
@@ -98,27 +100,35 @@ def _sentences(unit: Unit, text: str) -> list[str]:
     return [parts[0].text[2:], *(part.text for part in parts[1:])] if parts else [text]
 
 
-def _prose(text: str, lead_in: str, around: list[str], last: Statement | None) -> Statement:
+def _prose(text: str, around: Statement, last: Statement | None, question: str) -> Statement:
     own = cited(text)
-    ids = own or (last.ids if last and _CARRIES_ON.match(text) else around)
+    ids = own or (last.ids if last and talk.carries_on(text) else around.ids)
     is_same_subject = last and set(last.ids) & set(ids)
-    context = uncited(last.text) if last and is_same_subject else lead_in
-    return Statement(text, context, ids, is_cited=bool(own))
+    context = uncited(last.text) if last and is_same_subject else around.context or question
+    return replace(around, text=text, context=context, ids=ids, is_cited=bool(own))
 
 
-def _row(row: Unit, lead_in: str, around: list[str]) -> Iterator[Statement]:
+def _row(row: Unit, around: Statement) -> Iterator[Statement]:
     header = row.parent or row
     for cell in tables.read_row(_with_header(row, header), header.text):
-        yield Statement(cell.text, lead_in, cell.ids or around, bool(cell.ids), True, cell.borrowed)
+        yield _of_cell(cell, around)
 
 
-def _header(header: Unit, lead_in: str, around: list[str]) -> Iterator[Statement]:
+def _header(header: Unit, around: Statement) -> Iterator[Statement]:
     """A header claims what it counts, as in "Placebo (n=1,198)". The rest picks out its cells."""
     titles = tables.cells_of(header.text)
-    context = f"{lead_in} {uncited(' '.join(titles))}".strip()
     for title in titles:
         text, own = uncited(title), cited(title)
+        if size := _ARM_SIZE.fullmatch(text):
+            worded = f"There were {size['size']} participants in the {size['arm']} arm"
+            yield _of_cell(tables.Cell(worded, own), around)
+            continue
         claimed = [f for f in find_figures(text) if f.role == "value" and f.unit not in _DOSES]
         if claimed or own:
-            first = claimed[0].start if claimed else len(text)
-            yield Statement(text, context, own or around, bool(own), True, [range(first)])
+            cell = tables.Cell(text, own, [range(claimed[0].start if claimed else len(text))])
+            yield _of_cell(cell, replace(around, context=uncited(" ".join(titles))))
+
+
+def _of_cell(cell: tables.Cell, around: Statement) -> Statement:
+    ids, is_cited = cell.ids or around.ids, bool(cell.ids)
+    return Statement(cell.text, around.context, ids, is_cited, around.is_near, True, cell.borrowed)

@@ -54,7 +54,7 @@ def read_row(row: str, header: str) -> list[Cell]:
             span = range(len(last.text), len(last.text) + len(heading) + 2)
             read.append(Cell(f"{last.text}, {heading}{value}", last.ids, [*last.borrowed, span]))
             continue
-        lead = f"{subject}, " if subject else ""
+        lead = subject and subject + (", " if uncited(title) else ": ")
         # The row's subject is itself checked once, along with the first value.
         span = range(0 if read else len(lead), len(lead + heading))
         read.append(Cell(lead + heading + value, cited(cell) or cited(title) or shared_ids, [span]))

@@ -32,6 +32,7 @@ _NO_NOUN = re.compile(
     r"^(?:Of (?:these|those|them), |Another |The (?:other|remaining) )?[\d,]+(?:%| \([\d.]+%\))?"
     r" (?:of (?:them|these|those) )?(?:are|have|match)\b"
 )
+_CARRIES_ON = re.compile(r"(?:It|Its|(?:The|This|That) (?:trial|study|paper))\b")
 _EACH = re.compile(r"\b(?:both|neither|respectively)\b", re.IGNORECASE)
 _BOUND = re.compile(r"\b(?:since|after|before|from|within|between|until|later than) $", re.I)
 _TRIAL_NAME = re.compile(
@@ -63,6 +64,11 @@ def is_about_a_set(text: str) -> bool:
 def counts_without_a_noun(text: str) -> bool:
     """As in "Of these, 12 are recruiting". What happened to patients is told in the past tense."""
     return bool(_NO_NOUN.match(text))
+
+
+def carries_on(text: str) -> bool:
+    """Whether it goes on about the one record that was spoken of last."""
+    return bool(_CARRIES_ON.match(text))
 
 
 def trials_named(text: str) -> list[str]:
