@@ -3,14 +3,15 @@
 A record becomes topics, one for each row of each table (`facts`), and a clause becomes statements
 (`statements`). The topics are ranked by how well a statement's words fit them (`ledger`), and its
 figures are tied to arms (`arms`, `binding`). Only the best-fitting topics may bear a figure out
-(`values`, `trying`, `figures`) or a claim in words (`findings`). The word lists are in
+(`hearing`, `trying`, `values`, `figures`) or a claim in words (`findings`). The word lists are in
 `vocabulary` and `cues`.
 """
 
 from clinagent.grounding.claim import Clause, Judgement
 from clinagent.grounding.results import cues
-from clinagent.grounding.results.figures import Hearing, judge_figures
+from clinagent.grounding.results.figures import judge_figures
 from clinagent.grounding.results.findings import judge_findings
+from clinagent.grounding.results.hearing import Hearing
 from clinagent.grounding.results.ledger import ledger_of
 from clinagent.grounding.results.statements import statements_in
 from clinagent.records.trial import Trial

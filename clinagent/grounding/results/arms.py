@@ -1,6 +1,7 @@
 """Finding where a sentence names the groups of a table."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from clinagent.grounding.results import cues
@@ -12,7 +13,11 @@ _TOTAL = re.compile(r"(?:total|overall|all)\b(?: (?:participants|patients|subjec
 _CONTROL = re.compile(r"control|comparator|usual|standard|wait|\bno (?:treat|interv)", re.I)
 _ADDED_TO = re.compile(r"\+|/|\b(?:plus|and|with|then)\b", re.IGNORECASE)
 _LETTERED = re.compile(r"\b(?i:arm|group|cohort|part) ([A-Z]|\d)\b")
-_WORD = re.compile(rf"{cues.DOSE.pattern}|(?-i:{_LETTERED.pattern})|[^\W_]+", re.IGNORECASE)
+_REGIMEN = re.compile(r"\b(\d+)[ -](day|week|month)s?\b", re.IGNORECASE)
+_WORD = re.compile(
+    rf"{cues.DOSE.pattern}|(?-i:{_LETTERED.pattern})|\d+-(?:day|week|month)\b|[^\W_]+",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -45,7 +50,14 @@ def treatment_words(text: str) -> frozenset[str]:
     words = (word for word in tokens(cues.DOSE.sub(" ", text)) if not word.isdecimal())
     named = (w for w in words if len(w) > 1 and w not in EMPTY and w not in NOT_A_TREATMENT)
     lettered = (f"#{letter}" for letter in _LETTERED.findall(text))
-    return frozenset(("placebo" if word in INERT else stem(word)) for word in (*named, *lettered))
+    regimens = (f"#{count}{unit.lower()}" for count, unit in _REGIMEN.findall(text))
+    return frozenset(("placebo" if w in INERT else stem(w)) for w in (*named, *lettered, *regimens))
+
+
+def title_pattern(groups: Iterable[str]) -> re.Pattern[str]:
+    """Finds the longer titles written out in full, which no reading of their words can better."""
+    titles = sorted((g for g in groups if " " in g and not is_total(g)), key=len, reverse=True)
+    return re.compile(rf"(?<![\w/])(?:{'|'.join(map(re.escape, titles)) or '(?!)'})(?![\w/])", re.I)
 
 
 class Cast:
@@ -63,6 +75,7 @@ class Cast:
             if not is_total(group)
         }
         self.groups = frozenset(self._profiles)
+        self._titles = title_pattern(self.groups)
         self.controls = frozenset(g for g, profile in self._profiles.items() if profile.is_control)
         self._words = frozenset().union(*(p.names | p.hints for p in self._profiles.values()))
 
@@ -71,6 +84,16 @@ class Cast:
         return (self.controls - groups) or (self.groups - groups)
 
     def mentions(self, text: str) -> list[Mention]:
+        if cues.GIVEN_TOGETHER.search(text):
+            text = text.replace(" and ", "  +  ", 1)
+        titled = [
+            (*match.span(), frozenset(g for g in self.groups if g.lower() == match[0].lower()))
+            for match in self._titles.finditer(text)
+            if not re.match(r" *(?:\+|plus\b)", text[match.end() :])
+            and not re.search(r"(?:\+|plus) *$", text[: match.start()])
+        ]
+        for start, end, _ in titled:
+            text = text[:start] + "_" * (end - start) + text[end:]
         spans = self._named(text)
         for role, cue in cues.ROLES.items():
             for match in cue.finditer(text):
@@ -91,7 +114,7 @@ class Cast:
                 is_comparator=bool(cues.COMPARATOR.search(text[max(0, start - 50) : start])),
                 is_each=bool(cues.ROLES["each"].match(text, start)),
             )
-            for start, end, groups in sorted(spans, key=lambda span: span[0])
+            for start, end, groups in sorted(spans + titled, key=lambda span: span[0])
         ]
 
     def _named(self, text: str) -> list[tuple[int, int, frozenset[str]]]:
@@ -165,7 +188,7 @@ def _profile(
         names=frozenset(names),
         hints=frozenset(hints - names),
         doses=_doses(title),
-        size=len(own - {"placebo"}),
+        size=sum(word != "placebo" and not word.startswith("#") for word in own),
         is_control=is_control or bool(_CONTROL.search(title)),
     )
 

@@ -120,7 +120,10 @@ def _bindings(
 def _is_contrast(statement: Statement, one: Slot, other: Slot) -> bool:
     first, second = sorted((one, other), key=lambda slot: slot[0].start)
     between = statement.text[first[-1].end : second[0].start]
-    return bool(cues.COMPARATOR.search(between)) and not cues.DIFFERENCE.search(between)
+    is_of_an_arm = cues.UNKNOWN_ARM.match(statement.after(one[-1]))
+    return bool(is_of_an_arm or cues.COMPARATOR.search(between)) and not cues.DIFFERENCE.search(
+        between
+    )
 
 
 def _gap(text: str, first: Figure, second: Figure) -> str:
@@ -167,6 +170,7 @@ def _runs(statement: Statement, slots: list[Slot], mentions: list[Mention]) -> l
         is_owned = len(following) == 1 and not cues.TURN.search(
             statement.text[slot[-1].end : following[0].start]
         )
+        is_owned = is_owned and not cues.RESPECTIVELY.search(statement.words)
         if not is_named and (is_span or (cues.LISTED.fullmatch(gap) and not is_owned)):
             runs[-1].append(slot)
         else:
@@ -205,9 +209,10 @@ def _beside(slot: Slot, text: str, near: list[Mention], is_first: bool) -> Menti
     end = unit_after(text, slot[-1].end)[1]
     after = next((mention for mention in near if mention.start >= slot[0].end), None)
     before = [mention for mention in near if mention.end <= slot[0].start]
-    is_labelled = before and not text[before[-1].end : slot[0].start].strip(" :(=,n")
-    if after and not after.is_comparator and not cues.TURN.search(text[end : after.start]):
-        if not (is_labelled and not text[end : after.start].strip(" )")):
+    is_labelled = before and not text[before[-1].end : slot[0].start].strip(" :(=n")
+    if after and not after.is_comparator:
+        gap = text[end : after.start]
+        if not cues.TURN.search(gap) and (gap.strip(" )") or not is_labelled):
             return after
     if is_first:
         before = [mention for mention in before if not mention.is_comparator or is_labelled]

@@ -13,7 +13,7 @@ _PEOPLE = (
 )
 _AGAINST = (
     r"(?:vs\.?|versus|against|than|compared (?:with|to)|relative to|as opposed to|over|beyond"
-    r"|(?:superior|inferior|similar|comparable) to|separated? from|differ\w* from|as with|beat"
+    r"|(?:superior|inferior|similar|comparable) to|separated? from|differ\w* from|as (?:with|on)|beat"
     r"|outperformed)"
 )
 _DOWN = (
@@ -30,21 +30,25 @@ _MORE = r"higher|more|greater|larger|bigger|longer|faster|further|commoner"
 # Arms that are named by their part in the trial.
 ROLES = {
     "control": _cue(
-        r"\bcontrols\b|\b(?:control|comparator|comparison|reference)(?= (?:group|arm|patients|participants))"
-        r"|(?:(?<=with )|(?<=on )|(?<=than )|(?<=vs )|(?<=versus )|(?<=for )|(?<=to ))(?:the )?(?:control|comparator)\b"
+        r"\bcontrols\b|\b(?:control|comparator|comparison|reference)(?= (?:group|arm|patients"
+        r"|participants))"
+        r"|(?:(?<=with )|(?<=on )|(?<=than )|(?<=vs )|(?<=versus )|(?<=for )"
+        r"|(?<=to ))(?:the )?(?:control|comparator)\b"
         r"|\b(?:usual|standard|routine)(?: of)? (?:care|therapy|treatment)\b|\buntreated\b"
     ),
     "active": _cue(
         r"\b(?:drug|treatment|treated|intervention|active|experimental|vaccine)(?= (?:group|arm))"
-        r"|\bactive (?:treatment|drug|therapy)|\b(?:on|with|given) the (?:study )?(?:drug|intervention|vaccine)\b"
+        r"|\bactive (?:treatment|drug|therapy)|\b(?:on|with|given) the (?:study )?(?:drug"
+        r"|intervention|vaccine)\b"
     ),
     "combination": _cue(r"\bcombination\b|\bcombined (?:therapy|treatment)|\btriple\b"),
     "simplest": _cue(r"\bmonotherapy\b|\bdual\b"),
     "highest": _cue(r"\b(?:high(?:er|est)?|top|larger)[ -](?:\w+ )?dose"),
     "lowest": _cue(r"\b(?:low(?:er|est)?|smaller)[ -](?:\w+ )?dose"),
-    "each": _cue(r"\b(?:in|of) (?:each|both|either) (?:\w+ )?(?:arm|group)s?\b|\bper (?:arm|group)"),
+    "each": _cue(r"\b(?:in|of) (?:each|both|either) (?:\w+ )?(?:arm|group)s?\b|\bper (?:arm"
+        r"|group)"),
 }  # fmt: skip
-DOSE = _cue(r"(?<![\w.])(\d+(?:\.\d+)?)[ -]?(?:mg|mcg|[µμu]g|g|iu|units?)\b")
+DOSE = _cue(r"(?<![\w.])(\d+(?:\.\d+)?)(?:/[\d.]+)*[ -]?(?:mg|mcg|[µμu]g|g|iu|units?)\b")
 WITHIN_A_NAME = _cue(r"[ \-/+()]*(?:(?:plus|of|dose of|at|/kg|/day|in combination with)[ \-]*)?")
 COMPARATOR = _cue(
     rf"\b{_AGAINST}(?: (?:with|on|in|for|among|the|those|that|did|patients|participants|people"
@@ -55,7 +59,8 @@ COMPARATOR = _cue(
 BREAK = _cue(r"[,;:|]\s|\b(?:and|but|while|whereas|although|though|yet)\b")
 TURN = _cue(rf"[,;|]\s|\b(?:and|but|while|whereas)\b|\b{_AGAINST}(?!\w)(?! \d| the| weeks)")
 LISTED = _cue(
-    r"[ )\]]*(?:[a-z]+ ?)?(?:,|,? ?(?:vs\.?|versus|v\.?|and|against|compared (?:with|to))) +(?:about |only )?\+?"
+    r"[ )\]]*(?:[a-z]+ ?)?(?:,|,? ?(?:vs\.?|versus|v\.?|and|against|compared (?:with"
+    r"|to))) +(?:about |only )?\+?"
 )
 ASIDE = _cue(rf" *(?:of )?(?:{_PEOPLE}|deaths|events)? *(?:[(\[]|, or |, ?(?=$))(?:n ?= ?)?")
 FROM = _cue(r"\bfrom (?:about |a \w+ of )?$")
@@ -72,10 +77,12 @@ THRESHOLD_AFTER = _cue(
 SIZE_BEFORE = _cue(
     r"(?:\b(?:enrol\w+|randomi[sz]\w+|recruit\w+|includ\w+|assigned|allocated|analy[sz]ed|studied"
     r"|tested|among|(?:trial|study|sample|cohort|analysis) (?:of|in|with))"
-    r"(?: (?:to|a total of|about|some|nearly|over|roughly|all|the))* |\bn ?= ?|^\W*(?:of|in)(?: the)? )$"
+    r"(?: (?:to|a total of|about|some|nearly|over|roughly|all|the))* |\bn ?= ?|^\W*(?:of"
+    r"|in)(?: the)? )$"
 )
 SIZE_AFTER = _cue(
-    rf"-(?:patient|participant|person)| (?:[\w\-]+ )?(?:{_PEOPLE} )?(?:(?:were|was) (?:randomly )?)?"
+    rf"-(?:patient|participant|person)| (?:[\w\-]+ )?(?:{_PEOPLE} )?(?:(?:were"
+    rf"|was) (?:randomly )?)?"
     r"(?:enrol|randomi|recruit|assigned|allocated|analy[sz]ed|took part|started|began|entered)\w*"
     r"(?![^,;]*\b(?:had|died|experienced|completed|developed|reported)\b)"
 )
@@ -84,9 +91,23 @@ HAPPENED = _cue(
     r"|died|deaths?|events?|suffer\w+|listed|versus|vs|achiev\w+|reach\w+|arose|struck|cases"
     r"|complet\w+|withdr\w+|discontinu\w+|drop\w+|lost|were|finished)\b"
 )
+OF_THE_SAMPLE = _cue(r"\b(?:mean|median|average[ds]?|baseline)\b")
+OF_PEOPLE = _cue(rf"% of (?:the )?(?:{_PEOPLE}|those)")
+WHO_TOOK_PART = _cue(
+    rf" (?:[\w\-]+ ){{0,2}}{_PEOPLE} (?:who|with|aged|undergoing"
+    rf"|hospitali[sz]ed)\b"
+)
+SINCE = _cue(r" (?:after|into|later|post|of (?:treatment|therapy|follow))\b")
+SO_MANY_IN = _cue(r"\b(one|two|three|four|nine|(?<![\d.,])[1-9]) in (?:every )?$")
+IN_SO_MANY = _cue(r" in (?:every )?(?:\d+|three|four|five|ten)\b(?![.%])")
+UNKNOWN_ARM = _cue(rf"(?: of)?(?: (?:{_PEOPLE}|those))? (?:with|on|given|taking|receiving|in the) ")
+GIVEN_TOGETHER = _cue(r"\b(?:combination of|combining|(?:given|started|taken|used) together)\b")
+NOT_A_SIZE = _cue(r"\b(?:(?:occurr?ed|reported|seen|observed|recorded|arose) in|^all) $")
+INTRODUCES = _cue(r":|\binclud|\bmost (?:common|frequent)|\bsuch as\b|\bcommonest")
 AVERAGE = _cue(r"\b(?:mean|median|average[ds]?|averaging)\b")
 AT_BASELINE = _cue(
-    r"\bat (?:baseline|entry|enrol\w+|the start)|(?<!from )(?<!over )(?<!than at )\bbaseline\b"
+    r"\bat (?:baseline|entry|enrol\w+|the start)"
+    r"|(?<!from )(?<!over )(?<!to )(?<!with )(?<!than at )\bbaseline\b"
 )
 DIFFERENCE = _cue(
     r"\b(?:differences?|advantage|gap|margin|placebo-(?:adjusted|corrected|subtracted)|excess"
@@ -102,50 +123,67 @@ TOGETHER = _cue(
 DOWN, UP = _cue(rf"\b(?:{_DOWN})\b"), _cue(rf"\b(?:{_UP})\b")
 CHANGE = _cue(rf"\b(?:(?P<down>{_DOWN})|(?P<up>{_UP})|(?P<better>improv\w+))\b")
 CHANGE_AFTER = _cue(
-    rf" *(?:(?:relative|absolute|risk|mean|weight) )*(?:(?P<down>reduction|decrease|drop|fall|decline|loss|{_LESS})"
+    rf" *(?:(?:relative|absolute|risk|mean|weight) )*(?:(?P<down>reduction|decrease|drop|fall"
+    rf"|decline|loss|{_LESS})"
     r"|(?P<up>increase|rise|gain|higher))\b"
 )
 COMPARATIVE = _cue(
-    rf"\b(?:(?P<less>{_LESS})|(?P<more>{_MORE}))\b(?! than (?:\d|half|a third|at baseline))(?<!or more)"
+    rf"\b(?:(?P<less>{_LESS})|(?P<more>{_MORE}))\b(?! than (?:\d|half|a third"
+    rf"|at baseline))(?<!or more)"
     r"(?<!or less)(?<!or greater)(?<!or higher)(?![ -](?:\w+ )?dose| respiratory| limb| urinary)"
 )
 EFFECT_VERB = _cue(
     r"\b(?:(?P<down>reduce[ds]?|lower(?:ed|s)|decrease[ds]?|cuts?|shorten(?:ed|s)?)"
-    r"|(?P<up>increase[ds]?|raise[ds]?|prolong(?:ed|s)?|extend(?:ed|s)?)|(?P<better>improve[ds]?))\b"
+    r"|(?P<up>increase[ds]?|raise[ds]?|prolong(?:ed|s)?|extend(?:ed|s)?)"
+    r"|(?P<better>improve[ds]?))\b"
 )
 OF_DURATION = _cue(
-    r"\b(?:surviv\w+|time|median|duration|days|months|weeks|longer|shorter|lived|alive)\b|\b[DEP]FS\b|\bOS\b"
+    r"\b(?:surviv\w+|time|median|duration|days|months|weeks|longer|shorter|lived|alive)\b"
+    r"|\b[DEP]FS\b|\bOS\b"
 )
 SPEED = _cue(r"faster|slower")
 
 # What a test showed.
 FINDINGS = {
-    "non-inferior": _cue(r"\bnon[- ]?inferior(?:ity)?\b(?! (?:margin|trial|study|design|test|p\b|analysis))(?<!for non-inferiority)(?<!for noninferiority)"),
+    "non-inferior": _cue(
+        r"(?<!for )\bnon[- ]?inferior(?:ity)?\b(?! (?:margin|trial|study|design|test|p\b|analysis))"
+    ),
     "superior": _cue(
-        r"\bsuperior(?:ity)?\b(?! (?:trial|study|design|test|p\b|analysis|vena))(?<!for superiority)"
+        r"\bsuperior(?:ity)?\b(?! (?:trial|study|design|test|p\b|analysis"
+        r"|vena))(?<!for superiority)"
         r"|\boutperform\w*|\bbeat\b|\b(?:better|more effective) than\b"
     ),
-    "significant": _cue(r"(?<!clinically )\b(?:non-?|in)?significan(?:t|tly|ce)\b(?! (?:level|threshold))|\bseparated? from\b"),
+    "significant": _cue(r"(?<!clinically )\b(?:non-?|in)?significan(?:t|tly|ce)\b(?! (?:level"
+        r"|threshold))|\bseparated? from\b"),
     "met": _cue(
-        r"\b(?:met|meet|hit|missed|miss|failed(?: on)?|achieved?(?= its))(?: (?:its|the|both|their|a))(?: [\w\-]+){0,2} (?:end ?point|outcome|objective|goal)s?"
-        r"|(?:(?<=endpoint was )|(?<=endpoint was not )|(?<=outcome was )|(?<=outcome was not ))(?:met|missed)\b"
+        r"\b(?:met|meet|hit|missed|miss|failed(?: on)?|achieved?(?= its))(?: (?:its|the|both"
+        r"|their|a))(?: [\w\-]+){0,2} (?:end ?point|outcome|objective|goal)s?"
+        r"|(?:(?<=endpoint was )|(?<=endpoint was not )|(?<=outcome was )"
+        r"|(?<=outcome was not ))(?:met|missed)\b"
     ),
-    "no difference": _cue(r"\bno (?:clear |real )?(?:difference|effect|benefit)\b|\b(?:did not|didn't) differ\b(?! signif)"),
+    "no difference": _cue(r"\bno (?:clear |real )?(?:difference|effect|benefit)\b|\b(?:did not"
+        r"|didn't) differ\b(?! signif)"),
 }  # fmt: skip
 NEGATED = _cue(
-    r"(?:\b(?:not(?! only)|no|never|neither|nor|without|fail\w* to|short of|missed)\b|n't)(?:(?!\bbut\b|\band\b)[^,;(]){0,45}$"
+    r"(?:\b(?:not(?! only)|no|never|neither|nor|without|fail\w* to|short of|missed)\b"
+    r"|n't)(?:(?!\bbut\b|\band\b)[^,;(]){0,45}$"
 )
 NEGATIVE = _cue(r"non-?sig|insig|miss|fail|no |did")
 UNASSERTED = _cue(
     r"\b(?:whether|if|aims?|aiming|will|would|could|may|might|designed|powered|plan\w*|hypothes\w+"
-    r"|expect\w+|intend\w*|testing|tests|evaluat\w+|assess\w+|investigat(?:es|ing)|to (?:show|test|see|detect)"
-    r"|eligib\w+|must|exclu\w+|requir\w+|cannot|unknown|unclear|no results|not (?:yet )?(?:been )?posted)\b"
+    r"|expect\w+|intend\w*|testing|tests|evaluat\w+|assess\w+|investigat(?:es|ing)|to (?:show"
+    r"|test|see|detect)"
+    r"|eligib\w+|must|exclu\w+|requir\w+|cannot|unknown|unclear|no results"
+    r"|not (?:yet )?(?:been )?posted)\b"
 )
 REPORTED_EFFECT = _cue(
-    r"\b(?:reduced(?! ejection| EF| LVEF|-| dose| intensity)|lowered|lowers|reduces|improved|improves|prevented|prolonged|shortened|cut"
+    r"\b(?:reduced(?! ejection| EF| LVEF|-| dose| intensity)|lowered|lowers|reduces|improved"
+    r"|improves|prevented|prolonged|shortened|cut"
     r"|increased(?! risk| cardio)|outperformed|fell|rose|died|occurred in|was (?:more )?effective"
-    r"|(?:was|were|proved) (?:superior|non-?inferior)|significantly|(?:met|missed) (?:its|the) primary"
-    r"|(?:results|data|findings)\b[^.;]{0,40}\b(?:show(?:ed|s)?|found|confirm\w*)|showed|has shown|demonstrated|found (?:that|no))\b"
+    r"|(?:was|were|proved) (?:superior|non-?inferior)|significantly|(?:met|missed) (?:its"
+    r"|the) primary"
+    r"|(?:results|data|findings)\b[^.;]{0,40}\b(?:show(?:ed|s)?|found|confirm\w*)|showed"
+    r"|has shown|demonstrated|found (?:that|no))\b"
 )
 UNSIGNED = _cue(r"\b(?:improv\w+|worsen\w+|deteriorat\w+|better|benefit)\b")
 PERCENT = _cue(r"percent|%|efficacy|reduction")
@@ -155,7 +193,8 @@ OF_DESIGN = _cue(
     r"\b(?:follow(?:ed|-up)|margin|power|lasted|treated for|ran for|NNT|needed to treat)\b[^,;\d]*$"
 )
 COUNTS_DESIGN = _cue(
-    r" (?:\w+ )?(?:sites|cent(?:er|re)s|countries|hospitals|arms|groups|doses|trials|studies|outcomes|endpoints|cycles)\b"
+    r" (?:\w+ )?(?:sites|cent(?:er|re)s|countries|hospitals|arms|groups|doses|trials|studies"
+    r"|outcomes|endpoints|cycles)\b"
 )
 PASSIVE = _cue(r"\b(?:an?|the|with|had|of|was|were) $")
 OF_FINDINGS = frozenset(
@@ -173,5 +212,6 @@ OF_FINDINGS = frozenset(
     ]
 )
 OF_THE_RECORD = _cue(
-    r"\b(?:enrol?lment|target|sample size|search|record|registry|listing|who|whose)\b(?! results)(?: \w+){0,3}$"
+    r"\b(?:enrol?lment|target|sample size|search|record|registry|listing|who"
+    r"|whose)\b(?! results)(?: \w+){0,3}$"
 )

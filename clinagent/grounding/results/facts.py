@@ -80,11 +80,14 @@ def _rows(measure: Measure, glossary: Glossary) -> Iterator[Topic]:
     for measurement in measure.measurements:
         rows[measurement.row].append(measurement)
     is_baseline = measure.kind == "BASELINE"
-    # "Sex: Female, Male" names both of its rows.
     title = re.sub(r"^Sex\b.*|\(NIH/OMB\)", "", measure.title) if is_baseline else measure.title
     title_terms = glossary.terms(title)
     background = glossary.terms(f"{measure.description[:400]} {measure.unit}")
     comparisons = by_row(measure.analyses, list(rows) or [""])
+    if len(rows) > 1:
+        # A title that lists its rows, as "Systolic and Diastolic Pressure" does, names none.
+        by_title = [glossary.terms(row) for row in rows]
+        title_terms -= frozenset[str]().union(*by_title) - frozenset.intersection(*by_title)
     for row, measurements in (rows or {"": []}).items():
         named_times = times_in(row) or times_in(title)
         row_terms = glossary.terms(row)

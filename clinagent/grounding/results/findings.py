@@ -8,7 +8,7 @@ from clinagent.grounding.claim import Judgement
 from clinagent.grounding.results import cues
 from clinagent.grounding.results.comparisons import ALPHA
 from clinagent.grounding.results.facts import Topic
-from clinagent.grounding.results.figures import Hearing
+from clinagent.grounding.results.hearing import Hearing
 from clinagent.grounding.results.reasons import describe
 from clinagent.grounding.results.trying import Attempt
 from clinagent.grounding.results.values import comparisons_for
@@ -31,7 +31,8 @@ def judge_findings(hearing: Hearing) -> Iterator[Judgement]:
         for match in cue.finditer(text, *span):
             has_test = True
             is_denied = bool(cues.NEGATIVE.match(match[0]) or _is_negated(match))
-            shown = [_shows(kind, each) for each in attempts] if is_sure else []
+            is_headline = kind in ("met", "non-inferior") and chosen.topic.rank == "primary"
+            shown = [_shows(kind, each) for each in attempts] if is_sure or is_headline else []
             if kind == "no difference" and not any(each.topic.comparisons for each in attempts):
                 continue
             yield _judgement(

@@ -6,16 +6,18 @@ from collections import defaultdict
 from dataclasses import dataclass
 from threading import Lock
 
-from clinagent.grounding.results.arms import Cast, treatment_words
+from clinagent.grounding.results.arms import Cast, title_pattern, treatment_words
 from clinagent.grounding.results.facts import Topic, topics_of
 from clinagent.grounding.results.terms import Glossary, Time, names_something, plain_terms
-from clinagent.grounding.results.vocabulary import FAINT, NARROWING
+from clinagent.grounding.results.vocabulary import DEMOGRAPHIC, FAINT, NARROWING
 from clinagent.records.trial import Trial
 
 _KEPT = 64
 _FAINT_WEIGHT = 0.25
 _CONDITION_WEIGHT = 0.6
-_BACKGROUND_WEIGHT = 0.4
+_BACKGROUND_WEIGHT = 0.3
+# Outcomes that repeat a harm total have longer titles, and so more words to match.
+_TOTALS_FAVOUR = 1.08
 _HARM_WORDS = frozenset({"adverse", "event", "serious", "nonserious"})
 
 
@@ -56,12 +58,13 @@ class Ledger:
         drugs = (drug.name for drug in trial.interventions if drug.kind in ("DRUG", "BIOLOGICAL"))
         self._drugs = treatment_words(" ".join(drugs)) | plain_terms(trial.acronym)
         titles = {group for topic in self.topics for group in topic.groups}
+        self.arm_titles = title_pattern(titles)
         aliases = (name for drug in trial.interventions for name in (drug.name, *drug.other_names))
         self.arm_words = treatment_words(" ".join((*titles, *aliases)))
         self.conditions = plain_terms(" ".join(trial.conditions))
         self._setting = self.conditions | plain_terms(trial.title)
         self._weights = {term: self._weight(term) for term in self._index}
-        self._non_serious = {topic.terms for topic in self.topics if topic.rank == "nonserious"}
+        self._milder = {topic.terms for topic in self.topics if topic.rank == "nonserious"}
         self.primaries = [topic for topic in self.topics if topic.rank == "primary"]
 
     def cast(self, topic: Topic) -> Cast:
@@ -125,6 +128,8 @@ class Ledger:
             score *= 0.6 + 0.4 * coverage
             extra = (topic.background & said) - shared - self._setting - self._drugs
             score += _BACKGROUND_WEIGHT * min(self._sum(self.known(extra)), 2)
+        if topic.table == "harm total" and coverage > 0.85:
+            score *= _TOTALS_FAVOUR
         is_primary = "primary" in said and topic.rank == "primary"
         score = (
             (score + is_primary) * self._kind_factor(topic, subject) * _time_factor(topic, subject)
@@ -135,6 +140,18 @@ class Ledger:
             )
         is_named = coverage >= (0.7 if topic.table == "harm" else 0.3) or self._sum(shared) >= 1.5
         return Fit(topic, score, is_primary or (is_named and not self.is_wider(topic, subject)))
+
+    def is_outdone(self, topic: Topic, best: Topic, subject: Subject) -> bool:
+        """Whether some word or time point speaks for the best topic and not for this one."""
+        said = self.known(subject.terms) - self.conditions - self.arm_words
+        own = topic.terms | topic.background
+        return bool(
+            (said & best.terms) - own
+            or topic.row_terms - FAINT - subject.terms
+            or topic.table == "harm"
+            or _time_factor(topic, subject) < _time_factor(best, subject)
+            or self._kind_factor(topic, subject) < 0.8 * self._kind_factor(best, subject)
+        )
 
     def is_wider(self, topic: Topic, subject: Subject) -> bool:
         """Whether the sentence is about a part of what the topic counts, such as severe cases."""
@@ -150,24 +167,30 @@ class Ledger:
             self._sum(topic.terms & said) > 0.7 * self._sum(topic.terms)
         )
         is_change = "change" in topic.terms
+        is_outcome, is_baseline = topic.table == "outcome", topic.table == "baseline"
+        specific = self.known(said) - self.conditions - self.arm_words
+        is_demographic = topic.terms & DEMOGRAPHIC
+        is_baseline_row = topic.row_terms == {"baseline"}
         # Each line is a way in which the words point away from this kind of topic.
         doubts = (
-            (0.55, "primary" in said and topic.rank != "primary" and "primary" not in self._setting),
+            (0.55, "primary" in said - self._setting and topic.rank != "primary"),
             (0.6, "secondary" in said and topic.rank == "primary"),
-            (0.92, topic.table == "outcome" and topic.rank != "primary"),
+            (0.92, is_outcome and topic.rank != "primary"),
             (0.7, topic.is_composite and not is_whole),
             (0.7, "composite" in said and not topic.is_composite and topic.rank != "primary"),
+            (0.6, specific - {"primary"} and not specific & topic.terms and "primary" not in said),
             (0.3, is_harm and seriousness and topic.rank and topic.rank not in seriousness),
             (0.6, not is_harm and seriousness and not seriousness & topic.terms),
-            (0.75, topic.rank == "serious" and not seriousness and topic.terms in self._non_serious),
+            (0.75, topic.rank == "serious" and not seriousness and topic.terms in self._milder),
             (0.85, topic.table == "harm" and not said & _HARM_WORDS),
-            (0.4, topic.table != "outcome" and subject.is_analysed),
-            (0.6, topic.table != "outcome" and subject.is_change and not said & {"adverse", "death"}),
-            (0.6, topic.table != "baseline" and subject.at_baseline and "baseline" not in topic.row_terms),
-            (0.8, topic.table == "baseline" and not subject.at_baseline and bool(subject.times)),
-            (0.8, is_change and not subject.is_change and not subject.times and not subject.is_analysed),
-            (0.7, "baseline" in topic.row_terms and not subject.at_baseline and len(topic.row_terms) == 1),
-        )  # fmt: skip
+            (0.4, not is_outcome and subject.is_analysed),
+            (0.5, is_baseline and subject.is_change and not subject.at_baseline),
+            (0.7, is_harm and subject.is_change and not said & {"adverse", "death"}),
+            (0.6, not is_baseline and subject.at_baseline and "baseline" not in topic.row_terms),
+            (0.8, is_baseline and not subject.at_baseline and not is_demographic),
+            (0.85, is_change and not (subject.is_change or subject.times or subject.is_analysed)),
+            (0.7, is_baseline_row and not subject.at_baseline),
+        )
         return math.prod(factor for factor, applies in doubts if applies)
 
 
@@ -178,7 +201,7 @@ def _time_factor(topic: Topic, subject: Subject) -> float:
     if matched[-1]:
         is_exact = topic.times[-1].is_about(subject.times[-1])
         return 1 if is_exact and all(matched) else 0.85
-    return 0.5 if topic.times and topic.is_timed else 0.75
+    return 0.45 if topic.times and topic.is_timed else 0.6
 
 
 _ledgers: dict[int, Ledger] = {}

@@ -1,4 +1,4 @@
-"""Cutting a clause into statements, each about one topic, and sorting their figures."""
+"""Cutting a clause into statements, each about one topic."""
 
 import re
 from dataclasses import dataclass, replace
@@ -8,11 +8,12 @@ from clinagent.grounding.claim import Clause
 from clinagent.grounding.figure import Figure
 from clinagent.grounding.numbers import plain_digits
 from clinagent.grounding.results import cues
+from clinagent.grounding.results.labels import results_and_labels
 from clinagent.grounding.results.ledger import Ledger, Subject
 from clinagent.grounding.results.terms import Time, times_in
 from clinagent.grounding.units import unit_after
 
-_DOSE_UNITS = ("mg", "mcg", "mg/kg", "IU")
+_SERIOUSNESS = frozenset({"serious", "nonserious"})
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,10 @@ class Statement:
 
 def statements_in(clause: Clause, ledger: Ledger) -> list[Statement]:
     text = plain_digits(clause.text)
-    figures, labels = _sorted_figures(clause, text, ledger)
-    wording = text
+    figures, labels = results_and_labels(clause.figures, text, ledger)
+    wording = ledger.arm_titles.sub(lambda title: " " * len(title[0]), text)
+    for role in ("control", "active"):
+        wording = cues.ROLES[role].sub(lambda name: " " * len(name[0]), wording)
     for figure in figures:
         end = unit_after(text, figure.end)[1]
         wording = wording[: figure.start] + " " * (end - figure.start) + wording[end:]
@@ -52,65 +55,31 @@ def statements_in(clause: Clause, ledger: Ledger) -> list[Statement]:
     for start, end in pairwise(cuts):
         own = [figure for figure in figures if start <= figure.start < end]
         marks = [label for label in labels if start <= label.start < end]
-        terms = ledger.terms(wording[start:end])
-        times = tuple(Time(mark.value, mark.unit) for mark in marks if mark.role == "time point")
+        words, terms = text[start:end], ledger.terms(wording[start:end])
+        times = times_in(wording[start:end]) or tuple(
+            Time(mark.value, mark.unit) for mark in marks if mark.role == "time point"
+        )
         earlier = statements[-1].subject if statements else None
-        if earlier and not ledger.known(terms):
-            terms |= earlier.terms
         context = ledger.terms(clause.context)
-        if not ledger.known(terms) - ledger.conditions:
+        if earlier and not ledger.known(terms) - ledger.arm_words:
+            terms |= earlier.terms
+        if not ledger.known(terms) - ledger.conditions - ledger.arm_words:
             terms |= context
         # "Serious events included pneumonia (3%) and sepsis (1%)."
-        if not terms & {"serious", "nonserious"} and not re.search(
-            r"(?:but|while|whereas|;) *$", text[:start]
-        ):
-            heading = earlier.terms if earlier else context
-            terms |= (
-                heading & {"serious", "nonserious"} if _introduces(text[:start] or ":") else set()
-            )
+        if not terms & _SERIOUSNESS and (not earlier or cues.INTRODUCES.search(text[:start])):
+            terms |= (earlier.terms if earlier else context) & _SERIOUSNESS
+        is_change = bool(cues.CHANGE.search(words) or "change" in terms) or any(
+            f.value < 0 for f in own
+        )
         subject = Subject(
-            terms=terms,
+            terms=terms | {"change"} if is_change else terms,
             times=times or (earlier.times if earlier else times_in(clause.context)),
             at_baseline=bool(cues.AT_BASELINE.search(text[:end])) and not times,
-            is_change=bool(re.search(r"(?i)\bchange|\bby +(?:a |about )?$", wording[start:end]))
-            or any(f.value < 0 or text[: f.start].endswith("by ") for f in own),
+            is_change=is_change,
             is_analysed=any(figure.role in ("ratio", "p") for figure in own),
         )
         statements.append(Statement(text, start, end, clause.context, subject, own, marks))
-    return [
-        part for statement in statements for part in _by_listed_topic(statement, wording, ledger)
-    ]
-
-
-def _introduces(text: str) -> bool:
-    return bool(
-        re.search(r"(?i):|\binclud|\bmost (?:common|frequent)|\bsuch as\b|\bcommonest", text)
-    )
-
-
-def _sorted_figures(clause: Clause, text: str, ledger: Ledger) -> tuple[list[Figure], list[Figure]]:
-    figures, labels = [], []
-    for figure in clause.figures:
-        is_bounded = figure.hedge in ("more than", "less than")
-        is_threshold = figure.role == "value" and (
-            is_bounded or cues.THRESHOLD_AFTER.match(text, figure.end)
-        )
-        is_share = re.match(
-            r"% of (?:the )?(?:patients|participants|people|those)", text[figure.end :]
-        )
-        if figure.role == "age" and cues.AVERAGE.search(text) and not is_bounded:
-            figures.append(replace(figure, role="value"))
-        elif (
-            figure.role in ("time point", "age")
-            or figure.unit in _DOSE_UNITS
-            or (
-                is_threshold and not is_share and ledger.has_term(f"{figure.value:g}".split(".")[0])
-            )
-        ):
-            labels.append(figure)
-        else:
-            figures.append(figure)
-    return figures, labels
+    return [part for each in statements for part in _by_listed_topic(each, wording, ledger)]
 
 
 def _cuts(text: str, wording: str, figures: list[Figure], ledger: Ledger) -> list[int]:
@@ -140,16 +109,18 @@ def _cuts(text: str, wording: str, figures: list[Figure], ledger: Ledger) -> lis
             not lead - left
             and 0 < len(earlier) <= 2
             and bool(
-                ledger.terms(wording[claim:end]) & ledger.arm_words
+                ledger.terms(text[claim:end]) & ledger.arm_words
                 or cues.ROLES["control"].search(text[claim:end])
             )
-            and bool(ledger.terms(wording[cuts[-1] : cut]) & ledger.arm_words)
+            and bool(ledger.terms(text[cuts[-1] : cut]) & ledger.arm_words)
         )
-        is_later = times_in(text[cuts[-1] : cut]) and times_in(text[cut:end])
+        is_later = (
+            not is_second_arm and times_in(wording[cuts[-1] : cut]) and times_in(wording[cut:end])
+        )
         if (
             (left and right - left and not is_second_arm)
             or is_later
-            or (lead and lead != left and strong)
+            or (left and lead and lead != left and strong)
         ):
             cuts.append(cut)
     return cuts[1:]
@@ -171,7 +142,7 @@ def _by_listed_topic(statement: Statement, wording: str, ledger: Ledger) -> list
     named = ledger.terms(statement.words) & ledger.arm_words
     if len(listed) < len(figures) or len(named) > 1:
         return [statement]
-    shared = statement.subject.terms & {"serious", "nonserious"}
+    shared = statement.subject.terms & _SERIOUSNESS
     return [
         replace(
             statement, figures=[figure], subject=replace(statement.subject, terms=terms | shared)

@@ -1,4 +1,4 @@
-"""Turning a sentence or a table's title into the terms and time points that say what it is about."""
+"""Turning a sentence or a title into the terms and time points that say what it is about."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,8 @@ from clinagent.records.words import stem, tokens
 _UNIT = r"(minute|hour|day|week|month|year)s?"
 _NUMBERS = r"(\d+(?:\.\d+)?(?:(?:,? and |, ?| ?[-–] ?| to | through | or )\d+(?:\.\d+)?)*)"
 _TIMES = re.compile(
-    rf"\b{_UNIT}[ \-]?{_NUMBERS}(?![\d.]| ?{_UNIT})|\b{_NUMBERS}[ \-]?{_UNIT}\b(?![ \-]walk| old| of age)",
+    rf"\b{_UNIT}[ \-]?{_NUMBERS}(?![\d.]| ?{_UNIT})|\b{_NUMBERS}[ \-]?{_UNIT}\b(?![ \-]walk| old"
+    rf"| of age)",
     re.IGNORECASE,
 )
 _DEFINITION = re.compile(r"[(\[]([A-Za-z0-9\-]{2,10}?)s?[)\]]")
@@ -46,13 +47,19 @@ def plain_terms(text: str) -> frozenset[str]:
     if _ANY_REWORDING.search(text):
         for pattern, wording in REWORDINGS:
             text = pattern.sub(wording, text)
+    text = re.sub(r"\d+\.\d+", lambda match: number_term(float(match[0])), text)
     # ACR20 and "ACR 20" are one thing; HbA1c is not two.
     text = re.sub(r"(?<=[A-Za-z]{3})(?=\d\d+\b)", " ", text)
     return frozenset(stem(word) for word in tokens(with_synonyms(text)) if word not in EMPTY)
 
 
+def number_term(value: float) -> str:
+    """A threshold as one term, so that 6.5 shares nothing with 5."""
+    return f"{value:g}".replace(".", "p")
+
+
 def names_something(terms: Iterable[str]) -> bool:
-    return any(term not in FAINT and not term.isdecimal() for term in terms)
+    return any(term not in FAINT and not term.replace("p", "").isdecimal() for term in terms)
 
 
 class Glossary:

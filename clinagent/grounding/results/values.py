@@ -5,7 +5,7 @@ ratio as a percentage. Nothing is derived across topics, or a big record would j
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import combinations
 
 from clinagent.grounding.figure import Figure
@@ -37,6 +37,9 @@ def direction_of(figure: Figure, statement: Statement) -> int:
 
 
 def matches(figure: Figure, offer: Offer, topic: Topic, statement: Statement) -> bool:
+    if figure.hedge == "about" and figure.value >= 10 * figure.step:
+        # "Roughly 45%" is fair for 45.5%.
+        figure = replace(figure, step=figure.step * 1.5) if figure.value % 10 else figure
     if not offer.is_signed:
         return figure.equals(offer.value) or figure.equals(-offer.value)
     is_change = topic.terms & {"change", "slope"} and "decrease" not in topic.terms
@@ -79,7 +82,12 @@ def offers(figure: Figure, topic: Topic, statement: Statement, reading: Reading)
     own = [fact for fact in facts if binding.groups is None or fact.group in binding.groups]
     before, after = statement.before(figure), statement.after(figure)
     unit = figure.unit or ("people" if cues.PEOPLE_AFTER.match(after) else "")
+    if topic.unit == "events" and after.startswith(" deaths"):
+        unit = "events"
     scale = _scale(topic.unit, unit, topic)
+    if unit == "fold" and topic.unit != "fold":
+        yield from _relative(topic, reading, comparisons, unit, direction=0)
+        return
     if cues.SPREAD_BEFORE.search(before):
         yield from (Offer(fact.spread) for fact in own if fact.spread is not None)
         return
@@ -116,7 +124,7 @@ def offers(figure: Figure, topic: Topic, statement: Statement, reading: Reading)
                 scale,
                 bool(is_difference or is_by or binding.has_comparator),
             )
-        if unit == "fold" or (unit == "%" and is_by):
+        if unit == "%" and is_by:
             yield from _relative(topic, reading, comparisons, unit, direction_of(figure, statement))
 
 
@@ -143,7 +151,9 @@ def _pooled(
     topic: Topic, facts: list[Fact], unit: str, scale: float | None, is_whole: bool
 ) -> Iterator[Offer]:
     totals = [fact for fact in topic.facts if is_total(fact.group)] if is_whole else []
-    is_count = topic.unit == "people" or (not topic.unit and topic.statistic == "number")
+    is_count = topic.unit in ("people", "events") or (
+        not topic.unit and topic.statistic == "number"
+    )
     if not totals and len(facts) > 1 and is_count:
         out_of = sum(fact.out_of or 0 for fact in facts)
         totals = [Fact("", sum(fact.value for fact in facts), out_of)]

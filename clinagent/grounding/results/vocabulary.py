@@ -39,6 +39,8 @@ NARROWING = _words("""
     cardiovascular severe related discontinuation grade fatal subgroup sudden cancer female male
 """)
 
+DEMOGRAPHIC = _words("age female male race ethnicity region")
+
 # Outcomes that a treatment is meant to make rarer, and those it is meant to make commoner.
 BAD = _words("""
     death hospitalization infarction stroke mace relapse recurrence exacerbation hemorrhage adverse
@@ -62,20 +64,27 @@ REWORDINGS = [
         (r"\b(?:non|not)[- ]?serious\b|other \(not including serious\)", "nonserious"),
         (r"\bnon[- ](?=[a-z])", "non"),
         (r"\bSAEs?\b", "serious adverse event"),
-        (r"\b(?:TE)?AEs?\b|\bside[- ]effects?\b|adverse (?:effect|reaction|experience)s?", "adverse event"),
-        (r"major adverse (?:cardi\w+|cv)(?: \w+)? events?|major (?:cardiovascular|cv) events?|\bMACE\b", "mace cardiovascular"),
+        (r"\b(?:TE)?AEs?\b|\bside[- ]effects?\b|adverse (?:effect|reaction"
+            r"|experience)s?", "adverse event"),
+        (r"major adverse (?:cardi\w+|cv)(?: \w+)? events?|major (?:cardiovascular|cv) events?"
+            r"|\bMACE\b", "mace cardiovascular"),
         (r"all[- ]causes?|\b(?:from|of|due to) any cause|any[- ]cause", "allcause"),
-        (r"overall survival|(?-i:\bOS\b)|\blived\b|\bsurviv(?:ed|ing)\b|\balive\b", "allcause death survival"),
-        (r"(?:disease )?progression or death|(?-i:\bPFS\b)|progression[- ]free survival", "progression free survival"),
+        (r"overall survival|(?-i:\bOS\b)|\blived\b|\bsurviv(?:ed|ing)\b"
+            r"|\balive\b", "allcause death survival"),
+        (r"(?:disease )?progression or death|(?-i:\bPFS\b)"
+            r"|progression[- ]free survival", "progression free survival"),
         (r"\b(?:die|dying|dead|deaths)\b", "death"),
         (r"\b(?:women|woman|girls)\b", "female"),
         (r"\b(?:men|boys)\b", "male"),
-        (r"years? old\b|\baged\b", "age"),
-        (r"hospital (?:admission|stay)s?|\b(?:re)?admissions?\b|admitted to(?: the)? hospital", "hospitalization"),
+        (r"\bold\b|\baged\b", "age"),
+        (r"\btype (?:[12]|I+)\b|\bphase (?:[1-4]|I+)\b", ""),
+        (r"hospital (?:admission|stay)s?|\b(?:re)?admissions?\b"
+            r"|admitted to(?: the)? hospital", "hospitalization"),
         (r"\bweigh(?:ed|ing)\b", "weight"),
         (r"\brespon(?:ders?|ded|ding)\b", "response"),
         (r"\bhalv(?:ed|ing)\b", "50 decrease"),
-        (r"\b(?:did not|didn't|failed to|not) (?:complete|finish)\w*|\bdrop(?:ped|ping)?[- ]?outs?\b|\bleft the (?:study|trial)", "discontinued"),
+        (r"\b(?:did not|didn't|failed to|not) (?:complete|finish)\w*|\bdrop(?:ped"
+            r"|ping)?[- ]?outs?\b|\bleft the (?:study|trial)", "discontinued"),
         (r"\bwithdr[ae]w\w*|\bdiscontinu\w+|\bstopp(?:ed|ing)\b", "discontinuation"),
         (r"\bfinish(?:ed|ing)\b|\bcomplet(?:ed|ing|ers?|ion)\b", "completed"),
         (r"\breduc\w+|\bdecreas\w+|\bloss\b|\blos(?:t(?! to)|e|ing)\b|\bdeclin\w+", "decrease"),
@@ -97,7 +106,9 @@ RECORD_UNITS = [
         (r"(?:per|/) ?1,?000[ -]?(?:p|sub)\w*[ -]?y", "per 1000 patient-years"),
         (r"percent|%|per cent", "%"),
         (r"proportion|probability|fraction", "proportion"),
-        (r"^(?:number of |count of )?(?:participants?|patients?|subjects?|people|women|infants|children)(?: with [^/]*)?$", "people"),
+        (r"^(?:number of |count of )?(?:participants?|patients?|subjects?|people|women|infants"
+            r"|children)(?: with [^/]*)?$", "people"),
+        (r"^(?:number of )?(?:\w+ )?(?:events|episodes)$", "events"),
         (r"scale|score|points?\b", "points"),
         (r"millimet\w+ of mercury|mm ?hg", "mmHg"),
         (r"ratio|fold", "fold"),
@@ -116,6 +127,7 @@ SCALES = {
     "proportion": ("%", 100),
     "%": ("%", 1),
     "percentage points": ("%", 1),
+    "second": ("day", 1 / 86400),
     "minute": ("day", 1 / 1440),
     "hour": ("day", 1 / 24),
     "day": ("day", 1),

@@ -1,0 +1,65 @@
+"""Trying a statement against each topic that it could be about."""
+
+from collections.abc import Iterator
+
+from clinagent.grounding.results.binding import Reading, read
+from clinagent.grounding.results.facts import Topic
+from clinagent.grounding.results.ledger import Fit, Ledger
+from clinagent.grounding.results.statements import Statement
+from clinagent.grounding.results.trying import Attempt, attempt
+
+# A topic's score as a share of the best one's: a fair reading, and one that cannot be ruled out.
+FAIR = 0.8
+POSSIBLE = 0.72
+REMOTE = 0.45
+_MOST_TRIED = 40
+
+
+class Hearing:
+    """One statement, tried against each topic that it could be about."""
+
+    def __init__(self, statement: Statement, ledger: Ledger) -> None:
+        self.statement, self.ledger = statement, ledger
+        self._readings: dict[tuple[str, ...], Reading] = {}
+        fits = [
+            fit
+            for fit in ledger.rank(statement.subject)[: _MOST_TRIED * 3]
+            if self._has_arms(fit.topic)
+        ]
+        if not fits or (
+            not fits[0].is_named and not ledger.known(statement.subject.terms) - ledger.conditions
+        ):
+            hinted = [fit.topic for fit in fits if fit.score >= POSSIBLE * fits[0].score]
+            outcomes = [topic for topic in hinted if topic.table == "outcome"]
+            topics = dict.fromkeys([*ledger.primaries, *outcomes])
+            fits = [Fit(topic, 1, is_named=False) for topic in topics]
+        self.fits = fits[:_MOST_TRIED]
+        best = fits[0].score if fits else 0
+        self.fair = [self.attempt(fit.topic) for fit in self.fits if fit.score >= FAIR * best]
+        self.chosen = max(self.fair, key=_agreement, default=None)
+        self.is_named = any(fit.is_named for fit in self.fits[: len(self.fair)])
+
+    def possible(self) -> Iterator[Topic]:
+        """The topics that fit less well, but that nothing in the words rules out."""
+        best = self.fits[0]
+        for fit in self.fits[len(self.fair) :]:
+            is_outdone = self.ledger.is_outdone(fit.topic, best.topic, self.statement.subject)
+            if fit.score >= best.score * (POSSIBLE if is_outdone else REMOTE):
+                yield fit.topic
+
+    def reading(self, topic: Topic) -> Reading:
+        if topic.groups not in self._readings:
+            self._readings[topic.groups] = read(self.statement, self.ledger.cast(topic))
+        return self._readings[topic.groups]
+
+    def attempt(self, topic: Topic) -> Attempt:
+        return attempt(self.statement, topic, self.reading(topic))
+
+    def _has_arms(self, topic: Topic) -> bool:
+        mentions = self.reading(topic).mentions
+        return all(mention.groups for mention in mentions)
+
+
+def _agreement(each: Attempt) -> tuple[int, int]:
+    # Nearly every interval is a 95% one, so a level says nothing about which topic is meant.
+    return sum(figure.role != "level" for figure in each.held), len(each.comparable)

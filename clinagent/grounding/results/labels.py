@@ -1,0 +1,60 @@
+"""Telling the figures that report a result from those that only say which result is meant."""
+
+from dataclasses import replace
+
+from clinagent.grounding.figure import Figure
+from clinagent.grounding.results import cues
+from clinagent.grounding.results.ledger import Ledger
+from clinagent.grounding.results.terms import number_term
+from clinagent.grounding.units import TIME_UNITS, unit_after
+
+_DOSE_UNITS = ("mg", "mcg", "mg/kg", "IU")
+_NUMERATORS = {"one": 1, "two": 2, "three": 3, "four": 4, "nine": 9}
+# "One in three" is fair for a few points either side of 33%.
+_ODDS_STEP = 0.16
+
+
+def results_and_labels(
+    figures: list[Figure], text: str, ledger: Ledger
+) -> tuple[list[Figure], list[Figure]]:
+    """The labels are time points, thresholds, doses and the numbers in an arm's name."""
+    names = [m.span() for cue in (ledger.arm_titles, cues.DOSE) for m in cue.finditer(text)]
+    names = [(a, b) for a, b in names if not text.startswith(("/dL", "/dl", "/L", "/g"), b)]
+    results, labels = [], []
+    for written in figures:
+        figure = _recast(written, text)
+        if (
+            figure.role in ("time point", "age")
+            or figure.unit in _DOSE_UNITS
+            or any(start <= figure.start < end for start, end in names)
+            or cues.IN_SO_MANY.match(text, figure.end)
+            or (_is_threshold(figure, text) and ledger.has_term(number_term(figure.value)))
+        ):
+            labels.append(figure)
+        else:
+            results.append(figure)
+    return results, labels
+
+
+def _recast(figure: Figure, text: str) -> Figure:
+    """The figure in the part it plays among results, where that is not its usual one."""
+    is_bounded = figure.hedge in ("more than", "less than")
+    if figure.role == "age" and not is_bounded and cues.OF_THE_SAMPLE.search(text):
+        return replace(figure, role="value")
+    if figure.role == "ratio" and not figure.measure and "to baseline" in text.lower():
+        return replace(figure, role="value")
+    if figure.role != "value":
+        return figure
+    if figure.unit in TIME_UNITS and cues.SINCE.match(text, unit_after(text, figure.end)[1]):
+        return replace(figure, role="time point")
+    if (odds := cues.SO_MANY_IN.search(text[: figure.start])) and figure.value >= 2:
+        share = 100 * (_NUMERATORS.get(odds[1].lower()) or int(odds[1])) / figure.value
+        return replace(figure, value=share, step=share * _ODDS_STEP, unit="%", hedge="")
+    return figure
+
+
+def _is_threshold(figure: Figure, text: str) -> bool:
+    if figure.role != "value" or cues.OF_PEOPLE.match(text, figure.end):
+        return False
+    is_bounded = figure.hedge in ("more than", "less than")
+    return is_bounded or bool(cues.THRESHOLD_AFTER.match(text, figure.end))
