@@ -14,12 +14,14 @@ from clinagent.grounding.protocol import (
     posting,
     sponsor,
     status,
+    stopping,
 )
 from clinagent.records.trial import Trial
 
 # Where two could speak to one figure, the earlier does.
 _TOPICS = (
     status,
+    stopping,
     design,
     sponsor,
     posting,

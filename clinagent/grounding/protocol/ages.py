@@ -18,17 +18,30 @@ from clinagent.grounding.units import TIME_UNITS
 from clinagent.records.trial import Trial, years
 
 _OF_PEOPLE = words(
-    rf"(?:\b(?:{PEOPLE}|those|anyone|nobody|be|ages?:?)|^) ?\(?(?:(?:who|are|were|is|must|be|from|of|between|the|age|over|under|above|below|at least|up to) |[<>≤≥] ?)*"
+    rf"(?:\b(?:{PEOPLE}|those|anyone|nobody|be|ages?:?)|^) ?\(?(?:(?:who|are|were|is|must|be"
+    r"|from|of|between|the|age|over|under|above|below|at least|up to) |[<>≤≥] ?)*"
     r"(?:\d+ ?(?:\w+ )?(?:[-–]|to|and) ?)?$"
+)
+_OTHER_LIMIT = words(
+    r"\bage\b[^;\d]*\d+\D{0,18}(?:maximum|minimum|upper limit|lower limit)(?: is| was| of)? $"
+    r"|(?:under|over) \d+ (?:or|and) (?:under|over) $|\b(?:minimum|maximum) age "
+    r"(?:\S+ ){1,4}(?:is|was) $"
+)
+_OTHER_MEASURE = words(
+    r"\b(?:with|and|had|have)\b(?! (?:an? )?(?:upper|lower|max|min|age|no ))(?: an?)? "
+    r"(?!under|over|up |at |less|younger|older|below)[a-z][\w\-]+ (?:of |at least "
+    r"|[<>≤≥] ?)+$"
 )
 _ENDS_THERE = words(
     r"\+|s?(?: ?[,.;)]| ?$| ?[-–] ?\d| (?:to|and|or|with|who|can|could|may|are|were|is|was|at)\b)"
 )
 _OBSERVED = words(
-    r"\b(?:mean|median|average[ds]?|ranged|oldest|youngest|onset|diagnos\w+ (?:at|before))\b[^;]{0,45}$"
+    r"\b(?:mean|median|average[ds]?|ranged|(?:oldest|youngest)(?! eligible| age)|onset"
+    r"|diagnos\w+ (?:at|before))\b[^;]{0,45}$"
 )
 _A_SHARE = words(
-    r"%|\b(?:among|most|half|third|quarter|majority|subgroup|of (?:the|whom|them))\b|\d (?:\w+ )?were"
+    r"%|\b(?:among|most|half|third|quarter|majority|subgroup|of (?:the|whom|them))\b"
+    r"|\d (?:\w+ )?were"
 )
 _STRICT = words(r"(?:than|over|under|above|below|[<>])(?: the)?(?: age)?(?: of)? ?$")
 _ENTRY = words(r"eligib|exclu|\b(?:open to|must|had to|join|limit|minimum|maximum|criteri)")
@@ -54,10 +67,12 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
 
 def is_age(figure: Figure, text: str) -> bool:
     if figure.role == "age":
-        return True
+        return not _OTHER_MEASURE.search(before(text, figure))
     if figure.unit not in ("", "year") or figure.value > 120 or figure.step != 1:
         return False
     lead = before(text, figure)
+    if _OTHER_LIMIT.search(lead):
+        return bool(_ENDS_THERE.match(after(text, figure)))
     is_bare = not figure.unit and not lead.strip("<>≤≥ ")
     return not is_bare and bool(_OF_PEOPLE.search(lead) and _ENDS_THERE.match(after(text, figure)))
 

@@ -7,8 +7,11 @@ from clinagent.grounding.protocol.reading import after, before, words
 
 Side = Literal["above", "below", ""]
 
-_FILL = r"(?: (?:the|an?|age|ages|aged|of|is|was|limit|last|past|previous|prior|preceding|set|at|eligible|for entry))*:? ?$"
-_OR_EQUAL = r"(?: than)?(?: or equal to)?"
+_FILL = (
+    r"(?: (?:the|an?|age|ages|aged|of|is|was|limit|last|past|previous|prior|preceding|set"
+    r"|at|eligible|allowed|for entry))*:? ?$"
+)
+_THAN = r"(?: than)?(?: or equal to| than)"
 _BEFORE: list[tuple[Side, str]] = [
     (
         "below",
@@ -18,29 +21,38 @@ _BEFORE: list[tuple[Side, str]] = [
     ("below", r"\bin the (?:last|past|previous|prior|preceding)"),
     (
         "above",
-        rf"[>≥⩾]|>/?=|=>|\b(?:at least|over|above|exceed\w*|minimum|min\.?|lower age|(?:more|greater|higher|older|longer){_OR_EQUAL}(?<!more)(?<!er))",
+        r"[>≥⩾]|>/?=|=>|\b(?:at least|over|above|exceed\w*|minimum|from the age|from age"
+        r"|as young as|youngest|min\.?|lower age|(?:more|greater|higher|older"
+        rf"|longer){_THAN})",
     ),
     (
         "below",
-        rf"[<≤⩽]|</?=|=<|\b(?:at most|under|below|up to|within|maximum|max\.?|upper|capp?e?d?|(?:less|lower|fewer|younger|shorter){_OR_EQUAL}(?<!less)(?<!er))",
+        r"[<≤⩽]|</?=|=<|\b(?:at most|under|below|up to|within|maximum|as old as|oldest"
+        rf"|max\.?|upper|capp?e?d?|(?:less|lower|fewer|younger|shorter){_THAN})",
     ),
 ]
 _SIDES_BEFORE = [(side, words(rf"(?:{pattern}){_FILL}")) for side, pattern in _BEFORE]
 _SIDE_AFTER = words(
-    r"(?P<plus>\+(?!/))|(?: of age| old)?,? (?:or|and) (?:(?P<above>more|greater|higher|older|over|above|up|longer)"
+    r"(?P<plus>\+(?!/))|(?: of age| old)?,? (?:or|and) (?:(?P<above>more|greater|higher"
+    r"|older|over|above|up|longer)"
     r"|less|lower|fewer|younger|under|below)\b(?! than| \d)"
 )
 _TO = words(r"(?: of age| old)? ?(?:to|through|[-–—~]) ?[<≤]? ?\d")
 _FROM = words(
     r"\d ?(?:%|[a-z]+)? ?(?:to|through|[-–—~]) ?$|\bbetween (?:\w+ ){0,3}[\d.,]+ ?\S* and $"
 )
+_RESTATED = words(r"[\d.,]+ ?[^\s\d()]* ?[(\[]$")
 _BETWEEN = words(r"\bbetween (?:the )?(?:ages? )?(?:of )?$")
 _KEEPS_OUT = words(
-    r"\b(?:exclu\w+|ineligible|barred|bars|rule[ds] out|disqualif\w+|kept out|nobody|no[ \-]one|turned away"
-    r"|(?:\w+ not|cannot|can['’]t|\w+n['’]t) (?:be )?(?:eligible|allowed|permitted|join|enrol\w*|take part|participate|accept\w*|qualify|open|have|admit\w*|includ\w+|enter))\b"
+    r"\b(?:exclu\w+|ineligible|barred|bars|rule[ds] (?:\w+ )?out|disqualif\w+|kept out"
+    r"|nobody|no[ \-]one|turned away"
+    r"|(?:\w+ not|cannot|can['’]t|\w+n['’]t) (?:be )?(?:eligible|allowed|permitted|join"
+    r"|enrol\w*|take part|participate|accept\w*|qualify|open|have|admit\w*|includ\w+"
+    r"|enter))\b"
 )
 _LETS_IN = words(
-    r"\b(?:inclu\w+|eligible|requir\w+|must|ha[ds] to|have to|need\w*|qualif\w+|enrol\w*|recruit\w*|open to|accept\w*|admit\w*)\b"
+    r"\b(?:inclu\w+|eligible|requir\w+|must|ha[ds] to|have to|need\w*|qualif\w+|enrol\w*"
+    r"|recruit\w*|open to|accept\w*|admit\w*)\b"
 )
 _BREAK = words(r";|,? (?:but|while|whereas)\b|, and\b| and (?=exclud|requir)")
 
@@ -48,6 +60,8 @@ _BREAK = words(r";|,? (?:but|while|whereas)\b|, and\b| and (?=exclud|requir)")
 def side_of(figure: Figure, text: str) -> Side:
     """ "above" for "at least 30", "30 or more" and the 30 of "30 to 45"."""
     lead, tail = before(text, figure)[-60:], after(text, figure)
+    # "≥ 48 mmol/mol (6.5%)" gives one bound in two units.
+    lead = _RESTATED.sub("", lead)
     if _TO.match(tail) or _BETWEEN.search(lead):
         return "above"
     if _FROM.search(lead):

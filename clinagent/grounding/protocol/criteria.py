@@ -26,24 +26,30 @@ from clinagent.records.trial import Trial
 from clinagent.records.words import stems
 
 _ENTRY = words(
-    r"eligib|exclu|inclusion|criteri|\b(?:requir\w+|must|ha(?:d|s|ve) to|need\w*|qualif\w+|join|entry|enter|allow\w*"
-    r"|barred|rule[ds] out|open to|limited to|restricted to|cut-?off|threshold|take part|participate|permit\w*)\b"
+    r"eligib|exclu|inclusion|criteri|\b(?:requir\w+|must|ha(?:d|s|ve) to|need\w*|qualif\w+"
+    r"|join|entry|enter|allow\w*"
+    r"|barred|rule[ds] (?:\w+ )?out|open to|limited to|restricted to|cut-?off|threshold"
+    r"|take part|participate|permit\w*)\b"
 )
 _POPULATION = words(rf"\b(?:{PEOPLE}|those)\b[^;]*\b(?:with|whose|who)\b|enrol|recruit")
 _STOPPING = words(r"\b(?:stopp|terminat|halt|withdr|suspend|end(?:ed|ing))")
 _OBSERVED = words(r"\b(?:mean|median|average)\b[^;,]{0,40}$")
 _NEGATED = words(
-    r"\b(?:no|not|without|free (?:of|from)|absence of|unless|except)\b(?! (?:more|less|greater|higher|lower) than)"
+    r"\b(?:no|not|without|free (?:of|from)|absence of|unless|except)\b"
+    r"(?! (?:more|less|greater|higher|lower) than)"
 )
+# The second figure of "48 mmol/mol (6.5%)" measures what the first does.
+_RESTATES = re.compile(r" ?\S* ?[(\[][<>≤≥]?")
 _PAUSE = re.compile(r"[;•]|\. ")
 _EMPTY = stems(
-    """patient participant subject people adult those who whose must have had has be is are was were
-    been least most than more less greater higher lower above below over under between within up equal
-    prior previous past last before after screening visit randomization baseline study trial require
-    required requires eligible eligibility exclude excluded exclusion inclusion criteria need needed any
-    no not if as from that this it its their day week month year hour history time enrollment enrolled
-    could can only also but mg ml min kg m2 dl l mmol mmhg pg ng g m per level value score documented
-    anyone entry join qualify both either other defined e i"""
+    "patient participant subject people adult those who whose must have had has be is are "
+    "was were been least most than more less greater higher lower above below over under "
+    "between within up equal prior previous past last before after screening visit "
+    "randomization baseline study trial require required requires eligible eligibility "
+    "exclude excluded exclusion inclusion criteria need needed any no not if as from that "
+    "this it its their day week month year hour history time enrollment enrolled could can "
+    "only also but mg ml min kg m2 dl l mmol mmhg pg ng g m per level value score "
+    "documented anyone entry join qualify both either other defined e i"
 )
 
 
@@ -67,7 +73,7 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
         return
     is_firm = is_entry or not reports_findings(clause)
     for figure in clause.figures:
-        if figure.role in ("ratio", "p", "level", "age") or _OBSERVED.search(before(text, figure)):
+        if figure.role in ("ratio", "p", "level") or _OBSERVED.search(before(text, figure)):
             continue
         side = side_of(figure, text)
         thresholds = (
@@ -104,7 +110,7 @@ def _thresholds(passage: str, source: str) -> tuple[_Threshold, ...]:
             around,
         )
         for figure in figures
-        if figure.role != "age" or not is_age(figure, passage)
+        if not is_age(figure, passage)
     )
 
 
@@ -120,6 +126,8 @@ def _subject(figure: Figure, figures: tuple[Figure, ...], text: str) -> str:
     ].split()[:4]
     for opening in (*reversed(ends), 0):
         lead = _PAUSE.split(text[opening : figure.start])[-1]
+        if opening and _RESTATES.fullmatch(lead):
+            continue
         if kept := [word for word in lead.split() if _content(word)]:
             reach = 8 if figure.unit in TIME_UNITS else 4
             return " ".join([*kept[-reach:], *tail])
@@ -132,7 +140,8 @@ def _against(
     subject = _content(_subject(figure, tuple(clause.figures), clause.text))
 
     def fit(own: _Threshold) -> int:
-        return 2 * len(subject & own.near) + len(subject & own.around)
+        is_cause = own.source == "reason for stopping" and figure.unit == own.figure.unit != ""
+        return 2 * len(subject & own.near) + len(subject & own.around) + is_cause
 
     rivals = [own for own in thresholds if fit(own) and are_comparable(figure, own.figure)]
     if not rivals:
@@ -174,8 +183,7 @@ def _agrees(figure: Figure, side: Side, clause: Clause, own: _Threshold) -> bool
     if (
         not side
         or not own_side
-        or is_in_range(figure, clause.text)
-        and is_in_range(own.figure, own.passage)
+        or (is_in_range(figure, clause.text) and is_in_range(own.figure, own.passage))
     ):
         agrees = bars == says_bars and (not side or not own_side or side == own_side)
         return agrees or (False if is_plain and side and own_side else None)

@@ -22,6 +22,7 @@ class Milestone:
 
 START, END = Milestone(("start",)), Milestone(("completion",))
 _EITHER_END = Milestone(("completion", "primary_completion"))
+_PRIMARY = Milestone(("primary_completion",))
 _UNRECORDED = Milestone(())
 _NAMES = {
     "start": "start",
@@ -39,51 +40,62 @@ _CUES = [
     (words(rf"\b(?:{pattern})\b"), milestone)
     for pattern, milestone in (
         (
-            r"as of|publi(?:shed|cation)|approv\w+|presented|amend\w+|cut-?off|interim|verified|diagnos\w+|born",
+            r"as of|publi(?:shed|cation)|approv\w+|presented|amend\w+|cut-?off|interim"
+            r"|verified|diagnos\w+|born",
             _UNRECORDED,
         ),
         (
-            rf"{_INTAKE}(?: (?:in|to|for) \S+)?(?: (?:was|is|has|had))? {_ENDS}|{_ENDS} (?:to )?{_INTAKE}",
+            rf"{_INTAKE}(?: (?:in|to|for) \S+)?(?: (?:was|is|has|had))? {_ENDS}|{_ENDS} "
+            rf"(?:to )?{_INTAKE}",
             _UNRECORDED,
         ),
         (
-            rf"primary[ \-]completion|primary (?:outcome|end-?point)(?: data)?{_GAP} (?:{_ENDS}|collect\w+|due)|{_ENDS}{_GAP} primary (?:outcome|end-?point)|PCD",
-            Milestone(("primary_completion",)),
+            rf"primary[ \-]completion|primary (?:outcome|end-?point)(?: data)?{_GAP} "
+            rf"(?:{_ENDS}|collect\w+|due)|{_ENDS}{_GAP} primary (?:outcome|end-?point)|PCD",
+            _PRIMARY,
         ),
         (
-            rf"(?:results|data|findings){_GAP} (?:expected|due|anticipated)|read(?:s|ing)?[ \-]?out",
+            rf"(?:results|data|findings){_GAP} (?:expected|due|anticipated)"
+            r"|read(?:s|ing)?[ \-]?out",
             Milestone(_EITHER_END.fields, 550),
         ),
         (rf"results{_GAP} submitted|submitted{_GAP} results", Milestone(("results_posted",), 400)),
         (
-            rf"results{_GAP} (?:posted|posting|appeared|available|added|went (?:up|live|online)|uploaded|released|reached|on the registry)|(?:post\w+|added|uploaded)(?: \w+){{0,2}} results|results(?= ?:)",
+            rf"results{_GAP} (?:posted|posting|appeared|available|added|went (?:up|live"
+            r"|online)|uploaded|released|reached|on the registry)|(?:post\w+|added"
+            rf"|uploaded)(?: \w+){{0,2}} results|results(?= ?:)",
             Milestone(("results_posted",)),
         ),
         (r"updated?|revised|edited|modified|changed", Milestone(("last_updated",))),
         (
-            r"first (?:posted|posting|listed|appeared)|(?:record|entry) was posted|(?:appeared|listed) (?:on|in) (?:the registry|ClinicalTrials)",
+            r"first (?:posted|posting|listed|appeared)|(?:record|entry) was posted"
+            r"|(?:appeared|listed) (?:on|in) (?:the registry|ClinicalTrials)",
             Milestone(("first_posted",)),
         ),
         (r"regist(?:ered|ration)|submitted", Milestone(("first_posted",), 45)),
         (r"posted", Milestone(("results_posted", "first_posted"))),
         (r"terminat\w+|stopped|halted|withdrawn|suspended", Milestone(END.fields, 200)),
         (
-            r"start\w*|beg[aiu]n\w*|open(?:s|ed|ing)?(?![ \-]label)|launch\w*|commenc\w+|initiated|kicked off|under ?way|first (?:patient|participant)|since|dates (?:back|from)",
+            r"start\w*|beg[aiu]n\w*|open(?:s|ed|ing)?(?![ \-]label)|launch\w*|commenc\w+"
+            r"|initiated|kicked off|under ?way|first (?:patient|participant)|since|dates "
+            r"(?:back|from)",
             START,
         ),
         (rf"{_ENDS}(?![ \-]?point|-stage)|until|through|last (?:patient|participant) visit", END),
     )
 ]
-_RANGE = words(r"\)?,? ?(?:to|until|till|through|and|[-–—→]) ?")
+_RANGE = words(r"\)?,? ?(?:to|until|till|through|and|[-–—→]) ?(?:the (?:\w+ of )?)?")
 _OF_INTAKE = words(
     r"\b(?:recruit|enrol|accru|randomi[sz]ed between|entered)\w*(?:(?!trial|study)[^,;]){0,50}$"
 )
 _RUNS = words(
-    r"\b(?:r[au]n\w*|conducted|took place|carried out|last\w*|span\w*|dates?|period|timeline|active)\b|\($|^\W*$"
+    r"\b(?:r[au]n\w*|conducted|took place|carried out|last\w*|span\w*|dates?|period"
+    r"|timeline|active)\b|\($|^\W*$"
 )
 _BOUND = words(
     r"\b(?:(?P<before>before|prior to)|(?P<by>by)|(?<!s )(?<!year )(?<!month )after) (?:the )?$"
 )
+_BREAK = words(r"[,;]| and ")
 _BEGUN = words(r"\b(?:started|began|opened|launched|commenced)\b")
 _PLANNED = words(PLANNED)
 
@@ -113,11 +125,13 @@ def _milestone(clause: Clause, index: int) -> Milestone:
     lead, tail = text[opening : when.start], text[when.end : closing]
     named = [milestone for _, milestone in milestones(lead)]
     if index and _RANGE.fullmatch(lead):
-        if _milestone(clause, index - 1) != START or _OF_INTAKE.search(
-            text[: dates[index - 1].start]
-        ):
+        is_intake = _OF_INTAKE.search(text[: dates[index - 1].start])
+        is_list = index > 1 and _RANGE.fullmatch(
+            text[dates[index - 2].end : dates[index - 1].start]
+        )
+        if is_intake or is_list or _milestone(clause, index - 1) != START:
             return _UNRECORDED
-        return _EITHER_END
+        return _EITHER_END if "primary" in text else END
     if closing < len(text) and _RANGE.fullmatch(tail):
         is_run = _RUNS.search(lead) or _OF_INTAKE.search(lead) or named[-1:] == [START]
         return START if is_run and _UNRECORDED not in named else _UNRECORDED
@@ -127,13 +141,8 @@ def _milestone(clause: Clause, index: int) -> Milestone:
         return following[0][1]
     if named:
         # "Primary completion is expected to be complete…": the fuller name stands.
-        return (
-            named[-2]
-            if named[-1] == END
-            and named[-2:-1] == [Milestone(("primary_completion",))]
-            and not words(r"[,;]| and ").search(lead)
-            else named[-1]
-        )
+        is_restated = named[-2:] == [_PRIMARY, END] and not _BREAK.search(lead)
+        return _PRIMARY if is_restated else named[-1]
     if following:
         return following[0][1]
     headed = {milestone for _, milestone in milestones(clause.context)}

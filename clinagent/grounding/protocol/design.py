@@ -47,9 +47,8 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
             holds = True if holds is None else None
         yield ruling(claim, holds, _described(claim.trait, trial))
     for match in _AGAINST_PLACEBO.finditer(clause.text):
-        if _has("placebo-controlled", trial) is False and not wording.is_denied(
-            clause.text, match.start()
-        ):
+        is_denied = wording.is_denied(clause.text, match.start())
+        if _has("placebo-controlled", trial) is False and not is_denied:
             yield ruling(match, False, _described("placebo-controlled", trial))
 
 
@@ -60,10 +59,10 @@ def _phase(claim: PhaseClaim, trial: Trial, titles: str) -> Judgement:
     holds: bool | None = bool(recorded) and (
         recorded <= claim.phases if claim.loose else recorded == claim.phases
     )
-    is_part = claim.phases < recorded or (recorded, claim.phases) == ({"0"}, {"1"})
+    is_part = claim.phases < recorded or (recorded == {"0"} and claim.phases == {"1"})
     is_titled = any(claim.phases == titled.phases for titled in wording.phases(titles))
     is_unstated = not recorded and (
-        claim.loose or trial.study_type == "INTERVENTIONAL" and not trial.phases
+        claim.loose or (trial.study_type == "INTERVENTIONAL" and not trial.phases)
     )
     if not holds and (
         is_part or is_titled or is_unstated or (claim.loose and claim.phases & recorded)
@@ -157,7 +156,10 @@ def _is_single_arm(trial: Trial) -> bool | None:
 
 def _described(trait: Trait, trial: Trial) -> str:
     if trait in ("multicenter", "multinational"):
-        return f"The record lists {trial.site_count} site(s), in: {', '.join(trial.countries[:8]) or 'no country'}."
+        return (
+            f"The record lists {trial.site_count} site"
+            f"(s), in: {', '.join(trial.countries[:8]) or 'no country'}."
+        )
     if trait.endswith("controlled"):
         return f"The arms are: {'; '.join(arm.title for arm in trial.arms[:8]) or 'not listed'}."
     parts = [

@@ -21,21 +21,29 @@ from clinagent.records.trial import Trial
 from clinagent.records.words import tokens
 
 _UNITS = ("mg", "mcg", "g", "mg/kg", "IU")
-_CONCENTRATION = words(r" ?(?:/|per )(?:d?l|ml|g|mmol)\b")
+_CONCENTRATION = words(r" ?(?:/|per )(?:d?l|ml|g|mmol|cm\w*|m\^?2\.7)\b")
+_AN_OUTCOME = words(
+    r"\b(?:by|lost|gained|difference|change|mean|median|was|were|vs\.?|versus)(?: of)? [-−]?$"
+)
 _DOSING = words(
-    r"\b(?:dos(?:e|es|ed|ing|age)|daily|weekly|receiv\w+|given|t(?:ake|ook|aking)|arm|group|tablets?)\b"
+    r"\b(?:dos(?:e|es|ed|ing|age)|daily|weekly|receiv\w+|given|t(?:ake|ook|aking)|arm|group"
+    r"|tablets?)\b"
 )
 _NOT_A_NAME = frozenset(
-    """placebo dose doses tablet tablets capsule capsules injection infusion oral matching matched high
-    low group plus with daily weekly once twice drug treatment therapy standard care solution release
-    extended intravenous subcutaneous active control combination acid sodium hydrochloride""".split()
+    tokens(
+        "placebo dose doses tablet tablets capsule capsules injection infusion oral matching "
+        "matched high low group plus with daily weekly once twice drug treatment therapy "
+        "standard care solution release extended intravenous subcutaneous active control "
+        "combination acid sodium hydrochloride"
+    )
 )
 _FREQUENCIES = [
     (words(rf"\b(?:{pattern})\b"), name)
     for name, pattern in (
         (
             "twice daily",
-            r"(?:twice|two times|2 times)[ \-](?:a |per |each )?(?:daily|day)|b\.?i\.?d|every 12 hours",
+            r"(?:twice|two times|2 times)[ \-](?:a |per |each )?(?:daily|day)|b\.?i\.?d"
+            r"|every 12 hours",
         ),
         ("three times daily", r"(?:three|3) times (?:a |per )?(?:daily|day)|t\.?i\.?d"),
         ("twice weekly", r"twice[ \-](?:a |per )?week(?:ly)?"),
@@ -64,6 +72,13 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
     recorded = list(_doses(trial, names))
     for figure in claimed:
         drugs = _drugs_beside(figure, text, names)
+        is_adjacent = names.keys() & {
+            *tokens(before(text, figure))[-2:],
+            *tokens(after(text, figure))[:2],
+        }
+        may_be_outcome = reports_findings(clause) and (
+            not is_adjacent or _AN_OUTCOME.search(before(text, figure))
+        )
         if (
             not drugs
             and reports_findings(clause)
@@ -82,7 +97,7 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
                 _is_as_often(figure, text, same),
                 f"The record says {quoted(same[0].passage, same[0].figure)}.",
             )
-        elif rivals and (drugs or _DOSING.search(text)):
+        elif rivals and not may_be_outcome and (drugs or _DOSING.search(text)):
             is_daily_total = "daily" in _frequencies(after(text, figure)[:16]) and any(
                 figure.value in (2 * dose.figure.value, 3 * dose.figure.value)
                 and _frequencies(dose.passage) & {"twice daily", "three times daily"}
@@ -163,7 +178,8 @@ def _frequencies(text: str) -> set[str]:
 
 def _is_as_often(figure: Figure, text: str, same: list[_Dose]) -> bool:
     said = _frequencies(
-        f"{_JOINS.split(before(text, figure))[-1][-30:]} {_JOINS.split(after(text, figure))[0][:30]}"
+        f"{_JOINS.split(before(text, figure))[-1][-30:]}"
+        f" {_JOINS.split(after(text, figure))[0][:30]}"
     )
     own = {name for dose in same for name in _frequencies(dose.passage)}
     is_daily = all(any(name.endswith("daily") for name in names) for names in (said, own))

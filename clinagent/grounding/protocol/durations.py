@@ -19,27 +19,36 @@ from clinagent.records.synonyms import with_synonyms
 from clinagent.records.trial import PlannedOutcome, Trial, TrialDate
 from clinagent.records.words import stems
 
-_HEDGE = r"(?: (?:for|about|around|roughly|approximately|nearly|almost|just|over|under|more|less|than|a|little|some|only|of|total|up|to))* $"
+_HEDGE = (
+    r"(?: (?:for|about|around|roughly|approximately|nearly|almost|just|over|under|more|less"
+    r"|than|a|little|some|only|of|total|up|to))* $"
+)
 _RAN = words(
-    rf"\b(?:r[au]ns?|running|last(?:s|ed|ing)?|t(?:ook|akes?)|span(?:s|ned|ning)?|went on|duration(?: was| is|:)?){_HEDGE}"
+    r"\b(?:r[au]ns?|running|last(?:s|ed|ing)?|t(?:ook|akes?)|span(?:s|ned|ning)?|went on"
+    rf"|duration(?: was| is|:)?){_HEDGE}"
 )
 _OF_TREATMENT = words(
-    r"\b(?:treatment|therapy|dosing|follow-up|period|intervention|programme|program|sessions?|course|recovery|recruitment|enrol+ment)\b"
+    r"\b(?:treatment|therapy|dosing|follow-up|period|intervention|programme|program"
+    r"|sessions?|course|recovery|recruitment|enrol+ment)\b"
 )
 _APART = words(r" (?:after|later|before|earlier|from|between|passed|elapsed|separated)\b")
 _PLANNED_LENGTH = words(
-    rf"\b(?:for|over|at|after|through|to|within|by|every|time ?frame(?: is| was| of|:)?|follow-up(?: is| was| of|:)?){_HEDGE}"
+    r"\b(?:for|over|at|after|through|to|within|by|every|time ?frame(?: is| was| of|:)?"
+    rf"|follow-up(?: is| was| of|:)?){_HEDGE}"
 )
 _OBSERVED = words(r"\b(?:mean|median|average)\b[^;,]{0,50}$")
 _OUTCOME = words(
-    r"\b(?:(?P<primary>primary|main)|secondary) (?:\w+ )?(?:outcome|end ?-?point|measure)|\b(?:measur|assess|evaluat)(?:e[ds]?|ing)\b"
+    r"\b(?:(?P<primary>primary|main)|secondary) (?:\w+ )?(?:outcome|end ?-?point|measure)"
+    r"|\b(?:measur|assess|evaluat)(?:e[ds]?|ing)\b"
 )
 _TREATING = words(
-    r"\b(?:treat\w*|receiv\w+|given|t(?:ake[sn]?|ook)|dos\w+|administer\w*|infus\w+|daily|weekly|every)\b"
+    r"\b(?:treat\w*|receiv\w+|given|t(?:ake[sn]?|ook)|dos\w+|administer\w*|infus\w+|daily"
+    r"|weekly|every)\b"
 )
 _FOLLOWED = words(r"\bfollow(?:ed|s|-up| up)\b")
 _ANY_OUTCOME = stems(
-    "change from baseline number participants percentage time score total week month day year mean rate"
+    "change from baseline number participants percentage time score total week month day"
+    " year mean rate"
 )
 
 
@@ -72,18 +81,16 @@ def _elapsed(figure: Figure, clause: Clause, trial: Trial) -> Judgement | None:
         dict.fromkeys(milestone.fields[0] for _, milestone in milestones(text) if milestone.fields)
     )
     has_run = _RAN.search(lead) and not _OF_TREATMENT.search(lead[-45:])
+    is_whole = {*fields} == {"start", "completion"} and not (
+        clause.dates or _OF_TREATMENT.search(text)
+    )
+    is_gap = has_run or is_whole or _APART.match(after(text, figure))
     if has_run and len(fields) < 2:
         fields = [*START.fields, *(set(fields) & {"primary_completion"} or END.fields)]
-    elif len(fields) != 2 or not (
-        has_run
-        or _APART.match(after(text, figure))
-        or {*fields} == {"start", "completion"}
-        and not _OF_TREATMENT.search(text)
-        and not clause.dates
-    ):
+    elif len(fields) != 2 or not is_gap:
         return None
     first, last = getattr(trial, fields[0]), getattr(trial, fields[1])
-    if not (isinstance(first, TrialDate) and isinstance(last, TrialDate)) or len(fields) > 2:
+    if not (isinstance(first, TrialDate) and isinstance(last, TrialDate)):
         return None
     first, last = sorted((first, last), key=lambda day: day.first_day)
     days = (last.first_day - first.first_day).days

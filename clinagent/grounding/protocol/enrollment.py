@@ -17,7 +17,8 @@ from clinagent.grounding.protocol.reading import (
 from clinagent.records.trial import Trial
 
 _HEDGE = (
-    r"(?:(?:a|an|the|total|of|about|around|roughly|approximately|some|nearly|almost|just|only|over|under|more"
+    r"(?:(?:a|an|the|total|of|about|around|roughly|approximately|some|nearly|almost|just"
+    r"|only|over|under|more"
     r"|fewer|less|than|up|to|at|least|close|exactly|estimated|planned|actual|all) |[~≈] ?)*$"
 )
 _JOINED = (
@@ -27,42 +28,56 @@ _SIZE = (
     r"(?:enrol+ment|sample(?: sizes?)?|size|accrual|head ?count|recruitment|target|goal|population)"
 )
 _ENROLLED = words(
-    rf"\b(?:{_JOINED}|aim\w* for|target(?:s|ing|ed)|seek(?:s|ing)) {_HEDGE}"
-    rf"|\b{_SIZE}(?: \(\w+\))?(?: (?:in|of|for) (?:[\w\-]+ ){{1,4}}?)?(?: ?(?:is|was|of|at|reached|stands|stood|totall?ed|listed|set|as|[:=]))* {_HEDGE}"
+    rf"\b(?:{_JOINED}|aim\w* for|expects|target(?:s|ing|ed)|seek(?:s|ing)) {_HEDGE}"
+    rf"|\b{_SIZE}(?: \(\w+\))?(?: (?:in|of|for) (?:[\w\-]+ ){{1,4}}?)?"
+    r"(?: ?(?:is|was|of|at|reached|stands|stood|totall?ed|came to|listed|set|as|[:=]))*"
+    rf" {_HEDGE}"
     rf"|\b(?:{PEOPLE}|enrolled|N): {_HEDGE}"
 )
 _N = words(r"\bn ?[=≈] ?~?$")
 _HAS = words(
-    rf"\b(?:includ\w+|involv\w+|stud(?:ied|ies|ying)|follow\w+|compris\w+|cover\w+|assigned|allocated|lists?|has|had|with|in|of|among|across|for|on|from|took in|plans?) {_HEDGE}"
+    r"\b(?:includ\w+|involv\w+|stud(?:ied|ies|ying)|follow\w+|compris\w+|cover\w+|assigned"
+    rf"|allocated|lists?|has|had|with|in|of|among|across|for|on|from|took in|plans?) {_HEDGE}"
     rf"|(?:^|[,;|(:·] ?){_HEDGE}"
 )
 _PEOPLE = words(
     rf"\+? (?:(?!(?:of|in|on|to|and|vs|versus|with|for|per|were|had)\b)[\w\-]+ ){{0,3}}?{PEOPLE}\b"
 )
+_DESCRIBED_PEOPLE = words(rf"(?: [^\W\d][\w\-]*,?){{1,7}} {PEOPLE}\b")
 _SIZED = words(rf"-{PEOPLE}\b")
 _TOOK_PART = words(
-    rf"[^,;\d]{{0,60}}?\b(?:took part|participated|joined|entered|(?:were|been|be|are) (?:\w+ly )?(?:{_JOINED}|included|studied|planned|expected)|enrolled|randomi[sz]ed)\b"
+    rf"[^,;\d]{{0,60}}?\b(?:took part|participated|joined|entered|(?:were|been|be|are) "
+    rf"(?:\w+ly )?(?:{_JOINED}|included|studied|planned|expected)|enrolled|randomi[sz]ed)\b"
 )
 _BARE = words(
-    r"\+?(?: ?[,.;|()]| ?$| (?:in (?:total|all)|and|but|before|at|across|against|of (?:a|an|the|its) |estimated|actual|planned|so far|overall))"
+    r"\+?(?: ?[,.;|()]| ?$| (?:in (?:total|all)|and|but|before|at|across|against"
+    r"|of (?:a|an|the|its) |estimated|actual|planned|so far|overall))"
 )
 _IN_ARM = words(
-    r"(?: [\w\-]+){0,4}? (?:(?:to|on|in(?:to)? the|given|taking|receiving|received|treated with)\b(?! (?:date|total|trial|study)))"
+    r"(?: [\w\-]+){0,4}? (?:(?:to|on|in(?:to)? the|given|taking|receiving|received"
+    r"|treated with)\b(?! (?:date|total|trial|study)))"
 )
 _CHOICE = words(
     r"[^;]*?\b(?:or|versus|vs|either|one of|(?:two|three|four|\d) (?:\w+ )?(?:arms|groups))\b"
 )
 _PER_ARM = words(r"(?: \w+){0,2} (?:per|in each|to each|each)(?: (?:treatment )?(?:arm|group))")
 _EVENT = words(
-    r"(?: [\w\-]+){0,4}? (?:had|have|died|experienc\w+|develop\w+|report\w+|complet\w+|finish\w+|discontinu\w+|withdr\w+|dropped|achiev\w+|reached|respond\w+|suffer\w+|were (?!(?:\w+ly )?(?:enrol|recruit|random|includ|stud|plan|expect))\w+)\b"
+    r"(?: [\w\-]+){0,4}? (?:had|have|died|experienc\w+|develop\w+|report\w+|complet\w+"
+    r"|finish\w+|discontinu\w+|withdr\w+|dropped|achiev\w+|reached|respond\w+|suffer\w+"
+    r"|were (?!(?:\w+ly )?(?:enrol|recruit|random|includ|stud|plan|expect))\w+)\b"
 )
 _EVENT_BEFORE = words(
-    r"\b(?:occurr\w+|seen|reported|recorded|observed|affect\w+|deaths?|died|events?|arm|group|analy[sz]\w+|screened)\b[^;]*$"
+    r"\b(?:occurr\w+|seen|reported|recorded|observed|stopped early in|discontinued in"
+    r"|affect\w+|deaths?|died|events?|arm|group|analy[sz]\w+|screened)\b[^;]*$"
 )
 _SO_FAR = words(
-    r"\b(?:enrolled|recruited|randomi[sz]ed(?= (?:\w+ ){0,3}\d)|took part|participated|actual|so far|to date|already|final)\b"
+    r"\b(?:enrolled|recruited|randomi[sz]ed(?= (?:\w+ ){0,3}\d)|took part|participated"
+    r"|actual|so far|to date|already|final)\b"
 )
 _PLANNED = words(PLANNED)
+_N_ANYWHERE = words(r"\bn ?=")
+_ARM_SUBJECT = words(r"\b(?:arm|group|cohort|site|part \w+) (?:\w+ ){1,2}$")
+_TRIAL_OF = words(rf"\b(?:trial|study|RCT) (?:of|in|with) {_HEDGE}")
 _STILL_FILLING = ("RECRUITING", "NOT_YET_RECRUITING", "ENROLLING_BY_INVITATION")
 
 
@@ -78,58 +93,46 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
         if _PER_ARM.match(tail):
             if len(trial.arms) > 1 and is_total:
                 yield ruling(figure, False, f"{reason} That is for all arms together.")
-        elif _is_part(figure, clause, trial):
+        elif _counts_an_arm(figure, clause, trial) or _counts_events(figure, lead, tail):
             continue
-        elif _is_head_count(lead, tail, clause) and figure.role == "value":
-            yield ruling(figure, _holds(figure, clause, trial), reason)
-        elif is_total and (figure.role == "denominator" or _may_be_head_count(lead, tail)):
-            yield ruling(figure, _holds(figure, clause, trial), reason)
-
-
-def _is_part(figure: Figure, clause: Clause, trial: Trial) -> bool:
-    """Whether it counts an arm, or those to whom something happened."""
-    lead, tail = before(clause.text, figure), after(clause.text, figure)
-    arms = [
-        name.lower()
-        for name in (*(a.title for a in trial.arms), *(i.name for i in trial.interventions))
-    ]
-    names = {"placebo", "control", "arm", "group"} | {
-        word for name in arms for word in name.split() if len(word) > 4
-    }
-
-    def names_arm(text: str) -> bool:
-        return len(trial.arms) != 1 and any(
-            word.strip(",.;()") in names for word in text.lower().split()
-        )
-
-    if (into := _IN_ARM.match(tail)) and names_arm(" ".join(tail[into.end() :].split()[:3])):
-        if not _CHOICE.match(tail) or any(
-            other.start > figure.end and not other.unit and other.value > 4
-            for other in clause.figures
+        elif (_is_head_count(lead, tail, clause) and figure.role == "value") or (
+            is_total and (figure.role == "denominator" or _may_be_head_count(lead, tail))
         ):
+            yield ruling(figure, _holds(figure, clause, trial), reason)
+
+
+def _counts_an_arm(figure: Figure, clause: Clause, trial: Trial) -> bool:
+    text = clause.text
+    lead, tail = before(text, figure), after(text, figure)
+    if (into := _IN_ARM.match(tail)) and _names_arm(tail[into.end() :].split()[:3], trial):
+        later = (other for other in clause.figures if other.start > figure.end and not other.unit)
+        if not _CHOICE.match(tail) or any(other.value > len(trial.arms) for other in later):
             return True
-    if _N.search(lead):
-        return names_arm(" ".join(lead.split()[-4:])) and len(_N_ANYWHERE.findall(clause.text)) > 1
     if _ENROLLED.search(lead):
         return bool(_ARM_SUBJECT.search(lead))
-    is_whole = figure.role == "denominator" or lead.lower().endswith(
-        ("of the ", "among ", "among the ")
-    )
-    return (
-        not is_whole
-        and not _SIZED.match(tail)
-        and bool(
-            _EVENT.match(tail)
-            and not _TRIAL_OF.search(lead)
-            or _EVENT_BEFORE.search(lead[-50:])
-            and not _TRIAL_OF.search(lead)
-        )
-    )
+    flow = trial.results.flow if trial.results else ()
+    is_arm_size = any(figure.value in row.counts.values() for row in flow if len(row.counts) > 1)
+    is_of_trial = _CHOICE.match(text) or _TRIAL_OF.search(lead)
+    if is_arm_size and not is_of_trial and _names_arm(text.split(), trial):
+        return True
+    has_several = len(_N_ANYWHERE.findall(text)) > 1
+    return has_several and bool(_N.search(lead)) and _names_arm(lead.split()[-4:], trial)
 
 
-_N_ANYWHERE = words(r"\bn ?=")
-_ARM_SUBJECT = words(r"\b(?:arm|group|cohort|site|part \w+) (?:\w+ ){1,2}$")
-_TRIAL_OF = words(rf"\b(?:trial|study|RCT) (?:of|in|with) {_HEDGE}")
+def _names_arm(said: list[str], trial: Trial) -> bool:
+    titles = [*(arm.title for arm in trial.arms), *(item.name for item in trial.interventions)]
+    names = {word for title in titles for word in title.lower().split() if len(word) > 4}
+    names |= {"placebo", "control", "arm", "group"}
+    return len(trial.arms) != 1 and any(word.lower().strip(",.;()") in names for word in said)
+
+
+def _counts_events(figure: Figure, lead: str, tail: str) -> bool:
+    """Whether it counts those to whom something happened."""
+    if figure.role == "denominator" or lead.lower().endswith(("of the ", "among ", "among the ")):
+        return False
+    if _SIZED.match(tail) or _TRIAL_OF.search(lead) or _ENROLLED.search(lead):
+        return False
+    return bool(_EVENT.match(tail) or _EVENT_BEFORE.search(lead[-50:]))
 
 
 def _is_head_count(lead: str, tail: str, clause: Clause) -> bool:
@@ -137,7 +140,7 @@ def _is_head_count(lead: str, tail: str, clause: Clause) -> bool:
         return True
     is_people = _PEOPLE.match(tail)
     if _ENROLLED.search(lead):
-        return bool(is_people or _BARE.match(tail))
+        return bool(is_people or _BARE.match(tail) or _DESCRIBED_PEOPLE.match(tail))
     if is_people and (_TOOK_PART.match(tail) or _TRIAL_OF.search(lead)):
         return True
     return (
@@ -176,13 +179,9 @@ def _holds(figure: Figure, clause: Clause, trial: Trial) -> bool | None:
             for own in figures_in(note)
             if _PEOPLE.match(after(note, own))
         )
-        return (
-            True
-            if any(figure.equals(own.value) for own in in_text)
-            else None
-            if _PLANNED.search(before(clause.text, figure)[-40:])
-            else False
-        )
+        if any(figure.equals(own.value) for own in in_text):
+            return True
+        return None if _PLANNED.search(before(clause.text, figure)[-40:]) else False
     return any(map(figure.equals, _posted_totals(trial)))
 
 

@@ -11,16 +11,28 @@ _WOMEN = r"(?:women|females?|girls)(?: (?:patients|participants))?"
 _MEN = r"(?:men|males?|boys)(?: (?:patients|participants))?"
 _CHILDREN = r"(?:children|minors|adolescents|p(?:a?e)diatric patients)"
 _HEALTHY = r"healthy (?:volunteers|people|participants|subjects)"
-_ADMITS = r"(?:open to|accept(?:s|ed|ing)?|enrol(?:s|ls|led|ling)?|recruit(?:s|ed|ing)?|admit(?:s|ted)?|allow(?:s|ed)?|includ(?:es?|ed))"
-_MAY_JOIN = r"(?:(?:are|were) (?:also )?(?:eligible|accepted|allowed|welcome)|(?:can|could|may) (?:also )?(?:join|enrol+|take part|participate))"
-_MAY_NOT = r"(?:(?:are|were) (?:excluded|ineligible|not (?:eligible|accepted|allowed))|(?:cannot|can['’]t|could not|may not) (?:join|enrol+|take part|participate))"
+_ADMITS = (
+    r"(?:open to|accept(?:s|ed|ing)?|enrol(?:s|ls|led|ling)?|recruit(?:s|ed|ing)?|admit"
+    r"(?:s|ted)?|allow(?:s|ed)?|includ(?:es?|ed))"
+)
+_MAY_JOIN = (
+    r"(?:(?:are|were) (?:also )?(?:eligible|accepted|allowed|welcome)|(?:can|could|may) "
+    r"(?:also )?(?:join|enrol+|take part|participate))"
+)
+_MAY_NOT = (
+    r"(?:(?:are|were) (?:excluded|ineligible|not (?:eligible|accepted|allowed))"
+    r"|(?:cannot|can['’]t|could not|may not) (?:join|enrol+|take part|participate))"
+)
 _UNQUALIFIED = r"(?! (?:with|who|of|that|aged|under|over|if|younger|older)\b)"
 
 Test = Callable[[Trial], bool | None]
 
 
 def _only(group: str) -> str:
-    return rf"(?<!not )only (?:in |to |\w+ )?{group}|{group}[ \-]only|(?:limited|restricted|confined) to (?:\w+ )?{group}|exclusively (?:in )?{group}"
+    return (
+        rf"(?<!not )only (?:in |to |\w+ )?{group}|{group}[ \-]only|(?:limited|restricted"
+        rf"|confined) to (?:\w+ )?{group}|exclusively (?:in )?{group}"
+    )
 
 
 def _admitted(group: str) -> str:
@@ -48,7 +60,8 @@ _BOTH = rf"(?:{_MEN} (?:and|or|as well as) {_WOMEN}|{_WOMEN} (?:and|or|as well a
 # Earlier rows take their words from later ones.
 _ROWS: list[tuple[str, Test]] = [
     (
-        rf"(?:both|all|either|any) (?:sex(?:es)?|genders?)|sex: all|{_admitted(_BOTH)}|(?<=in ){_BOTH}",
+        rf"(?:both|all|either|any) (?:sex(?:es)?|genders?)|sex: all|{_admitted(_BOTH)}"
+        rf"|(?<=in ){_BOTH}",
         _sex_in("ALL"),
     ),
     (rf"{_only(_WOMEN)}|{_barred(_MEN)}|sex: female|all[ \-]female", _sex_in("FEMALE")),
@@ -64,7 +77,10 @@ _ROWS: list[tuple[str, Test]] = [
         r"(?:no|without) age (?:limit|restriction)s?",
         lambda trial: not (trial.minimum_age or trial.maximum_age),
     ),
-    (rf"adults[ \-]only|only adults|{_barred(_CHILDREN)}", _not(_takes_children)),
+    (
+        rf"adults[ \-]only|only adults|(?:limited|restricted) to adults|{_barred(_CHILDREN)}",
+        _not(_takes_children),
+    ),
     (_admitted(_CHILDREN), _takes_children),
     (_barred(_HEALTHY), _not(lambda trial: trial.healthy_volunteers)),
     (_admitted(_HEALTHY), lambda trial: trial.healthy_volunteers),
@@ -81,7 +97,10 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
         healthy = {True: "accepted", False: "not accepted", None: "not stated"}[
             trial.healthy_volunteers
         ]
-        reason = f"Eligible: {trial.ages}; sex: {trial.sex.lower() or 'not stated'}; healthy volunteers: {healthy}."
+        reason = (
+            f"Eligible: {trial.ages}; sex: {trial.sex.lower() or 'not stated'}; healthy"
+            f" volunteers: {healthy}."
+        )
         yield ruling(
             match, None if fact is None else fact != is_denied(text, match.start()), reason
         )

@@ -1,11 +1,13 @@
 """How many arms, sites and countries a trial has."""
 
+import re
 from collections.abc import Iterator
 
 from clinagent.grounding.claim import Clause, Judgement
 from clinagent.grounding.figure import Figure
-from clinagent.grounding.protocol.places import sites_named
+from clinagent.grounding.protocol.places import is_absent_country, sites_named
 from clinagent.grounding.protocol.reading import after, before, figures_in, ruling, words
+from clinagent.grounding.wording import is_aside, is_denied
 from clinagent.records.trial import Trial
 
 _NOUNS = {
@@ -13,7 +15,11 @@ _NOUNS = {
     "sites": r"sites?|cent(?:er|re)s?|locations?|hospitals?|clinics|institutions|facilities",
     "countries": r"countr(?:y|ies)|nations",
 }
-_KINDS = r"(?:(?:study|trial|clinical|treatment|parallel|different|listed|participating|research|medical|investigational|recruiting|open|active|randomi[sz]ed|academic|(?-i:[A-Z][\w.]+)) )*"
+_KINDS = (
+    r"(?:(?:study|trial|clinical|treatment|parallel|different|listed|participating|research"
+    r"|medical|investigational|recruiting|open|active|randomi[sz]ed|academic"
+    r"|(?-i:[A-Z][\w.]+)) )*"
+)
 _FOLLOWING = {kind: words(rf"\+?[ \-]{_KINDS}(?:{noun})\b") for kind, noun in _NOUNS.items()}
 _LABELLED = {kind: words(rf"\b(?:{noun})(?::| =) ?$") for kind, noun in _NOUNS.items()}
 _PART_OF = words(r"\b(?:the|these|those|other|remaining|first|only|in|both) $")
@@ -21,10 +27,18 @@ _OF_WHOLE = words(r" of (?:its|the) (?:[\d,]+ )?(?:sites|locations|cent)")
 _OPEN = words(r"recruiting|enrolling|\bopen\b")
 _WHERE = words(r"^[^,;.\d]*?(?= and \d|[,;\d]|\.(?: |$)|$)")
 _NARROWED = words(r"\b(?:in|near|outside|within) (?:the )?(?-i:[A-Z])|^ (?-i:[A-Z])")
+_PLACE = re.compile(r"[A-Z][\w.]*\w(?: [A-Z]\w+)*")
+_LOCATED = re.compile(
+    r"\b(?:sites?|cent(?:er|re)s?|hospitals|locations?|conducted|run|ran|running|based"
+    r"|recruiting|took place)"
+    r"(?P<only> (?:only|entirely|solely))? (?:in|across) "
+    rf"(?P<places>(?:(?:the )?{_PLACE.pattern}(?:,? and |, )?)+)"
+)
 
 
 def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
     text = clause.text
+    yield from _places(text, trial)
     for figure in clause.figures:
         if figure.unit or figure.step < 1:
             continue
@@ -39,6 +53,21 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
                 count = len(trial.countries)
                 holds = figure.equals(count) or _is_in_notes(figure, "countries", trial)
                 yield ruling(figure, holds, f"The record lists sites in {count} countries.")
+
+
+def _places(text: str, trial: Trial) -> Iterator[Judgement]:
+    for match in _LOCATED.finditer(text):
+        if is_aside(text, *match.span()) or is_denied(text, match.start()):
+            continue
+        reason = f"The record lists sites in: {', '.join(trial.countries[:40])}."
+        places = list(_PLACE.finditer(text, *match.span("places")))
+        for place in places:
+            if sites_named(place[0], trial):
+                yield ruling(
+                    place, not match["only"] or len(places) >= len(trial.countries), reason
+                )
+            elif is_absent_country(place[0], trial):
+                yield ruling(place, False, reason)
 
 
 def _counted(figure: Figure, text: str) -> str:

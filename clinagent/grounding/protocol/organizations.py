@@ -2,24 +2,20 @@
 
 import re
 
-from clinagent.records.words import stem, tokens
+from clinagent.records.words import stem, stems, tokens
 
 # Words that a name keeps its meaning without.
-_OPTIONAL = frozenset(
-    map(
-        stem,
-        """the of for and at de du la di in s us u inc incorporated llc ltd limited co corp corporation
-        company plc ag gmbh kgaa sa a nv bv ab lp pharma pharmaceutical pharmaceuticals group""".split(),
-    )
+_OPTIONAL = stems(
+    "de du la di in s us u inc incorporated llc ltd limited co corp "
+    "corporation company plc ag gmbh kgaa sa a nv bv ab lp pharma pharmaceutical "
+    "pharmaceuticals group"
 )
-_GENERIC = frozenset(
-    map(
-        stem,
-        """university universitaire hospital institute center college school clinic foundation national
-        medical medicine health healthcare research science sciences clinical cancer heart general state
-        therapeutics biotech laboratories development trust nhs society association network department
-        children affiliated first second oncology international global system council office""".split(),
-    )
+_GENERIC = stems(
+    "university universitaire hospital institute center college school clinic foundation "
+    "national medical medicine health healthcare research science sciences clinical cancer "
+    "heart general state therapeutics biotech laboratories development trust nhs society "
+    "association network department children affiliated first second oncology international "
+    "global system council office"
 )
 # Each row is one organisation, under the names that do not share its words or initials.
 _ALIASES = [
@@ -35,22 +31,28 @@ _ALIASES = [
 ]
 # Firms that are named with no word such as "sponsor" to show what they are.
 _FIRMS = frozenset(
-    """abbott abbvie alnylam amgen astellas astrazeneca bayer beigene biogen biontech bms boehringer
-    bristol celgene daiichi edwards eisai genentech gilead glaxosmithkline gsk incyte ipsen janssen lilly
-    lundbeck medtronic merck moderna msd novartis novo otsuka pfizer regeneron roche sanofi servier
-    takeda teva ucb vertex nih nci nhlbi niaid niddk""".split()
-)
-_BODIES = frozenset(
-    map(
-        stem,
-        "university hospital institute clinic college foundation pharma pharmaceuticals therapeutics inc".split(),
+    tokens(
+        "abbott abbvie alnylam amgen astellas astrazeneca bayer beigene biogen biontech bms "
+        "boehringer bristol celgene daiichi edwards eisai genentech gilead glaxosmithkline gsk "
+        "incyte ipsen janssen lilly lundbeck medtronic merck moderna msd novartis novo otsuka "
+        "pfizer regeneron roche sanofi servier takeda teva ucb vertex nih nci nhlbi niaid niddk"
     )
+)
+_BODIES = stems(
+    "university universidad universite nhs hospital institute clinic college foundation"
+    " pharma pharmaceuticals "
+    "therapeutics inc llc ltd health center company biosciences sciences group network"
 )
 
 
 def is_organization(name: str) -> bool:
     found = tokens(name)
     return bool(_FIRMS.intersection(found) or _BODIES.intersection(map(stem, found)))
+
+
+def is_vague(name: str) -> bool:
+    """ "University" alone, or "Ltd", names nobody."""
+    return len(said := _words(name)) < 2 and _GENERIC.issuperset(said)
 
 
 def is_firm(name: str) -> bool:
@@ -86,7 +88,7 @@ def is_akin(written: str, recorded: str) -> bool:
 
 
 def _words(name: str) -> list[str]:
-    return [word for word in map(stem, tokens(name)) if word not in _OPTIONAL]
+    return [stem(word) for word in tokens(name) if stems(word) - _OPTIONAL]
 
 
 def _is_among(word: str, own: list[str]) -> bool:

@@ -4,6 +4,7 @@ import re
 
 from clinagent.records.trial import Site, Trial
 from clinagent.records.words import tokens
+from clinagent.sources.places import read_place
 
 _SPOKEN = {
     "United States": r"\b(?:US|USA|U\.S\b|American?)\b",
@@ -21,6 +22,13 @@ def countries_named(text: str, trial: Trial) -> list[str]:
         for country in trial.countries
         if re.search(_SPOKEN.get(country, "(?!)"), text) or country.partition(" (")[0] in text
     ]
+
+
+def is_absent_country(name: str, trial: Trial) -> bool:
+    """Whether the name is a country's, and the trial lists no site there."""
+    place = read_place(name)
+    is_country = all(reading.field == "country" for part in place.parts for reading in part)
+    return is_country and bool(trial.sites) and not any(map(place.holds, trial.sites))
 
 
 def sites_named(text: str, trial: Trial) -> list[Site]:

@@ -7,10 +7,19 @@ from clinagent.grounding.protocol.reading import first_matches, ruling, words
 from clinagent.grounding.wording import is_aside, is_denied
 from clinagent.records.trial import Trial
 
-_RESULTS = r"(?:(?:study|trial|summary|outcome|registry|posted|any|its|their|the|full) )*(?:results|outcome data|findings)"
-_POSTED = r"(?:posted|available|reported|submitted|uploaded|released|listed|up|out|appear(?:ed)?|on (?:the registry|file|record|ClinicalTrials))"
+_RESULTS = (
+    r"(?:(?:study|trial|summary|outcome|registry|posted|any|its|their|the|full) )*"
+    r"(?:results|outcome data|findings)"
+)
+_POSTED = (
+    r"(?:posted|available|reported|submitted|uploaded|released|listed|up|out|appear(?:ed)?"
+    r"|on (?:the registry|file|record|ClinicalTrials))"
+)
 _OF_TRIAL = r"(?: (?:for|of|from) (?:[\w\-]+ ){0,6}?[\w\-]+)?"
-_BE = r"(?: (?:are|is|were|was|have|has|had|been|being|now|already|first|yet|still|since|ever|also|currently|publicly|so far))*"
+_BE = (
+    r"(?: (?:are|is|were|was|have|has|had|been|being|now|already|first|yet|still|since|ever"
+    r"|also|currently|publicly|so far))*"
+)
 _NOT = r"(?: not|n['’]t| never| yet to be)"
 _REGISTRY = r"(?:registry|record|ClinicalTrials\.gov|entry)"
 # Whether the words say that there are results. Earlier rows take their words from later ones.
@@ -21,26 +30,34 @@ _PHRASES = [
         (r"results(?: posted| available)?\??: (?:yes|posted|available)", True),
         (rf"{_RESULTS}{_OF_TRIAL}{_BE}{_NOT}{_BE} {_POSTED}", False),
         (
-            rf"(?:no|without|lacks?) {_RESULTS}(?={_OF_TRIAL}{_BE} {_POSTED}| ?(?:[,.;|)]|$)| (?:yet|section|on|in the|to date|so far))",
+            rf"(?:no|without|lacks?) {_RESULTS}(?={_OF_TRIAL}{_BE} {_POSTED}| ?(?:[,.;|)]|$)"
+            r"| (?:yet|section|on|for|in the|to date|so far))",
             False,
         ),
         (
-            r"(?:no|without|lacks?) (?:posted|reported|registry) results|nothing (?:has been |is )?posted",
+            r"(?:no|without|lacks?) (?:posted|reported|registry) results|nothing "
+            r"(?:has been |is )?posted",
             False,
         ),
         (rf"results{_BE} (?:pending|awaited|unposted|unavailable)", False),
         (rf"{_RESULTS}{_OF_TRIAL}{_BE} {_POSTED}", True),
-        (rf"(?:post(?:ed|s)?|report(?:ed)?|submitted|uploaded) {_RESULTS}", True),
+        (rf"(?:post(?:ed|s)?|report(?:ed)?|submitted|uploaded|shows|lists) {_RESULTS}", True),
         (
-            rf"(?:has|have|with|includes?|contains?|carries) {_RESULTS}(?= ?(?:[,.;|)]|$)| (?:section|on|in the|yet))",
+            rf"(?:has|have|with|includes?|contains?|carries) {_RESULTS}(?= ?(?:[,.;|)]|$)"
+            r"| (?:section|on|in the|yet))",
             True,
         ),
     )
 ]
+_DENIED_VERB = words(
+    r"(?:\b(?:not|cannot|never|yet to)|n['’]t) (?:yet )?(?:report|post|submit|find|see|show"
+    r"|list|put|upload)\w* (?:\S+ ){0,2}$"
+)
 _ON_REGISTRY = words(rf"post|upload|{_REGISTRY}")
 # "No results were posted for nausea" is about one outcome.
 _OF_A_PART = words(
-    r" (?:for|on|by) (?!the (?:trial|study|registry|record)|this|it\b|(?-i:[A-Z\d]))| (?:as|in a|at a)\b"
+    r" (?:for|on|by) (?!the (?:trial|study|registry|record)|this|it\b|(?-i:[A-Z\d]))"
+    r"| (?:as|in a|at a)\b"
 )
 
 
@@ -51,7 +68,8 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
     for match, affirms in first_matches(text, _PHRASES):
         if is_aside(text, *match.span()):
             continue
-        says_posted = affirms != is_denied(text, match.start())
+        is_negated = is_denied(text, match.start()) or _DENIED_VERB.search(text[: match.start()])
+        says_posted = affirms and not is_negated
         holds: bool | None = says_posted == trial.has_results
         is_in_print = any(
             not paper.is_background for paper in trial.references

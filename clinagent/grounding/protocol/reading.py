@@ -82,7 +82,8 @@ def quoted(passage: str, figure: Figure, reach: int = 70) -> str:
 _FINDING = words(
     r"\b(?:reduc|lower|rais|increas|improv|decreas|prolong|extend|achiev|show|differ|occurr)ed\b"
     r"|\b(?:fell|rose|cut|lost|died|subgroup|significant\w*|superior|versus \d|vs\.? \d)"
-    r"(?<!ly fell)|\b(?:rate|incidence|survival|change|response|score)s? (?:\w+ ){0,4}(?:was|were) \d"
+    r"(?<!ly fell)|\b(?:rate|incidence|survival|change|response|score)s? (?:\w+ ){0,4}"
+    r"(?:was|were) \d"
 )
 _NOT_A_FINDING = words(r"(?:reduced|lowered) (?:left|ejection|LV|EF)|extended[ \-]release")
 

@@ -4,8 +4,15 @@ import re
 from collections.abc import Iterator
 from typing import Literal
 
+from clinagent.answer import Verdict
 from clinagent.grounding.claim import Clause, Judgement
-from clinagent.grounding.protocol.organizations import is_akin, is_firm, is_organization, is_same
+from clinagent.grounding.protocol.organizations import (
+    is_akin,
+    is_firm,
+    is_organization,
+    is_same,
+    is_vague,
+)
 from clinagent.grounding.protocol.reading import ruling, words
 from clinagent.grounding.wording import is_aside, is_denied
 from clinagent.records.trial import Trial
@@ -18,8 +25,13 @@ Role = Literal[
     "backer",  # either
 ]
 
-_WORD = r"(?:[A-ZÀ-Þ]\.(?:[A-Z]\.)*|St\.|(?:[dl]')?[A-ZÀ-Þ][\w/&]*(?:-(?:[A-Z]\w*)|['’](?:s(?= (?:Hosp|Univ|Coll|Med|Heal|Res|Nat))|(?!s\b)\w+))*)"
-_LINK = r"(?:,? (?:(?:of|for|and|the|at|on|de|du|la|di|des|der|für|&|-) ){0,2})"
+_WORD = (
+    r"(?:[A-ZÀ-Þ]\.(?:[A-Z]\.)*|(?:St|Inc|Co|Ltd|Corp|Dr)\.(?! [A-Z][a-z]{3})|St\."
+    r"|(?:[dl]')?[A-ZÀ-Þ][\w/&]*(?:-(?!sponsor|led|run|fund|back|support)\w+"
+    r"|['’](?:s(?= (?:Hosp|Univ|Coll|Med|Heal|Res"
+    r"|Nat))|(?!s\b)\w+))*)"
+)
+_LINK = r"(?:,(?=[A-Z])|,? (?:(?:of|for|and|the|at|on|de|du|la|di|des|der|für|&|-) ){0,2})"
 _NAME = rf"(?P<name>{_WORD}(?:{_LINK}{_WORD}){{0,14}})"
 _THE = r"(?:(?:the|both|drugmaker|company|US) )*"
 _LEAD = r"(?:the |its |a )?(?:\w+['’]s )?(?:lead |main |primary |sole |listed |registered )?"
@@ -28,6 +40,11 @@ _IS = r"(?:,? (?:is|was|are|were|as|listed|named|also|only|just|serves|served|ac
 _OF_TRIAL = r"(?: (?:of|for|on|in|behind) (?:[\w\-]+ ){0,7}?[\w\-]+)?"
 _TRIAL = r"(?:[\w\-/,]+ ){0,6}?(?:trial|study|RCT|programme|program)\b"
 _CUES: list[tuple[Role, str]] = [
+    (
+        "sponsor",
+        rf"(?:company|firm|organi[sz]ation|institution) behind \S+(?: trial| study)?{_IS}"
+        rf" {_THE}{_NAME}",
+    ),
     ("backer", rf"(?i:co-?(?:sponsored|led|funded) (?:by|with)) {_THE}{_NAME}"),
     ("sponsor", rf"(?i:sponsored(?: and \w+)? by|sponsorship of) {_THE}{_NAME}"),
     ("sponsor", rf"(?i:\bsponsor){_OF_TRIAL}(?:{_IS}|[:,])? {_THE}{_NAME}"),
@@ -39,37 +56,44 @@ _CUES: list[tuple[Role, str]] = [
     ),
     (
         "collaborator",
-        rf"{_NAME}{_ASIDE}(?:{_IS} (?:an? |the |its |among the |one of the )?(?:\w+ )?|,? \(?)collaborat(?:ors?|ing|es|ed)\b",
+        rf"{_NAME}{_ASIDE}(?:{_IS} (?:an? |the |its |among the |one of the )?(?:\w+ )?"
+        r"|,? \(?)collaborat(?:ors?|ing|es|ed)\b",
     ),
     ("backer", rf"(?i:(?:collaboration|partnership|together|jointly) with) {_THE}{_NAME}"),
     (
         "backer",
-        rf"(?i:(?:funded|backed|supported|financed|paid for) by|(?:funding|support) from) {_THE}{_NAME}",
+        r"(?i:(?:funded|backed|supported|financed|paid for) by|(?:funding|support) from)"
+        rf" {_THE}{_NAME}",
     ),
     ("backer", rf"{_NAME}[ \-](?:funded|backed|supported|funds)\b(?! by)"),
     (
         "leader",
-        rf"(?i:\b(?:led|run|conducted|headed|organi[sz]ed|initiated|coordinated) by|\b(?:trial|study) (?:from|by)) {_THE}{_NAME}",
+        r"(?i:\b(?:led|run|conducted|headed|organi[sz]ed|initiated|coordinated) by"
+        rf"|\b(?:trial|study) (?:from|by)) {_THE}{_NAME}",
     ),
     (
         "leader",
-        rf"{_NAME}{_ASIDE}(?:-| | is | was )(?:led|leads|leading|runs|ran|run|running|conducted|conducting|behind)\b(?! by| to| at| in| from)",
+        rf"{_NAME}{_ASIDE}(?:-| | is | was )(?:led|leads|leading|runs|ran|run|running"
+        r"|conducted|conducting|behind|halted|stopped|terminated|launched)\b(?! by| to| at"
+        r"| in| from| early| for)",
     ),
     ("leader", rf"{_NAME}(?:['’]s?) (?:{_TRIAL}|[A-Z]{{3}})"),
     ("leader", rf"\b(?:[Aa]n?|[Tt]his) {_NAME} {_TRIAL}"),
 ]
 _PATTERNS = [(role, re.compile(rf"(?<![\w\-]){cue}")) for role, cue in _CUES]
 _HAS_CUE = words(
-    r"sponsor|collab|fund|partner|['’]|\b(?:by|from|with|le[ad]+\w*|r[ua]n\w*|behind|trial|study|conduct\w+|backed)\b"
+    r"sponsor|collab|fund|partner|['’]|\b(?:by|from|with|le[ad]+\w*|r[ua]n\w*|behind|trial"
+    r"|study|conduct\w+|backed)\b"
 )
-_PART = re.compile(r"(?:(?!, | and ).)+")
+_PART = re.compile(r"(?:(?!, (?!Inc|Ltd|LLC)| and ).)+")
 _OPENING = re.compile(
     r"^(?:(?:and|[Tt]he|This|An?|In|Its|Both|While|Although|Yes|No|With|Phase \w+),? +|[ ,]+)+"
 )
 _CLASS = words(
     r"\b(?:(?P<industry>industry|commercially|company|pharma)|academic(?:ally)?|investigator)"
-    r"[ \-](?:sponsored|led|run|initiated)\b|\bsponsored by (?P<firm>industry|a (?:drug |pharma\w* )?company)"
-    r"|\ban academic (?:trial|study|sponsor)"
+    r"[ \-](?:sponsored|led|run|initiated)\b|\bsponsored by (?P<firm>industry"
+    r"|a (?:drug |pharma\w* )?company)"
+    r"|\b(?P<paid>industry)[ \-]funded|\ban academic (?:trial|study|sponsor)"
 )
 
 
@@ -86,15 +110,19 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
             denied = is_denied(text, match.start())
             for start, end, part_role in _names(match, role, trial):
                 if (fact := _plays(text[start:end], part_role, trial)) is not None:
-                    verdict = "supported" if fact != denied else "unsupported"
+                    verdict: Verdict = "supported" if fact != denied else "unsupported"
                     yield Judgement(start, end, verdict, reason)
                 elif part_role == "sponsor" and not _is_own_name(text[start:end], trial):
                     yield Judgement(start, end, "unchecked", reason)
     for match in _CLASS.finditer(text):
-        says_industry = bool(match["industry"] or match["firm"]) != is_denied(text, match.start())
+        says_industry = bool(match["industry"] or match["firm"] or match["paid"]) != is_denied(
+            text, match.start()
+        )
         holds = (
             says_industry == (trial.sponsor_class == "INDUSTRY") if trial.sponsor_class else None
         )
+        if match["paid"] and not holds and trial.collaborators:
+            holds = None
         yield ruling(
             match, holds, f"{reason} Its class is: {label(trial.sponsor_class) or 'not given'}."
         )
@@ -142,6 +170,8 @@ def _plays(name: str, role: Role, trial: Trial) -> bool | None:
         if _is_own_name(name, trial) and role == "leader" and not is_organization(name):
             return None
         return {"collaborator": joins, "backer": True}.get(role, leads)
+    if is_vague(name):
+        return None
     if _is_own_name(name, trial) or any(
         is_akin(name, other)
         for other in (trial.sponsor, *trial.collaborators)
@@ -157,7 +187,7 @@ def _plays(name: str, role: Role, trial: Trial) -> bool | None:
             for place in (*trial.officials, *(s.facility for s in trial.sites[:3]))
         )
         return False if is_organization(name) and not is_host else None
-    return None if name.isupper() and not is_firm(name) else False
+    return None if name.isupper() and not is_organization(name) else False
 
 
 def _is_own_name(name: str, trial: Trial) -> bool:

@@ -12,17 +12,20 @@ from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
 
 _HELPING = (
-    r"(?: (?:who|that|is|are|was|were|has|have|had|been|being|not|all|also|then|still|later))*"
+    r"(?: (?:who|that|is|are|was|were|did|has|have|had|been|being|not|all|also|then|still|later))*"
 )
 # People complete trials, drugs are withdrawn and analyses are ongoing.
 _OTHER_SUBJECT = words(
-    rf"(?:\b(?:{PEOPLE}|treatment|therapy|drug|dosing|doses?|medication|infusions?|consent|arm|group"
-    r"|cohort|visits?|follow-up|analys[ie]s|data|questionnaires?|extension|part \w+|placebo|who|of them)"
-    rf"|%\)?|(?<![A-Z] )(?<![\w\-])(?<!phase )\d[\d,]*\)?){_HELPING} $"
+    rf"(?:\b(?:{PEOPLE}|treatment|therapy|drug|dosing|doses?|medication|infusions?|consent"
+    r"|arm|group"
+    r"|cohort|visits?|follow-up|analys[ie]s|data|questionnaires?|extension|part \w+|placebo"
+    r"|who|of them)"
+    rf"|%\)?|(?<!(?-i:[A-Z\-]) )(?<![\w\-])(?<!phase )\d[\d,]*\)?){_HELPING} $"
 )
 # "The trial in 300 patients was stopped" is still about the trial.
 _TRIAL_SUBJECT = words(
-    r"(?:\b(?:trial|study)|(?-i:[A-Z]{3,}))\b(?:(?!\b(?:and|but|while)\b)[^,;:])*? (?:of|in|with|versus|against) "
+    r"(?:\b(?:trial|study)|(?-i:[A-Z]{3,}))\b(?:(?!\b(?:and|but|while)\b)[^,;:])*? (?:of|in"
+    r"|with|versus|against) "
     r"[^;:]*\b(?:is|was|has)(?: been| not| still| later)* $"
 )
 _FUTURE = words(
@@ -42,9 +45,12 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
     text = clause.text
     for match, meaning in first_matches(text, MEANINGS):
         lead = text[: match.start()][-160:]
+        if lead.endswith(("did not ", "didn't ")) and match[0].lower() == "complete":
+            continue
         if is_aside(text, *match.span()) or _FUTURE.search(lead):
             continue
-        if _OTHER_SUBJECT.search(lead) and not _TRIAL_SUBJECT.search(lead):
+        is_invitation = match[0].lower().startswith(("can ", "may ", "no longer"))
+        if _OTHER_SUBJECT.search(lead) and not (is_invitation or _TRIAL_SUBJECT.search(lead)):
             continue
         denied = is_denied(text, match.start())
         if meaning.of_sites and (ruled := _at_sites(match, meaning, denied, trial)):

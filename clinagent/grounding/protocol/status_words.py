@@ -30,7 +30,10 @@ class Meaning:
 
 _INTAKE = r"(?:recruit(?:ment|ing)|enrol+(?:ment|ing)|accru(?:al|ing))"
 _NEWCOMERS = rf"(?:any |on )?(?:new |more |further )?(?:{PEOPLE}|anyone|enrol+ments?)"
-_TAKING = rf"(?:(?:tak|accept|admitt|seek)ing|looking for|signing up) {_NEWCOMERS}"
+_TAKING = (
+    rf"(?:(?:(?:tak|accept|admitt|seek)ing|looking for|signing up) {_NEWCOMERS}"
+    rf"|signing {PEOPLE} up)"
+)
 _BEGIN = r"(?:start(?:ed)?|beg[aiu]n|open(?:ed)?|launch(?:ed)?|commenced?)"
 _IS = r"(?: (?:is|was|has|have|been|now|already|since|currently|temporarily))*"
 _OF_TRIAL = r"(?: (?:in|to|for|into|of) (?:[\w\-]+ ){0,2}?[\w\-]+)?"
@@ -40,7 +43,10 @@ _STATED = "|".join(
     for lead in (
         *(rf"\b{word} " for word in ("is", "are", "was", "were", "been", "as", "not", "but")),
         *(rf"\b{word} " for word in ("still", "now", "currently", "actively", "both", "already")),
-        *(rf"\b{word} " for word in ("remains", "remain", "longer", "has", "have", "yet", "also")),
+        *(
+            rf"\b{word} "
+            for word in ("never", "remains", "remain", "longer", "has", "have", "yet", "also")
+        ),
         *("n't ", "n’t ", "'s ", ": ", "\\bstatus "),
     )
 )
@@ -62,7 +68,7 @@ _AN_OBJECT = r" (?:by|the|an?|its|their|all|treatment|follow|primary|\d)"
 # Earlier rows take their words from later ones.
 _ROWS = [
     (
-        r"status (?:is |was |as |of |now |currently |listed )*\W?unknown|unknown status"
+        rf"status{_OF_TRIAL} (?:is |was |as |of |now |currently |listed )*\W?unknown|unknown status"
         rf"|status: unknown|(?:listed|marked|shown) as \W?unknown|{_ITEM_START}unknown{_ITEM_END}",
         Meaning((UNKNOWN,)),
     ),
@@ -71,19 +77,23 @@ _ROWS = [
         Meaning((INVITED,), of_sites=True),
     ),
     (
-        rf"active\W+(?:but |and |though )?(?:is )?(?:not|no longer)[ _](?:currently )?{_INTAKE}",
+        rf"active[\W_]+(?:but |and |though )?(?:is )?(?:not|no longer)[ _](?:currently )?{_INTAKE}",
         Meaning((ACTIVE,), of_sites=True, passing=True),
     ),
     (
         rf"(?:not[ _\-]yet|n['’]t yet)[ _\-](?:{_INTAKE}|{_TAKING}|under ?way)"
         rf"|(?:not|n['’]t) (?:{_INTAKE}|open(?: \w+ {_INTAKE})?|{_TAKING}) yet"
-        rf"|(?:(?:has|have)(?: still)?(?: not|n['’]t)(?: yet)?|not yet|yet to) {_BEGIN}(?: {_INTAKE})?"
+        rf"|(?:(?:has|have)(?: still)?(?: not|n['’]t)(?: yet)?|not yet|yet to) {_BEGIN}"
+        rf"(?: {_INTAKE})?"
         rf"|yet to (?:enrol+|recruit)",
         Meaning((WAITING,), (WITHDRAWN,), of_sites=True, passing=True),
     ),
     (
         rf"never (?:{_BEGIN}|got (?:going|off the ground)|(?:enrolled|recruited) (?:a|any)\w*)"
-        r"|before (?:any(?:one|body| \w+)|a single \w+|its first \w+) (?:was|were|had been) (?:enrolled|recruited)"
+        r"|before (?:any(?:one|body| \w+)|a single \w+|its first \w+) (?:was|were|had been)"
+        r" (?:enrolled|recruited)"
+        r"|(?:enrolled|recruited) (?:no one|nobody|no patients|no participants)(?! with"
+        r"| who| from| over| under| aged)"
         r"|(?:before|without) (?:enrolling|recruiting) (?:any|a single|its first)\w*",
         Meaning((WITHDRAWN,), (STOPPED, WAITING)),
     ),
@@ -94,20 +104,23 @@ _ROWS = [
         Meaning((PAUSED,), of_sites=True, passing=True),
     ),
     (
-        r"(?:stopped|halted|ended|closed|discontinued|terminated) (?:early|prematurely|ahead of)"
+        r"(?:stopped|halted|ended|closed|discontinued|terminated|shut down) (?:early"
+        r"|prematurely|ahead of)"
         r"|(?:prematurely|early) (?:stopped|halted|ended|closed|discontinued|terminated)|cut short"
         r"|(?:its|the trial's) (?:early |premature )?termination",
         Meaning((STOPPED,), (WITHDRAWN, PAUSED)),
     ),
     (
         rf"{_INTAKE}{_OF_TRIAL}{_IS} (?:closed|completed?|finished|ended|stopped|over)"
-        rf"|closed (?:to|for) (?:(?:new |further )?{_INTAKE}|{_NEWCOMERS})|fully (?:enrolled|recruited)"
+        rf"|closed (?:to|for) (?:(?:new |further )?{_INTAKE}|{_NEWCOMERS})|fully (?:enrolled"
+        r"|recruited)"
         rf"|(?:stopped|finished|completed|closed|ended|done) (?:its )?(?:{_INTAKE}|{_TAKING})"
-        rf"|no longer (?:{_INTAKE}|{_TAKING}|open)",
+        rf"|no longer (?:{_INTAKE}|{_TAKING}|open|enrol+|join)",
         Meaning((ACTIVE, DONE, STOPPED), (PAUSED, WITHDRAWN, UNKNOWN), of_sites=True),
     ),
     (
-        rf"{_INTAKE}{_OF_TRIAL}(?: (?:is|remains|still|now|currently))+ (?:open|ongoing|under ?way|active)"
+        rf"{_INTAKE}{_OF_TRIAL}(?: (?:is|remains|still|now|currently))+ (?:open|ongoing"
+        r"|under ?way|active)"
         rf"|{_INTAKE} continues|continues to (?:recruit|enrol+)|{_TAKING}(?<!king patients)"
         rf"|open (?:to|for) (?:{_INTAKE}|new {PEOPLE})|(?:can|may) still (?:join|enrol+|sign up)"
         rf"|{_state('recruiting|enrolling|accruing|taking patients')}"
@@ -119,25 +132,31 @@ _ROWS = [
         Meaning((WITHDRAWN,), of_sites=True),
     ),
     (
-        rf"{_state('terminated')}|terminated(?= (?:in|on|for|after|because|due|owing|the (?:trial|study)))",
+        rf"{_state('terminated')}|terminated(?= (?:in|on|for|after|because|due|owing|the|its"
+        r"|(?-i:[A-Z]+))\b)",
         Meaning((STOPPED,), of_sites=True),
     ),
     (
         _state(
             "stopped|halted|abandoned|cancell?ed|discontinued|called off", _AN_OBJECT + "(?<! by)"
         )
-        + r"|(?:stopped|halted|abandoned|cancell?ed) (?:the (?:trial|study)|for futility)",
+        + r"|(?:stopped|halted|abandoned|cancell?ed|discontinued)(?= (?:the|its|this|their) "
+        r"(?:[\w\-]+ ){0,5}(?:trial|study)\b(?! drug| med| treat)| for futility)",
         Meaning((STOPPED, WITHDRAWN, PAUSED)),
     ),
     (
-        r"r[au]n (?:through )?to (?:its )?(?:planned |scheduled )?(?:completion|end)|r[au]n its (?:full )?course"
+        r"r[au]n (?:through )?to (?:its )?(?:planned |scheduled )?(?:completion|end)"
+        r"|r[au]n its (?:full )?course"
         r"|(?:finished|ended|completed|concluded) (?:as planned|normally|on schedule)"
-        rf"|{_state('completed?', _AN_OBJECT + '| (?:respon|remiss|resect|clear)')}"
+        rf"|{_state('completed?', _AN_OBJECT + '| (?:respon|remiss|resect|clear|(?-i:[A-Z]))')}"
         r"|completed(?= (?:in|on) (?:\w+\.?,? ){0,2}\d{4})",
         Meaning((DONE,), of_sites=True),
     ),
     (
-        _state("finished|ended|concluded|wrapped up", _AN_OBJECT + "| that")
+        _state(
+            "finished|ended|concluded|wrapped up|done",
+            _AN_OBJECT + "| (?:that|with|using|at|under|to)",
+        )
         + r"|(?:finished|ended|concluded|wrapped up)(?= (?:in|on) (?:\w+\.?,? ){0,2}\d{4})"
         + r"|(?<=is )over(?=[,.;]|$)",
         Meaning((DONE, STOPPED), (WITHDRAWN,)),

@@ -33,7 +33,7 @@ Trait = Literal[
 
 _BLIND = r"(?:blind(?:ed|ing)?|mask(?:ed|ing))"
 _STUDY = r"(?=,?(?: [\w\-/]+,?){0,5}? (?:trial|study|design|comparison|RCT|cohort|analysis)\b)"
-_KNEW = r"knew (?:which|what|who|their|the (?:treatment|assign|alloc))"
+_KNEW = r"(?:knew|knows|(?<!not )(?<!n't )know|(?<!not )told) (?:which|what|who|their|the)"
 _NOT_A_STAGE = r"(?! (?:extension|run-in|lead-in|phase(?! [1-4I])|period|follow-up|rescue))"
 # A hyphen stands for a space too. Each row is a trait, whether the words affirm it, and the words.
 # Earlier rows take their words from later ones.
@@ -43,15 +43,21 @@ _PHRASES: list[tuple[Trait, bool, str]] = [
     ("assessor-blind", True, rf"assessors? (?:was|were) {_BLIND}"),
     ("single-blind", True, rf"single-{_BLIND}{_NOT_A_STAGE}|masking(?::| is| was) single"),
     ("double-blind", True, rf"double-(?:{_BLIND}|dummy)|masking(?::| is| was) double"),
-    ("double-blind", True, rf"neither (?:\w+ ){{1,3}}nor (?:\w+ ){{1,3}}{_KNEW}"),
+    ("double-blind", True, rf"neither (?:\w+ ){{1,3}}nor (?:[\w\-]+ ){{1,6}}{_KNEW}"),
     ("triple-blind", True, rf"triple-{_BLIND}|masking(?::| is| was) triple"),
     ("quadruple-blind", True, rf"quadruple-{_BLIND}|masking(?::| is| was) quadruple"),
     ("blinded", False, rf"open-label(?:l?ed)?{_NOT_A_STAGE}|un(?:blinded|masked)(?! early| after)"),
     ("blinded", False, rf"{_BLIND}(?::| is| was) none|(?:no one|nobody) (?:was|is) {_BLIND}"),
-    ("blinded", False, rf"(?:everyone|(?:\w+ and (?:their )?\w+)(?: both| all)?) {_KNEW}"),
+    ("blinded", True, rf"(?:no one|nobody) (?:\w+ ){{0,3}}{_KNEW}"),
+    ("blinded", True, r"(?:were not told|did not know|didn't know) (?:which|what|whether)"),
+    ("blinded", False, rf"{_KNEW}(?=[^,;.]*(?:treat|drug|arm|group|tak|giv|g[eo]t|receiv))"),
     ("blinded", True, r"(?:blinded|masked|blinding|masking)(?!:| independent| central| review)"),
     ("randomized", True, r"(?<!after )(?<!from )(?<!of )(?<!at )randomi[sz](?:ed|es|ing|ation|e)"),
-    ("randomized", True, r"(?-i:RCT)|randomly (?:assign|allocat)\w+|at random|random allocation"),
+    (
+        "randomized",
+        True,
+        r"(?-i:RCT)|randomly (?:assign|allocat)\w+|at random|by chance(?<=ed by chance)",
+    ),
     ("randomized", False, r"(?:non|un)randomi[sz]ed"),
     ("single-arm", True, r"(?:single|one)-(?:arm(?:ed)?|group)" + _STUDY),
     ("single-arm", True, rf"single-(?:arm|group)|uncontrolled(?=,| (?:trial|study|phase)){_STUDY}"),
@@ -61,6 +67,7 @@ _PHRASES: list[tuple[Trait, bool, str]] = [
     ("parallel", True, r"parallel-(?:group|arm|design|assignment)s?|parallel(?= trial| study|,)"),
     ("factorial", True, r"factorial"),
     ("placebo-controlled", True, r"placebo-(?:and active-)?control(?:led)?"),
+    ("placebo-controlled", True, r"(?:had|has|have|includes?|included) a placebo (?:arm|group)"),
     ("placebo-controlled", False, r"(?:no|without (?:a|any)) placebo"),
     ("sham-controlled", True, r"sham-control(?:led)?"),
     ("active-controlled", True, r"active-(?:comparator-)?controlled|active-comparator"),
