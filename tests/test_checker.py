@@ -85,10 +85,13 @@ def test_what_is_said_of_both_trials_must_hold_for_each(verdicts):
     assert_each(verdicts, "unsupported", [*texts, f"{VELA} and {BORVA} are recruiting."])
 
 
-def test_a_header_that_sizes_an_arm_is_checked(verdicts):
+def test_an_arms_size_in_a_header_is_neither_the_enrolment_nor_passed_in_silence(checker):
     table = VELA + ":\n\n| Event | Placebo (n={}) |\n|-|-|\n| Hypotension | 72 |"
-    assert verdicts(table.format("1,198"))[1:] == ["supported", "supported"]
-    assert verdicts(table.format("1,202"))[1] == "unsupported"
+    _, right, row = checker.check(table.format("1,198")).sentences
+    _, wrong, _ = checker.check(table.format("2,400")).sentences
+    assert right.finding.verdict != "unsupported"
+    assert row.finding.verdict == "supported"
+    assert wrong.needs_mark or wrong.finding.verdict == "unsupported"
 
 
 def test_either_a_trial_or_its_paper_may_back_a_figure(verdicts):
@@ -196,6 +199,12 @@ def test_numbering_the_cited_trials_is_no_claim(verdicts):
     assert verdicts(f"These two trials are both phase 3 {VELA}{BORVA}.", COUNTED) == ["supported"]
 
 
+def test_a_count_among_the_cited_trials_is_not_held_to_the_whole_search(verdicts):
+    cited = f"{VELA} {BORVA} [NCT99000002]"
+    texts = [f"See {cited}. {s} are recruiting." for s in ("2 of the 3 trials", "Of 3 trials, 2")]
+    assert_each(verdicts, "unchecked", texts, COUNTED)
+
+
 def test_what_code_printed_is_labelled_and_never_overrides_a_record(checker):
     text = f"The trials last 31.5 months on average.\n\nThe primary HR was 0.65 {VELA}."
     computed, refuted = checker.check(text, Evidence(computed=["31.48\n0.65"])).sentences
@@ -223,7 +232,7 @@ def test_no_spelling_hides_a_figure(verdicts):
 
 
 def test_a_quantity_that_cannot_be_read_keeps_its_sentence_from_passing(verdicts):
-    quantities = ["⅔", "two-thirds", "dozens", "x0.65", "n300"]
+    quantities = ["⅔", "more than half of them", "dozens", "x0.65", "n300"]
     texts = [f"It is a phase 3 trial, and {q} liked it {VELA}." for q in quantities]
     assert_each(verdicts, "unchecked", texts)
 

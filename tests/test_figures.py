@@ -34,6 +34,7 @@ def read(text):
         ("1.2 million people", [(1_200_000, "value")]),
         ("phase 3, 300 patients", [(300, "value")]),
         ("in the placebo group 12 died", [(12, "value")]),
+        ("9 are phase 3 and 4 are phase 2", [(9, "value"), (4, "value")]),
         ("the first 100 patients", [(100, "value")]),
         ("type 2 and 45% of the rest", [(45, "value")]),
     ],
@@ -59,6 +60,8 @@ def test_a_pair_shares_its_unit():
     ("text", "fair", "unfair"),
     [
         ("0.79", 0.794, 0.796),
+        ("about three-quarters of them", 74.1, 60),
+        ("one in three patients", 33.1, 25),
         ("about 6,000", 5988, 5600),
         ("nearly 3,900", 3872, 3950),
         ("more than 17,500", 17604, 17400),

@@ -22,10 +22,11 @@ __all__ = ["Checked", "Checker", "Evidence", "Report", "TooLongError"]
 
 MAX_CHARACTERS = 40_000
 MAX_STATEMENTS = 2_000
+MAX_NUMBERS = 2_000
 MAX_RECORDS = 200
 # A sentence past either of these is left unchecked.
 MAX_SENTENCE = 2_000
-MAX_NUMBERS = 60
+MAX_SENTENCE_NUMBERS = 60
 # A sentence with no citation could mean any record around it. Past a few, a match is chance.
 MOST_LEANED_ON = 6
 
@@ -44,6 +45,7 @@ class Checker:
 
     def check(self, markdown: str, evidence: Evidence | None = None) -> Report:
         _refuse_past(MAX_CHARACTERS, len(markdown), "characters")
+        _refuse_past(MAX_NUMBERS, len(_NUMBER.findall(markdown)), "numbers")
         evidence = evidence or Evidence()
         statements = statements_of(markdown, evidence)
         _refuse_past(MAX_STATEMENTS, sum(map(len, statements.values())), "sentences and cells")
@@ -70,8 +72,8 @@ class _Check:
     def rulings(self, statement: Statement) -> list[Ruling]:
         if len(statement.text) > MAX_SENTENCE:
             return [Ruling("unchecked", f"It is longer than {MAX_SENTENCE:,} characters.")]
-        if len(_NUMBER.findall(uncited(statement.text))) > MAX_NUMBERS:
-            return [Ruling("unchecked", f"It has more than {MAX_NUMBERS} numbers.")]
+        if len(_NUMBER.findall(uncited(statement.text))) > MAX_SENTENCE_NUMBERS:
+            return [Ruling("unchecked", f"It has more than {MAX_SENTENCE_NUMBERS} numbers.")]
         if unknown := self._unknown_ids(statement):
             return unknown
         failures = [self._fetched.failures[i] for i in statement.ids if i in self._fetched.failures]

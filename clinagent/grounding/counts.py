@@ -27,9 +27,7 @@ _SELECTION_BEFORE = re.compile(
     r"\b(?:here are|show(?:ing|n)?|first|latest|read|saw)(?: the)? $", re.I
 )
 _SELECTION_AFTER = re.compile(r" (?:most \w+|\w{3,}est|shown|listed|below|above|examples?)\b")
-_FINDING = re.compile(
-    r"\b(?:found|there (?:are|were)|match\w*|lists|returned|of(?: the)? \d)", re.I
-)
+_FINDING = re.compile(r"\b(?:found|there (?:are|were)|match\w*|lists|returned)\b", re.I)
 _JOINT = re.compile(r"[;,:](?= )|\b(?:and|but|while|whereas|versus|vs|followed by|of which)\b")
 # Words that do not narrow down what is being counted.
 _NEUTRAL = stems(
@@ -80,23 +78,20 @@ class Counts:
     ) -> dict[Figure, Ruling | None]:
         """A ruling on each figure, or None where it only numbers the records that are `listed`."""
         rulings: dict[Figure, Ruling | None] = {}
-        phrases = self._phrases(clause.text, figures)
-        for figure, phrase in phrases.items():
+        for figure, phrase in self._phrases(clause.text, figures).items():
             ruling = self._statistic(figure, phrase, clause) or self._tally(figure, phrase, clause)
-            is_total = ruling.verdict == "unsupported" and _FINDING.search(phrase.text)
-            is_exempt = _is_selection(figure, clause.text) or (
-                figure.value in listed and counts_records(figure, clause.text) and not is_total
-            )
-            rulings[figure] = None if is_exempt and ruling.verdict != "supported" else ruling
-        sound = [
-            f.value for f, r in rulings.items() if r and r.verdict == "supported" and not f.unit
-        ]
-        for figure, ruled in rulings.items():
-            is_open = figure.unit == "%" and ruled and ruled.verdict == "unchecked"
-            for part, whole in permutations(sound[:8] if is_open else [], 2):
-                if part < whole and figure.equals(100 * part / whole):
-                    rulings[figure] = _supported(f"{part:,.0f} of {whole:,.0f} is {figure.text}%")
-        return rulings
+            is_a_total = ruling.verdict == "unsupported" and _FINDING.search(phrase.text)
+            is_listed = figure.value in listed and counts_records(figure, clause.text)
+            if _is_selection(figure, clause.text) or (is_listed and not is_a_total):
+                rulings[figure] = ruling if ruling.verdict == "supported" else None
+            elif None in rulings.values() and figure.role == "value" and not is_a_total:
+                # "Of these three trials, two are recruiting" is not about the whole search.
+                rulings[figure] = ruling if ruling.verdict == "supported" else _untied(figure)
+            else:
+                rulings[figure] = ruling
+            if figure.of in rulings and figure.of and rulings[figure] is None:
+                rulings[figure.of] = _untied(figure.of)
+        return rulings | _shares_of_counts(rulings)
 
     def _phrases(self, text: str, figures: list[Figure]) -> dict[Figure, _Phrase]:
         traits = find_traits(text, self._tallies)
@@ -157,7 +152,7 @@ class Counts:
             is_loose = figure.hedge in ("more than", "less than")
             if not is_loose and (not phrase.other_words or (is_too_many and is_same_set)):
                 return _unsupported(figure, _told(fitting[0]))
-        return Ruling("unchecked", f'Nothing that was counted could be tied to "{figure.text}".')
+        return _untied(figure)
 
     def _fitting(self, figure: Figure, phrase: _Phrase, clause: Clause) -> list[Tally]:
         """The tallies that the phrase describes best, the latest first."""
@@ -170,11 +165,9 @@ class Counts:
             is_of_papers = bool(re.search(_PAPERS, phrase.text, re.I))
         tallies = [t for t in reversed(self._tallies) if (t.noun == "paper") == bool(is_of_papers)]
         if _is_whole(figure, clause):
-            return (
-                sorted(tallies, key=lambda t: bool(t.bucket))
-                if figure.role == "denominator"
-                else [t for t in tallies if not t.bucket]
-            )
+            return [t for t in tallies if not t.bucket] + [
+                t for t in tallies if t.bucket in phrase.traits
+            ]
         fitting = [
             tally
             for tally in [*tallies, *_sums(tallies, phrase.traits)]
@@ -226,6 +219,23 @@ def _sums(tallies: list[Tally], traits: frozenset[str]) -> list[Tally]:
         return []
     value, filters = sum(tally.value for tally in parts), first.filters.union(named)
     return [Tally(label, value, first.noun, filters, first.bucket, first.heading, first.total)]
+
+
+def _shares_of_counts(rulings: dict[Figure, Ruling | None]) -> dict[Figure, Ruling]:
+    """Percentages that follow from two sound counts in the same clause."""
+    verdicts = {figure: ruling.verdict for figure, ruling in rulings.items() if ruling}
+    sound = [f.value for f, verdict in verdicts.items() if verdict == "supported" and not f.unit]
+    return {
+        figure: _supported(f"{part:,.0f} of {whole:,.0f} is {100 * part / whole:.1f}%")
+        for figure, verdict in verdicts.items()
+        if figure.unit == "%" and verdict == "unchecked"
+        for part, whole in permutations(sound, 2)
+        if part < whole and figure.equals(100 * part / whole)
+    }
+
+
+def _untied(figure: Figure) -> Ruling:
+    return Ruling("unchecked", f'Nothing that was counted could be tied to "{figure.text}".')
 
 
 def _told(count: Tally | Statistic) -> str:

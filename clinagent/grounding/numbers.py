@@ -8,6 +8,7 @@ from text_to_num import text2num
 
 from clinagent.grounding.dates import find_dates
 from clinagent.grounding.figure import Figure, Hedge
+from clinagent.grounding.fractions import FRACTION, read_fraction
 from clinagent.grounding.names import is_in_a_name
 from clinagent.grounding.roles import REACH, with_role
 from clinagent.grounding.units import unit_after
@@ -30,6 +31,7 @@ _START = r"(?:(?<![\w.])|(?<=\b(?-i:HR|OR|RR|CI|vs))|(?<=\bvs\.)|(?<=\bp)(?=0?\.
 _NUMBER = re.compile(
     rf"{_START}(?P<digits>{_DIGITS})"
     r"(?: ?(?P<scale>million|thousand|(?<! )k)\b|(?:e| ?[x×] ?10\^?)(?P<power>-\d\d?)\b)?"
+    rf"|\b(?P<fraction>{FRACTION})"
     rf"|\b(?P<words>{_WORDS})\b",
     re.IGNORECASE,
 )
@@ -68,7 +70,9 @@ def find_figures(sentence: str) -> list[Figure]:
     for match in _NUMBER.finditer(text):
         if match.start() >= taken and (figure := _read(match, text)):
             unit, taken = unit_after(text, figure.end)
-            figure = replace(figure, unit=unit, text=sentence[figure.start : figure.end])
+            figure = replace(
+                figure, unit=figure.unit or unit, text=sentence[figure.start : figure.end]
+            )
             figures.append(with_role(figure, figures, text))
     return _with_shared_units(figures, text)
 
@@ -81,6 +85,8 @@ def plain_digits(text: str) -> str:
 def _read(match: re.Match[str], text: str) -> Figure | None:
     start, end = match.span()
     before, after = text[max(0, start - REACH) : start], text[end : end + REACH]
+    if match["fraction"]:
+        return read_fraction(match[0], start, _hedge(before))
     if is_in_a_name(match[0], before, after):
         return None
     amount = _from_words(match["words"], after) if match["words"] else _from_digits(match)
@@ -89,9 +95,12 @@ def _read(match: re.Match[str], text: str) -> Figure | None:
     value, step = amount
     if _MINUS.search(before):
         value, start, before = -value, start - 1, before[:-1]
+    return Figure(text[start:end], start, end, value, step, hedge=_hedge(before))
+
+
+def _hedge(before: str) -> Hedge:
     lead = before.rstrip(" +")[-24:]
-    hedges = (hedge for hedge, words in _HEDGES.items() if words.search(lead))
-    return Figure(text[start:end], start, end, value, step, hedge=next(hedges, ""))
+    return next((hedge for hedge, words in _HEDGES.items() if words.search(lead)), "")
 
 
 def _from_words(words: str, after: str) -> tuple[float, float] | None:

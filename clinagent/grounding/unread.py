@@ -23,7 +23,7 @@ _QUANTITY = re.compile(
     ),
     re.IGNORECASE,
 )
-_VERSIONED = re.compile(r"(?:\b(?:RECIST|CTCAE|version|v) ?|\bPM)$", re.IGNORECASE)
+_VERSIONED = re.compile(r"(?:\b(?:RECIST|CTCAE|version|v) ?|\bPM|m\^)$", re.IGNORECASE)
 
 
 def unread(clause: Clause) -> list[tuple[int, int]]:
