@@ -35,10 +35,10 @@ _SPELLINGS = {
     "second": r"seconds?\b|secs?\b",
     "minute": r"minutes?\b|mins?\b",
     "hour": r"hours?\b|h\b|(?-i:hrs?)\b",
-    "day": r"days?\b",
+    "day": r"days?\b|(?-i:d)\b",
     "week": r"weeks?\b|wks?\b",
     "month": r"months?\b|mos?\b",
-    "year": r"years?\b|yrs?\b",
+    "year": r"years?\b|yrs?\b|(?-i:y)\b",
 }
 _UNITS = list(_SPELLINGS)
 _UNIT = re.compile(

@@ -32,7 +32,7 @@ def derivations(claim: Mention, facts: list[Mention]) -> Iterator[list[Mention]]
     if figure.unit == "%" and is_change:
         yield list(_relative_changes(facts))
     if is_change:
-        yield list(_differences(stated))
+        yield [gap for gap in _differences(stated) if figure.unit or claim.own & gap.own]
     if kind_of(claim)[2]:
         yield list(_sums(claim, stated))
 
@@ -111,7 +111,9 @@ def _sums(claim: Mention, stated: list[Mention]) -> Iterator[Mention]:
         named = [
             bool(claim.groups & m.groups - members[i - 1].groups) for i, m in enumerate(members)
         ]
-        is_counted = any(m.counted & claim.counted or m.groups for m in members)
+        is_counted = any(m.counted & claim.counted for m in members) or (
+            claim.counted <= {term("patient")} and all(m.groups for m in members)
+        )
         if is_counted and (sum(named) != 1 or claim.sentence.comparators):
             total = sum(member.figure.value for member in members)
             working = " plus ".join(member.figure.text for member in members)

@@ -21,7 +21,8 @@ _NOT = r"(?:\b(?:not|no|neither|nor|without|failed to|short of|missed)|n['’]t)
 _NO_EFFECT = re.compile(
     rf"{_NOT}(?: [\w\-]+){{0,3}}? (?:significan\w+|differ\w*|effects?|associat\w+|benefit|affect\w*"
     rf"|correlat\w+|related|change[ds]?|{_EFFECT})\b"
-    r"|\b(?:non-?|in)significant\w*|\b(?:similar|comparable|unchanged|unaffected)\b",
+    r"|\b(?:non-?|in)significant\w*|\bsimilar\b(?! to (?:prev|earlier|other))"
+    r"|\b(?:comparable|unchanged|unaffected)\b",
     re.IGNORECASE,
 )
 _SIGNIFICANT = re.compile(
@@ -34,6 +35,7 @@ _DIRECTION = re.compile(
 )
 # These as often describe who took part: "reduced ejection fraction", "elevated LDL".
 _MODIFIERS = {"reduced", "elevated", "more", "less", "greater", "extended"}
+_TIME_TO = re.compile(r"surviv|time to|-free|\blived?\b|\b(?:OS|[PDRE]FS)\b", re.IGNORECASE)
 _AIM = re.compile(r"\b(?:whether|aim\w*|hypothes\w+|sought|may|might|could|unknown|unclear)\b|^To ")
 
 
@@ -121,7 +123,7 @@ def _findings(said: Statement, paper: Paper) -> list[Statement]:
     def worth(words: frozenset[str]) -> float:
         return sum(map(paper.rarity, words))
 
-    wanted = said.terms & paper.vocabulary.known | {t for t in said.terms if t[0] in "#@$"}
+    wanted = said.terms & paper.vocabulary.known | {t for t in said.terms if t[0] in "#@$="}
     outcome = wanted - said.sentence.groups(wanted)
     scored = [
         (worth(wanted & finding.terms), finding)
@@ -184,6 +186,9 @@ def _direction(statement: Statement) -> tuple[str, int] | None:
 def _same_way(said: Statement, finding: Statement) -> bool | None:
     claimed, found = _direction(said), _direction(finding)
     if not claimed or not found or claimed[0] != found[0] or finding.search(_NO_EFFECT):
+        return None
+    # A longer time to an event is a lower risk of it.
+    if bool(said.search(_TIME_TO)) != bool(finding.search(_TIME_TO)):
         return None
     (subject, other), (its_subject, its_other) = said.sides, finding.sides
     is_turned = bool(subject & its_other), bool(other & its_subject)

@@ -9,6 +9,7 @@ from clinagent.grounding.abstract.derived import derivations
 from clinagent.grounding.abstract.mentions import Mention
 from clinagent.grounding.abstract.paper import Paper
 from clinagent.grounding.abstract.series import kind_of
+from clinagent.grounding.abstract.terms import term
 from clinagent.grounding.abstract.values import has_other_unit, has_value, is_comparable, way
 
 _QUOTE = 260
@@ -120,7 +121,10 @@ def _estimate(claim: Mention, paper: Paper) -> Ruling:
         for worked in derivations(claim, paper.facts):
             other = _best(claim, [fact for fact in worked if is_comparable(claim, fact)], paper)
             # A whole number that stands for something else is likelier a slip than a sum.
-            if other and (not best or (other.verdict == "supported" and claim.figure.step < 1)):
+            is_slip = claim.figure.step >= 1 and any(
+                f.figure.value == claim.figure.value for f in stated
+            )
+            if other and (not best or (other.verdict == "supported" and not is_slip)):
                 best = other
     return best or _missing(claim, stated, paper)
 
@@ -147,11 +151,13 @@ def _contest(claim: Mention, fact: Mention, rivals: list[Mention], paper: Paper)
         if not _could_be_meant(rival, fact, claim):
             continue
         against, in_favor = fit.lead(claim, rival, fact, paper)
-        needed = 0.5 if rival.sentence is fact.sentence else 0.8
+        needed = 0.5 if fit.are_twins(rival, fact) else 0.8
         if against >= needed + 3 * in_favor:
             lead_in = f"{claim.figure.text} is the figure for something else. "
             return _ruling(claim, "unsupported", rival, lead_in)
-        doubt = doubt or against >= 0.45 + in_favor
+        # A study's size is often given with words for its subject, which any rival may have.
+        is_size = term("patient") in claim.counted and term("included") in fact.own
+        doubt = doubt or against >= (1.2 if is_size else 0.45) + in_favor
     if doubt:
         return _ruling(claim, "unchecked", fact, "It is unclear that this is the same thing. ")
     return _ruling(claim, "supported", fact)
@@ -162,6 +168,9 @@ def _could_be_meant(rival: Mention, fact: Mention, claim: Mention) -> bool:
         return False
     if rival.sentence is fact.sentence:
         return rival.figure.start != fact.figure.start
+    # The claim may have given the rival its due in another of its figures.
+    if any(figure.value == rival.figure.value for figure in claim.sentence.figures):
+        return fit.are_twins(rival, fact)
     return not claim.counted or bool(claim.counted & rival.counted)
 
 

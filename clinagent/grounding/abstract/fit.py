@@ -1,12 +1,15 @@
 """Whether a claim's words fit one fact clearly better than another."""
 
+from itertools import permutations
+
 from clinagent.grounding.abstract.mentions import IMPLIED, LOOSE, OWN, Mention, measured
 from clinagent.grounding.abstract.paper import Paper
 from clinagent.grounding.abstract.sentence import axis
-from clinagent.grounding.abstract.tables import EXCLUSIVE
+from clinagent.grounding.abstract.tables import EXCLUSIVE, FAMILIES
 from clinagent.grounding.abstract.terms import VAGUE, term
 
 _EXCLUSIVE = [(term(a), term(b)) for pair in EXCLUSIVE for a, b in (pair, pair[::-1])]
+_EXCLUSIVE += [(f"={a}", f"={b}") for family in FAMILIES for a, b in permutations(family, 2)]
 _DEATH, _SURVIVAL = term("death"), term("survival")
 # A word that a claim takes over from another part of its sentence still counts for something.
 _CLAIMED = {LOOSE: 0.1, IMPLIED: 0.3}
@@ -18,19 +21,37 @@ def score(claim: Mention, fact: Mention, paper: Paper) -> float:
 
 def lead(claim: Mention, rival: Mention, fact: Mention, paper: Paper) -> tuple[float, float]:
     """The evidence that the claim is about the rival, and that it is about the fact."""
-    together = rival.sentence is fact.sentence
+    together = are_twins(rival, fact) or is_other_group(claim, fact)
     for_rival = for_fact = 0.0
     for word in claim.weights:
         most = max(claim.weights[word], OWN)
         gap = min(rival.weights.get(word, 0), most) - min(fact.weights.get(word, 0), most)
+        if claim.is_unplaced and word in claim.groups:
+            continue
         if not gap or (together and claim.weights[word] < OWN):
             continue
         worth = _worth(claim, word, None if together else paper)
         if together and axis(word, claim.sentence.vocabulary):
             worth *= 2
+        # What opens a sentence may be meant for its later figures too.
+        if rival.weights.get(word) == IMPLIED and rival.figure.start > fact.figure.start:
+            worth /= 2
         for_rival += worth * max(gap, 0)
         for_fact += worth * max(-gap, 0)
     return for_rival, for_fact
+
+
+def are_twins(one: Mention, other: Mention) -> bool:
+    """They share a sentence or most of their words, so any word that differs is telling."""
+    shared = one.own & other.own
+    is_alike = len(shared - VAGUE) >= 2 and 2 * len(shared) >= len(one.own | other.own)
+    return is_alike or one.sentence is other.sentence
+
+
+def is_other_group(claim: Mention, fact: Mention) -> bool:
+    """Each names a group, and the fact's sentence has nothing of the claim's."""
+    said, stated = ({t for t in m.groups if t[0] not in "#$"} for m in (claim, fact))
+    return bool(said and stated) and said.isdisjoint(fact.weights)
 
 
 def is_about_another_thing(claim: Mention, fact: Mention) -> bool:
@@ -53,7 +74,7 @@ def is_unrelated(claim: Mention, fact: Mention, paper: Paper) -> bool:
         return False
     said, stated = (measured(m.sentence, m.own) - paper.topic for m in (claim, fact))
     # A paraphrase of a count or a p-value often has none of the paper's words.
-    if claim.figure.role == "p" or not claim.figure.unit and claim.figure.role == "value":
+    if claim.figure.role == "p" or (claim.figure.role == "value" and not claim.figure.unit):
         said &= paper.vocabulary.known
     shared = measured(claim.sentence, frozenset(claim.weights.keys() & fact.weights.keys()))
     return bool(said and stated) and not shared
@@ -72,6 +93,6 @@ def _comparator(mention: Mention) -> frozenset[str]:
 
 def _worth(claim: Mention, word: str, paper: Paper | None) -> float:
     weight = _CLAIMED.get(claim.weights[word], claim.weights[word])
-    if word in VAGUE:
+    if word in VAGUE and word != term("included"):
         return weight * 0.35
     return weight * paper.rarity(word) if paper and word != _DEATH else weight

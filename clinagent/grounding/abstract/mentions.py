@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from clinagent.grounding.abstract.sentence import Sentence, Span, axis
-from clinagent.grounding.abstract.terms import VAGUE, term
+from clinagent.grounding.abstract.terms import FILLER, VAGUE, WORD, term
 from clinagent.grounding.figure import Figure
 
 COUNTED, OWN, IMPLIED, LOOSE = 1.5, 1.0, 0.45, 0.25
@@ -18,15 +18,26 @@ Weights = dict[str, float]
 _VERSUS = r"\b(?:vs?\b\.?|versus|compared (?:with|to)|against|than)"
 _JUST_BEFORE = r"(?= (?:(?:in|by|only|just|about|an?|of) )*[+<>]?$)"
 # The surest joint first.
-_CLAUSE_JOINTS = [r";", r"\b(?:whereas|while|but|although)\b", r", and\b", r"\band\b", r","]
+_CLAUSE_JOINTS = [
+    r";",
+    r"\b(?:whereas|while|but|although)\b",
+    r", and\b",
+    r"\band\b",
+    r",",
+    r"\bor\b",
+    r": ",
+]
 _JOINTS = [
     *_CLAUSE_JOINTS[:2],
     rf"(?:{_VERSUS}|\band|\bor|\bto){_JUST_BEFORE}",
     r", and\b",
     r"\b(?:vs?\b\.?|versus|compared (?:with|to))",
     *_CLAUSE_JOINTS[3:],
+    r"\b(?:with|including) $",
 ]
 _VERB = re.compile(r"\b(?:had|were|was|experienced|developed|achieved|reported|died|showed)\b")
+_PARALLEL = re.compile(rf",? ?(?:as )?(?:{_VERSUS}|and|or|to|but)")
+_OWN_CLAUSE = re.compile(rf"{_VERB.pattern}|\wed\b|;|\bwh(?:ereas|ile)\b")
 _GROUP_SIZE = re.compile(r"\b[nN] ?= ?$")
 _NOUN = re.compile(
     r"(?: ?[(\[][^()\[\]]*[)\]])?"
@@ -90,7 +101,7 @@ def _read(sentence: Sentence, span: Span, outer: Weights) -> list[Mention]:
 
     def terms(start: int, end: int) -> frozenset[str]:
         edges = [start]
-        for skipped in sorted(brackets + sentence.comparators):
+        for skipped in sorted(brackets + sentence.asides):
             if skipped[0] < end and skipped[1] > start:
                 edges += [max(skipped[0], edges[-1]), max(skipped[1], edges[-1])]
         edges.append(end)
@@ -100,7 +111,7 @@ def _read(sentence: Sentence, span: Span, outer: Weights) -> list[Mention]:
     cuts = [_joint(sentence, a[1], b[0], b in brackets) for a, b in pairwise(anchors)]
     parts = list(pairwise([span[0], *(cut for cut in cuts if cut is not None), span[1]]))
     mentions: list[Mention] = []
-    lead = tail = implied = frozenset[str]()
+    lead = tail = stem = implied = frozenset[str]()
     for start, end in parts:
         first = next((a for a, _ in anchors if start <= a < end), end)
         before, after = terms(start, first), terms(first, end)
@@ -113,7 +124,12 @@ def _read(sentence: Sentence, span: Span, outer: Weights) -> list[Mention]:
             weights[word] = max(weights.get(word, 0), IMPLIED)
         unsaid = frozenset(word for word in lead if axis(word, sentence.vocabulary))
         if not measured(sentence, before):
-            unsaid = lead if measured(sentence, after) else lead | measured(sentence, tail)
+            is_echo = _PARALLEL.match(sentence.text, start) and not measured(sentence, after)
+            unsaid = lead | measured(sentence, tail) if is_echo else lead
+        elif start > span[0] and not _OWN_CLAUSE.search(sentence.text, start, first):
+            unsaid = stem | {word for word in unsaid if word not in sentence.vocabulary.groups}
+        else:
+            stem = terms(start, _last_phrase(sentence, start, first))
         for tier in (ending, unsaid, before, after):
             weights = _owning(sentence, weights, tier)
         lead, tail = before | {word for word in unsaid if weights[word] >= OWN}, after
@@ -129,6 +145,12 @@ def _read(sentence: Sentence, span: Span, outer: Weights) -> list[Mention]:
 def measured(sentence: Sentence, terms: frozenset[str]) -> frozenset[str]:
     """The terms that say what was measured, rather than in whom or when."""
     return frozenset(word for word in terms - VAGUE if not axis(word, sentence.vocabulary))
+
+
+def _last_phrase(sentence: Sentence, start: int, end: int) -> int:
+    """Where the phrase begins that the next item of a list would stand in for."""
+    breaks = [m.start() for m in WORD.finditer(sentence.text, start, end) if m[0] in FILLER]
+    return next((at for at in breaks[::-1] if measured(sentence, sentence.terms(at, end))), start)
 
 
 def _owning(sentence: Sentence, weights: Weights, terms: frozenset[str]) -> Weights:
@@ -147,7 +169,7 @@ def _joint(sentence: Sentence, start: int, end: int, before_bracket: bool) -> in
             gap = " " * passed + gap[passed:]
     for left, right in _brackets(gap, (0, len(gap))):
         gap = gap[:left] + " " * (right - left) + gap[right:]
-    for joint in _CLAUSE_JOINTS if before_bracket else _JOINTS:
+    for joint in [rf"^[ ,]*{_VERSUS}", *_CLAUSE_JOINTS] if before_bracket else _JOINTS:
         if match := re.search(joint, gap):
             return start + match.start()
     return None

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise
 
 from clinagent.grounding.abstract.tables import DAYS_IN, DOSE_UNITS
 from clinagent.grounding.abstract.terms import Vocabulary
@@ -19,18 +18,23 @@ _UPWARDS = re.compile(r"\+|(?: years?)?(?: of age| old)? (?:or|and) (?:older|ove
 _DOWNWARDS = re.compile(r"(?: years?)?(?: of age| old)? (?:or|and) (?:younger|under|below|less)")
 _BAND = re.compile(r"[<>≤≥] ?\d+ years|\d+[-–]\d+ years")
 _COMPARATOR = re.compile(
-    r"\b(?:than|compared (?:with|to)|in comparison (?:with|to)|relative to|versus|vs?(?=\.? )\.?"
-    r"|against|(?:superior|inferior) to)"
+    r"\b(?:than(?! \d)|compared (?:with|to)|in comparison (?:with|to)|relative to|versus"
+    r"|vs?(?=\.? )\.?|against|(?:superior|inferior|difference) to)"
     r"(?: (?:that|those|did|patients|in|with|for|among|on|after|at|the)\b)*+"
     r"(?P<name>(?: (?!(?:was|were|had|and|but|at|after|by|when|in|for|among)\b)"
     r"[^\s,;:()\[\]]+){1,6})",
     re.IGNORECASE,
 )
+_RANGE = re.compile(r"(?:\brange|\bIQR)\]?[ ,:=]*$")
+_DASH = re.compile(r"%? ?(?:[-–]|to) ?")
+_DENIED = re.compile(r"\b(?:but not|except)\b[^;(\[]*$")
+_OWN_FIGURE = re.compile(r" ?[(\[](?![^)\]]*\b(?:vs?|versus)\b)(?:n ?= ?)?[-+]?\d")
 _SPREAD = re.compile(r"(?:±|\+/-|\bS[DE]M?[ ,:=]*) ?$")
 _UNIT_BEHIND_SPREAD = re.compile(r" ?(?:±|\+/-) ?[\d.]+")
 # "1-, 3- and 5-year", "at 1, 3 and 5 years"
 _TIMES = re.compile(
-    rf"(?:\b(?:at|after) |(?<![\d.])(?=\d+-(?:,| and)))(?:\d+-?(?:,|,? and) )+\d+[ \-]({'|'.join(DAYS_IN)})"
+    r"(?:\b(?:at|after) |(?<![\d.])(?=\d+-(?:,| and)))"
+    rf"(?:\d+-?(?:,|,? and) )+\d+[ \-]({'|'.join(DAYS_IN)})"
 )
 _COURSE = re.compile(r"\b(from) (?:an? \w+ of )?-?\d[^;]{0,70}? (to) -?\d")
 
@@ -45,7 +49,9 @@ class Sentence:
         self.written = text
         self.text = plain_digits(text)
         self.vocabulary = vocabulary
-        self.figures = [self._recast(f, last) for last, f in pairwise([None, *figures]) if f]
+        self.figures: list[Figure] = []
+        for figure in figures:
+            self.figures.append(self._recast(figure))
         self.labels = {f.start: label for f in self.figures if (label := self._label(f))}
         """Figures that pick out a time, a dose or an age band act as words too."""
         wordy = self.text
@@ -61,6 +67,11 @@ class Sentence:
             span for m in _COMPARATOR.finditer(self.text) if (span := self._name(m))
         ]
         """What something is compared with, where no figure is given for it."""
+        self.asides = self.comparators + [
+            match.span()
+            for match in _DENIED.finditer(self.text)
+            if not any(f.start > match.start() for f in figures)
+        ]
 
     def terms(self, start: int, end: int) -> frozenset[str]:
         return frozenset(term for position, term in self._terms if start <= position < end)
@@ -76,10 +87,21 @@ class Sentence:
         for figure in self.figures:
             if start <= figure.start < end and figure.start not in self.labels:
                 return None
-        return start, end
+        is_second = any(figure.start < start for figure in self.figures)
+        return None if is_second and _OWN_FIGURE.match(self.text, end) else (start, end)
 
-    def _recast(self, figure: Figure, last: Figure | None) -> Figure:
-        """The figure in a role that only abstracts give it: spread, listed time, age band."""
+    def _recast(self, figure: Figure) -> Figure:
+        """The figure in a role that abstracts give it: range, spread, listed time, age band."""
+        last = self.figures[-1] if self.figures else None
+        if (
+            last
+            and not figure.of
+            and not last.of
+            and _RANGE.search(self.text, last.end, figure.start)
+        ):
+            return replace(figure, role="lower", of=last)
+        if last and last.role == "lower" and _DASH.fullmatch(self.text, last.end, figure.start):
+            return replace(figure, role="upper", of=last.of)
         if last and _SPREAD.search(self.text, last.end, figure.start):
             return replace(figure, role="value", of=last)
         if spread := _UNIT_BEHIND_SPREAD.match(self.text, figure.end):

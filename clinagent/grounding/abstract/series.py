@@ -43,6 +43,8 @@ def read(sentence: Sentence, earlier: Names) -> tuple[list[Mention], Names]:
             earlier = named
         for series in _series(alike):
             names = _names(series, earlier)
+            if not names and series[0].groups != series[-1].groups:
+                continue
             for index, member in enumerate(series):
                 for mention in mentions:
                     if member.part == mention.part or _is_within(mention, member):
@@ -91,16 +93,24 @@ def _names(series: list[Mention], earlier: Names) -> Names:
     sentence, first, last = series[0].sentence, series[0].figure, series[-1].figure
     # The words after the last figure may describe the whole series.
     for member in series[:-1]:
-        member.weights.update({t: w for t, w in series[-1].weights.items() if w == OWN})
+        member.weights.update(dict.fromkeys(series[-1].own - series[-1].groups, OWN))
     is_versus = not re.search(r"\band\b", sentence.text[first.end : last.start])
-    listed = _listed(sentence, first.start, last.end, len(series))
-    compared = _compared(series) if len(series) == 2 else []
-    of_groups = listed if all(map(sentence.groups, listed)) else []
-    before = earlier if len(earlier) == len(series) else []
-    if "respective" in sentence.text and (not is_versus or len(series) > 2):
-        options = [listed, compared, before]
+    lists = list(_lists(sentence, first.start, last.end, len(series)))
+    of_groups = [names for names in lists if all(map(sentence.groups, names))]
+    compared = [_compared(series)] if len(series) == 2 else []
+    before = [earlier] if len(earlier) == len(series) else []
+    if series[0].groups != series[-1].groups:
+        before = []
+    elif len(series) == 2 and is_versus and (named := series[0].groups):
+        # "More common with aspirin (4% vs 2%)" leaves the other group unsaid.
+        others = [name for name in earlier if not name & named] or [frozenset({"#the other"})]
+        before.insert(0, [named, others[0]])
+    if "respective" in sentence.text and not is_versus:
+        options = lists + compared + before
+    elif re.search("respective|between", sentence.text):
+        options = compared + of_groups + before + lists
     else:
-        options = [compared, of_groups, before, listed if "between" in sentence.text else []]
+        options = compared + of_groups + before
     return next((names for names in options if all(names) and len(set(names)) > 1), [])
 
 
@@ -119,8 +129,8 @@ def _compared(series: list[Mention]) -> Names:
     return [first | (second & series[0].own), second]
 
 
-def _listed(sentence: Sentence, start: int, end: int, count: int) -> Names:
-    """The nearest list of so many things, preferring one between the series and "respectively"."""
+def _lists(sentence: Sentence, start: int, end: int, count: int) -> Iterator[Names]:
+    """Lists of so many things: those between the series and "respectively", then the nearest."""
     text = _BRACKET.sub(lambda match: " " * len(match[0]), sentence.text)
     closing = text.find("respective", end)
     joints = [m for m in _LIST_END.finditer(text) if end <= m.start() < closing]
@@ -135,8 +145,7 @@ def _listed(sentence: Sentence, start: int, end: int, count: int) -> Names:
             items.insert(0, _item(sentence, words[::-1]))
             stop = max(begin - 1, 0)
         if all(items) and len(set(names := _distinctive(sentence, items))) == count:
-            return names
-    return []
+            yield names
 
 
 def _distinctive(sentence: Sentence, items: list[Names]) -> Names:
@@ -159,7 +168,7 @@ def _item(sentence: Sentence, words: list[re.Match[str]]) -> Names:
     for word in words[:5]:
         lower = word[0].lower()
         terms = sentence.terms(*word.span())
-        if lower in FILLER or lower in ",;:" or (lower[0].isdecimal() and not terms):
+        if not terms and (lower in FILLER or lower in ",;:" or lower[0].isdecimal()):
             if found or lower not in _SKIPPED:
                 break
         elif terms := terms - VAGUE or terms - {term("patient")}:

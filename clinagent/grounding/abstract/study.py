@@ -17,7 +17,8 @@ _NAMES_PAPER = re.compile(r" (?:[\w\-]+ ){0,3}(?:paper|article|report|review|stu
 _OPENS = re.compile(r"\b(?:from|between|since|(?:began|started|opened)(?: \w+)? (?:in|on)) $", re.I)
 _CLOSES = re.compile(r"(?:\b(?:to|until|through|and|(?:ended|closed) (?:in|on)) |\d[-–])$", re.I)
 _FUNDER = re.compile(
-    r"(?<!not )\b(?:funded|sponsored|paid for|financed) by (?:the )?([A-Z][\w&\-]+(?: [A-Z][\w&\-]+)*)"
+    r"(?<!not )\b(?:funded|sponsored|paid for|financed) by (?:the )?"
+    r"([A-Z][\w&\-]+(?: [A-Z][\w&\-]+)*)"
 )
 _FUNDED = re.compile(r"\b(?:[Ff]unded|[Ss]ponsored) by ([^;.]+)")
 _BLINDS: set[Trait] = {"single-blind", "double-blind", "triple-blind", "quadruple-blind"}

@@ -17,7 +17,7 @@ we went were what when where whereas which while who whom whose with within with
 """
 # Words that say little, since nearly any figure can be described with them.
 VAGUE = """
-achieved analysis average case change effect end endpoint event experienced frequency incidence
+achieved age analysis average case change effect end endpoint event experienced frequency incidence
 included level mean measure median number outcome
 overall patient period prevalence proportion rate risk
 score therapy time total treatment year month week day hour
@@ -41,10 +41,11 @@ baseline preoperative preoperatively pretreatment
 postoperative postoperatively
 recurrence recurred recurrent relapse
 response responded responder
-age old older elderly
+age aged old older elderly
+cost expense expenditure
 mean average averaging averaged
 adherence compliance
-survival survive alive
+survival survive alive lived
 bleeding hemorrhage bleed
 surgery surgical operation operative
 cancer carcinoma tumor malignancy
@@ -58,12 +59,28 @@ EXCLUSIVE = [
     ("systolic", "diastolic"),
     ("sensitivity", "specificity"),
     ("univariate", "multivariate"),
-    ("LDL", "HDL"),
     ("women", "men"),
 ]
 
+# Outcomes that share most of their words. Those in one family are never each other.
+FAMILIES = [
+    {
+        "overall survival": r"overall survival|(?-i:OS)",
+        "progression-free survival": r"progression[ \-]free|(?-i:PFS)",
+        "disease-free survival": r"(?:disease|recurrence|relapse|event)[ \-]free|(?-i:[DRE]FS)",
+        "specific survival": r"specific survival",
+    },
+    {
+        "total cholesterol": r"total cholesterol",
+        "LDL": r"LDL|low[ \-]density",
+        "HDL": r"HDL|high[ \-]density",
+    },
+    {"complete response": r"complete (?:response|remission)", "partial response": r"partial re\w+"},
+]
+
 MORE = r"higher|greater|larger|bigger|more|longer|commoner|stronger"
-LESS = r"lower(?! (?:GI|gastro|limb|extrem|back|resp|urin|lobe|eyelid))|smaller|less|fewer|shorter|rarer|weaker|blunted"
+_OF_THE_BODY = r"GI|gastro|limb|extrem|back|resp|urin|lobe|eyelid"
+LESS = rf"lower(?! (?:{_OF_THE_BODY}))|smaller|less|fewer|shorter|rarer|weaker|blunted"
 RISE = r"increas\w+|rais\w+|rose|ris(?:es?|en|ing)|elevat\w+|prolong\w+|extend\w*|gain\w*|boost\w*"
 FALL = r"reduc\w+|decreas\w+|lower(?:s|ed|ing)|f[ae]ll(?:en)?|drop\w*|declin\w+|cuts?|shorten\w*"
 BETTER = r"improv\w+|better|superior(?:ity)?|outperform\w*|beat"

@@ -7,13 +7,23 @@ from clinagent.grounding.abstract import tables
 from clinagent.records.synonyms import with_synonyms
 from clinagent.records.words import stem, tokens
 
-WORD = re.compile(r"(?:\b[Nn]on[ \-])?[^\W\d_][^\W_]*")
+WORD = re.compile(r"(?:\b[Nn]on[ \-])?[^\W\d_][^\W_]*(?:-\d\d?\b(?![.,]\d))?")
 FILLER = frozenset(tables.FILLER.split())
 _ENDING = re.compile(r"(?<=[a-z]{4})(?:ations?|ated?|ating|ions?|ment|ness|ing|ed|ly|al|ic|e|y)$")
 _DIRECTION = re.compile(
     "|".join([tables.MORE, tables.LESS, tables.RISE, tables.FALL, tables.BETTER, tables.WORSE])
 )
 _DEFINED = re.compile(r"[(\[]([A-Za-z][\w\-/]{1,11})(?=[)\];,])")
+_SPELLED_OUT = re.compile(r"\b([A-Z]{2,5}) \(((?:[^()]|\([^()]*\))+)\)")
+_LETTER = re.compile(r"\b(?:[A-D1-4]|I{1,3}|IV)\b")
+_LETTERED = re.compile(
+    rf"\b(?:[Gg]roups?|[Aa]rms?|[Ss]tages?) ((?:{_LETTER.pattern}(?:,? and |, )?)+)"
+)
+_OUTCOMES = {
+    name: re.compile(rf"\b(?:{words})\b", re.IGNORECASE)
+    for family in tables.FAMILIES
+    for name, words in family.items()
+}
 _NAME = r"((?:[\w\-/]+ ){0,2}[\w\-/]+)"
 _BEFORE_GROUP = re.compile(rf"{_NAME}\)?[ \-](?:groups?|arms?|treated)\b")
 _AFTER_GROUP = re.compile(
@@ -60,7 +70,14 @@ class Vocabulary:
     def locate(self, text: str) -> list[tuple[int, str]]:
         """Each term and where it stands, with abbreviations and synonyms in the paper's words."""
         words = list(WORD.finditer(text))
-        found = []
+        found = [
+            (match.start(), f"={name}")
+            for name, pattern in _OUTCOMES.items()
+            for match in pattern.finditer(text)
+        ]
+        for match in _LETTERED.finditer(text):
+            letters = _LETTER.finditer(text, *match.span(1))
+            found += [(letter.start(), f"#group {letter[0]}") for letter in letters]
         for index, word in enumerate(words):
             meant = self._expand(word[0])
             if not meant <= self.known:
@@ -75,6 +92,9 @@ class Vocabulary:
         return frozenset().union(*map(self._expand, WORD.findall(text)))
 
     def _expand(self, word: str) -> frozenset[str]:
+        name, _, number = word.rpartition("-")
+        if number.isdecimal():
+            return self._expand(name) | {term(word)}
         return self._long_forms.get(word.removesuffix("s")) or frozenset({term(word)} - {""})
 
     def _group_names(self, text: str) -> frozenset[str]:
@@ -105,4 +125,9 @@ def _abbreviations(text: str) -> dict[str, frozenset[str]]:
                 parts = WORD.findall(short)
                 long_forms |= {part: terms(before[start:]) for part in parts if len(part) > 1}
                 break
+    # A regimen is often defined the other way round: "DC (docetaxel plus cisplatin)".
+    for short, long in _SPELLED_OUT.findall(text):
+        names = [word for word in re.findall(r"[a-z]{5,}", long) if word[0].upper() in short]
+        if "".join(name[0] for name in names).upper() == short:
+            long_forms.setdefault(short, terms(" ".join(names)))
     return long_forms

@@ -3,7 +3,7 @@
 import re
 
 from clinagent.grounding.abstract import tables
-from clinagent.grounding.abstract.mentions import Mention
+from clinagent.grounding.abstract.mentions import Mention, measured
 from clinagent.grounding.abstract.series import kind_of
 from clinagent.grounding.figure import Figure
 
@@ -13,6 +13,9 @@ _MEASURES = {"rate": "risk"}
 _BOUNDS = ("more than", "less than")
 _METRIC = re.compile(
     r"(?<=\d) ?([µμunpmcdk]?(?:Gy|g|mol|M|I?U|Pa|Hz|Bq|Sv|J|W)(?:/[µμmd]?[lL])?)(?![\w/])"
+)
+_OF_A_RANGE = re.compile(
+    r"(?:rang|from|between|IQR|quartile|as (?:high|low|much)|up to)[^;()]{0,25}$"
 )
 _WAY = re.compile(
     rf"\b(?:(?P<up>{tables.MORE}|{tables.RISE})|{tables.LESS}|{tables.FALL})\b", re.IGNORECASE
@@ -30,7 +33,7 @@ def is_comparable(claim: Mention, fact: Mention) -> bool:
         is_plain = {said.unit, stated.unit} <= {"", "fold"} and not claim.counted | fact.counted
         return len(measures) < 2 and is_plain and roles.isdisjoint(_LIMITS)
     if stated.role in _LIMITS and said.role not in _LIMITS:
-        return bool(re.search(r"rang|from|between|IQR|quartile", claim.sentence.text))
+        return bool(_OF_A_RANGE.search(claim.sentence.text, 0, said.start))
     units = {said.unit, stated.unit}
     if len(units) == 1 or units <= tables.DAYS_IN.keys():
         return True
@@ -38,10 +41,17 @@ def is_comparable(claim: Mention, fact: Mention) -> bool:
         return stated.unit != "%" or _is_absolute(fact)
     if "" not in units:
         return False
-    bare = claim if not said.unit else fact
-    return not (kind_of(bare)[2] and bare.figure.role in ("value", "denominator")) or (
-        units.isdisjoint(_PERCENTS) and not bare.counted
-    )
+    bare, full = (fact, claim) if said.unit else (claim, fact)
+    if not kind_of(bare)[2]:
+        return True
+    # A whole number with no unit is most often a count, which is no measurement.
+    if bare.counted or not units.isdisjoint(_PERCENTS) or full.figure.role == "time point":
+        return False
+    if bare is fact:
+        return said.unit == "points" or bool(
+            re.search(rf"\b{re.escape(said.unit)}s?\b", fact.sentence.text, re.IGNORECASE)
+        )
+    return bool(measured(claim.sentence, claim.own & fact.own)) or said.role == "age"
 
 
 def has_value(claim: Mention, fact: Mention) -> bool:

@@ -1,0 +1,133 @@
+import random
+
+import pytest
+
+from clinagent.grounding.abstract import judge
+from clinagent.grounding.claim import Clause
+from clinagent.records.article import Article, Passage
+
+METHODS = (
+    "In this phase 3, double-blind trial at 14 hospitals, we randomly assigned 600 adults to "
+    "receive zelvatinib (40 mg daily) or placebo between March 3, 2016, and June 9, 2018. "
+    "The primary outcome was progression-free survival (PFS)."
+)
+RESULTS = (
+    "Median follow-up was 21·4 months. Median PFS was 9.2 months in the zelvatinib group and "
+    "5.1 months in the placebo group (hazard ratio, 0.54; 95% CI, 0.41 to 0.71; P<0.001). "
+    "At 12 months, overall survival was 78% with zelvatinib and 74% with placebo (hazard ratio "
+    "for death, 0.88; 95% CI, 0.69 to 1.12; P=0.31). Rash was more frequent with zelvatinib than "
+    "with placebo (31.0% vs 8.0%; P=0.002). Liver injury occurred in 21 of 300 patients on "
+    "zelvatinib and 6 of 300 on placebo. Nausea and fatigue were reported by 17.5% and 26.5%, "
+    "respectively. Tumor size fell by 44.5% in patients aged <65 years and by 33.5% in those "
+    "aged ≥65 years. (Funded by Orvane Labs.)"
+)
+
+
+def paper(*results):
+    passages = [Passage("METHODS", METHODS), Passage("RESULTS", " ".join(results))]
+    return Article("99000001", "Zelvatinib in sarcoma.", tuple(passages), published="2020 Oct 8")
+
+
+PAPER = paper(RESULTS)
+
+
+def verdict(text, article=PAPER, context=""):
+    verdicts = {judgement.verdict for judgement in judge(Clause(text, context), article)}
+    if "unsupported" in verdicts:
+        return "unsupported"
+    return "supported" if verdicts == {"supported"} else "unchecked"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Progression-free survival was 9.2 months on zelvatinib, against 5.1 months on placebo.",
+        "The hazard ratio for death was 0.88 (95% CI 0.69–1.12, p = 0.31).",
+        "Zelvatinib cut the risk of progression by 46%.",
+        "Zelvatinib extended PFS by 4.1 months.",
+        "One-year overall survival was 78% with zelvatinib.",
+        "Rash affected 8% of the placebo group.",
+        "Liver injury occurred in 7% of patients on zelvatinib.",
+        "In all, 27 patients had liver injury.",
+        "Fatigue was reported by 26.5%.",
+        "Tumours shrank by 33.5% in patients aged 65 or older.",
+        "Six hundred people were enrolled at fourteen sites.",
+        "Follow-up lasted about 21 months.",
+        "Overall survival did not differ significantly.",
+        "Rash was significantly more frequent with zelvatinib than with placebo.",
+        "It was a blinded, randomised phase III trial.",
+        "Recruitment ran from March 2016 to June 2018.",
+        "The paper was published in 2020.",
+        "The trial was funded by Orvane.",
+    ],
+)
+def test_a_fair_paraphrase_is_supported(text):
+    assert verdict(text) == "supported"
+
+
+@pytest.mark.parametrize(
+    ("text", "told"),
+    [
+        ("Median PFS was 9.8 months with zelvatinib.", "9.2 months"),
+        ("Median PFS was 5.1 months with zelvatinib.", "9.2 months"),
+        ("Median overall survival was 9.2 months with zelvatinib.", "PFS"),
+        ("Mean PFS was 9.2 months with zelvatinib.", "Median"),
+        ("Median follow-up was 21.4 weeks.", "21·4 months"),
+        ("The hazard ratio for death was 0.54.", "0.88"),
+        ("The odds ratio for death was 0.88.", "hazard ratio"),
+        ("The hazard ratio for death was 0.88 (95% CI 0.41 to 0.71).", "0.69"),
+        ("The hazard ratio for death was 0.88 (p = 0.002).", "0.31"),
+        ("The risk of progression was 46% higher with zelvatinib.", "0.54"),
+        ("At 24 months, overall survival was 78% with zelvatinib.", "12 months"),
+        ("Rash affected 31% of the placebo group.", "8.0%"),
+        ("Nausea was reported by 26.5%.", "17.5%"),
+        ("Tumor size fell by 33.5% in patients younger than 65.", "44.5%"),
+        ("Zelvatinib significantly improved overall survival.", "P=0.31"),
+        ("Rash was less frequent with zelvatinib than with placebo.", "more frequent"),
+        ("Rash was more frequent with placebo than with zelvatinib.", "more frequent"),
+        ("It was an open-label trial.", "double-blind"),
+        ("It was a phase 2 trial.", "phase 3"),
+        ("Recruitment began in June 2018.", "March 3, 2016"),
+        ("The paper was published in 2018.", "2020"),
+        ("The trial was funded by Belmarq.", "Orvane"),
+    ],
+)
+def test_a_wrong_claim_is_told_what_the_abstract_says(text, told):
+    reasons = [j.reason for j in judge(Clause(text), PAPER) if j.verdict == "unsupported"]
+    assert any(told in reason for reason in reasons)
+
+
+def test_a_right_number_for_something_never_measured_is_not_supported():
+    assert verdict("Insomnia affected 31% of the zelvatinib group.") == "unchecked"
+
+
+def test_context_names_the_outcome_when_the_clause_does_not():
+    assert verdict("Placebo: 8.0%", context="Rash") == "supported"
+    assert verdict("Placebo: 74%", context="Rash") == "unsupported"
+
+
+@pytest.mark.parametrize("is_citation_only", [False, True])
+def test_figures_are_unchecked_without_an_abstract(is_citation_only):
+    article = Article("99000002", "Zelvatinib in 600 adults.", is_citation_only=is_citation_only)
+    assert [j.verdict for j in judge(Clause("It had 600 adults."), article)] == ["unchecked"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "{event} occurred in {a}% of the zelvatinib group and {b}% of the placebo group.",
+        "{event} differed between zelvatinib and placebo ({a}% vs. {b}%).",
+        "{event} rates with zelvatinib and placebo were {a}% and {b}%, respectively.",
+        "Compared with placebo, zelvatinib changed the rate of {event} ({a}% v {b}%).",
+        "{event} was less common with placebo ({b}%) than with zelvatinib ({a}%).",
+    ],
+)
+def test_a_figure_belongs_to_its_own_group_and_outcome_however_it_is_written(form):
+    chance = random.Random(form)
+    for _ in range(5):
+        a, b, c, d, absent = (n / 10 for n in chance.sample(range(11, 990, 10), 5))
+        article = paper(form.format(event="Cough", a=a, b=b), form.format(event="Gout", a=c, b=d))
+        claim = "Cough was seen in {}% of patients on zelvatinib."
+        assert verdict(claim.format(a), article) == "supported"
+        for wrong in (b, c, d, absent):
+            assert verdict(claim.format(wrong), article) == "unsupported"
