@@ -120,7 +120,7 @@ def _header(header: Unit, around: Statement) -> Iterator[Statement]:
     for title in titles:
         text, own = uncited(title), cited(title)
         if size := _ARM_SIZE.fullmatch(text):
-            worded = f"There were {size['size']} participants in the {size['arm']} arm"
+            worded = f"{size['size']} participants were analysed in the {size['arm']} arm"
             yield _of_cell(tables.Cell(worded, own), around)
             continue
         claimed = [f for f in find_figures(text) if f.role == "value" and f.unit not in _DOSES]
