@@ -224,6 +224,7 @@ def test_a_true_claim_is_supported_and_its_false_twin_is_not(pair):
         It assigned 1,400 patients to placebo.
         Nausea occurred in 4,200 patients.
         Overall, 310 patients died.
+        The analysis of walking distance included 3,800 patients.
         Median survival was 24 weeks.
         The paper was published in 2023.
         It is a Crohn's disease trial.

@@ -40,7 +40,7 @@ _OBSERVED = words(
     r"|diagnos\w+ (?:at|before))\b[^;]{0,45}$"
 )
 _A_SHARE = words(
-    r"%|\b(?:among|most|half|third|quarter|majority|subgroup|of (?:the|whom|them))\b"
+    r"%|\b(?:among|most|half|third|quarter|majority|subgroup|group|cohort|of (?:the|whom|them))\b"
     r"|\d (?:\w+ )?were"
 )
 _STRICT = words(r"(?:than|over|under|above|below|[<>])(?: the)?(?: age)?(?: of)? ?$")

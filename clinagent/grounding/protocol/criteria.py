@@ -32,6 +32,7 @@ _ENTRY = words(
     r"|take part|participate|permit\w*)\b"
 )
 _POPULATION = words(rf"\b(?:{PEOPLE}|those)\b[^;]*\b(?:with|whose|who)\b|enrol|recruit")
+_OF_TRIAL = words(r"enrol|recruit|randomi|\b(?:trial|study|studied|tested|included|is for)\b")
 _STOPPING = words(r"\b(?:stopp|terminat|halt|withdr|suspend|end(?:ed|ing))")
 _OBSERVED = words(r"\b(?:mean|median|average)\b[^;,]{0,40}$")
 _NEGATED = words(
@@ -71,7 +72,8 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
     is_stopping = bool(trial.why_stopped and _STOPPING.search(text))
     if not (is_entry or is_stopping or _POPULATION.search(text)):
         return
-    is_firm = is_entry or not reports_findings(clause)
+    may_be_result = reports_findings(clause) or (trial.results and not _OF_TRIAL.search(text))
+    is_firm = is_entry or not may_be_result
     for figure in clause.figures:
         if figure.role in ("ratio", "p", "level") or _OBSERVED.search(before(text, figure)):
             continue

@@ -81,7 +81,11 @@ _CUES = [
             r"(?:back|from)",
             START,
         ),
-        (rf"{_ENDS}(?![ \-]?point|-stage)|until|through|last (?:patient|participant) visit", END),
+        (
+            rf"{_ENDS}(?![ \-]?point|-stage)|(?:r[au]n|continu|last|go)\w* (?:until|through)"
+            r"|last (?:patient|participant) visit",
+            END,
+        ),
     )
 ]
 _RANGE = words(r"\)?,? ?(?:to|until|till|through|and|[-–—→]) ?(?:the (?:\w+ of )?)?")

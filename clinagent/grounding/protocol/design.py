@@ -60,7 +60,11 @@ def _phase(claim: PhaseClaim, trial: Trial, titles: str) -> Judgement:
         recorded <= claim.phases if claim.loose else recorded == claim.phases
     )
     is_part = claim.phases < recorded or (recorded == {"0"} and claim.phases == {"1"})
-    is_titled = any(claim.phases == titled.phases for titled in wording.phases(titles))
+    # Some records call their own periods "phase 1" and "phase 2".
+    rows = trial.results.flow if trial.results else ()
+    periods = {name for row in rows for name in (row.period, *row.counts)}
+    own = wording.phases(". ".join([titles, *periods]))
+    is_titled = any(claim.phases == titled.phases for titled in own)
     is_unstated = not recorded and (
         claim.loose or (trial.study_type == "INTERVENTIONAL" and not trial.phases)
     )

@@ -47,8 +47,8 @@ _TREATING = words(
 )
 _FOLLOWED = words(r"\bfollow(?:ed|s|-up| up)\b")
 _ANY_OUTCOME = stems(
-    "change from baseline number participants percentage time score total week month day"
-    " year mean rate"
+    "change from baseline number participants percentage time score total week month day year "
+    "mean rate primary secondary outcome endpoint measure measured assessed is was"
 )
 
 

@@ -15,6 +15,7 @@ from clinagent.grounding.protocol.reading import (
     words,
 )
 from clinagent.records.trial import Trial
+from clinagent.records.words import has_phrase
 
 _HEDGE = (
     r"(?:(?:a|an|the|total|of|about|around|roughly|approximately|some|nearly|almost|just"
@@ -63,7 +64,8 @@ _CHOICE = words(
 _PER_ARM = words(r"(?: \w+){0,2} (?:per|in each|to each|each)(?: (?:treatment )?(?:arm|group))")
 _EVENT = words(
     r"(?: [\w\-]+){0,4}? (?:had|have|died|experienc\w+|develop\w+|report\w+|complet\w+"
-    r"|finish\w+|discontinu\w+|withdr\w+|dropped|achiev\w+|reached|respond\w+|suffer\w+"
+    r"|finish\w+|discontinu\w+|withdr\w+|dropped|achiev\w+|reached|receiv"
+    r"(?=ed (?:at least|study|treatment))ed|respond\w+|suffer\w+"
     r"|were (?!(?:\w+ly )?(?:enrol|recruit|random|includ|stud|plan|expect))\w+)\b"
 )
 _EVENT_BEFORE = words(
@@ -75,6 +77,7 @@ _SO_FAR = words(
     r"|actual|so far|to date|already|final)\b"
 )
 _PLANNED = words(PLANNED)
+_ANALYSED = words(r"\b(?:analys[ie]s|evaluable|per[ \-]protocol|subgroup|substudy|safety set)\b")
 _N_ANYWHERE = words(r"\bn ?=")
 _ARM_SUBJECT = words(r"\b(?:arm|group|cohort|site|part \w+) (?:\w+ ){1,2}$")
 _TRIAL_OF = words(rf"\b(?:trial|study|RCT) (?:of|in|with) {_HEDGE}")
@@ -132,7 +135,7 @@ def _counts_events(figure: Figure, lead: str, tail: str) -> bool:
         return False
     if _SIZED.match(tail) or _TRIAL_OF.search(lead) or _ENROLLED.search(lead):
         return False
-    return bool(_EVENT.match(tail) or _EVENT_BEFORE.search(lead[-50:]))
+    return bool(_EVENT.match(tail) or _EVENT_BEFORE.search(lead[-50:]) or _ANALYSED.search(lead))
 
 
 def _is_head_count(lead: str, tail: str, clause: Clause) -> bool:
@@ -182,7 +185,12 @@ def _holds(figure: Figure, clause: Clause, trial: Trial) -> bool | None:
         if any(figure.equals(own.value) for own in in_text):
             return True
         return None if _PLANNED.search(before(clause.text, figure)[-40:]) else False
-    return any(map(figure.equals, _posted_totals(trial)))
+    if any(map(figure.equals, _posted_totals(trial))):
+        return True
+    # "Cohort A (n=71)" may name a group in words that the list of arms does not use.
+    rows = trial.results.flow[:1] if trial.results else ()
+    groups = (name for row in rows for name, count in row.counts.items() if count == figure.value)
+    return None if any(has_phrase(clause.text, name) for name in groups) else False
 
 
 def _posted_totals(trial: Trial) -> Iterator[int]:

@@ -166,8 +166,11 @@ def _plays(name: str, role: Role, trial: Trial) -> bool | None:
     is_nih = is_same(name, "National Institutes of Health (NIH)")
     leads = is_same(name, trial.sponsor) or (is_nih and trial.sponsor_class == "NIH")
     joins = any(is_same(name, other) for other in trial.collaborators)
+    # A university's name lies within that of its hospital, so an exact name outranks a short one.
+    if name in trial.collaborators and name != trial.sponsor and len(name.split()) > 1:
+        leads = False
     if leads or joins:
-        if _is_own_name(name, trial) and role == "leader" and not is_organization(name):
+        if role == "leader" and name != trial.sponsor and _is_own_name(name, trial):
             return None
         return {"collaborator": joins, "backer": True}.get(role, leads)
     if is_vague(name):
