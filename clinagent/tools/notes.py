@@ -1,5 +1,7 @@
 """What the tools remember of a conversation."""
 
+from typing import Any
+
 from pydantic import Field
 
 from clinagent.answer import Data
@@ -7,6 +9,11 @@ from clinagent.sources.query import ResultSet
 
 MOST_COUNTS = 400
 COMPUTED_CHARACTERS = 20_000
+
+
+class Call(Data):
+    tool: str
+    arguments: dict[str, Any]
 
 
 class Notes(Data):
@@ -20,6 +27,12 @@ class Notes(Data):
     """What ClinAgent's own code counted, as labels and values."""
     computed: list[str] = Field(default_factory=list)
     """The output of model-written code."""
+    shown: list[str] = Field(default_factory=list)
+    """Ids that the last answer was about, in the reader's order: what "it" means."""
+    listed: list[str] = Field(default_factory=list)
+    """The last list of several: what "the second one" counts in."""
+    last_call: Call | None = None
+    """The last that succeeded."""
 
     def bounded(self) -> "Notes":
         """With only the latest counts and output, for storing."""
@@ -29,7 +42,7 @@ class Notes(Data):
         return self.model_copy(update={"counts": self.counts[-MOST_COUNTS:], "computed": computed})
 
     def without_figures(self) -> "Notes":
-        return Notes(retrieved=self.retrieved, result_sets=self.result_sets)
+        return self.model_copy(update={"filters": [], "counts": [], "computed": []})
 
     @classmethod
     def merged(cls, parts: list["Notes"]) -> "Notes":
@@ -44,4 +57,7 @@ class Notes(Data):
             filters=list(dict.fromkeys(text for part in parts for text in part.filters)),
             counts=list(dict.fromkeys(count for part in parts for count in part.counts)),
             computed=[text for part in parts for text in part.computed],
+            shown=next((part.shown for part in parts[::-1] if part.shown), []),
+            listed=next((part.listed for part in parts[::-1] if part.listed), []),
+            last_call=next((part.last_call for part in parts[::-1] if part.last_call), None),
         )

@@ -17,7 +17,7 @@ from clinagent.sources import SourceError, Sources
 from clinagent.sources.http import RefusedError
 from clinagent.tools import lists
 from clinagent.tools.catalog import TOOLS
-from clinagent.tools.notes import Notes
+from clinagent.tools.notes import Call, Notes
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
 from clinagent.tools.tool import Context
 
@@ -40,6 +40,8 @@ class Research:
         self.tables: list[Table] = []
         self.attached: ToolResult | None = None
         """What came of the list that was attached to the question."""
+        self.shown: list[str] = []
+        """Ids that the answer is about. Unless its writer says, those that it lists or cites."""
         self._notices: list[str] = []
         self._sandbox = sandbox
         self._earlier = earlier
@@ -48,7 +50,11 @@ class Research:
     @property
     def notes(self) -> Notes:
         """What this question adds to the conversation's notes."""
+        calls = [step for step in self.steps if step.ok and step.tool in TOOLS]
         return Notes(
+            shown=self.shown,
+            listed=self.shown if self.shown[1:] else [],
+            last_call=Call(tool=calls[-1].tool, arguments=calls[-1].arguments) if calls else None,
             retrieved=list(dict.fromkeys(i for result in self.results for i in result.retrieved)),
             result_sets=[result.result_set for result in self.results if result.result_set],
             filters=[c.filters for result in self.results for c in result.coverage if c.filters],
@@ -131,6 +137,8 @@ class Research:
             *(i for chart in drawn for i in chart.sources),
         ]
         retrieved = set(self.known.retrieved)
+        in_order = next((table.sources for table in attached if table.sources[1:]), cited)
+        self.shown = self.shown or [i for i in dict.fromkeys(in_order) if i in retrieved]
         return Answer(
             status=draft.status,
             text=draft.text,
