@@ -100,6 +100,13 @@ def _votes(said: Statement, facts: list[Mention], paper: Paper) -> list[tuple[Se
     if (is_test or not facts) and all(found is None for _, found in shown):
         shown = [(f.sentence, _shows_effect(f, paper, strictly=is_test)) for f in findings]
     votes = [(sentence, found != denies) for sentence, found in shown if found is not None]
+    if denies:
+        # The figures beside a denial may belong to another finding of the same sentence.
+        votes += [
+            (f.sentence, True)
+            for f in findings
+            if f.search(_NO_EFFECT) and any(map(f.holds, facts))
+        ]
     if denies or (votes and not any(agrees for _, agrees in votes)):
         return votes
     ways = [
@@ -170,6 +177,8 @@ def _direction(statement: Statement) -> tuple[str, int] | None:
     """The scale, and which way along it. "A smaller fall" is a way up."""
     words = list(_DIRECTION.finditer(statement.sentence.text, *statement.span))
     kinds = [word.lastgroup or "" for word in words]
+    if statement.search(_TIME_TO):
+        kinds = [{"better": "more", "worse": "less"}.get(kind, kind) for kind in kinds]
     ways = {
         (
             "merit" if kind in ("better", "worse") else "size",

@@ -166,6 +166,8 @@ def _contest(claim: Mention, fact: Mention, rivals: list[Mention], paper: Paper)
 def _could_be_meant(rival: Mention, fact: Mention, claim: Mention) -> bool:
     if kind_of(rival) != kind_of(fact) or bool(rival.figure.of) > bool(fact.figure.of):
         return False
+    if claim.figure.role == "denominator" and claim.figure.of:
+        return rival.figure.value > claim.figure.of.value and rival.sentence is fact.sentence
     if rival.sentence is fact.sentence:
         return rival.figure.start != fact.figure.start
     # The claim may have given the rival its due in another of its figures.

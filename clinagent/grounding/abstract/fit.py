@@ -57,7 +57,9 @@ def is_other_group(claim: Mention, fact: Mention) -> bool:
 def is_about_another_thing(claim: Mention, fact: Mention) -> bool:
     """The claim says "mean" of a median, or "at 6 months" of a figure at 12."""
     if any(
-        said in claim.own and other in fact.own and said not in fact.weights
+        said in claim.own
+        and other in fact.own
+        and fact.weights.get(said, 0) < (OWN if said[0] == "=" else LOOSE)
         for said, other in _EXCLUSIVE
         if other not in claim.weights
     ):
@@ -70,6 +72,8 @@ def is_unrelated(claim: Mention, fact: Mention, paper: Paper) -> bool:
     """Each says what it measures, and they have no word for it in common."""
     if _DEATH in claim.own and fact.weights.keys().isdisjoint({_DEATH, _SURVIVAL, term("primary")}):
         return not claim.counted or _DEATH in claim.counted
+    if claim.figure.role == "denominator":
+        return False
     if claim.counted & fact.weights.keys() or score(claim, fact, paper) >= 2.5:
         return False
     said, stated = (measured(m.sentence, m.own) - paper.topic for m in (claim, fact))

@@ -114,10 +114,15 @@ def _read(sentence: Sentence, span: Span, outer: Weights) -> list[Mention]:
     lead = tail = stem = implied = frozenset[str]()
     for start, end in parts:
         first = next((a for a, _ in anchors if start <= a < end), end)
-        before, after = terms(start, first), terms(first, end)
+        # What a sentence goes on to say is not about the figure in a passing bracket.
+        is_passing = any(first == left for left, _ in brackets)
+        turn = _VERB.search(sentence.text, first, end) if is_passing else None
+        is_last = turn and not any(turn.start() < left < end for left, _ in anchors)
+        before, after = terms(start, first), terms(first, turn.start() if turn and is_last else end)
         # "40% of men and 20% of women had nausea"
         verb = _VERB.search(sentence.text, max(end, parts[-1][0]), span[1])
-        shares_ending = verb and not _VERB.search(sentence.text, start, end) and not lead | before
+        is_subject = not (lead | before or _VERB.search(sentence.text, start, end))
+        shares_ending = is_subject and _PARALLEL.match(sentence.text, end)
         ending = terms(verb.start(), span[1]) if verb and shares_ending else frozenset()
         weights = dict(outer)
         for word in implied | terms(max(end, anchors[-1][1]) if anchors else end, span[1]):

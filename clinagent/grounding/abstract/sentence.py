@@ -26,6 +26,7 @@ _COMPARATOR = re.compile(
     re.IGNORECASE,
 )
 _RANGE = re.compile(r"(?:\brange|\bIQR)\]?[ ,:=]*$")
+_NUMBERING = re.compile(r"(?:^|[:,;] |\b(?:and|or) )\(?(\d)\) [A-Za-z]")
 _DASH = re.compile(r"%? ?(?:[-–]|to) ?")
 _DENIED = re.compile(r"\b(?:but not|except)\b[^;(\[]*$")
 _OWN_FIGURE = re.compile(r" ?[(\[](?![^)\]]*\b(?:vs?|versus)\b)(?:n ?= ?)?[-+]?\d")
@@ -50,8 +51,10 @@ class Sentence:
         self.text = plain_digits(text)
         self.vocabulary = vocabulary
         self.figures: list[Figure] = []
+        numbering = {match.start(1) for match in _NUMBERING.finditer(self.text)}
         for figure in figures:
-            self.figures.append(self._recast(figure))
+            if figure.start not in numbering:
+                self.figures.append(self._recast(figure))
         self.labels = {f.start: label for f in self.figures if (label := self._label(f))}
         """Figures that pick out a time, a dose or an age band act as words too."""
         wordy = self.text

@@ -13,6 +13,7 @@ Names = list[frozenset[str]]
 _BRACKET = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _SPREAD = re.compile(r"(?:±|\+/-) ?[\d.]+")
 _LINK = re.compile(r"(?:,? ?\b(?:vs?\b\.?|versus|and|compared (?:with|to))|,) *\+?$")
+_LAST_LINK = re.compile(r"\b(?:vs?|versus|and|compared)\b")
 _LIST_END = re.compile(r",? (?:and|or|vs\.?|versus) ")
 _PLACE = re.compile(r"\b(?:in|with|among|for|on|after|when|receiving)\b(?: [^\s,;()]+){1,6}")
 _SKIPPED = {
@@ -42,6 +43,9 @@ def read(sentence: Sentence, earlier: Names) -> tuple[list[Mention], Names]:
         if len(set(named)) == len(named) > 1:
             earlier = named
         for series in _series(alike):
+            # "Of 42 patients, 36" is no series.
+            if not _LAST_LINK.search(sentence.text, series[0].figure.end, series[-1].figure.start):
+                continue
             names = _names(series, earlier)
             if not names and series[0].groups != series[-1].groups:
                 continue
@@ -131,12 +135,15 @@ def _compared(series: list[Mention]) -> Names:
 
 def _lists(sentence: Sentence, start: int, end: int, count: int) -> Iterator[Names]:
     """Lists of so many things: those between the series and "respectively", then the nearest."""
-    text = _BRACKET.sub(lambda match: " " * len(match[0]), sentence.text)
+    text = _BRACKET.sub(
+        lambda match: match[0] if match.start() < start < match.end() else " " * len(match[0]),
+        sentence.text,
+    )
     closing = text.find("respective", end)
     joints = [m for m in _LIST_END.finditer(text) if end <= m.start() < closing]
     joints += reversed(list(_LIST_END.finditer(text, 0, start)))
     for joint in joints:
-        words = list(re.compile(r"[^\s,;:]+|[,;:]").finditer(text, joint.end()))
+        words = list(re.compile(r"[^\s,;:)]+|[,;:)]").finditer(text, joint.end()))
         items = [_item(sentence, words)]
         stop = joint.start()
         for _ in range(count - 1):
@@ -168,7 +175,7 @@ def _item(sentence: Sentence, words: list[re.Match[str]]) -> Names:
     for word in words[:5]:
         lower = word[0].lower()
         terms = sentence.terms(*word.span())
-        if not terms and (lower in FILLER or lower in ",;:" or lower[0].isdecimal()):
+        if not terms and (lower in FILLER or lower in ",;:)" or lower[0].isdecimal()):
             if found or lower not in _SKIPPED:
                 break
         elif terms := terms - VAGUE or terms - {term("patient")}:

@@ -30,7 +30,7 @@ women woman female girl
 men man male boy
 child children pediatric kid
 infant newborn baby neonate
-included enrolled recruited enrollment recruitment randomised randomized assigned studied covering
+included enrolled recruited enrollment recruitment randomised assigned allocated studied covering
 center hospital site clinic institution
 article study trial paper publication rct report
 death die dying dead fatal killed

@@ -64,6 +64,8 @@ VAGUE = terms(tables.VAGUE) | {term("study")}
 class Vocabulary:
     def __init__(self, text: str) -> None:
         self._long_forms = _abbreviations(text)
+        if re.search(r"\bcases\b[^.]{0,40}\bcontrols\b", text):
+            self._long_forms["case"] = frozenset({"#cases"})
         self.known = terms(text)
         self.groups = (self._group_names(text) | terms(tables.GROUPS)) - VAGUE
 

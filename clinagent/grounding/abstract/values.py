@@ -47,6 +47,8 @@ def is_comparable(claim: Mention, fact: Mention) -> bool:
     # A whole number with no unit is most often a count, which is no measurement.
     if bare.counted or not units.isdisjoint(_PERCENTS) or full.figure.role == "time point":
         return False
+    if full.figure.role == "age":
+        return True
     if bare is fact:
         return said.unit == "points" or bool(
             re.search(rf"\b{re.escape(said.unit)}s?\b", fact.sentence.text, re.IGNORECASE)
