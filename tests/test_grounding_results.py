@@ -120,6 +120,9 @@ def test_what_a_careful_writer_says_is_supported(sentence):
         "Velatrexin was superior to placebo for FVC.",
         "Velatrexin significantly reduced cardiovascular death.",
         "The trial missed its primary endpoint.",
+        "The primary outcome favoured placebo.",
+        "No patient on velatrexin died.",
+        "Of the 2,000 patients on velatrexin, 300 reached the primary endpoint.",
         "Placebo was superior to velatrexin on the primary outcome.",
         "Nausea occurred in 259 patients on velatrexin and 140 on placebo.",
         "On velatrexin, nausea and diarrhoea affected 13% and 20%, respectively.",
@@ -135,6 +138,7 @@ def test_a_figure_or_finding_that_belongs_elsewhere_is_unsupported(sentence):
     "sentence",
     [
         "The trial ran at 101 sites.",
+        "Patients had a body weight between 50 and 120 kg.",
         "It asked whether velatrexin was superior to placebo.",
         "Severe nausea occurred in 398 patients on velatrexin.",
     ],

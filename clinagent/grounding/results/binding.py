@@ -78,7 +78,7 @@ def _bindings(
     cast: Cast,
 ) -> dict[Figure, Binding]:
     arms = [arm.groups if isinstance(arm, Mention) else arm for _, arm in bound]
-    bindings = {}
+    bindings: dict[Figure, Binding] = {}
     for index, (slot, arm) in enumerate(bound):
         alike = [
             i
@@ -86,6 +86,13 @@ def _bindings(
             if i != index and other[0].unit in (slot[0].unit, "")
         ]
         groups, taken = arms[index], [arms[i] for i in alike if arms[i]]
+        # "Of the 200 on the drug, 50 responded."
+        if (
+            groups is None
+            and index
+            and cues.OUT_OF.search(statement.before(bound[index - 1][0][0]))
+        ):
+            groups = arms[index - 1]
         unclaimed = [m for m in _in_order(named) if m.groups not in arms]
         if (
             groups is None

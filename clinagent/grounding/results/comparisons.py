@@ -8,6 +8,7 @@ from clinagent.records.results import Analysis
 from clinagent.records.text import number
 
 ALPHA = 0.05
+_RATIO_MARGIN = re.compile(r"margin\D{0,20}(1\.\d+)", re.IGNORECASE)
 _MEASURES = {
     "hazard": re.compile(r"hazard|\bHR\b|\bcox\b", re.IGNORECASE),
     "odds": re.compile(r"odds|(?-i:\bOR\b)", re.IGNORECASE),
@@ -30,6 +31,16 @@ class Comparison:
     def tests_margin(self) -> bool:
         """Whether its p-value is for non-inferiority or equivalence, and so shows no difference."""
         return self.posted.hypothesis.startswith(("non-inferiority", "equivalence"))
+
+    @property
+    def is_within_margin(self) -> bool | None:
+        """Whether a test of non-inferiority passed, by its p-value or by the margin for a ratio."""
+        if self.p is not None:
+            return self.p < ALPHA
+        margin = _RATIO_MARGIN.search(self.posted.margin)
+        if margin and self.measure and self.upper is not None:
+            return self.upper < float(margin[1])
+        return None
 
     @property
     def excludes_no_effect(self) -> bool | None:

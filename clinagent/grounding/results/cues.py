@@ -13,7 +13,8 @@ _PEOPLE = (
 )
 _AGAINST = (
     r"(?:vs\.?|versus|against|than|compared (?:with|to)|relative to|as opposed to|over|beyond"
-    r"|(?:superior|inferior|similar|comparable) to|separated? from|differ\w* from|as (?:with|on)|beat"
+    r"|(?:superior|inferior|similar|comparable) to|separated? from|differ\w* from|as (?:with|on)"
+    r"|beat"
     r"|outperformed)"
 )
 _DOWN = (
@@ -24,7 +25,7 @@ _UP = (
     r"increas\w+|rais\w+|r[oi]se[ns]?|gain\w*|grew|up(?! to)(?<!-up)(?<!made up)|climbed"
     r"|prolong\w+|extend\w+|lengthen\w+"
 )
-_LESS = r"lower|fewer|less|smaller|shorter|slower|rarer"
+_LESS = r"more slowly|lower|fewer|less|smaller|shorter|slower|rarer"
 _MORE = r"higher|more|greater|larger|bigger|longer|faster|further|commoner"
 
 # Arms that are named by their part in the trial.
@@ -37,7 +38,8 @@ ROLES = {
         r"|\b(?:usual|standard|routine)(?: of)? (?:care|therapy|treatment)\b|\buntreated\b"
     ),
     "active": _cue(
-        r"\b(?:drug|treatment|treated|intervention|active|experimental|vaccine)(?= (?:group|arm))"
+        r"\b(?:drug|treatment|treated|intervention|active|experimental|investigational"
+        r"|vaccine)(?= (?:group|arm))"
         r"|\bactive (?:treatment|drug|therapy)|\b(?:on|with|given) the (?:study )?(?:drug"
         r"|intervention|vaccine)\b"
     ),
@@ -103,6 +105,12 @@ IN_SO_MANY = _cue(r" in (?:every )?(?:\d+|three|four|five|ten)\b(?![.%])")
 UNKNOWN_ARM = _cue(rf"(?: of)?(?: (?:{_PEOPLE}|those))? (?:with|on|given|taking|receiving|in the) ")
 GIVEN_TOGETHER = _cue(r"\b(?:combination of|combining|(?:given|started|taken|used) together)\b")
 NOT_A_SIZE = _cue(r"\b(?:(?:occurr?ed|reported|seen|observed|recorded|arose) in|^all) $")
+NOBODY = _cue(
+    r"\bno(?= (?:patients?|participants?|deaths|serious adverse events|cases of)\b"
+    r"(?![^,;]*\b(?:related|attribut|due to|enrol|recruit|report\w* in the reg|listed|posted)))"
+)
+OUT_OF = _cue(r"(?:^|[,;] )(?:of|among|out of)(?: the)? $")
+BETWEEN = _cue(r"\bbetween (?:[\d.]+ ?[\w%/]* and )?$")
 INTRODUCES = _cue(r":|\binclud|\bmost (?:common|frequent)|\bsuch as\b|\bcommonest")
 AVERAGE = _cue(r"\b(?:mean|median|average[ds]?|averaging)\b")
 AT_BASELINE = _cue(
@@ -141,7 +149,7 @@ OF_DURATION = _cue(
     r"\b(?:surviv\w+|time|median|duration|days|months|weeks|longer|shorter|lived|alive)\b"
     r"|\b[DEP]FS\b|\bOS\b"
 )
-SPEED = _cue(r"faster|slower")
+SPEED = _cue(r"faster|slower|more slowly")
 
 # What a test showed.
 FINDINGS = {
@@ -156,11 +164,13 @@ FINDINGS = {
     "significant": _cue(r"(?<!clinically )\b(?:non-?|in)?significan(?:t|tly|ce)\b(?! (?:level"
         r"|threshold))|\bseparated? from\b"),
     "met": _cue(
-        r"\b(?:met|meet|hit|missed|miss|failed(?: on)?|achieved?(?= its))(?: (?:its|the|both"
+        r"\b(?:met|meets?|meeting|hit|miss(?:ed|es|ing)?|failed(?: on)?"
+        r"|achieved?(?= its))(?: (?:its|the|both"
         r"|their|a))(?: [\w\-]+){0,2} (?:end ?point|outcome|objective|goal)s?"
         r"|(?:(?<=endpoint was )|(?<=endpoint was not )|(?<=outcome was )"
         r"|(?<=outcome was not ))(?:met|missed)\b"
     ),
+    "favoured": _cue(r"\bfavou?r(?:ed|ing|s)\b|\bin favou?r of\b"),
     "no difference": _cue(r"\bno (?:clear |real )?(?:difference|effect|benefit)\b|\b(?:did not"
         r"|didn't) differ\b(?! signif)"),
 }  # fmt: skip
@@ -180,7 +190,8 @@ REPORTED_EFFECT = _cue(
     r"\b(?:reduced(?! ejection| EF| LVEF|-| dose| intensity)|lowered|lowers|reduces|improved"
     r"|improves|prevented|prolonged|shortened|cut"
     r"|increased(?! risk| cardio)|outperformed|fell|rose|died|occurred in|was (?:more )?effective"
-    r"|(?:was|were|proved) (?:superior|non-?inferior)|significantly|(?:met|missed) (?:its"
+    r"|(?:was|were|proved|found [^.;]{0,40}) (?:superior|non-?inferior|better)|significantly"
+    r"|(?:met|missed) (?:its"
     r"|the) primary"
     r"|(?:results|data|findings)\b[^.;]{0,40}\b(?:show(?:ed|s)?|found|confirm\w*)|showed"
     r"|has shown|demonstrated|found (?:that|no))\b"

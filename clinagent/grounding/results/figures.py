@@ -1,5 +1,6 @@
 """Judging the figures of a statement against the topics that its words fit best."""
 
+import re
 from collections.abc import Iterator
 
 from clinagent.answer import Verdict
@@ -7,6 +8,7 @@ from clinagent.grounding.claim import Judgement
 from clinagent.grounding.figure import Figure
 from clinagent.grounding.results import cues
 from clinagent.grounding.results.binding import Binding
+from clinagent.grounding.results.comparisons import Comparison
 from clinagent.grounding.results.hearing import Hearing
 from clinagent.grounding.results.reasons import describe
 from clinagent.grounding.results.sizes import is_group_size, judge_size
@@ -53,9 +55,11 @@ def _judge_result(figure: Figure, hearing: Hearing, chosen: Attempt) -> tuple[Ve
         return "supported", describe(holder, figure)
     if any({figure, *kin} <= hearing.attempt(topic).held for topic in hearing.possible()):
         return "unchecked", "The words fit more than one result in the record."
+    if figure.role == "p" and any(_is_under_bound(figure, each) for each in chosen.comparisons):
+        return "unchecked", f"The record gives only a bound. {describe(chosen, figure)}"
     is_identified = len(chosen.held) >= 2 or any(each.step < 1 for each in chosen.held)
     rival = next((a for a in (chosen, *hearing.fair) if figure in a.comparable), None)
-    if hearing.is_named or is_identified:
+    if hearing.is_named or (is_identified and not hearing.is_split):
         if _is_a_result(figure, statement, chosen) and (
             rival or _is_misplaced(figure, hearing, chosen)
         ):
@@ -70,6 +74,12 @@ def _judge_result(figure: Figure, hearing: Hearing, chosen: Attempt) -> tuple[Ve
             f"No posted result has this figure. {describe(rival or chosen, figure)}",
         )
     return None
+
+
+def _is_under_bound(p: Figure, comparison: Comparison) -> bool:
+    """Whether an exact p-value, perhaps from a paper, lies within a posted "< 0.001"."""
+    is_bound = comparison.posted.p_value.startswith("<")
+    return is_bound and not p.hedge and p.value < (comparison.p or 0)
 
 
 def _is_kin(figure: Figure, other: Figure) -> bool:
@@ -103,6 +113,10 @@ def _is_a_result(figure: Figure, statement: Statement, chosen: Attempt) -> bool:
     ):
         return False
     binding = chosen.reading.bindings.get(figure, Binding())
+    is_bounded = figure.hedge in ("more than", "less than") and binding.groups is None
+    is_range = is_bounded or cues.BETWEEN.search(statement.before(figure))
+    if is_range and not cues.OF_PEOPLE.match(statement.text, figure.end):
+        return False
     if (
         binding.is_paired
         or cues.HAPPENED.search(statement.words)
@@ -128,6 +142,6 @@ def _judge_label(
             when = ", ".join(f"{time.unit} {time.amount:g}" for time in topic.times)
             return "unsupported", f"The record gives {topic.name} at {when}."
         return None
-    if number_term(label.value) in topic.terms:
+    if number_term(label.value) in topic.terms or re.search(rf"\b{label.value:g}\b", topic.name):
         return "supported", f"That is part of the definition of {topic.name}."
     return None

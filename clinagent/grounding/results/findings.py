@@ -6,7 +6,6 @@ from collections.abc import Iterator
 from clinagent.answer import Verdict
 from clinagent.grounding.claim import Judgement
 from clinagent.grounding.results import cues
-from clinagent.grounding.results.comparisons import ALPHA
 from clinagent.grounding.results.facts import Topic
 from clinagent.grounding.results.hearing import Hearing
 from clinagent.grounding.results.reasons import describe
@@ -33,14 +32,21 @@ def judge_findings(hearing: Hearing) -> Iterator[Judgement]:
             is_denied = bool(cues.NEGATIVE.match(match[0]) or _is_negated(match))
             is_headline = kind in ("met", "non-inferior") and chosen.topic.rank == "primary"
             shown = [_shows(kind, each) for each in attempts] if is_sure or is_headline else []
+            if kind == "favoured" and not set(shown) - {None}:
+                continue
             if kind == "no difference" and not any(each.topic.comparisons for each in attempts):
                 continue
             yield _judgement(
                 match, [None if s is None else s != is_denied for s in shown], attempts
             )
-    match = cues.COMPARATIVE.search(text, *span) or cues.EFFECT_VERB.search(text, *span)
-    if not match or not (hearing.is_named or chosen.held):
-        return
+    word = cues.COMPARATIVE.search(text, *span) or cues.EFFECT_VERB.search(text, *span)
+    if word and (hearing.is_named or chosen.held):
+        yield from _judge_direction(word, hearing, attempts, has_test)
+
+
+def _judge_direction(
+    match: re.Match[str], hearing: Hearing, attempts: list[Attempt], has_test: bool
+) -> Iterator[Judgement]:
     if _is_negated(match):
         if not has_test and match.re is cues.EFFECT_VERB:
             yield _judgement(match, [_denial(match, hearing, each) for each in attempts], attempts)
@@ -48,10 +54,12 @@ def judge_findings(hearing: Hearing) -> Iterator[Judgement]:
     agreed = [_direction_agrees(match, hearing, each) for each in attempts]
     if all(each is None for each in agreed):
         return
-    is_bare = match.re is cues.EFFECT_VERB and not statement.figures and not has_test
+    is_bare = match.re is cues.EFFECT_VERB and not hearing.statement.figures and not has_test
     if is_bare and all(agreed) and any(_shows("significant", each) is False for each in attempts):
         yield Judgement(
-            *match.span(), "unchecked", f"The difference was not significant. {describe(chosen)}"
+            *match.span(),
+            "unchecked",
+            f"The difference was not significant. {describe(attempts[0])}",
         )
     elif all(agreed) or not any(agreed):
         yield _judgement(match, agreed, attempts)
@@ -64,6 +72,8 @@ def _closest(hearing: Hearing) -> list[Attempt]:
         for each, fit in zip(hearing.fair, hearing.fits, strict=False)
         if fit.score >= 0.9 * best
     ]
+    if close[0].topic.rank == "primary":
+        close = [each for each in close if each.topic.rank == "primary"]
     tested = [each for each in hearing.fair if each.comparisons]
     return [each for each in close if each.comparisons] or tested or close
 
@@ -92,9 +102,11 @@ def _shows(kind: str, attempt: Attempt) -> bool | None:
     """Whether the posted analyses show a finding; None if they are silent or disagree."""
     topic = attempt.topic
     posted = comparisons_for(topic, attempt.reading)
+    if kind == "favoured":
+        return _is_better(attempt) if len(attempt.reading.mentions) == 1 else None
     margins = [each for each in posted if each.tests_margin]
     if kind == "non-inferior" or (kind == "met" and margins):
-        met = {each.p < ALPHA for each in margins if each.p is not None}
+        met = {each.is_within_margin for each in margins} - {None}
         if not met and any(each.is_significant for each in posted) and _is_better(attempt):
             return True
         return met.pop() if len(met) == 1 else None

@@ -21,11 +21,8 @@ class Hearing:
     def __init__(self, statement: Statement, ledger: Ledger) -> None:
         self.statement, self.ledger = statement, ledger
         self._readings: dict[tuple[str, ...], Reading] = {}
-        fits = [
-            fit
-            for fit in ledger.rank(statement.subject)[: _MOST_TRIED * 3]
-            if self._has_arms(fit.topic)
-        ]
+        ranked = ledger.rank(statement.subject)[: _MOST_TRIED * 3]
+        fits = [fit for fit in ranked if self._has_arms(fit.topic)]
         if not fits or (
             not fits[0].is_named and not ledger.known(statement.subject.terms) - ledger.conditions
         ):
@@ -37,7 +34,15 @@ class Hearing:
         best = fits[0].score if fits else 0
         self.fair = [self.attempt(fit.topic) for fit in self.fits if fit.score >= FAIR * best]
         self.chosen = max(self.fair, key=_agreement, default=None)
-        self.is_named = any(fit.is_named for fit in self.fits[: len(self.fair)])
+        # Arms that are posted in separate tables cannot all be checked against one.
+        self.is_split = any(
+            len(self.reading(fit.topic).mentions) > len(fit.topic.groups) > 1
+            for fit in ranked
+            if fit.score >= FAIR * best and fit.topic.table == "outcome"
+        )
+        self.is_named = not self.is_split and any(
+            fit.is_named for fit in self.fits[: len(self.fair)]
+        )
 
     def possible(self) -> Iterator[Topic]:
         """The topics that fit less well, but that nothing in the words rules out."""

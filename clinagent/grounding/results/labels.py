@@ -5,7 +5,7 @@ from dataclasses import replace
 from clinagent.grounding.figure import Figure
 from clinagent.grounding.results import cues
 from clinagent.grounding.results.ledger import Ledger
-from clinagent.grounding.results.terms import number_term
+from clinagent.grounding.results.terms import number_term, numbered_phrases
 from clinagent.grounding.units import TIME_UNITS, unit_after
 
 _DOSE_UNITS = ("mg", "mcg", "mg/kg", "IU")
@@ -27,13 +27,23 @@ def results_and_labels(
             figure.role in ("time point", "age")
             or figure.unit in _DOSE_UNITS
             or any(start <= figure.start < end for start, end in names)
+            or _is_in_a_name(figure, text, ledger)
             or cues.IN_SO_MANY.match(text, figure.end)
             or (_is_threshold(figure, text) and ledger.has_term(number_term(figure.value)))
         ):
             labels.append(figure)
         else:
             results.append(figure)
-    return results, labels
+    # "No patient died" gives a figure too.
+    results += [Figure(m[0], *m.span(), 0, 1, unit="people") for m in cues.NOBODY.finditer(text)]
+    return sorted(results, key=lambda figure: figure.start), labels
+
+
+def _is_in_a_name(figure: Figure, text: str, ledger: Ledger) -> bool:
+    """Whether it is quoted from a topic's name, with the two words that follow it there."""
+    phrases = numbered_phrases(" ".join(text[figure.start :].split()[:3]))
+    quoted = (run for run in phrases & ledger.phrases if run[0] == figure.text)
+    return figure.role == "value" and any(run[1:] != ("%", "of") for run in quoted)
 
 
 def _recast(figure: Figure, text: str) -> Figure:

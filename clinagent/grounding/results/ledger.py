@@ -8,7 +8,13 @@ from threading import Lock
 
 from clinagent.grounding.results.arms import Cast, title_pattern, treatment_words
 from clinagent.grounding.results.facts import Topic, topics_of
-from clinagent.grounding.results.terms import Glossary, Time, names_something, plain_terms
+from clinagent.grounding.results.terms import (
+    Glossary,
+    Time,
+    names_something,
+    numbered_phrases,
+    plain_terms,
+)
 from clinagent.grounding.results.vocabulary import DEMOGRAPHIC, FAINT, NARROWING
 from clinagent.records.trial import Trial
 
@@ -56,7 +62,7 @@ class Ledger:
             for term in topic.terms:
                 self._index[term].append(topic)
         drugs = (drug.name for drug in trial.interventions if drug.kind in ("DRUG", "BIOLOGICAL"))
-        self._drugs = treatment_words(" ".join(drugs)) | plain_terms(trial.acronym)
+        self._drugs = treatment_words(" ".join(drugs))
         titles = {group for topic in self.topics for group in topic.groups}
         self.arm_titles = title_pattern(titles)
         aliases = (name for drug in trial.interventions for name in (drug.name, *drug.other_names))
@@ -65,6 +71,8 @@ class Ledger:
         self._setting = self.conditions | plain_terms(trial.title)
         self._weights = {term: self._weight(term) for term in self._index}
         self._milder = {topic.terms for topic in self.topics if topic.rank == "nonserious"}
+        names = (topic.name for topic in self.topics if topic.table in ("outcome", "baseline"))
+        self.phrases = {phrase for name in names for phrase in numbered_phrases(name)}
         self.primaries = [topic for topic in self.topics if topic.rank == "primary"]
 
     def cast(self, topic: Topic) -> Cast:

@@ -1,6 +1,5 @@
 """Figures that give the size of an arm rather than a result."""
 
-
 from clinagent.answer import Verdict
 from clinagent.grounding.figure import Figure
 from clinagent.grounding.results import cues

@@ -58,6 +58,13 @@ def number_term(value: float) -> str:
     return f"{value:g}".replace(".", "p")
 
 
+def numbered_phrases(text: str) -> set[tuple[str, ...]]:
+    """Each run of three words with a number first or second, such as "28 day baseline"."""
+    words = re.findall(r"\d+(?:\.\d+)?|[^\W\d]+|%", text.lower())
+    runs = zip(words, words[1:], words[2:], strict=False)
+    return {run for run in runs if run[0][0].isdecimal() or run[1][0].isdecimal()}
+
+
 def names_something(terms: Iterable[str]) -> bool:
     return any(term not in FAINT and not term.replace("p", "").isdecimal() for term in terms)
 
@@ -70,19 +77,20 @@ class Glossary:
         self._meanings: dict[str, frozenset[str]] = {}
         for title, _, _ in self._titles:
             for match in _DEFINITION.finditer(title):
-                if meaning := _spelled_out(match[1], title[: match.start()]):
-                    self._meanings.setdefault(stem(tokens(match[1])[0]), plain_terms(meaning))
+                meaning = plain_terms(_spelled_out(match[1], title[: match.start()]))
+                if names_something(meaning) and len(short := tokens(match[1])) == 1:
+                    self._meanings.setdefault(stem(short[0]), meaning)
 
     def terms(self, text: str) -> frozenset[str]:
-        """The text's terms, with both forms of whatever it gives in one."""
+        """The text's terms, with abbreviations spelled out."""
         terms = plain_terms(text)
-        for short, meaning in self._meanings.items():
-            if short in terms or (len(meaning) > 1 and meaning <= terms):
-                terms |= meaning | {short}
-        return terms
+        shorts = terms & self._meanings.keys()
+        return (terms - shorts).union(*(self._meanings[short] for short in shorts))
 
     def guess(self, short: str) -> frozenset[str]:
         """The words of a title that have these initials."""
+        if stem(short.lower()) in self._meanings:
+            return frozenset()
         for _, words, initials in self._titles:
             if (at := initials.find(short.lower())) >= 0:
                 return plain_terms(" ".join(words[at : at + len(short)]))

@@ -31,7 +31,11 @@ class Offer:
 
 def direction_of(figure: Figure, statement: Statement) -> int:
     """-1 for "fell by 3" and "21% lower", 1 for a rise, and 0 when no word says."""
-    changes = list(cues.CHANGE.finditer(statement.before(figure)))
+    before = statement.before(figure)
+    # "...and by 3 in the other trial" leans on an earlier verb.
+    if before.endswith("by ") and not cues.CHANGE.search(before):
+        before = f"{statement.context} {statement.text[: figure.start]}"
+    changes = list(cues.CHANGE.finditer(before))
     match = cues.CHANGE_AFTER.match(statement.after(figure)) or (changes[-1] if changes else None)
     return {"down": -1, "up": 1}.get(match.lastgroup or "", 0) if match else 0
 
@@ -99,8 +103,8 @@ def offers(figure: Figure, topic: Topic, statement: Statement, reading: Reading)
             (f.end - statement.start for f in statement.figures if f.end <= figure.start), default=0
         ) :
     ]
-    is_difference = cues.DIFFERENCE.search(lead) or cues.MORE_AFTER.match(after)
-    is_difference = is_difference and "baseline" not in after[:35]
+    is_more = cues.MORE_AFTER.match(after) and "baseline" not in after[:35]
+    is_difference = bool(is_more or cues.DIFFERENCE.search(lead))
     is_by = direction_of(figure, statement) or "by " in lead or "efficacy" in lead
     if not (is_difference and not binding.is_paired) and not (
         binding.has_comparator and is_by and len(facts) > 1

@@ -63,6 +63,7 @@ REWORDINGS = [
     for pattern, wording in [
         (r"\b(?:non|not)[- ]?serious\b|other \(not including serious\)", "nonserious"),
         (r"\bnon[- ](?=[a-z])", "non"),
+        (r"\bn ?= ?[\d, ]+", " "),
         (r"\bSAEs?\b", "serious adverse event"),
         (r"\b(?:TE)?AEs?\b|\bside[- ]effects?\b|adverse (?:effect|reaction"
             r"|experience)s?", "adverse event"),
@@ -92,6 +93,7 @@ REWORDINGS = [
         (r"\bimprov\w+", "improvement"),
         (r"\brecover\w+", "recovery"),
         (r"\bwalk\w+", "walk"),
+        (r"\btransplant\w+", "transplant"),
         (r"\bmain\b|\bco-?primary\b", "primary"),
         (r"\bblood sugar\b", "glucose"),
         (r"\bLDL-C\b", "LDL cholesterol"),
