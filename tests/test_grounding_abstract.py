@@ -131,3 +131,7 @@ def test_a_figure_belongs_to_its_own_group_and_outcome_however_it_is_written(for
         assert verdict(claim.format(a), article) == "supported"
         for wrong in (b, c, d, absent):
             assert verdict(claim.format(wrong), article) == "unsupported"
+
+
+def test_brackets_nested_without_end_are_read_as_plain_text():
+    assert verdict("(" * 2000 + "Rash affected 55.5%" + ")" * 2000) == "unsupported"

@@ -13,6 +13,7 @@ from clinagent.grounding.abstract.terms import FILLER, VAGUE, WORD, term
 from clinagent.grounding.figure import Figure
 
 COUNTED, OWN, IMPLIED, LOOSE = 1.5, 1.0, 0.45, 0.25
+_DEEPEST = 8
 Weights = dict[str, float]
 
 _VERSUS = r"\b(?:vs?\b\.?|versus|compared (?:with|to)|against|than)"
@@ -186,6 +187,8 @@ def _brackets(text: str, span: Span) -> list[Span]:
     for mark in re.compile(r"[()\[\]]").finditer(text, *span):
         if mark[0] in "([":
             opened.append(mark.start())
+            if len(opened) > _DEEPEST:
+                return []
         elif opened:
             start = opened.pop()
             if not opened:

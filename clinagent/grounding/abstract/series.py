@@ -146,6 +146,9 @@ def _lists(sentence: Sentence, start: int, end: int, count: int) -> Iterator[Nam
         words = list(re.compile(r"[^\s,;:)]+|[,;:)]").finditer(text, joint.end()))
         items = [_item(sentence, words)]
         stop = joint.start()
+        # In "pre- and post-intervention", only the prefixes differ.
+        if text.endswith("-", 0, stop) and not text[stop - 2].isdecimal():
+            items = [[sentence.terms(joint.end(), joint.end() + 1)]]
         for _ in range(count - 1):
             begin = text.rfind(",", 0, stop) + 1
             words = list(re.compile(r"\S+").finditer(text, begin, stop))
