@@ -197,3 +197,7 @@ def test_a_sentence_made_from_a_fact_passes_until_it_is_tampered_with(seed):
         for change in ({"a": a + rng.randint(1, 9)}, {"a": b, "b": a}, {"event": elsewhere}):
             false = wording.format(**true | change)
             assert verdict(false, trial) == "unsupported", false
+
+
+def test_a_flood_of_figures_is_left_unchecked():
+    assert verdict("nausea 5% and " * 150) == "unchecked"

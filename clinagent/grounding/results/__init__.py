@@ -16,10 +16,15 @@ from clinagent.grounding.results.ledger import ledger_of
 from clinagent.grounding.results.statements import statements_in
 from clinagent.records.trial import Trial
 
+# The work grows with the square of a clause's figures. Past this many, they are left unchecked.
+MOST_FIGURES = 40
+
 
 def judge(clause: Clause, trial: Trial) -> list[Judgement]:
     if not trial.has_results:
         return _without_results(clause, trial)
+    if len(clause.figures) > MOST_FIGURES:
+        return []
     ledger = ledger_of(trial)
     judgements: list[Judgement] = []
     for statement in statements_in(clause, ledger):

@@ -55,7 +55,9 @@ def _judge_result(figure: Figure, hearing: Hearing, chosen: Attempt) -> tuple[Ve
         return "supported", describe(holder, figure)
     if any({figure, *kin} <= hearing.attempt(topic).held for topic in hearing.possible()):
         return "unchecked", "The words fit more than one result in the record."
-    if figure.role == "p" and any(_is_under_bound(figure, each) for each in chosen.comparisons):
+    if figure.role == "p" and any(
+        _is_under_bound(figure, each) for each in chosen.topic.comparisons
+    ):
         return "unchecked", f"The record gives only a bound. {describe(chosen, figure)}"
     is_identified = len(chosen.held) >= 2 or any(each.step < 1 for each in chosen.held)
     rival = next((a for a in (chosen, *hearing.fair) if figure in a.comparable), None)

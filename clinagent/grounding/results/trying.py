@@ -70,6 +70,10 @@ def _details(figure: Figure, estimates: list[Offer] | None, result: Attempt) -> 
         return [offer for offer in estimates or () if offer.out_of]
     analyses = [Offer(each.estimate or 0, each) for each in result.comparisons]
     if figure.role == "p":
+        # A second test of the same estimate, for superiority, may be posted with no estimate.
+        posted = comparisons_for(result.topic, result.reading)
+        if all(each.tests_margin for each in result.comparisons):
+            analyses += [Offer(0, each) for each in posted if each.estimate is None]
         return [
             offer
             for offer in analyses
