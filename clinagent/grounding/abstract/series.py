@@ -49,7 +49,9 @@ def read(sentence: Sentence, earlier: Names) -> tuple[list[Mention], Names]:
             names = _names(series, earlier)
             if not names and series[0].groups != series[-1].groups:
                 continue
+            shared = series[-1].groups.difference(*names)
             for index, member in enumerate(series):
+                member.weights.update(dict.fromkeys(shared, OWN))
                 for mention in mentions:
                     if member.part == mention.part or _is_within(mention, member):
                         _name(mention, names, index)
