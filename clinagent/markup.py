@@ -41,15 +41,21 @@ def without_links(markdown: str) -> str:
 
 
 def with_citation_links(markdown: str, urls: Mapping[str, str]) -> str:
-    """The Markdown with citations linked by `urls`, and no other link or HTML left live."""
+    """The Markdown with citations linked by `urls`, and no other link or HTML left live.
+
+    A citation whose URL is empty keeps its brackets, and leads nowhere.
+    """
     text = _FENCE.sub("", without_links(printable(markdown)))
-    text = CITATION.sub(lambda cited: cited[0] if urls.get(cited[1]) else cited[1], text)
+    text = CITATION.sub(lambda cited: cited[0] if cited[1] in urls else cited[1], text)
     first, *rest = CITATION.split(text)
     result = _inert(first)
     for record_id, after in zip(rest[::2], rest[1::2], strict=True):
         # "!" before a link would make it an image.
         gap = " " if result.endswith(("!", ")")) else ""
         link = f"[{record_id}]({urls[record_id]})" if urls.get(record_id) else f" {record_id} "
+        if urls.get(record_id) == "":
+            # Either mark, straight after the bracket, would make a link of what follows.
+            link = f"[{record_id}]" + (" " if after.startswith(("(", ":")) else "")
         result += gap + link + _inert(after)
     return result
 
@@ -58,6 +64,10 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence
     """A Markdown table of cells that are Markdown already."""
     rule = ["---:" if is_right else "---" for is_right in right]
     return "\n".join(f"| {' | '.join(cells)} |" for cells in (columns, rule, *rows))
+
+
+def paragraphs(*parts: str) -> str:
+    return "\n\n".join(part for part in parts if part)
 
 
 def _is_id(label: str) -> bool:

@@ -1,0 +1,41 @@
+"""An answer and its parts: what every front end renders, and what the store keeps."""
+
+from clinagent.answer.chart import Bars, Chart, Forest, Milestone, Ratio, Span, Timeline, Trend
+from clinagent.answer.data import Data
+from clinagent.answer.findings import UNCHECKED_MARK, Count, Finding, Tally, Verdict
+from clinagent.answer.provenance import Citation, Coverage, Search, Source, long_date
+from clinagent.answer.reply import FICTIONAL, Answer, Draft, Status
+from clinagent.answer.table import NO_VALUE, Cell, Table
+from clinagent.answer.trace import Progress, Step, Usage
+
+__all__ = [
+    "FICTIONAL",
+    "NO_VALUE",
+    "UNCHECKED_MARK",
+    "Answer",
+    "Bars",
+    "Cell",
+    "Chart",
+    "Citation",
+    "Count",
+    "Coverage",
+    "Data",
+    "Draft",
+    "Finding",
+    "Forest",
+    "Milestone",
+    "Progress",
+    "Ratio",
+    "Search",
+    "Source",
+    "Span",
+    "Status",
+    "Step",
+    "Table",
+    "Tally",
+    "Timeline",
+    "Trend",
+    "Usage",
+    "Verdict",
+    "long_date",
+]

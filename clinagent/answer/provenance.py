@@ -1,0 +1,58 @@
+"""What an answer rests on: its records, and the searches that found them."""
+
+from datetime import date
+from typing import Any, Literal
+
+from clinagent.answer.data import Data
+
+Source = Literal["ClinicalTrials.gov", "PubMed"]
+
+
+class Citation(Data):
+    """A record that the answer rests on."""
+
+    id: str
+    title: str
+    url: str
+    """Empty for a fictional record."""
+    warning: str = ""
+    """What a reader must know before relying on it, such as "Retracted"."""
+
+
+class Coverage(Data):
+    """What one look at a source covered."""
+
+    source: Source
+    filters: str = ""
+    """Empty for a lookup by id."""
+    seen: int = 0
+    total: int | None = None
+    as_of: date | None = None
+    caveat: str = ""
+    """A failure, or the age of saved records that were used in the service's place."""
+    fictional: bool = False
+    """The bundled sample stood in for the source."""
+
+    def __str__(self) -> str:
+        noun = "trial" if self.source == "ClinicalTrials.gov" else "paper"
+        parts = [f"{self.source}, data of {long_date(self.as_of)}" if self.as_of else self.source]
+        if self.fictional:
+            parts = ["Fictional sample"]
+        if self.filters:
+            parts.append(self.filters)
+        if self.total is not None:
+            plural = "" if self.total == 1 else "s"
+            parts.append(f"{self.seen:,} of {self.total:,} matching {noun}{plural}")
+        return " · ".join([*parts, self.caveat] if self.caveat else parts)
+
+
+class Search(Data):
+    """The trials behind an answer, as the search that finds all of them again."""
+
+    filters: dict[str, Any]
+    """Arguments of `search_trials`."""
+    total: int
+
+
+def long_date(day: date) -> str:
+    return f"{day.day} {day:%B %Y}"
