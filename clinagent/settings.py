@@ -75,6 +75,8 @@ class Settings(BaseSettings):
         default_factory=lambda: platformdirs.user_data_path("clinagent")
     )
 
+    sample: bool = False
+
     slack_url: BaseUrl = "https://slack.com/api"
     slack_bot_token: SecretStr | None = Field(None, validation_alias="SLACK_BOT_TOKEN")
     slack_app_token: SecretStr | None = Field(None, validation_alias="SLACK_APP_TOKEN")
@@ -100,6 +102,11 @@ class Settings(BaseSettings):
                 "Set the key, or set CLINAGENT_MODEL=none to work without a model."
             )
         return self
+
+    @property
+    def state_dir(self) -> Path:
+        """Where conversations and queued questions are kept. The sample's stay apart."""
+        return self.data_dir / "sample" if self.sample else self.data_dir
 
     @property
     def model_choice(self) -> ModelChoice | None:

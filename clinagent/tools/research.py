@@ -43,6 +43,7 @@ class Research:
         self.shown: list[str] = []
         """Ids that the answer is about. Unless its writer says, those that it lists or cites."""
         self._notices: list[str] = []
+        self._abandoned = 0
         self._sandbox = sandbox
         self._earlier = earlier
         self._on_step = on_step or (lambda progress: None)
@@ -50,7 +51,7 @@ class Research:
     @property
     def notes(self) -> Notes:
         """What this question adds to the conversation's notes."""
-        calls = [step for step in self.steps if step.ok and step.tool in TOOLS]
+        calls = [step for step in self.steps[self._abandoned :] if step.ok and step.tool in TOOLS]
         return Notes(
             shown=self.shown,
             listed=self.shown if self.shown[1:] else [],
@@ -95,6 +96,13 @@ class Research:
         arguments = {"files": attached.names, "ids": len(attached.ids)}
         step = Step(tool="read_list", arguments=arguments, purpose="Read the list", ok=True)
         self.attached = self._take(step, look_up)
+
+    def start_over(self) -> None:
+        """Forget what the calls so far found. The trace keeps them, and an attached list stays."""
+        self._abandoned = len(self.steps)
+        self.results = [self.attached] if self.attached else []
+        self.tables = [table for result in self.results for table in result.tables]
+        self.shown = []
 
     def _take(self, step: Step, run: Callable[[Context], ToolResult]) -> ToolResult:
         index, started = len(self.steps), time.monotonic()
