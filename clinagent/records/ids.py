@@ -47,8 +47,8 @@ def find_malformed_nct_ids(text: str) -> list[str]:
     return list(dict.fromkeys(_NCT_LIKE.findall(rest)))
 
 
-def without_ids(text: str) -> str:
-    return _ID.sub(" ", text)
+def without_ids(text: str, mark: str = " ") -> str:
+    return _ID.sub(mark, text)
 
 
 def is_trial(record_id: str) -> bool:

@@ -29,6 +29,8 @@ class Notes(Data):
     """The output of model-written code."""
     shown: list[str] = Field(default_factory=list)
     """Ids that the last answer was about, in the reader's order: what "it" means."""
+    topic: str = ""
+    """What was asked about them, which "what about X?" asks again."""
     listed: list[str] = Field(default_factory=list)
     """The last list of several: what "the second one" counts in."""
     last_call: Call | None = None
@@ -58,6 +60,7 @@ class Notes(Data):
             counts=list(dict.fromkeys(count for part in parts for count in part.counts)),
             computed=[text for part in parts for text in part.computed],
             shown=next((part.shown for part in parts[::-1] if part.shown), []),
+            topic=next((part.topic for part in parts[::-1] if part.shown), ""),
             listed=next((part.listed for part in parts[::-1] if part.listed), []),
             last_call=next((part.last_call for part in parts[::-1] if part.last_call), None),
         )

@@ -42,6 +42,9 @@ class Research:
         """What came of the list that was attached to the question."""
         self.shown: list[str] = []
         """Ids that the answer is about. Unless its writer says, those that it lists or cites."""
+        self.listed: list[str] = []
+        """The answer's list, if it is of other records than those that it is about."""
+        self.topic = ""
         self._notices: list[str] = []
         self._abandoned = 0
         self._sandbox = sandbox
@@ -52,9 +55,11 @@ class Research:
     def notes(self) -> Notes:
         """What this question adds to the conversation's notes."""
         calls = [step for step in self.steps[self._abandoned :] if step.ok and step.tool in TOOLS]
+        is_list = self.shown[1:] or any(c.filters for r in self.results for c in r.coverage)
         return Notes(
+            topic=self.topic,
             shown=self.shown,
-            listed=self.shown if self.shown[1:] else [],
+            listed=self.listed or (self.shown if is_list else []),
             last_call=Call(tool=calls[-1].tool, arguments=calls[-1].arguments) if calls else None,
             retrieved=list(dict.fromkeys(i for result in self.results for i in result.retrieved)),
             result_sets=[result.result_set for result in self.results if result.result_set],

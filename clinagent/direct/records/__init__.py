@@ -1,0 +1,150 @@
+"""Questions about particular trials and papers, answered without a model.
+
+`subjects` finds which records are meant, `reading` what is asked of them (by the tables in
+`grammar`), `trials` and `papers` write the passages, and `drafting` fits them into an answer.
+"""
+
+from clinagent.answer import Draft
+from clinagent.direct.records import drafting, papers, subjects, trials
+from clinagent.direct.records.matching import beyond_treatments
+from clinagent.direct.records.passage import Passage, quoted
+from clinagent.direct.records.subjects import Subjects, UnclearError
+from clinagent.markup import escape
+from clinagent.records import ids
+from clinagent.records.parts import WHOLE
+from clinagent.records.trial import Trial
+from clinagent.sources import SourceError
+from clinagent.tools import Research, comparison
+from clinagent.tools.lookup import MOST_READ
+from clinagent.tools.result import ToolResult
+
+# Asked of a paper, these are about its trial.
+_OF_ITS_TRIAL = ("sponsor", "status", "phase", "sites", "countries", "inclusion", "exclusion")
+_FIGURES = ("results", "outcomes", "effect", "harms", "serious", "deaths", "rate")
+
+
+def reply(question: str, research: Research) -> Draft | None:
+    """The answer, or None if the question is not about particular records."""
+    try:
+        asked = subjects.find(question, research)
+        return _answer(asked, research) if asked else None
+    except UnclearError as error:
+        return Draft(text=escape(str(error)), status="declined")
+    except SourceError as error:
+        return Draft(text=escape(str(error)), status="failed")
+
+
+def _answer(asked: Subjects, research: Research) -> Draft | None:
+    nct_ids = [record_id for record_id in asked.ids if ids.is_trial(record_id)]
+    pmids = [ids.pmid_of(record_id) for record_id in asked.ids if not ids.is_trial(record_id)]
+    if len(nct_ids) > MOST_READ or len(pmids) > MOST_READ:
+        return _listing(asked, nct_ids, pmids, research)
+    if asked.is_guess and asked.ask.phrases and not _fits_the_thread(asked, nct_ids, research):
+        return None
+    passages: list[Passage] = []
+    about: list[str] = []
+    if pmids:
+        passages, about, linked = _papers(pmids, asked, research)
+        nct_ids = nct_ids or linked
+    found = _read(nct_ids, asked, research) if nct_ids else []
+    if found:
+        written = _trials(found, asked, research)
+        if not written:
+            return drafting.not_understood(found, asked.ask)
+        passages += written
+    problems = [problem for result in research.results if (problem := _problem(result))]
+    if not passages:
+        is_down = not all(result.ok for result in research.results)
+        return Draft(text=escape(" ".join(problems)), status="failed" if is_down else "declined")
+    if asked.unknown:
+        problems.append(f"I found no trial for {quoted(asked.unknown)}.")
+    research.shown = [trial.id for trial in found] or about
+    research.topic = asked.ask.text
+    return drafting.draft(passages, found, asked, problems, research)
+
+
+def _fits_the_thread(asked: Subjects, nct_ids: list[str], research: Research) -> bool:
+    """ "Any sites in Spain?" follows on, and "side effects of aspirin" is a new question."""
+    found = research.sources.registry.lookup(nct_ids, WHOLE).records
+    ask = asked.ask
+    if ask.has("eligibility", "inclusion", "exclusion", "sites", "rate") and found:
+        return not ask.says(r"\b(?:trial|study) (?:of|for|on)\b")
+    finders = [finder for finder, _ in trials.FINDERS]
+    return any(
+        not beyond_treatments(trial, ask) or any(finder(trial, ask) for finder in finders)
+        for trial in found
+    )
+
+
+def _read(nct_ids: list[str], asked: Subjects, research: Research) -> list[Trial]:
+    sections = [trials.WRITERS[topic][1] for topic in asked.ask.topics if topic in trials.WRITERS]
+    arguments = {"nct_ids": nct_ids, "sections": list(dict.fromkeys(sections))[:2]}
+    if not research.call("search_trials", arguments).retrieved:
+        return []
+    return research.sources.registry.lookup(nct_ids, WHOLE).records
+
+
+def _trials(found: list[Trial], asked: Subjects, research: Research) -> list[Passage]:
+    ask = asked.ask
+    each = [trials.passages(trial, ask, research) for trial in found]
+    if len(found) == 1:
+        return each[0]
+    is_overall = set(ask.topics) <= {"overview"} and not ask.has("how many", "effect", "when")
+    if (is_overall and not ask.phrases) or not any(each):
+        return [drafting.side_by_side(found)]
+    passages = [
+        passage
+        for trial, written in zip(found, each, strict=True)
+        for passage in written or [drafting.nothing_on(trial, ask)]
+    ]
+    if ask.has(*_FIGURES):
+        passages.append(Passage("", note=comparison.caution(found)))
+    return passages
+
+
+def _papers(
+    pmids: list[str], asked: Subjects, research: Research
+) -> tuple[list[Passage], list[str], list[str]]:
+    """The passages, the records that they are about, and any trials that are asked about too."""
+    ask = asked.ask
+    retrieved = research.call("search_pubmed", {"pmids": pmids}).retrieved
+    known = (
+        {article.pmid: article for article in research.sources.pubmed.known(pmids)}
+        if retrieved
+        else {}
+    )
+    articles = [known[pmid] for pmid in pmids if pmid in known]
+    passages: list[Passage] = []
+    linked: list[str] = []
+    wants_trial = ask.has("its trial", "id", *_OF_ITS_TRIAL) or (
+        ask.says(r"\btrials?\b") and set(ask.topics) <= {"papers", "first posted"}
+    )
+    for article in articles:
+        if wants_trial:
+            nct_ids, passage = papers.trials_of(article, research)
+            heading = papers.about(article, ask.with_only("title"), 0)
+            passages += [*heading[:-1], passage, heading[-1]]
+            linked += nct_ids
+        else:
+            passages += papers.about(article, ask, drafting.ROOM // len(articles) - 600)
+    about = linked[:1] if len(linked) == 1 else [article.id for article in articles]
+    return passages, about, linked[:MOST_READ] if ask.has(*_OF_ITS_TRIAL) else []
+
+
+def _listing(asked: Subjects, nct_ids: list[str], pmids: list[str], research: Research) -> Draft:
+    results = [research.call("search_trials", {"nct_ids": nct_ids})] if nct_ids else []
+    results += [research.call("search_pubmed", {"pmids": pmids})] if pmids else []
+    text = escape(" ".join(result.summary for result in results))
+    tables = [table.name for result in results for table in result.tables]
+    if not tables:
+        return Draft(text=text, status="declined" if all(r.ok for r in results) else "failed")
+    limit = f"These are only listed: I can answer a question about {MOST_READ} records at a time."
+    notices = [limit] if asked.ask.meanings or asked.ask.phrases else []
+    return Draft(text=text, attachments=tables, notices=notices)
+
+
+def _problem(result: ToolResult) -> str:
+    """A failure, or the part of a lookup's summary that names what was not found."""
+    if not result.ok:
+        return result.summary
+    return " ".join(s.rstrip(".") + "." for s in result.summary.split(". ") if "has no record" in s)

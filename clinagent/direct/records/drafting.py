@@ -1,0 +1,92 @@
+"""Passages fitted into one answer, with how the question was read."""
+
+from clinagent.answer import Draft
+from clinagent.direct.records.matching import holds
+from clinagent.direct.records.passage import Passage, cited, quoted, say
+from clinagent.direct.records.reading import Ask
+from clinagent.direct.records.subjects import Subjects
+from clinagent.markup import escape
+from clinagent.records.text import clip
+from clinagent.records.trial import Trial
+from clinagent.tools import Research, comparison
+from clinagent.tools.paging import fair_shares
+
+ROOM = 4_400
+"""Characters for the passages. Links, sources and the small print come on top."""
+# What a citation's link, or a line of the sources, adds to its text.
+_LINK, _SOURCE = 50, 260
+NEEDS_A_MODEL = "This is the evidence in the record. A model would be needed to weigh it."
+
+
+def draft(
+    passages: list[Passage],
+    trials: list[Trial],
+    asked: Subjects,
+    problems: list[str],
+    research: Research,
+) -> Draft:
+    room = ROOM - _SOURCE * len(trials[1:]) - _LINK * len(passages)
+    sizes = [len(passage.markdown(ROOM)) + 1 for passage in passages]
+    sizes += [len(p.table.markdown) if p.table else 0 for p in passages]
+    shares = fair_shares(sizes, room)
+    texts = [passage.markdown(share) for passage, share in zip(passages, shares, strict=False)]
+    fitted = zip(passages, shares[len(passages) :], strict=True)
+    tables = [table for passage, share in fitted if (table := passage.table_within(share))]
+    research.tables += tables
+    notices = list(problems)
+    if unread := _unread(passages, trials, asked.ask):
+        notices.append(f"I did not use these words of the question: {quoted(unread[:8])}.")
+    if asked.ask.has("judgement") or (asked.ask.has("why") and asked.ask.has("results")):
+        notices.append(NEEDS_A_MODEL)
+    text = "\n\n".join(filter(None, [*texts, *_choices(trials, asked)]))
+    return Draft(text=text, attachments=[table.name for table in tables], notices=notices)
+
+
+def side_by_side(trials: list[Trial]) -> Passage:
+    table = comparison.compare(trials, "side-by-side")
+    names = ", ".join(map(cited, trials))
+    return Passage(f"Here are {names}, side by side.", table=table)
+
+
+def nothing_on(trial: Trial, ask: Ask) -> Passage:
+    why = "" if trial.has_results else " No results are posted for it."
+    return Passage(say(trial, f"I found nothing on {quoted(ask.phrases)} in {{}}.{why}"))
+
+
+def not_understood(trials: list[Trial], ask: Ask) -> Draft:
+    trial = trials[0]
+    help_ = (
+        "Without a model I can give its status, design, sponsor, enrolment, dates, arms, results, "
+        f"adverse events, eligibility, sites or papers. Try “primary outcome of {trial.id}”."
+    )
+    return Draft(text=f"{nothing_on(trial, ask).lead} {help_}", status="declined")
+
+
+def _choices(trials: list[Trial], asked: Subjects) -> list[str]:
+    """Which trial an old id or a name was taken for, where the reader might not expect it."""
+    lines = [
+        f"{alias} is an old id of [{trial.id}]."
+        for trial in trials
+        for alias in trial.aliases
+        if alias in asked.ids
+    ]
+    for named in asked.named:
+        trial = named.trial
+        line = f"I took “{escape(named.name)}” to be [{trial.id}]."
+        if others := [f"{t.id} ({clip(t.title, 70)})" for t in named.namesakes[:3]]:
+            lines.append(f"{line} The name also fits {escape('; '.join(others))}.")
+        elif trial.acronym.casefold() != named.name.casefold():
+            lines.append(line)
+    return lines
+
+
+def _unread(passages: list[Passage], trials: list[Trial], ask: Ask) -> list[str]:
+    """The asker's own words that neither the answer nor the trial's description has."""
+    described = [
+        text
+        for trial in trials
+        for text in (trial.title, *trial.conditions, *(i.name for i in trial.interventions))
+    ]
+    seen = " ".join([*(passage.words for passage in passages), *described])
+    left = (" ".join(w for w in phrase.split() if not holds(seen, w)) for phrase in ask.phrases)
+    return [phrase for phrase in left if phrase]

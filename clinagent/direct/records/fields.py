@@ -1,0 +1,181 @@
+"""A trial's registered facts, a sentence each."""
+
+from collections.abc import Callable
+
+from clinagent.direct.records.passage import Passage, say
+from clinagent.direct.records.reading import Ask
+from clinagent.records.text import clip, count_of
+from clinagent.records.trial import Trial, TrialDate
+from clinagent.records.vocabulary import STOPPED, label
+from clinagent.tools.sections.summary import dates, some, who
+
+
+def _date(name: str, day: TrialDate | None) -> str:
+    return f"The {name} date of {{}} is {day or 'not given'}."
+
+
+def _status(trial: Trial) -> str:
+    if trial.status in STOPPED:
+        return _stopped(trial)
+    updated = f", as of its last update on {trial.last_updated.text}" if trial.last_updated else ""
+    return f"The status of {{}} is {trial.status_text.lower()}{updated}."
+
+
+def _stopped(trial: Trial) -> str:
+    status = trial.status_text.lower()
+    if trial.why_stopped:
+        return f"{{}} is {status}. The reason given: “{trial.why_stopped}”"
+    if trial.status in STOPPED:
+        return f"{{}} is {status}, and the record gives no reason."
+    caveat = trial.results.limitations if trial.results else ""
+    noted = f" The sponsor's note on its results: “{clip(caveat, 500)}”" if caveat else ""
+    return f"{{}} is not registered as stopped early: its status is {status}.{noted}"
+
+
+def _sponsor(trial: Trial) -> str:
+    kind = f" (class: {label(trial.sponsor_class)})" if trial.sponsor_class else ""
+    others = f" Collaborators: {some(trial.collaborators, 300)}." if trial.collaborators else ""
+    return f"The lead sponsor of {{}} is {trial.sponsor or 'not given'}{kind}.{others}"
+
+
+def _collaborators(trial: Trial) -> str:
+    listed = f"as collaborators: {some(trial.collaborators, 1200)}"
+    return (
+        f"{{}} lists {listed if trial.collaborators else 'no collaborators'}. "
+        f"Its lead sponsor is {trial.sponsor or 'not given'}."
+    )
+
+
+def _design(trial: Trial) -> str:
+    arms = count_of(len(trial.arms), "arm") if trial.arms else ""
+    facts = [label(trial.study_type).lower(), str(trial.design), arms]
+    return f"The design of {{}}: {', '.join(filter(None, facts)) or 'not given'}."
+
+
+def _phase(trial: Trial) -> str:
+    if trial.phases and trial.phases != ("NA",):
+        return f"{{}} is a {trial.phase.lower()} trial."
+    return f"{{}} has no phase (not applicable); its type is {label(trial.study_type).lower()}."
+
+
+def _posted(trial: Trial) -> str:
+    if not trial.has_results:
+        return f"No results are posted for {{}}. Its status is {trial.status_text.lower()}."
+    when = f", first on {trial.results_posted.text}" if trial.results_posted else ""
+    return f"Yes, results are posted for {{}}{when}."
+
+
+def _volunteers(trial: Trial) -> str:
+    verbs = {True: "accepts", False: "does not accept", None: "does not say whether it accepts"}
+    return f"{{}} {verbs[trial.healthy_volunteers]} healthy volunteers."
+
+
+def _sex(trial: Trial) -> str:
+    sexes = {"ALL": "all sexes", "FEMALE": "women only (female)", "MALE": "men only (male)"}
+    return f"{{}} is open to {sexes[trial.sex]}." if trial.sex in sexes else "{} gives no sex."
+
+
+def _title(trial: Trial) -> str:
+    official = f" Its official title: “{trial.official_title}”" if trial.official_title else ""
+    return f"{{}} is “{trial.title}”.{official}"
+
+
+SENTENCES: dict[str, Callable[[Trial], str]] = {
+    "title": _title,
+    "id": lambda t: f"{{}} is “{t.title}”.",
+    "purpose": lambda t: f"{{}} describes itself so: “{clip(t.summary or t.title, 900)}”",
+    "status": _status,
+    "stopped": _stopped,
+    "phase": _phase,
+    "design": _design,
+    "sponsor": _sponsor,
+    "collaborators": _collaborators,
+    "enrolment": lambda t: f"The enrolment of {{}} is {t.enrollment_text}.",
+    "start": lambda t: _date("start", t.start),
+    "primary completion": lambda t: _date("primary completion", t.primary_completion),
+    "completion": lambda t: (
+        f"{_date('study completion', t.completion)} "
+        f"Its primary completion date is {t.primary_completion or 'not given'}."
+    ),
+    "first posted": lambda t: _date("first posted", t.first_posted),
+    "updated": lambda t: _date("last update", t.last_updated),
+    "dates": lambda t: f"The dates of {{}}: {dates(t)}.",
+    "ages": lambda t: f"The ages eligible for {{}}: {t.ages}.",
+    "sex": _sex,
+    "volunteers": _volunteers,
+    "conditions": lambda t: f"{{}} studies: {some(t.conditions, 600) or 'no listed condition'}.",
+    "posted": _posted,
+}
+
+
+def overview(trial: Trial, ask: Ask) -> Passage:
+    primary = (o.title for o in trial.planned_outcomes if o.kind == "PRIMARY")
+    places = trial.countries
+    where = f"{len(places)} countries" if places[3:] else ", ".join(places)
+    facts = {
+        "Status": trial.status_text + (f" ({trial.why_stopped})" if trial.why_stopped else ""),
+        "Design": ", ".join(
+            filter(None, [trial.phase or label(trial.study_type), str(trial.design)])
+        ),
+        "Lead sponsor": trial.sponsor,
+        "Enrolment": f"{trial.enrollment_text}; {who(trial)}",
+        "Conditions": some(trial.conditions, 160),
+        "Interventions": some((item.name for item in trial.interventions), 200),
+        "Primary outcome": some(primary, 300),
+        "Dates": dates(trial),
+        "Sites": trial.site_count and f"{trial.site_count:,} in {where}",
+        "Results": "posted" if trial.has_results else "no results are posted",
+    }
+    items = [f"{name}: {value}" for name, value in facts.items() if value]
+    return Passage(say(trial, f"{{}} is “{trial.title}”."), items)
+
+
+def interventions(trial: Trial, ask: Ask) -> Passage:
+    items = [
+        f"{item.name} ({label(item.kind).lower()}"
+        + (f"; also called {some(item.other_names, 80)})" if item.other_names else ")")
+        + (f": {clip(item.description, 300)}" if item.description else "")
+        for item in trial.interventions
+    ]
+    return Passage(say(trial, f"{{}} lists {count_of(len(items), 'intervention')}."), items)
+
+
+def arms(trial: Trial, ask: Ask) -> Passage:
+    if not trial.arms:
+        listed = interventions(trial, ask)
+        return Passage(f"{listed.lead} It lists no arms.", listed.items)
+    items = [
+        arm.title
+        + (f" ({label(arm.kind).lower()})" if arm.kind else "")
+        + f": {clip(arm.description, 400) or '; '.join(arm.interventions) or 'not described'}"
+        for arm in trial.arms
+    ]
+    if ask.has("doses"):
+        items += [f"{i.name}: {i.description}" for i in trial.interventions if i.description]
+    return Passage(say(trial, f"{{}} has {count_of(len(trial.arms), 'arm')}."), items)
+
+
+def documents(trial: Trial, ask: Ask) -> Passage:
+    items = [f"{document.title} ({document.date})" for document in trial.documents]
+    posted = count_of(len(items), "document") if items else "no documents"
+    return Passage(say(trial, f"{{}} has {posted} posted."), items)
+
+
+def contacts(trial: Trial, ask: Ask) -> Passage:
+    items = [
+        *(f"Central contact: {contact}" for contact in trial.contacts),
+        *(f"Study official: {official}" for official in trial.officials),
+    ]
+    if not trial.contacts:
+        items += [
+            f"At {s.facility}, {s.place}: {s.contacts[0]}" for s in trial.sites if s.contacts
+        ][:5]
+    return Passage(
+        say(trial, "{} lists these people." if items else "{} lists no contacts."), items
+    )
+
+
+def limitations(trial: Trial, ask: Ask) -> Passage:
+    if not trial.results or not trial.results.limitations:
+        return Passage(say(trial, "The sponsor of {} has posted no limitations."))
+    return Passage(say(trial, f"The sponsor of {{}} notes: “{trial.results.limitations}”"))

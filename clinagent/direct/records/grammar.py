@@ -1,0 +1,211 @@
+"""The words of questions about particular trials and papers. Only tables: `reading` applies them.
+
+Phrases are separated by commas. They match whatever their case, number or side of the Atlantic,
+and the longest wins.
+"""
+
+# What can be asked for. Several are answered in the order in which they were asked.
+TOPICS = {
+    "overview": "summary, summarize, overview, tell me about, tell me more, describe, look up, "
+    "lookup, pull up, detail, info, information, rundown, gist, tldr, tl dr, snapshot, basics, "
+    "recap, abstract, open up, more on, more about, explain",
+    "title": "title, official title, full name, called, acronym, stand for",
+    "id": "nct, nct number, nct id, id, identifier, registration number, registry number, link",
+    "purpose": "purpose, aim, objective, goal, rationale",
+    "status": "status, recruiting, recruitment status, enrolling, ongoing, running, active, open, "
+    "still going, accruing, closed, underway, taking patients, accepting patients",
+    "stopped": "stop, stopped, terminated, terminate, termination, halted, halt, suspended, "
+    "suspension, cancelled, canceled, end early, ended early, pulled, paused, on hold, abandoned, "
+    "killed, shut down, what happened to, what happened with, cut short",
+    "phase": "phase, ph, ph1, ph2, ph3, ph4, phase 1, phase 2, phase 3, phase 4, phase i, "
+    "phase ii, phase iii, phase iv",
+    "design": "design, designed, randomized, randomization, rct, allocation, blinded, blinding, "
+    "blind, double blind, single blind, masked, masking, open label, crossover, cross over, "
+    "parallel, single arm, study type, type of study, kind of study, type of trial, kind of trial, "
+    "observational, interventional, prospective, retrospective",
+    "sponsor": "sponsor, sponsored, sponsoring, lead sponsor, funded, funder, fund, funding, "
+    "who ran, who runs, who is running, who s running, run by, behind, company, industry, "
+    "paid for, paying for, academic",
+    "collaborators": "collaborator, collaborating, collaborated, partner, co sponsor",
+    "enrolment": "enrollment, enrolment, sample size, size, how big, how large, accrual, "
+    "bigger, larger, largest, biggest, smaller, smallest, headcount",
+    "start": "start, started, starting, begin, began, begun, launch, launched, kick off",
+    "primary completion": "primary completion, pcd, readout, read out, primary end date",
+    "completion": "completion, study completion, end date, finish date, wrap up",
+    "first posted": "first posted, registered, registration date, first submitted",
+    "updated": "updated, update, last updated, last update, last update posted",
+    "dates": "dates of, key dates, timeline, how long did it run, timeframe of",
+    "ages": "age, aged, age range, age limit, how old, year old, yo, y o, child, children, kid, "
+    "pediatric, adolescent, teen, teenager, adult, elderly, older, younger, youngest, oldest",
+    "sex": "sex, gender, women, woman, men, man, male, female",
+    "volunteers": "healthy volunteer, healthy",
+    "conditions": "condition, indication, what disease, which disease",
+    "interventions": "intervention, what drug, which drug, study drug, what treatment, "
+    "which treatment, tested, testing, investigational product",
+    "arms": "arm, group, cohort, comparator, control, controlled, placebo controlled, "
+    "compared against, treatment arm, treatment group",
+    "doses": "dose, dosing, dosage, dosed, regimen, schedule, administered, route, mg",
+    "documents": "document, protocol document, study protocol, sap, statistical analysis plan, "
+    "consent form, icf, pdf",
+    "contacts": "contact, email, phone, investigator, principal investigator, pi, official, "
+    "study chair, coordinator, who leads, who led",
+    "posted": "posted, results available, results out, results yet, have results, has results, "
+    "reported results, results reported",
+    "outcomes": "outcome, endpoint, end point, outcome measure, ep, measuring, measured",
+    "results": "result, finding, find, found, efficacy, topline, top line, showed, turn out, "
+    "hit, meet, met, miss, missed, positive, negative, succeed, successful, fail, failed, "
+    "event count, event rate, conclusion, conclude",
+    "limitations": "limitation, caveat",
+    "deaths": "death, die, dying, fatal, fatality, dead",
+    "serious": "sae, serious, serious adverse event, serious ae, serious side effect, "
+    "serious event, serious adverse effect",
+    "harms": "adverse event, adverse effect, adverse reaction, ae, aes, teae, side effect, safety, "
+    "harm, toxicity, tox, tolerability, tolerated, non serious, nonserious",
+    "flow": "flow, participant flow, disposition, dropout, drop out, dropped out, dropping out, "
+    "discontinued, discontinuation, discontinue, withdrew, withdraw, withdrawal, attrition, "
+    "lost to follow up, ltfu, consort, completer, completion rate, left the, quit, retention",
+    "baseline": "baseline, demographic, characteristic, table 1",
+    "eligibility": "eligibility, eligible, criteria, criterion, i e, ie criteria, inc exc, "
+    "qualify, cutoff, cut off, threshold, allowed, allow, permitted, permit, require, required, "
+    "requirement, who can, entry, accept, accepted, population, open to, washout, get into",
+    "inclusion": "inclusion, incl",
+    "exclusion": "exclusion, excl, exclude, excluded, excluding, ineligible, rule out, ruled out, "
+    "disqualify, barred",
+    "sites": "site, location, located, where, center, conducted, held",
+    "countries": "country",
+    "papers": "paper, publication, published, publish, article, pub, pubmed, literature, "
+    "manuscript, reference, written up",
+    "its trial": "which trial, what trial, which study, what study, linked trial, its trial, "
+    "the trial behind, belong, associated trial",
+    "authors": "author, authored, wrote, written by, first author",
+    "journal": "journal",
+    "doi": "doi, full text, pmc",
+    "retraction": "retracted, retraction, erratum, errata, expression of concern, safe to cite, "
+    "ok to cite",
+}
+
+# Words that say how a topic is meant.
+CUES = {
+    "primary": "primary, main, co primary, coprimary",
+    "secondary": "secondary, key secondary",
+    "planned": "planned, prespecified, pre specified, time frame",
+    "by arm": "by arm, per arm, each arm, both arm, by group, per group, each group, both group, "
+    "by treatment, between arm, between group, between the arm, between the group, across arm, "
+    "placebo arm, placebo group, each treatment arm, each treatment group, by treatment arm",
+    "effect": "hazard ratio, hr, odds ratio, risk ratio, relative risk, p value, pvalue, "
+    "confidence interval, ci, 95 ci, effect size, effect estimate, treatment effect, effect, "
+    "estimate, significant, significance, statistically, non inferior, noninferior, "
+    "non inferiority, noninferiority, superior, superiority, reduce, reduced, reduction, "
+    "improve, improved, improvement, benefit",
+    "commonest": "most common, commonest, most frequent, top, most reported, common, frequent",
+    "rate": "rate, incidence, how common, how often, how frequent, frequency, experienced, case",
+    "average": "mean, median, average, avg",
+    "share": "percent, percentage, proportion, fraction, share, split, breakdown, pct",
+    "how many": "how many, number of, count, n, total",
+    "when": "when, date, what year, which year, how long ago",
+    "why": "why, reason, how come",
+    "can": "can, could, would, able",
+    "enrol": "enroll, enrol, enrolled, recruit, recruited",
+    "join": "join, participate, take part, enter, sign up, get in, take, include, included",
+    "end": "completed, complete, finish, finished, end, ended, done",
+    "withdrawn": "withdrawn",
+    "near": "near, nearest, closest, close to, nearby, within, mile, km",
+    "compare": "compare, compared, comparison, comparing, versus, vs, v, side by side, differ, "
+    "difference, different, contrast, against, head to head, stack up",
+    "judgement": "better, best, worse, safer, safe, good, effective, work, worked, convincing, "
+    "reliable, trust, biased, bias, meaningful, should, interpret, implication, critique, "
+    "appraise, generalizable, generalize, strength, weakness, robust, worth, established, prove",
+}
+
+# Read in order: (when all of these are present, these go, and this comes).
+RULES = [
+    ("when, posted", "results", ""),
+    ("when, results", "results", "posted"),
+    ("when, stopped", "", "completion"),
+    ("when, end", "end", "completion"),
+    ("primary, completion", "primary, completion", "primary completion"),
+    ("why, end", "end", "stopped"),
+    ("how many, withdrawn", "withdrawn", "flow"),
+    ("withdrawn", "withdrawn", "stopped"),
+    ("how many, stopped", "stopped", "flow"),
+    ("how many, end", "end", "flow"),
+    ("share, end", "end", "flow"),
+    ("how many, start", "start", "flow"),
+    ("end", "", "status"),
+    ("how many, enrol, by arm", "enrol", "flow"),
+    ("how many, design, by arm", "design", "flow"),
+    ("how many, design", "design", "enrolment"),
+    ("average, ages", "ages", "baseline"),
+    ("share, sex", "sex", "baseline"),
+    ("how many, sex", "sex, enrol", "baseline"),
+    ("how many, enrol", "enrol", "enrolment"),
+    ("can, enrol", "enrol", "eligibility"),
+    ("can, join", "join", "eligibility"),
+    ("baseline", "ages, sex, arms, enrolment", ""),
+    ("outcomes", "baseline, arms", ""),
+    ("effect", "baseline", ""),
+    ("primary", "", "outcomes"),
+    ("secondary", "", "outcomes"),
+    ("papers, outcomes", "outcomes", ""),
+    ("papers", "results, posted", ""),
+    ("flow", "harms, arms, stopped, status", ""),
+    ("stopped", "status", ""),
+    ("sites", "status, enrolment", ""),
+    ("sites, countries", "sites", ""),
+    ("sponsor", "collaborators", ""),
+    ("doses", "arms, interventions", ""),
+    ("results", "arms", ""),
+    ("harms", "arms, results, outcomes, posted", ""),
+    ("serious", "arms, harms, results, outcomes, posted", ""),
+    ("deaths", "arms", ""),
+    ("exclusion", "eligibility", ""),
+    ("inclusion", "eligibility", ""),
+]
+
+# Names of things in a record that hold a word of the grammar, and are to be left whole.
+TERMS = (
+    "performance status, health status, smoking status, functional status, clinical status, "
+    "mental status, injection site, infusion site, application site, all cause, any cause, "
+    "overall survival, overall response, complete response, heart rate, weight reduction, "
+    "active cancer, active infection, primary care, from baseline, back pain, new york"
+)
+
+FILLER = """
+a about according across actual actually after again all already also am among an and any anybody
+anyone anything anywhere are around as ask at available back be been before being between both brief
+briefly but by came check cheers clinical clinicaltrials come ct ctgov current currently d data
+day did didn do does doesn doing don down during each early either else estimated ever exact exactly
+expected far few figure folks for from get getting give given go going got gov had happen happened
+has have having he hello help her here hey hi his how i if in individual into is isn it its just key
+kindly know last latest let like list listed ll look looking m made main many max maximum me mention
+min minimum more most much my name need new no not now number occur occurred of off ok okay on one
+only or other our out over overall participant patient people per person pls please plus plz protocol
+pt pts ppl quick quickly re really receive received record registry remind report reported right run
+s said same say scheduled see seen she short show side so some someone something state still studied
+studies study studying subject supposed sure t table target team tell than thank that thats the their
+them then there these they think this those though thx to too trial u up upper lower limit use used
+using value ve very want wanted was wasn we well were what whats whether which while who whom whos
+whose why will with wondering yes yet you your
+"""
+
+ORDINALS = {
+    "first": 1, "1st": 1, "former": 1, "top": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3,
+    "fourth": 4, "4th": 4, "fifth": 5, "5th": 5, "sixth": 6, "6th": 6, "seventh": 7, "7th": 7,
+    "eighth": 8, "8th": 8, "ninth": 9, "9th": 9, "tenth": 10, "10th": 10, "last": 0, "latter": 0,
+}  # fmt: skip
+AMOUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "2": 2, "3": 3, "4": 4, "5": 5}
+
+# These are regular expressions.
+IT = r"\b(?:it|its|(?:that|this|the same) (?:one|trial|study|paper|article)|the (?:trial|study))\b"
+THEM = r"\b(?:their|both|they|the two|each of|(?:compare|of) (?:them|these|those))\b"
+AGAIN = r"^\W*(?:(?:ok|okay|and|now|thanks)\W+)*(?:(?:what|how) about|same (?:\w+ )?for|and|now)\b"
+SEARCH = (
+    r"\b(?:trials|studies|rcts|ones|(?:any|a|another) (?:\S+ ){0,3}?(?:trial|study)\b(?! site)"
+    r"|chart|plot|graph|export|csv|break (?:\w+ )?down|only (?:the|those|in|phase|recruiting)"
+    r"|by (?:phase|status|sponsor|year|country))\b"
+)
+BEFORE_A_NAME = r"\b(?:in|of|for|from|about|on|did|does|is|was|has|the|compare|sponsors|vs)\W+$"
+BETWEEN_NAMES = (
+    r"(?:\s|[,;&/.]|\b(?:and|or|vs?|versus|with|to|against|than|from|in|the|trial|study"
+    r"|compared?|differ)\b)+"
+)

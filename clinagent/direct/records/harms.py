@@ -1,0 +1,133 @@
+"""Deaths, serious events, the commonest events, or events by name."""
+
+from collections.abc import Sequence
+
+from clinagent.direct.records.matching import beyond_treatments, holds
+from clinagent.direct.records.passage import Passage, not_posted, quoted, say
+from clinagent.direct.records.reading import Ask
+from clinagent.records.harms import AdverseEvent, Harms
+from clinagent.records.text import clip
+from clinagent.records.trial import Trial
+from clinagent.records.words import stems
+from clinagent.tools.sections.harms import threshold_note
+from clinagent.tools.sections.tables import trial_table
+
+MOST_EVENTS = 10
+_GENERAL = stems("event all any cause least experience suffer profile total bad")
+
+
+def deaths(trial: Trial, ask: Ask) -> Passage:
+    harms = trial.harms
+    if not harms or not harms.totals:
+        return not_posted(trial, "counts of deaths")
+    if all(total.deaths.affected is None for total in harms.totals):
+        lead = "All-cause deaths are not reported in the adverse event tables of {}."
+        rows = (
+            [row for row in trial.results.flow if holds(row.step, "death")] if trial.results else []
+        )
+        items = [
+            f"Left the trial because of {row.step.lower()} ({row.period}): "
+            + "; ".join(f"{group}: {count}" for group, count in row.counts.items())
+            for row in rows
+        ]
+        return Passage(say(trial, lead), items, note="That does not mean that nobody died.")
+    items = [f"{total.group.title}: {total.deaths}" for total in harms.totals]
+    lead = "Deaths from any cause in {}, of those at risk:"
+    return Passage(say(trial, lead), items, note=_when(harms))
+
+
+def answer(trial: Trial, ask: Ask) -> list[Passage]:
+    harms = trial.harms
+    if not harms or not harms.totals:
+        return [not_posted(trial, "adverse events")]
+    if found := named(trial, ask):
+        return found
+    passages = []
+    if unlisted := _event_phrases(trial, ask):
+        lead = say(trial, f"No adverse event listed for {{}} is named {quoted(unlisted)}.")
+        passages.append(Passage(lead, note=threshold_note(harms)))
+    serious = ask.has("serious") and not ask.says(r"non-? ?serious")
+    if ask.has("commonest"):
+        return [*passages, _commonest(trial, harms, serious)]
+    if serious:
+        items = [f"{total.group.title}: {total.serious}" for total in harms.totals]
+        lead = say(trial, "People with a serious adverse event in {}, of those at risk:")
+        passages.append(Passage(lead, items, note=_when(harms)))
+        wants_names = ask.says(r"\b(?:which|what|list)\b") and not ask.has("rate", "by arm")
+        return [*passages, *[_commonest(trial, harms, True)] * wants_names]
+    items = [
+        f"{t.group.title}: serious events {t.serious}; non-serious events {t.other}; deaths {t.deaths}"
+        for t in harms.totals
+    ]
+    lead = say(trial, "Adverse events in {}, as people affected of those at risk:")
+    return [*passages, Passage(lead, items), _commonest(trial, harms, False)]
+
+
+def named(trial: Trial, ask: Ask) -> list[Passage]:
+    """The events that the asker's words name, if any do."""
+    harms = trial.harms
+    if not harms:
+        return []
+    exact: list[AdverseEvent] = []
+    related: list[AdverseEvent] = []
+    missing = []
+    for phrase in _event_phrases(trial, ask):
+        found = [event for event in harms.events if holds(event.term, phrase)]
+        same = [event for event in found if holds(phrase, event.term)]
+        found = found or [event for event in harms.events if holds(event.organ_system, phrase)]
+        exact += [event for event in same if event not in exact]
+        related += [event for event in found if event not in same and event not in related]
+        missing += [] if found else [phrase]
+    if not exact and not related:
+        return []
+    for events in (exact, related):
+        events.sort(key=lambda e: (ask.has("serious") and not e.serious, -e.most_affected))
+    items = [
+        f"{_name(event)}: " + "; ".join(f"{group} {rate}" for group, rate in event.rates.items())
+        for event in [*exact, *related[: 3 if exact else MOST_EVENTS]]
+    ]
+    left_out = len(exact) + len(related) - len(items)
+    notes = [
+        f"Related terms not shown: {left_out}." if left_out else "",
+        f"No listed event is named {quoted(missing)}." if missing else "",
+        "One person can be in several rows, so they cannot be added." if items[1:] else "",
+        _when(harms),
+        threshold_note(harms) if missing or all(e.serious for e in exact or related) else "",
+    ]
+    lead = say(trial, "In {}, as people affected of those at risk:")
+    return [Passage(lead, items, note=" ".join(filter(None, notes)))]
+
+
+def _event_phrases(trial: Trial, ask: Ask) -> list[str]:
+    phrases = (
+        " ".join(word for word in phrase.split() if not stems(word) <= _GENERAL)
+        for phrase in beyond_treatments(trial, ask)
+    )
+    return [phrase for phrase in phrases if phrase and not phrase.isdecimal()]
+
+
+def _commonest(trial: Trial, harms: Harms, serious: bool) -> Passage:
+    kind = "serious" if serious else "non-serious"
+    events = [event for event in harms.events if event.serious is serious]
+    events.sort(key=lambda event: -sum(rate.affected or 0 for rate in event.rates.values()))
+    if not events:
+        note = "" if serious else threshold_note(harms)
+        return Passage(say(trial, f"{{}} lists no {kind} events."), note=note)
+    groups = [total.group.title for total in harms.totals]
+    rows = _rows(events[:MOST_EVENTS], groups)
+    note = f"People affected / at risk. {_when(harms)}"
+    table = trial_table(trial, kind, f"commonest {kind} events", ["Event", *groups], rows, note)
+    terms = ", ".join(event.term for event in events[:3])
+    return Passage(say(trial, f"The commonest {kind} events in {{}}: {terms}."), table=table)
+
+
+def _rows(events: Sequence[AdverseEvent], groups: list[str]) -> list[list[str]]:
+    return [[event.term, *(str(event.rates[group]) for group in groups)] for event in events]
+
+
+def _name(event: AdverseEvent) -> str:
+    return f"{event.term} ({'serious' if event.serious else 'non-serious'})"
+
+
+def _when(harms: Harms) -> str:
+    return harms.time_frame and f"Time frame: {clip(harms.time_frame, 240).rstrip('.')}."

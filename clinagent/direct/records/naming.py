@@ -1,0 +1,151 @@
+"""Trials named in a question. A word is a name only if the registry bears that out."""
+
+import re
+from dataclasses import dataclass, field
+
+from clinagent.direct.records import grammar
+from clinagent.direct.records.reading import is_grammar
+from clinagent.records.synonyms import with_synonyms
+from clinagent.records.trial import Trial
+from clinagent.records.words import has_phrase, tokens
+from clinagent.sources.query import TrialQuery
+from clinagent.sources.registry import Registry
+from clinagent.tools import names
+
+MARK = "§"
+"""Stands in a question's text where a record was named."""
+# Each costs a request.
+MOST_TRIED = 8
+LONGEST_NAME = 3
+# Whatever more titles than this put in brackets is an abbreviation.
+MOST_NAMESAKES = 2
+
+_WORD = re.compile(r"[^\W_]+(?:[-\u2010-\u2013][^\W_]+)*")
+
+
+@dataclass(frozen=True)
+class Named:
+    name: str
+    trial: Trial
+    namesakes: list[Trial]
+
+
+@dataclass
+class Names:
+    text: str
+    """The question, with a mark and padding over each name, so that positions do not move."""
+    found: dict[int, Named] = field(default_factory=dict)
+    """By position in the question."""
+    unknown: list[str] = field(default_factory=list)
+    """Written as names are, where a name would stand, and in no trial's title."""
+
+
+def find(text: str, registry: Registry, only_shaped: bool) -> Names:
+    """The likeliest name that holds, and then any that are listed beside it or beside an id."""
+    result = Names(text)
+    waiting = [span for span in _spans(text) if is_shaped(text[span]) or not only_shaped]
+    for _ in range(MOST_TRIED):
+        span = next((span for span in waiting if _may_follow(result.text, span)), None)
+        if span is None:
+            break
+        waiting.remove(span)
+        name = text[span]
+        naming = names.resolve(name, TrialQuery(), registry)
+        if named := _borne_out(name, naming):
+            result.found[span.start] = named
+            result.text = text_without(result.text, span)
+            result.unknown = [other for other in result.unknown if name not in other]
+        elif is_shaped(name) and not naming.chosen and not naming.others:
+            result.unknown.append(name)
+    result.unknown = [name for name in result.unknown if name in result.text]
+    return result
+
+
+def text_without(text: str, span: slice) -> str:
+    return text[: span.start] + MARK.ljust(span.stop - span.start) + text[span.stop :]
+
+
+def is_shaped(name: str) -> bool:
+    """Written in capitals, as "DELIVER", "DanAF" and "Keynote-189" are."""
+    first = name.split()[0]
+    return sum(map(str.isupper, first)) > 1 or bool(re.fullmatch(r"[A-Z]\w+[- ]\d+", name))
+
+
+def _spans(text: str) -> list[slice]:
+    """Stretches that could be names, the likeliest first."""
+    words = list(_WORD.finditer(text))
+    is_shouting = text.isupper() and len(words) > LONGEST_NAME
+    is_free = [
+        not is_grammar(w[0]) or (w[0].isupper() and len(w[0]) > 4 and not is_shouting)
+        for w in words
+    ]
+    ranked = []
+    for first, word in enumerate(words):
+        for last in range(first, min(first + LONGEST_NAME, len(words))):
+            span = slice(word.start(), words[last].end())
+            name = text[span]
+            if not is_free[last] or re.search(r"[^\w\s\-\u2010-\u2013]", name):
+                break
+            # In "step 2", the word alone would be another trial.
+            is_cut = re.match(r" \d{1,3}\b(?! ?(?:mg|%|week|month|year))", text[span.stop :])
+            if is_cut or not word[0][0].isalpha() or len(name) < 3 or _is_clinical(name):
+                continue
+            is_cued = re.search(grammar.BEFORE_A_NAME, text[: span.start], re.IGNORECASE)
+            is_mixed = is_shaped(name) and any(w[0].islower() for w in words[first : last + 1])
+            weight = 2 * (is_shaped(name) and not is_mixed) + bool(is_cued or not first)
+            ranked.append(((is_grammar(name), -weight, first - last), span))
+    return [span for _, span in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _is_clinical(name: str) -> bool:
+    """An outcome or event such as PFS, though not CAT-HF."""
+    return has_phrase(with_synonyms(name)[len(name) :], name)
+
+
+def _may_follow(text: str, span: slice) -> bool:
+    """Once one trial is known, another must be listed with it."""
+    if (
+        MARK in text[span]
+        or not text[span].strip()
+        or text[span][0] == " "
+        or text[span][-1] == " "
+    ):
+        return False
+    if MARK not in text:
+        return True
+    before = re.search(rf"{MARK}({grammar.BETWEEN_NAMES})$", text[: span.start], re.IGNORECASE)
+    after = re.match(rf"({grammar.BETWEEN_NAMES}){MARK}", text[span.stop :], re.IGNORECASE)
+    joints = [found[1].strip().lower() for found in (before, after) if found]
+    return any(
+        re.search(r"[,&/]|\b(?:and|or|vs?|versus|with|against|than|to|differ)\b", j) for j in joints
+    )
+
+
+def _borne_out(name: str, naming: names.Naming) -> Named | None:
+    trials = [trial for trial in (naming.chosen, *naming.others) if trial]
+    if any(_is_a_subject(name, trial) for trial in trials):
+        return None
+    exact = [trial for trial in trials if names.fit(name, trial) == 2]
+    own = [trial for trial in exact if _squashed(trial.acronym) == _squashed(name)]
+    if not exact and naming.chosen and not naming.others and re.search(r"[-\d]", name):
+        exact = [trial for trial in trials if names.fit(name, trial)]
+    if not exact or (not own and len(trials) > MOST_NAMESAKES and not re.search(r"[- \d]", name)):
+        return None
+    return Named(name, exact[0], exact[1:])
+
+
+def _is_a_subject(name: str, trial: Trial) -> bool:
+    """Whether it is what the trial studies: a drug, a disease, or the initials of one."""
+    drugs = [text for item in trial.interventions for text in (item.name, *item.other_names)]
+    if _squashed(trial.acronym) == _squashed(name):
+        # A programme's intervention is often called after the trial.
+        return _squashed(name) in map(_squashed, [*trial.conditions, *trial.mesh_terms])
+    subjects = [*trial.conditions, *trial.mesh_terms, *drugs]
+    spelt_out = re.search(rf"([^()]*)\({re.escape(name)}\)", trial.title, re.IGNORECASE)
+    ending = tokens(spelt_out[1])[-len(name) :] if spelt_out else []
+    initials = ["".join(word[0] for word in words) for words in (ending, *map(tokens, subjects))]
+    return _squashed(name) in initials or any(has_phrase(text, name) for text in subjects)
+
+
+def _squashed(name: str) -> str:
+    return "".join(tokens(name))

@@ -1,0 +1,151 @@
+"""Outcomes: as planned, or by arm with their analyses."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from clinagent.direct.records.matching import beyond_treatments, holds
+from clinagent.direct.records.passage import Passage, not_posted, quoted, say
+from clinagent.direct.records.reading import Ask
+from clinagent.markup import escape
+from clinagent.records.results import Measure
+from clinagent.records.text import clip, count_of
+from clinagent.records.trial import Trial
+from clinagent.records.vocabulary import label
+from clinagent.records.words import stems, tokens
+from clinagent.tools.sections import figures
+from clinagent.tools.sections.analyses import analysis_line
+from clinagent.tools.sections.summary import some
+
+MOST_SHOWN = 3
+MOST_ANALYSES = 4
+MOST_ROWS = 8
+_COMPOSITE = re.compile(r"composite|\bor\b|\bMACE\b|\band (?:cardiov|CV|hospit|death)", re.I)
+
+
+def answer(trial: Trial, ask: Ask) -> list[Passage]:
+    kind = "SECONDARY" if ask.has("secondary") else "PRIMARY"
+    wants_values = ask.has("results", "effect", "by arm", "deaths") or not ask.has("outcomes")
+    posted = trial.results.outcomes if trial.results else ()
+    if not posted:
+        passages = [_planned(trial, kind), not_posted(trial, "outcome values")]
+        return passages[::-1] if wants_values else passages
+    if ask.has("primary") and ask.has("secondary"):
+        primary = replace(ask, meanings=tuple(m for m in ask.meanings if m != "secondary"))
+        secondary = replace(ask, meanings=tuple(m for m in ask.meanings if m != "primary"))
+        return [*answer(trial, primary), *answer(trial, secondary)]
+    if found := named(trial, ask):
+        return found
+    phrases = beyond_treatments(trial, ask)
+    if (
+        phrases
+        and not ask.has("primary", "secondary")
+        and not holds(trial.title, " ".join(phrases))
+    ):
+        lead = say(trial, f"No posted outcome of {{}} mentions {quoted(phrases)}. It has these:")
+        return [Passage(lead, [clip(outcome.title, 140) for outcome in posted])]
+    if not wants_values and (kind == "SECONDARY" or ask.has("planned")):
+        return [_planned(trial, kind)]
+    chosen = [outcome for outcome in posted if outcome.kind == kind]
+    if not chosen:
+        return [not_posted(trial, f"{kind.lower()} outcomes")]
+    return _shown(trial, chosen, ask, MOST_SHOWN, f"{kind.lower()} outcome")
+
+
+def named(trial: Trial, ask: Ask) -> list[Passage]:
+    """The outcomes that the asker's words name, if any do."""
+    posted = trial.results.outcomes if trial.results else ()
+    kinds = [kind.upper() for kind in ("primary", "secondary") if ask.has(kind)]
+    posted = tuple(outcome for outcome in posted if not kinds or outcome.kind in kinds)
+    phrases = [*beyond_treatments(trial, ask), *["death"] * ask.has("deaths")]
+    groups = [phrases]
+    # "PFS and OS" are two outcomes, unless one outcome is of both.
+    if phrases[1:] and ask.says(r"\band\b|,") and not any(_names(o, phrases) for o in posted):
+        groups = [[phrase] for phrase in phrases]
+    found = [best for group in groups if (best := _best(posted, group))]
+    if len(found) == 1:
+        return _shown(trial, found[0], ask, 2, "matching outcome")
+    firsts = {best[0].position: best[0] for best in found}
+    return _shown(trial, list(firsts.values()), ask, MOST_SHOWN, "matching outcome")
+
+
+def _names(outcome: Measure, phrases: list[str]) -> bool:
+    return all(holds(outcome.title, phrase) for phrase in phrases)
+
+
+def _best(outcomes: Sequence[Measure], phrases: list[str]) -> list[Measure]:
+    """Those with most of the words: a single event before a composite, then a primary first."""
+    words = tokens(" ".join(phrases))
+    telling = [p for p in phrases if not stems(p) <= stems("time change score week month year")]
+    scores = {}
+    for outcome in outcomes:
+        rows = " ".join(dict.fromkeys(value.row for value in outcome.measurements))
+        whole = f"{outcome.title} {rows} {outcome.time_frame} {outcome.unit}"
+        if any(holds(whole, phrase) and not phrase.isdecimal() for phrase in telling):
+            scores[outcome.position] = (
+                sum(holds(whole, word) for word in words),
+                sum(holds(outcome.title, word) for word in words),
+            )
+    top = max(scores.values(), default=None)
+    best = [outcome for outcome in outcomes if top and scores.get(outcome.position) == top]
+    wants_composite = "composite" in words
+    return sorted(
+        best,
+        key=lambda o: (
+            bool(_COMPOSITE.search(o.title)) != wants_composite,
+            o.kind != "PRIMARY",
+            len(stems(o.title)),
+        ),
+    )
+
+
+def _shown(trial: Trial, chosen: list[Measure], ask: Ask, most: int, noun: str) -> list[Passage]:
+    passages = [_outcome(trial, outcome, ask) for outcome in chosen[:most]]
+    if rest := chosen[most:]:
+        titles = some((clip(outcome.title, 110) for outcome in rest), 500)
+        passages.append(
+            Passage(escape(f"{count_of(len(rest), f'more {noun}')}, to ask for by name: {titles}"))
+        )
+    return passages
+
+
+def _outcome(trial: Trial, outcome: Measure, ask: Ask) -> Passage:
+    when = (
+        f"; time frame: {clip(outcome.time_frame, 160).rstrip('.')}" if outcome.time_frame else ""
+    )
+    unit = figures.unit_tag(outcome)[1:-1]
+    lead = f"{label(outcome.kind)} outcome of {{}}: {clip(outcome.title, 300).rstrip('.')} ({unit}{when})."
+    narrowed = with_rows_asked(outcome, ask)
+    values = lines(narrowed)
+    analyses = [analysis_line(a, outcome, in_full=False) for a in outcome.analyses]
+    if len(values) > MOST_ROWS:
+        values[MOST_ROWS:] = [f"… and {len(values) - MOST_ROWS} more rows; name one to see it."]
+    if len(analyses) > MOST_ANALYSES:
+        analyses[MOST_ANALYSES:] = [f"… and {len(analyses) - MOST_ANALYSES} more analyses."]
+    if not analyses and ask.has("effect"):
+        analyses = ["No statistical analysis is posted for this outcome."]
+    return Passage(say(trial, lead), [*(values or ["No values are posted."]), *analyses])
+
+
+def lines(measure: Measure) -> list[str]:
+    plain = (line.removeprefix("- ") for line in figures.measure_lines(measure))
+    return [line.replace(" | ", "; ") for line in plain]
+
+
+def with_rows_asked(measure: Measure, ask: Ask) -> Measure:
+    """With the rows that the asker named first, so that they survive any cut."""
+    phrases = [phrase for phrase in ask.phrases if not holds(measure.title, phrase)]
+    words = tokens(" ".join(phrases))
+    values = sorted(measure.measurements, key=lambda v: -sum(holds(v.row, w) for w in words))
+    return replace(measure, measurements=tuple(values))
+
+
+def _planned(trial: Trial, kind: str) -> Passage:
+    items = [
+        f"{outcome.title} (time frame: {clip(outcome.time_frame, 160) or 'not given'})"
+        for outcome in trial.planned_outcomes
+        if outcome.kind == kind
+    ]
+    return Passage(
+        say(trial, f"{{}} lists {count_of(len(items), f'{kind.lower()} outcome')}."), items
+    )

@@ -1,0 +1,92 @@
+"""A paper by its PMID, and the papers of a trial."""
+
+from clinagent.direct.records.passage import Passage, say
+from clinagent.direct.records.reading import Ask
+from clinagent.markup import escape
+from clinagent.records import ids
+from clinagent.records.article import Article
+from clinagent.records.text import clip, count_of
+from clinagent.records.trial import Trial
+from clinagent.tools import Research
+from clinagent.tools.sections.summary import some
+
+MOST_LISTED = 8
+_DETAILS = ("authors", "journal", "doi", "retraction", "title", "when")
+
+
+def of_trial(trial: Trial, ask: Ask, research: Research) -> Passage:
+    arguments = {"nct_ids": [trial.id], "limit": MOST_LISTED, "query": " ".join(ask.words)}
+    if ask.says(r"\b(?:latest|newest|recent)\b"):
+        arguments["sort"] = "newest"
+    result = research.call("search_pubmed", arguments)
+    if not result.ok:
+        return Passage(say(trial, f"The papers of {{}} could not be looked up. {result.summary}"))
+    unindexed = [r.citation for r in trial.references if not r.pmid and not r.is_background]
+    background = sum(reference.is_background for reference in trial.references)
+    note = (
+        f"Its record also cites {count_of(background, 'background reference')}, not shown."
+        * bool(background)
+    )
+    if not result.tables:
+        lead = "No papers in PubMed are linked to {}. That does not show that it is unpublished."
+        return Passage(say(trial, lead), unindexed, note=note)
+    table = result.tables[0]
+    research.listed = table.sources
+    total = result.coverage[0].total or len(table.rows)
+    shown = f"; here are {len(table.rows)}" if total > len(table.rows) else ""
+    lead = f"{{}} has {count_of(total, 'linked paper')}{shown}. One may be a protocol or a later analysis."
+    return Passage(say(trial, lead), unindexed[:3], table, note)
+
+
+def about(article: Article, ask: Ask, room: int) -> list[Passage]:
+    """What was asked about a paper, after any retraction."""
+    cite = f"[{article.id}]"
+    passages = [Passage(f"**{escape(article.warning)}:** {cite}.")] if article.warnings else []
+    lead = f"{cite} is “{escape(clip(article.title, 400))}” {escape(article.byline)}".rstrip(".")
+    facts = {
+        "authors": f"Authors: {some(article.authors, 900) or 'not given'}",
+        "journal": f"Journal: {article.journal or 'not given'}",
+        "when": f"Published: {article.published or 'not given'}",
+        "doi": f"DOI: {article.doi or 'not given'}; "
+        + (f"free full text: {article.pmc_id}" if article.pmc_id else "no free text in PMC"),
+    }
+    items = [fact for topic, fact in facts.items() if ask.has(topic)]
+    if ask.has("retraction") and "retracted" not in article.warnings:
+        items.append("PubMed does not mark it as retracted.")
+    passages.append(Passage(f"{lead}.", items))
+    is_detail = ask.has(*_DETAILS, "its trial", "id") and not ask.has("results", "overview")
+    return passages if is_detail else [*passages, _abstract(article, room)]
+
+
+def _abstract(article: Article, room: int) -> Passage:
+    """As much as fits, from the end, since the findings come last."""
+    if article.is_citation_only:
+        return Passage("That is how a trial's record cites it; PubMed did not return the paper.")
+    parts = [str(part) for part in article.abstract]
+    if not parts:
+        return Passage("PubMed has no abstract for it.")
+    text = "\n".join(parts)
+    lead = "Its abstract:"
+    if len(text) > room:
+        text, lead = text[-room:].partition(". ")[2], "The end of its abstract:"
+    return Passage("\n\n".join([lead, *map(escape, text.splitlines())]))
+
+
+def trials_of(article: Article, research: Research) -> tuple[list[str], Passage]:
+    """The trials that the paper names, or else those whose records cite it."""
+    cite = f"[{article.id}]"
+    if named := list(article.nct_ids[:5]):
+        result = research.call("search_trials", {"nct_ids": named})
+        lead = f"{cite} names"
+    else:
+        result = research.call("search_trials", {"cites_pmid": [ids.pmid_of(article.id)]})
+        lead = f"{cite} names no trial. It is cited, perhaps only as background, by"
+    found = result.retrieved[:5]
+    trials = research.sources.registry.known(found).values()
+    listed = [f"[{trial.id}] “{escape(clip(trial.full_title, 200))}”" for trial in trials]
+    listed += [i for i in named if not any(i in (t.id, *t.aliases) for t in trials)]
+    if listed:
+        unread = "" if result.ok and found else f" {escape(result.summary)}"
+        return found if named else [], Passage(f"{lead} {'; '.join(listed)}.{unread}")
+    ending = "and no registry record cites it." if result.ok else f"and {escape(result.summary)}"
+    return [], Passage(f"{cite} names no trial, {ending}")

@@ -1,0 +1,127 @@
+"""Who could take part, who did, and who left."""
+
+from clinagent.direct.records.matching import holds
+from clinagent.direct.records.outcomes import lines, with_rows_asked
+from clinagent.direct.records.passage import Passage, not_posted, quoted, say
+from clinagent.direct.records.reading import Ask
+from clinagent.records.criteria import Criterion
+from clinagent.records.results import Measure
+from clinagent.records.text import clip
+from clinagent.records.trial import Trial
+from clinagent.records.words import stems
+from clinagent.tools.sections import figures
+from clinagent.tools.sections.summary import some, who
+
+MOST_MEASURES = 3
+_VAGUE = stems("prior previous history level disease treatment therapy drug year old week month")
+_BASELINE_WORDS = {
+    "age": r"\b(?:aged?|old)\b",
+    "sex": r"\b(?:sex|gender|wom[ae]n|m[ae]n|(?:fe)?males?)\b",
+}
+
+
+def eligibility(trial: Trial, ask: Ask) -> list[Passage]:
+    if not trial.criteria:
+        return [Passage(say(trial, f"{{}} lists no criteria beyond this: {who(trial)}."))]
+    if found := named_criteria(trial, ask):
+        return found
+    passages = []
+    if phrases := [phrase for phrase in ask.phrases if not phrase.isdecimal()]:
+        lead = (
+            f"No criterion of {{}} mentions {quoted(phrases)}, though one may put it another way."
+        )
+        passages.append(Passage(say(trial, lead)))
+    sides = [side for side in ("inclusion", "exclusion") if ask.has(side)]
+    if not sides:
+        passages.append(Passage(say(trial, f"{{}} is open to: {who(trial)}.")))
+    for side in [*(sides or ["inclusion", "exclusion"]), "unsorted"]:
+        items = [_criterion(item) for item in trial.criteria if item.kind == side]
+        if items and side == "unsorted":
+            lead = "Criteria of {} that are not marked as inclusion or exclusion:"
+            passages.append(Passage(say(trial, lead), items))
+        elif items:
+            passages.append(Passage(say(trial, f"The {side} criteria of {{}}:"), items))
+        elif side in sides:
+            passages.append(Passage(say(trial, f"{{}} marks no criteria as {side}.")))
+    return passages
+
+
+def named_criteria(trial: Trial, ask: Ask) -> list[Passage]:
+    """The criteria that have the asker's phrases, or failing that a telling word of them."""
+    chosen: list[Criterion] = []
+    for phrase in ask.phrases:
+        words = [w for w in phrase.split() if not stems(w) <= _VAGUE and not w.isdecimal()]
+        found = [item for item in trial.criteria if words and holds(item.text, " ".join(words))]
+        found = found or [i for i in trial.criteria if any(holds(i.text, w) for w in words)]
+        chosen += [item for item in found if item not in chosen]
+    if not chosen:
+        return []
+    chosen.sort(key=lambda item: -sum(holds(item.text, word) for word in ask.words))
+    items = [f"{item.kind.capitalize()}: {_excerpt(item, ask)}" for item in chosen]
+    note = "Other criteria apply too, and the trial's team decides who is eligible."
+    return [Passage(say(trial, "The criteria of {} say:"), items, note=note)]
+
+
+def _criterion(item: Criterion) -> str:
+    """With its heading, if that limits it to one part of the trial."""
+    is_limited = stems(item.heading) & stems("part cohort arm group phase stage substudy control")
+    return f"({clip(item.heading, 60)}) {item.text}" if is_limited else item.text
+
+
+def _excerpt(item: Criterion, ask: Ask) -> str:
+    """A long criterion's opening, and those of its sub-items that were asked about."""
+    text = _criterion(item)
+    if len(text) < 500:
+        return text
+    first, *rest = text.replace(". ", ". • ").split(" • ")
+    wanted = [part for part in rest if any(holds(part, word) for word in ask.words)]
+    return " … ".join([clip(first, 200), *wanted]) if wanted else text
+
+
+def flow(trial: Trial, ask: Ask) -> Passage:
+    rows = trial.results.flow if trial.results else ()
+    if not rows:
+        return not_posted(trial, "participant flow")
+    has_periods = len({row.period for row in rows}) > 1
+    items = [
+        (f"{row.period}: " if has_periods else "")
+        + (f"Left because of “{row.step}”" if row.is_dropout else row.step)
+        + " → "
+        + "; ".join(
+            f"{g}: {'not reported' if n is None else f'{n:,}'}" for g, n in row.counts.items()
+        )
+        for row in rows
+    ]
+    note = "Periods hold the same people, so they cannot be added." if has_periods else ""
+    return Passage(say(trial, "Participant flow in {}, in people:"), items, note=note)
+
+
+def baseline(trial: Trial, ask: Ask) -> list[Passage]:
+    measures = trial.results.baseline if trial.results else ()
+    if not measures:
+        return [not_posted(trial, "baseline characteristics")]
+    if found := named_baseline(trial, ask):
+        return found
+    passages = [_measure(trial, measure, ask) for measure in measures[:MOST_MEASURES]]
+    if ask.phrases:
+        lead = f"No baseline measure of {{}} mentions {quoted(ask.phrases)}."
+        passages.insert(0, Passage(say(trial, lead)))
+    if rest := some((measure.title for measure in measures[MOST_MEASURES:]), 400):
+        passages.append(Passage("", note=f"Also posted, to ask for by name: {rest}"))
+    return passages
+
+
+def named_baseline(trial: Trial, ask: Ask) -> list[Passage]:
+    measures = trial.results.baseline if trial.results else ()
+    phrases = [*ask.phrases, *(word for word, said in _BASELINE_WORDS.items() if ask.says(said))]
+    phrases += ["gender"] * ("sex" in phrases)
+    chosen = [m for m in measures if any(holds(m.title, phrase) for phrase in phrases)] or [
+        m for m in measures if any(holds(v.row, p) for v in m.measurements for p in phrases)
+    ]
+    chosen.sort(key=lambda m: ask.has("average") and m.statistic not in ("Mean", "Median"))
+    return [_measure(trial, measure, ask) for measure in chosen[:MOST_MEASURES]]
+
+
+def _measure(trial: Trial, measure: Measure, ask: Ask) -> Passage:
+    lead = f"At baseline in {{}}: {measure.title} ({figures.unit_tag(measure)[1:-1]})."
+    return Passage(say(trial, lead), lines(with_rows_asked(measure, ask)))

@@ -1,0 +1,75 @@
+"""One topic's share of an answer."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from clinagent.answer import Table
+from clinagent.markup import escape
+from clinagent.records.text import clip
+from clinagent.records.trial import Trial
+
+LONGEST_ITEM = 600
+
+
+@dataclass(frozen=True)
+class Passage:
+    lead: str
+    """Markdown, as `items` and `note` are not."""
+    items: list[str] = field(default_factory=list)
+    table: Table | None = None
+    note: str = ""
+
+    def markdown(self, room: int) -> str:
+        """With as many items as fit, and a count of those that do not."""
+        room -= len(self.lead) + len(self.note)
+        lines: list[str] = []
+        for item in self.items:
+            line = f"- {escape(clip(item, LONGEST_ITEM))}"
+            room -= len(line) + 1
+            if room < 0 and lines:
+                lines.append(f"- … and {len(self.items) - len(lines)} more in the record.")
+                break
+            lines.append(line)
+        return "\n\n".join(filter(None, [self.lead, "\n".join(lines), escape(self.note)]))
+
+    def table_within(self, room: int) -> Table | None:
+        table = self.table
+        if table is None:
+            return None
+        rows = table.rows
+        while rows[1:] and len(table.model_copy(update={"rows": rows}).markdown) > room:
+            rows = rows[:-1]
+        if len(rows) == len(table.rows):
+            return table
+        note = f"Only {len(rows)} rows fit here; the record has more. {table.note}"
+        return table.model_copy(update={"rows": rows, "note": note})
+
+    @property
+    def words(self) -> str:
+        return " ".join(
+            [self.lead, *self.items, self.note, self.table.markdown if self.table else ""]
+        )
+
+
+def cited(trial: Trial) -> str:
+    return f"{escape(trial.acronym)} [{trial.id}]".strip()
+
+
+def say(trial: Trial, sentence: str) -> str:
+    """A plain sentence as Markdown, with the trial cited where `{}` first stands."""
+    before, _, after = sentence.partition("{}")
+    gap = " " if after.startswith(" ") else ""
+    return f"{escape(before)} {cited(trial)}{gap}{escape(after)}".strip()
+
+
+def quoted(phrases: Iterable[str]) -> str:
+    return ", ".join(f"“{clip(phrase, 60)}”" for phrase in phrases)
+
+
+def not_posted(trial: Trial, what: str) -> Passage:
+    if trial.has_results:
+        return Passage(say(trial, f"The posted results of {{}} hold no {what}."))
+    return Passage(
+        say(trial, f"No results are posted for {{}}, so the registry has no {what}."),
+        note=f"Its status: {trial.status_text.lower()}. A paper may report them: ask for its papers.",
+    )

@@ -1,0 +1,116 @@
+"""What a question asks of a record, once the record's id or name is taken out of it."""
+
+import difflib
+import re
+from dataclasses import dataclass, replace
+
+from clinagent.direct.records import grammar
+from clinagent.records.words import stem, tokens
+
+# Shorter words are too often one letter away from another word.
+SHORTEST_TYPO = 6
+
+
+def _key(phrase: str) -> tuple[str, ...]:
+    return tuple(map(stem, tokens(phrase)))
+
+
+def _names(listed: str) -> list[str]:
+    return [name.strip() for name in listed.split(",") if name.strip()]
+
+
+_MEANINGS = {
+    **{_key(word): "filler" for word in grammar.FILLER.split()},
+    **{
+        _key(phrase): meaning
+        for meaning, phrases in {**grammar.TOPICS, **grammar.CUES, "term": grammar.TERMS}.items()
+        for phrase in _names(phrases)
+    },
+}
+_LONGEST = max(map(len, _MEANINGS))
+_VOCABULARY = sorted(
+    set(tokens(" ".join([*grammar.TOPICS.values(), *grammar.CUES.values(), grammar.FILLER])))
+)
+
+
+@dataclass(frozen=True)
+class Ask:
+    text: str
+    meanings: tuple[str, ...]
+    """Topics and cues, in the order asked."""
+    phrases: tuple[str, ...]
+    """Runs of words that the grammar does not have: an event, an outcome, a place, or chatter."""
+
+    @property
+    def topics(self) -> list[str]:
+        return [meaning for meaning in self.meanings if meaning in grammar.TOPICS]
+
+    @property
+    def words(self) -> list[str]:
+        return tokens(" ".join(self.phrases))
+
+    def has(self, *any_of: str) -> bool:
+        return any(meaning in self.meanings for meaning in any_of)
+
+    def says(self, pattern: str) -> bool:
+        return bool(re.search(pattern, self.text, re.IGNORECASE))
+
+    def with_only(self, meaning: str) -> "Ask":
+        return replace(self, meanings=(meaning,))
+
+    def about(self, *phrases: str) -> "Ask":
+        return replace(self, phrases=phrases)
+
+
+def read(text: str) -> Ask:
+    meanings: list[str] = []
+    phrases: list[str] = []
+    for clause in re.split(r"[,;:?!()]|\.(?!\d)", text):
+        run: list[str] = []
+        for meaning, written in [*_scan(tokens(clause)), ("filler", "")]:
+            if meaning == "term":
+                run.append(written)
+                continue
+            phrases += [" ".join(run)] if run else []
+            meanings.append(meaning)
+            run = []
+    return Ask(text, _settled(meanings), tuple(dict.fromkeys(phrases)))
+
+
+def is_grammar(text: str) -> bool:
+    return all(meaning != "term" for meaning, _ in _scan(tokens(text)))
+
+
+def _scan(words: list[str]) -> list[tuple[str, str]]:
+    """Each stretch of the words with its meaning, which is "term" if the grammar has none."""
+    keys = [stem(_respelt(word)) for word in words]
+    found, at = [], 0
+    while at < len(words):
+        sizes = range(min(_LONGEST, len(words) - at), 0, -1)
+        size = next((n for n in sizes if tuple(keys[at : at + n]) in _MEANINGS), 1)
+        meaning = _MEANINGS.get(tuple(keys[at : at + size]), "term")
+        found.append((meaning, " ".join(words[at : at + size])))
+        at += size
+    return found
+
+
+def _respelt(word: str) -> str:
+    """The grammar's word that is one slip away, if there is one."""
+    if len(word) < SHORTEST_TYPO - 1 or (stem(word),) in _MEANINGS or word in _VOCABULARY:
+        return word
+    alike = [w for w in _VOCABULARY if w[0] == word[0] and abs(len(w) - len(word)) < 2]
+    for other in difflib.get_close_matches(word, alike, 3, 0.8):
+        is_swap = sorted(other) == sorted(word)
+        is_slip = difflib.SequenceMatcher(None, word, other).ratio() >= 0.87
+        # A changed ending makes another word, as in "treatments", "recurrent" or "stable".
+        if is_swap or (is_slip and len(other) >= SHORTEST_TYPO and other[-1] == word[-1]):
+            return other
+    return word
+
+
+def _settled(meanings: list[str]) -> tuple[str, ...]:
+    for needed, dropped, added in grammar.RULES:
+        if all(name in meanings for name in _names(needed)):
+            meanings.insert(meanings.index(_names(needed)[-1]), added)
+            meanings = [name for name in meanings if name not in _names(dropped)]
+    return tuple(dict.fromkeys(name for name in meanings if name not in ("", "filler")))

@@ -1,0 +1,98 @@
+"""Where a trial runs, and whether each site is itself recruiting."""
+
+import re
+from collections import Counter
+
+from clinagent.direct.records.passage import Passage, say
+from clinagent.direct.records.reading import Ask
+from clinagent.records.text import count_of
+from clinagent.records.trial import Site, Trial
+from clinagent.records.words import mentions
+from clinagent.sources.places import City, find_city, read_place
+from clinagent.tools.sections.focus import Focus
+from clinagent.tools.sections.sites import describe, status_of
+
+MOST_LISTED = 25
+NEAREST = 5
+
+
+def answer(trial: Trial, ask: Ask) -> list[Passage]:
+    if not trial.sites:
+        return [Passage(say(trial, "{} lists no sites."))]
+    if found := named(trial, ask):
+        return found
+    countries = Counter(site.country or "country not given" for site in trial.sites)
+    spread = "1 country" if len(countries) == 1 else f"{len(countries)} countries"
+    lead = say(
+        trial, f"{{}} lists {count_of(len(trial.sites), 'site')} in {spread}: {_tally(countries)}."
+    )
+    is_brief = ask.has("countries") or len(trial.sites) > MOST_LISTED
+    items = [] if is_brief else [_site(site, ask) for site in trial.sites]
+    note = _statuses(trial, list(trial.sites)) + (" Name a place to see its sites." * is_brief)
+    return [Passage(lead, items, note=note)]
+
+
+def named(trial: Trial, ask: Ask) -> list[Passage]:
+    """The sites in or near each place that the asker named."""
+    places = [phrase for phrase in ask.phrases if not phrase.isdecimal()]
+    # "Portland, Maine" is one place.
+    for first, second in zip(places, places[1:], strict=False):
+        if ask.says(rf"{re.escape(first)}, *{re.escape(second)}") and find_city(
+            f"{first}, {second}"
+        ):
+            places = [f"{first}, {second}" if p == first else p for p in places if p != second]
+    passages = (_at(trial, place, ask) for place in places) if trial.sites else ()
+    return [passage for passage in passages if passage]
+
+
+def _at(trial: Trial, place: str, ask: Ask) -> Passage | None:
+    reading = read_place(place)
+    is_region = all(r.field == "country" for r in reading.parts[0]) or (
+        reading.parts[0][0].field == "state"
+    )
+    city = None if is_region else find_city(place)
+    if city and ask.has("near"):
+        return _nearest(trial, city, ask, f"The sites of {{}} nearest {city.name}:")
+    name = place.upper() if len(place) < 4 else place.title()
+    sites = [site for site in trial.sites if reading.holds(site)]
+    if not sites and not is_region and len(place) > 3:
+        sites = [site for site in trial.sites if mentions(site.facility, place)]
+    if sites:
+        sites.sort(key=lambda site: site.status != "RECRUITING")
+        lead = (
+            f"{{}} lists {count_of(len(sites), 'site')} in {name}, of {len(trial.sites):,} in all."
+        )
+        items = [_site(site, ask) for site in sites]
+        return Passage(say(trial, f"{lead} {_statuses(trial, sites)}"), items)
+    if not ask.says(rf"\b(?:in|at|near|around|the|any|an?) {re.escape(place.split(',')[0])}"):
+        return None
+    if city:
+        return _nearest(trial, city, ask, f"{{}} lists no sites in {name}. Nearest {city.name}:")
+    if is_region:
+        countries = ", ".join(trial.countries)
+        return Passage(say(trial, f"{{}} lists no sites in {name}. Its sites are in: {countries}."))
+    return None
+
+
+def _nearest(trial: Trial, city: City, ask: Ask, lead: str) -> Passage:
+    sites = sorted((site for site in trial.sites if site.position), key=city.km_to)
+    if not sites:
+        return Passage(say(trial, f"{{}} gives no positions to measure from {city.name}."))
+    return Passage(say(trial, lead), [_site(site, ask, city) for site in sites[:NEAREST]])
+
+
+def _site(site: Site, ask: Ask, city: City | None = None) -> str:
+    text = describe(site, Focus(city=city)).replace(" (status not given)", "")
+    return "; ".join([text, *(site.contacts if ask.has("contacts") else ())])
+
+
+def _statuses(trial: Trial, sites: list[Site]) -> str:
+    if not any(site.status for site in sites):
+        return (
+            f"The trial's status is {trial.status_text.lower()}; its sites give none of their own."
+        )
+    return f"By their own status: {_tally(Counter(status_of(site).lower() for site in sites))}."
+
+
+def _tally(counts: Counter[str]) -> str:
+    return ", ".join(f"{name} ({count:,})" for name, count in counts.most_common())

@@ -1,0 +1,151 @@
+"""Which records a question is about: by id, by name, or by pointing at an earlier answer."""
+
+import re
+from dataclasses import dataclass, field
+
+from clinagent.direct.records import grammar, naming
+from clinagent.direct.records.naming import MARK, Named
+from clinagent.direct.records.reading import Ask, read
+from clinagent.records import ids
+from clinagent.records.text import count_of
+from clinagent.sources import SourceError
+from clinagent.tools import Research
+from clinagent.tools.lookup import MOST_READ
+from clinagent.tools.notes import Notes
+
+_LINK = re.compile(r"<?(?:https?://|www\.|clinicaltrials\.gov/|pubmed\.ncbi)[^\s>]*>?", re.I)
+_ORDINAL = "|".join(grammar.ORDINALS)
+_NOUN = r"(?:one|trial|study|paper|article|hit)"
+_PLACE_IN_LIST = re.compile(
+    rf"\b(?P<end>first|top|last) (?P<amount>{'|'.join(grammar.AMOUNTS)})\b"
+    rf"(?: {_NOUN}s| studies|(?=\W*$| (?:on|by|of th|side|for|in)))"
+    rf"|\b(?P<ordinal>{_ORDINAL})(?: {_NOUN}s?\b|(?='s|\s*(?:$|[?.,]|(?:and|vs|versus|with|or)\b)))"
+    r"|(?:#|\b(?:number|no\.) ?)(?P<number>\d\d?)\b",
+    re.IGNORECASE,
+)
+_BARE_PMID = re.compile(r"\b(?:pubmed|paper|article) #?(\d{7,8})\b", re.IGNORECASE)
+
+
+class UnclearError(Exception):
+    """The question is about particular records, and the message says why none can be read."""
+
+
+@dataclass(frozen=True)
+class Subjects:
+    ids: list[str]
+    ask: Ask
+    named: list[Named] = field(default_factory=list)
+    unknown: list[str] = field(default_factory=list)
+    is_guess: bool = False
+    """Nothing points at the last answer's trial: the question only names no other."""
+
+
+def find(question: str, research: Research) -> Subjects | None:
+    notes = research.known
+    text, placed = _mark_ids(question)
+    malformed = ids.find_malformed_nct_ids(question)
+    if malformed and not placed:
+        raise UnclearError(f"{malformed[0]} is not an NCT ID, which has eight digits after NCT.")
+    if not placed:
+        text, placed = _mark_places(text, notes)
+    is_search = bool(re.search(grammar.SEARCH, text, re.IGNORECASE))
+    found = _names(text, research, is_search)
+    placed |= {at: [named.trial.id] for at, named in found.found.items()}
+    ask = read(found.text)
+    if not placed:
+        return None if is_search else _from_thread(ask, found.unknown, notes)
+    wanted = [record_id for at in sorted(placed) for record_id in placed[at]]
+    if ask.has("compare") and len(wanted) == 1 and ask.says(r"\b(?:it|that|this)\b(?! trial)"):
+        wanted = [*notes.shown[:1], *wanted] if len(notes.shown) == 1 else wanted
+    if notes.topic and ask.says(grammar.AGAIN) and not (ask.meanings or ask.phrases):
+        ask = read(notes.topic)
+    unknown = [*malformed, *(found.unknown if ask.has("compare") and not wanted[1:] else [])]
+    return Subjects(list(dict.fromkeys(wanted)), ask, list(found.found.values()), unknown)
+
+
+def _mark_ids(question: str) -> tuple[str, dict[int, list[str]]]:
+    """The text with a mark for each id or link, and the ids by position."""
+    text = _BARE_PMID.sub(r"PMID \1", question.replace(MARK, " ").replace("\u2019", "'"))
+    text = _LINK.sub(lambda link: " ".join(ids.find_ids(link[0])) or link[0], text)
+    found = ids.find_ids(text)
+    text = ids.without_ids(text, f"{MARK} ")
+    marks = [mark.start() for mark in re.finditer(MARK, text)]
+    if len(marks) == len(found):
+        return text, {at: [record_id] for at, record_id in zip(marks, found, strict=True)}
+    return text, {marks[0]: found} if found else {}
+
+
+def _mark_places(text: str, notes: Notes) -> tuple[str, dict[int, list[str]]]:
+    """The same for "the second one" and "the first two"."""
+    listed, placed = notes.listed or notes.shown, {}
+    for match in _PLACE_IN_LIST.finditer(text) if listed else ():
+        if match["amount"]:
+            amount = grammar.AMOUNTS[match["amount"].lower()]
+            chosen = listed[-amount:] if match["end"].lower() == "last" else listed[:amount]
+        elif (
+            re.search(r"\bthe $|^$|\band $", text[: match.start()], re.I)
+            or " " in match[0]
+            or match["number"]
+        ):
+            place = int(match["number"] or grammar.ORDINALS[match["ordinal"].lower()])
+            if place > len(listed):
+                raise UnclearError(f"The last list had only {count_of(len(listed), 'record')}.")
+            chosen = [listed[place - 1]]
+        else:
+            continue
+        placed[match.start()] = chosen
+        text = naming.text_without(text, slice(*match.span()))
+    return text, placed
+
+
+def _names(text: str, research: Research, is_search: bool) -> naming.Names:
+    ask = read(text)
+    if is_search and MARK not in text and not (ask.has("compare") or ask.says(r"\band\b")):
+        return naming.Names(text)
+    is_pointing = bool(research.known.shown) and ask.says(grammar.IT) and not ask.has("compare")
+    # "Papers on frailty" is a search, though some trial is sure to be called FRAILTY.
+    is_loose = ask.has("papers") and ask.says(r"\b(?:on|about)\b") and len(ask.words) > 2
+    is_plain = not ask.meanings and len(ask.phrases) > 1 and not ask.says(r"\b(?:in|and)\b")
+    only_shaped = is_search or is_pointing or is_loose or is_plain
+    try:
+        found = naming.find(text, research.sources.registry, only_shaped)
+    except SourceError:
+        # The records in hand may still be in the cache, and PubMed may still be up.
+        if MARK in text or is_pointing or is_search or ask.has("papers"):
+            return naming.Names(text)
+        raise
+    is_one_of_many = is_search and MARK not in text and len(found.found) < 2
+    return naming.Names(text) if is_one_of_many else found
+
+
+def _from_thread(ask: Ask, unknown: list[str], notes: Notes) -> Subjects | None:
+    shown = notes.shown
+    is_pointing = ask.says(grammar.IT)
+    is_followed = len(shown) == 1 and (is_pointing or ask.has("eligibility", "sites", "outcomes"))
+    if unknown and not is_followed and not ask.has("papers"):
+        name = max(unknown, key=len)
+        if ask.topics or ask.says(rf"{re.escape(name)} (?:trial|study)"):
+            raise UnclearError(
+                f"I found no trial named {name} in the registry. If you have its NCT ID, ask with "
+                f"that; or try “papers on {name}”."
+            )
+    if not shown:
+        if is_pointing and ask.topics and not ask.phrases:
+            raise UnclearError("Which trial do you mean? Give its NCT ID or its name.")
+        return None
+    if len(shown) == 1:
+        is_asking = ask.meanings or (ask.phrases and ask.says(rf"{grammar.AGAIN}|^any\b"))
+        is_wider = ask.has("papers") and ask.phrases
+        if is_pointing or (is_asking and not is_wider):
+            return Subjects(shown, ask, is_guess=not is_pointing)
+        return None
+    was_read = notes.last_call and "nct_ids" in notes.last_call.arguments
+    if len(shown) <= MOST_READ and (ask.topics or ask.has("compare")):
+        is_of_all = ask.says(grammar.THEM) and not ask.says(r"\b(?:which|how many|any) of\b")
+        if is_of_all or (was_read and not is_pointing):
+            return Subjects(shown, ask, is_guess=not is_of_all)
+    if is_pointing and ask.topics and not ask.phrases:
+        raise UnclearError(
+            f"The last answer had {len(shown)} records. Say which, such as “the second one”."
+        )
+    return None

@@ -1,0 +1,159 @@
+"""Which passages answer a question about one trial."""
+
+from collections.abc import Callable
+
+from clinagent.direct.records import fields, harms, outcomes, papers, participants, sites
+from clinagent.direct.records.matching import beyond_treatments
+from clinagent.direct.records.passage import Passage, not_posted, say
+from clinagent.direct.records.reading import Ask, read
+from clinagent.records.trial import Trial
+from clinagent.records.words import stems
+from clinagent.tools import Research
+
+Writer = Callable[[Trial, Ask], Passage | list[Passage]]
+Finder = Callable[[Trial, Ask], list[Passage]]
+
+
+def _deaths(trial: Trial, ask: Ask) -> list[Passage]:
+    """Deaths of one cause, or with an effect, are an outcome. All deaths are with the harms."""
+    is_of_a_cause = stems(" ".join(beyond_treatments(trial, ask))) - stems("all any cause")
+    counted = [harms.deaths(trial, ask)]
+    if is_of_a_cause or ask.has("effect", "outcomes", "results"):
+        return outcomes.named(trial, ask) or counted
+    if not counted[0].items or ask.says("mortality"):
+        return [*counted, *outcomes.named(trial, ask.about("all cause"))[:1]]
+    return counted
+
+
+# Each topic's writer, and the section of `search_trials` that holds what it reads.
+WRITERS: dict[str, tuple[Writer, str]] = {
+    "overview": (fields.overview, "summary"),
+    "interventions": (fields.interventions, "design"),
+    "arms": (fields.arms, "design"),
+    "doses": (fields.arms, "design"),
+    "documents": (fields.documents, "design"),
+    "contacts": (fields.contacts, "sites"),
+    "limitations": (fields.limitations, "results"),
+    "outcomes": (outcomes.answer, "results"),
+    "results": (outcomes.answer, "results"),
+    "deaths": (_deaths, "adverse_events"),
+    "serious": (harms.answer, "adverse_events"),
+    "harms": (harms.answer, "adverse_events"),
+    "flow": (participants.flow, "flow"),
+    "baseline": (participants.baseline, "baseline"),
+    "eligibility": (participants.eligibility, "eligibility"),
+    "inclusion": (participants.eligibility, "eligibility"),
+    "exclusion": (participants.eligibility, "eligibility"),
+    "sites": (sites.answer, "sites"),
+    "countries": (sites.answer, "sites"),
+}
+# Where to look for words that come with no topic, in turn. The cues beside one bring it forward.
+FINDERS: list[tuple[Finder, tuple[str, ...]]] = [
+    (outcomes.named, ("effect", "outcomes", "results")),
+    (harms.named, ("rate", "how many", "share", "commonest", "harms", "serious")),
+    (participants.named_baseline, ("baseline",)),
+    (sites.named, ("near", "status", "sites", "countries", "contacts")),
+    (
+        participants.named_criteria,
+        ("can", "join", "enrol", "eligibility", "inclusion", "exclusion"),
+    ),
+]
+# What a cue asks for when nothing else is asked.
+LONE_CUES = {
+    "effect": "results",
+    "commonest": "harms",
+    "near": "sites",
+    "judgement": "results",
+    "how many": "enrolment",
+    "enrol": "enrolment",
+    "by arm": "results",
+    "join": "eligibility",
+    "when": "dates",
+    "why": "purpose",
+}
+# Beside words of the asker's own, these may be only a manner of speaking.
+_WEAK = {"overview", "arms", "status", "contacts", "sex", "ages", "enrolment", "posted"}
+
+
+def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
+    """None at all if the question was not understood."""
+    topics = _topics(ask)
+    own_words = beyond_treatments(trial, ask)
+    if own_words and set(topics) <= _WEAK:
+        if found := _found(trial, ask, topics, read(research.known.topic)):
+            kept = [topic for topic in topics if topic == "ages"]
+            return [*found, *_written(trial, ask, kept, research)]
+        is_result = ask.has("rate", "effect", "by arm", "average", "share", "how many")
+        if not topics and is_result and not ask.has("enrol"):
+            return _absent(trial, ask)
+        if not topics and ask.has("can", "join", "enrol") and not ask.says(r"\b(?:can|could) you"):
+            topics = ["eligibility"]
+        if (
+            not topics
+            and not ask.has("judgement")
+            and not stems(" ".join(own_words)) <= stems(trial.title)
+        ):
+            return []
+    if ask.has("how many") and ask.has("by arm") and topics in ([], ["enrolment"]):
+        topics = ["flow"] if trial.results else ["enrolment", "arms"]
+    topics = topics or [topic for cue, topic in LONE_CUES.items() if ask.has(cue)][:1]
+    return _written(trial, ask, topics or ["overview"], research)
+
+
+def _topics(ask: Ask) -> list[str]:
+    topics = [t for t in ask.topics if t in WRITERS or t in fields.SENTENCES or t == "papers"]
+    unwanted = {"overview"} if topics[1:] else set()
+    if "posted" in topics:
+        is_whether = ask.has("when") or ask.says(
+            r"^\W*(?:§\W*)?(?:has|have|are|is|were|does|did|any)\b|yet|\?$"
+        )
+        is_whether = is_whether and not ask.has("outcomes") and not ask.says(r"\b(?:what|show)\b")
+        unwanted |= {"results"} if is_whether or not ask.has("results", "outcomes") else {"posted"}
+        unwanted |= {"posted"} if ask.has("documents") else set()
+    if "deaths" in topics and not ask.has("primary", "secondary"):
+        unwanted |= {"results", "outcomes"}
+    if ask.has("ages", "sex", "volunteers") and not any(w.isalpha() for w in ask.words):
+        unwanted |= {"eligibility"} if not ask.says("criteria") else set()
+    if ask.has("contacts") and ask.phrases:
+        unwanted |= {"contacts"} if ask.has("sites") else set()
+    return [topic for topic in topics if topic not in unwanted]
+
+
+def _found(trial: Trial, ask: Ask, topics: list[str], earlier: Ask) -> list[Passage]:
+    finders = sorted(FINDERS, key=lambda f: (not ask.has(*f[1]), not earlier.has(*f[1])))
+    if {"status", "contacts"} & set(topics):
+        finders = [finder for finder in finders if finder[0] is sites.named]
+    elif {"sex", "ages", "enrolment"} & set(topics):
+        finders = [finder for finder in finders if ask.has(*finder[1]) and not ask.has("enrolment")]
+    return next((found for finder, _ in finders if (found := finder(trial, ask))), [])
+
+
+def _absent(trial: Trial, ask: Ask) -> list[Passage]:
+    """For a figure that the record does not have."""
+    if ask.has("how many") and not ask.says(
+        r"\b(?:had|got|experienced|developed|reported|cases?)\b"
+    ):
+        return []
+    if not trial.has_results:
+        return [not_posted(trial, "such figures")]
+    if ask.has("rate", "how many", "share"):
+        return harms.answer(trial, ask)[:1]
+    return outcomes.answer(trial, ask)
+
+
+def _written(trial: Trial, ask: Ask, topics: list[str], research: Research) -> list[Passage]:
+    written: list[Passage] = []
+    for topic in topics:
+        if topic in fields.SENTENCES:
+            new = [Passage(say(trial, fields.SENTENCES[topic](trial)))]
+        elif topic == "papers":
+            new = [papers.of_trial(trial, ask, research)]
+        else:
+            # With several topics, words of the asker's own need not be about this one.
+            is_shared = len({WRITERS.get(t, (t,))[0] for t in topics} - _WEAK) > 1
+            finder = next((finder for finder, cues in FINDERS if topic in cues), None)
+            is_elsewhere = is_shared and finder and not finder(trial, ask)
+            result = WRITERS[topic][0](trial, ask.about() if is_elsewhere else ask)
+            new = result if isinstance(result, list) else [result]
+        written += [passage for passage in new if passage not in written]
+    return written
