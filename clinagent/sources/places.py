@@ -127,6 +127,11 @@ def find_city(text: str) -> City | None:
     return max(entries, key=lambda entry: entry.weight).city if entries else None
 
 
+def is_region(text: str) -> bool:
+    """Whether it is a country or a US state, which is known without loading the cities."""
+    return bool(_as_region(text))
+
+
 def _parts(text: str) -> list[str]:
     """The parts of "Boston, MA", or of "Boston MA"."""
     parts = [part.strip() for part in text.split(",") if _key(part)] or [text]
