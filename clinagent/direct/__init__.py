@@ -4,72 +4,90 @@ import re
 
 from clinagent import markup
 from clinagent.answer import Draft
+from clinagent.direct import literature, records, trials, wording
+from clinagent.direct.context import earlier_in
+from clinagent.direct.grammar import asks, manners, words
+from clinagent.direct.queries import UnclearError
+from clinagent.direct.reading import read
+from clinagent.direct.sentence import compiled, says
 from clinagent.records import ids
 from clinagent.records.words import tokens
-from clinagent.tools import TOOLS, Research
+from clinagent.sources import SourceError
+from clinagent.tools import Research
 from clinagent.tools.result import ToolResult
 
 LIST_THEM = "List the trials in the attached file."
 """The question that a file asks when it comes without one. It needs no model."""
 ONLY_LISTED = "With no model set, I have listed the trials and not answered the question."
 
-_FILLER = re.compile(
-    r"an?|the|any|and|about|by|for|in|of|on|to|with|me|it|there|please|find|list|show|tell|known|"
-    r"how|many|what|which|who|is|are|was|were|do|does|did|has|have|help|work|"
-    r"clinical|stud(?:y|ies)|trials?"
+LONGEST = 600
+MOST_NAMES = 5
+MOST_WORDS = 16
+_LINK = re.compile(
+    r"<?(?:https?://)?(?:[\w-]+\.)*(?:clinicaltrials|ncbi\.nlm\.nih)\.gov/[^\s>]*>?", re.IGNORECASE
 )
-_PAPERS = re.compile(r"papers?|articles?|publications?|literature|pubmed")
-# A tool's advice on what to call next means nothing to a person.
-_FOR_A_MODEL = re.compile("|".join([*TOOLS, r"\[table: "]))
-_ASIDE = re.compile(rf" \([^()]*(?:{_FOR_A_MODEL.pattern})[^()]*\)")
 
 
 def reply(question: str, research: Research) -> Draft:
-    """The attached list, or the records that the question names, or else a search of its words."""
-    if listed := research.attached:
-        notices = [ONLY_LISTED] if listed.result_set and question != LIST_THEM else []
-        return _listing(listed).model_copy(update={"notices": notices})
-    nct_ids, pmids = ids.find_nct_ids(question), ids.find_pmids(question)
-    results = []
-    if nct_ids:
-        results.append(research.call("search_trials", {"nct_ids": nct_ids}))
-    if pmids:
-        results.append(research.call("search_pubmed", {"pmids": pmids}))
-    if results:
-        return _draft(results, "\n\n".join(_quoted(result) for result in results))
-    if malformed := ids.find_malformed_nct_ids(question):
-        text = f"{malformed[0]} is not an NCT ID, which has eight digits after NCT."
-        return Draft(text=markup.escape(text), status="declined")
-    return _search([word for word in tokens(question) if not _FILLER.fullmatch(word)], research)
+    listed = research.attached
+    if listed and (not listed.result_set or question == LIST_THEM):
+        return _attached(listed)
+    if not is_bare_reference(question) and (draft := _without_sources(question)):
+        return draft
+    try:
+        draft = (None if listed else records.reply(question, research)) or _search(
+            question, research
+        )
+    except UnclearError as error:
+        draft = wording.unclear(str(error))
+    except SourceError as error:
+        return Draft(text=markup.escape(str(error)), status="failed")
+    if listed and draft.status == "declined" and len(research.steps) == 1:
+        return _attached(listed).model_copy(update={"notices": [ONLY_LISTED]})
+    return draft
 
 
-def _search(asked: list[str], research: Research) -> Draft:
-    words = " ".join(word for word in asked if not _PAPERS.fullmatch(word))
-    if not words:
-        return Draft(text="Name a trial, a paper, a condition or a drug.", status="declined")
-    if any(map(_PAPERS.fullmatch, asked)):
-        found = research.call("search_pubmed", {"query": words})
-    else:
-        found = research.call("search_trials", {"text": words})
-    return _listing(found)
+def is_bare_reference(question: str) -> bool:
+    """Whether it is only ids or links, which leave a model nothing to work out."""
+    unlinked = _LINK.sub(lambda link: " " if ids.find_ids(link[0]) else link[0], question)
+    return bool(ids.find_ids(question)) and not tokens(ids.without_ids(unlinked))
 
 
-def _listing(found: ToolResult) -> Draft:
-    tables = "".join(f"\n\n[table: {table.name}]" for table in found.tables)
-    return _draft([found], markup.escape(found.summary) + tables)
+def _without_sources(question: str) -> Draft | None:
+    is_research = ids.find_ids(question) or says(question, [words.TRIALS, asks.PAPERS])
+    if says(question, manners.PERSONAL + ([] if is_research else manners.ABOUT_ONESELF)):
+        return Draft(text=wording.NO_ADVICE, status="declined")
+    if says(question, manners.OFF_TOPIC):
+        return Draft(text=wording.OFF_TOPIC, status="declined")
+    if compiled(manners.HELP).fullmatch(question):
+        return Draft(text=wording.HELP)
+    if compiled(manners.THANKS).fullmatch(question):
+        return Draft(text=wording.WELCOME)
+    return None
 
 
-def _quoted(result: ToolResult) -> str:
-    if not result.retrieved:
-        return markup.escape(result.summary)
-    lines = _ASIDE.sub("", result.text).splitlines()
-    text = "  \n".join(markup.escape(line) for line in lines if not _FOR_A_MODEL.search(line))
-    for record_id in result.retrieved:
-        text = text.replace(markup.escape(f"[{record_id}]"), f"[{record_id}]")
-    return text
+def _search(question: str, research: Research) -> Draft:
+    too_long = "That is more than I can read without a model. Ask one short question at a time."
+    if len(question) > LONGEST:
+        raise UnclearError(too_long)
+    earlier, reading = earlier_in(research), read(question)
+    names = [word for phrase in reading.phrases for word in phrase.words]
+    # Each name may cost a request, at less than one a second.
+    if len(reading.phrases) > MOST_NAMES or len(names) > MOST_WORDS:
+        raise UnclearError(too_long)
+    if earlier.is_paper_search and not reading.is_for_papers:
+        if not reading.names_trials and (reading.lean or not names):
+            reading = read(question, for_papers=True)
+        elif not names and reading.lean:
+            reading.phrases = read(earlier.arguments["query"]).phrases
+            reading.lean = None
+    if reading.is_for_papers:
+        return literature.reply(reading, earlier, research)
+    return trials.reply(reading, earlier, research)
 
 
-def _draft(results: list[ToolResult], text: str) -> Draft:
-    if any(result.retrieved for result in results):
-        return Draft(text=text)
-    return Draft(text=text, status="declined" if all(r.ok for r in results) else "failed")
+def _attached(listed: ToolResult) -> Draft:
+    text, tables = markup.escape(listed.summary), [table.name for table in listed.tables]
+    if listed.result_set:
+        return Draft(text=text, attachments=tables)
+    return Draft(text=text, status="declined" if listed.ok else "failed")

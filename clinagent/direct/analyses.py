@@ -1,0 +1,82 @@
+"""Breakdowns, enrolment statistics and charts of all that a search matched."""
+
+from clinagent import markup
+from clinagent.answer import Draft, Table
+from clinagent.direct import wording
+from clinagent.direct.queries import Filters, UnclearError
+from clinagent.direct.reading import Reading
+from clinagent.records.text import count_of
+from clinagent.tools import Research
+from clinagent.tools.result import ToolResult
+
+LEADERS = 3
+_BREAKDOWN_OF = {
+    "statuses": "status",
+    "phases": "phase",
+    "sponsor_classes": "sponsor_class",
+    "study_type": "study_type",
+    "has_results": "has_results",
+}
+
+
+def settle(reading: Reading) -> None:
+    """ "What share are recruiting" and "industry vs academic" ask for a breakdown, not a filter."""
+    said = sorted(_BREAKDOWN_OF.keys() & reading.said_at.keys(), key=reading.said_at.__getitem__)
+    if "share" in reading.wants and not reading.breakdowns:
+        if not said:
+            raise UnclearError("I can give shares by status, phase, sponsor class or results.")
+        del reading.filters[said[-1]]
+        reading.breakdowns = [_BREAKDOWN_OF[said[-1]]]
+    elif reading.is_contrast and not reading.breakdowns:
+        several = [name for name in said if isinstance(reading.filters[name], list)]
+        reading.breakdowns = [_BREAKDOWN_OF[n] for n in several if reading.filters[n][1:]]
+    elif reading.is_contrast:
+        raise UnclearError("I can't work that out for two groups at once. Ask for each in turn.")
+
+
+def is_wanted(reading: Reading) -> bool:
+    return bool(reading.breakdowns or reading.chart or "split" in reading.wants)
+
+
+def analysis(
+    reading: Reading, total: int, read_as: str, last: Filters, research: Research
+) -> Draft:
+    """`last` holds the arguments of an analysis just before, which "chart it" refers to."""
+    arguments: Filters = {"chart": reading.chart} if reading.chart else {}
+    if reading.chart not in ("timeline", "forest"):
+        usual = ["year"] if reading.chart == "trend" else ["phase", "status"]
+        arguments["breakdown"] = reading.breakdowns or last.get("breakdown") or usual
+    result = research.call("analyze_trials", arguments)
+    if not result.ok:
+        return wording.failed(result)
+    if not result.tables and not result.charts:
+        lack = "the dates" if reading.chart == "timeline" else "a posted ratio with its interval"
+        text = f"There is nothing to draw: none of these trials has {lack}."
+        return Draft(text=wording.paragraphs(text, read_as), status="declined")
+    lead = [f"**{count_of(total, 'trial')}** match{'es' * (total == 1)}.", *_headlines(result)]
+    if len(reading.breakdowns) > 1:
+        lead.append("Each table covers all of them: one is not split by the other.")
+    text = wording.paragraphs(" ".join(lead), read_as, wording.EXPORT * ("export" in reading.wants))
+    names = [table.name for table in result.tables] + [chart.name for chart in result.charts]
+    return Draft(text=text, attachments=names)
+
+
+def _headlines(result: ToolResult) -> list[str]:
+    statistics = [table for table in result.tables if table.columns[0] == "Statistic"]
+    return [*map(_enrolment, statistics)] or [*map(_leaders, result.tables[:1])]
+
+
+def _enrolment(table: Table) -> str:
+    figure = {row[0]: row[1] for row in table.text_rows}
+    return (
+        f"The {figure['Trials']} that give an enrolment, actual or planned, have a median of "
+        f"{figure['Median']}, a mean of {figure['Mean']} and a total of {figure['Participants']}."
+    )
+
+
+def _leaders(table: Table) -> str:
+    rows = [row for row in table.text_rows if not row[0].startswith(("Any of ", "Before "))]
+    rows.sort(key=lambda row: -int(row[1].replace(",", "")))
+    listed = "; ".join(f"{name}: {count} ({share}%)" for name, count, share in rows[:LEADERS])
+    rest = ", and the rest are in the table" * (len(table.rows) > LEADERS)
+    return markup.escape(f"By {table.columns[0].lower()}, {listed}{rest}.")

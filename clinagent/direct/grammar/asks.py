@@ -1,0 +1,76 @@
+"""Words that say what kind of answer is wanted."""
+
+from clinagent.direct.grammar.words import PEOPLE, TRIALS
+
+PAPERS = (
+    r"papers?|articles?|publications?|pubs|literature|lit search|pubmed|abstracts|published|"
+    r"meta ?analys[ie]s|systematic reviews?|reviews|review (?:of|on)|case reports?|guidelines?|"
+    r"preprints?"
+)
+
+# What trials can be counted by. Each is read after "by", or as in "which countries".
+DIMENSIONS = {
+    r"(?:sponsor|funder) (?:class(?:es)?|types?)|types? of (?:sponsor|funder)s?": "sponsor_class",
+    r"(?:lead )?sponsors?|compan(?:y|ies)|organi[sz]ations?": "sponsor",
+    r"phases?(?! ?(?:[0-4]|i{1,3}\b|iv\b))": "phase",
+    r"(?:recruitment |overall )?status(?:es)?": "status",
+    r"(?:start )?years?(?: started)?|start dates?": "year",
+    r"countr(?:y|ies)|locations?": "country",
+    r"conditions?|diseases|indications?": "condition",
+    r"interventions?|drugs|treatments|therapies": "intervention",
+    r"(?:sample )?sizes?|enroll?ment": "enrollment",
+    r"(?:study )?types?(?! ?[12i])": "study_type",
+}
+COUNTED_BY = (
+    r"(?:by|per|across|(?:in|for) each|each|which|what|top(?: \d+)?|"
+    r"most (?:common|active|frequent)|"
+    r"how many(?: different)?) (?:{0})|(?:{0}) (?:breakdown|distribution|split|mix)"
+)
+BREAKDOWNS = {
+    rf"(?:median|mean|average|avg|typical|total|combined) (?:\w+ )?(?:enroll?ment|size|n|{PEOPLE})|"
+    rf"(?:how many|number of) (?:total )?{PEOPLE}(?: (?:\w+ )?enrolled)?|how (?:big|large)|"
+    r"enroll?ment (?:stats|statistics)": "enrollment",
+    r"who(?: is|'s| are)? (?:sponsor|run|fund|lead)\w*(?: the most)?": "sponsor",
+    r"over time|over the years|trends?|annually|yearly|year (?:by|on|over) year": "year",
+}
+
+CHARTS = {
+    r"forest(?: plot| chart)?": "forest",
+    r"timeline|gantt(?: chart)?": "timeline",
+    r"line (?:chart|graph)": "trend",
+    r"(?:bar |pie )?(?:chart|graph|plot)(?:ted|ed)?|histogram|visuali[sz]e": "bar",
+}
+
+WANTS = {
+    r"how many|(?:total )?number of|(?:#|no\.) of|counts?|total|tally": "count",
+    r"percent(?:age)?|%|proportion|share|fraction": "share",
+    r"break ?downs?|broken down|break(?: \w+)? (?:down|out)|split|"
+    r"group(?:ed)?|distribution": "split",
+    r"export|download|csv|excel|spreadsheet|xlsx|ris|endnote|zotero": "export",
+    r"^(?:(?:show|give|see|any|some|me|the|ok|and|a|few|please) )*(?:more|next|rest|others|"
+    r"continue|keep going)(?: (?:page|ten|10|results|ones))?(?= ?(?:$|[?.!,]|pl|of th|trials|"
+    r"studies|papers))": "more",
+    r"work(?:s|ed)?(?! on)|help(?:s|ed)?(?! me| us)|(?:in)?effective|"
+    r"efficacious|safer?|better|best|"
+    r"worse|superior|promising|beneficial|benefits?|worth|evidence|improves?|reduces?|causes?|"
+    r"harmful|any good": "judgement",
+    r"drop|remove|forget|ignore": "drop",
+    r"also|too|as well|include|add": "widen",
+}
+
+# What one trial would have to be read for.
+DETAILS = (
+    r"(?:serious )?(?:side effects?|adverse events?)|s?aes|safety|efficacy|"
+    r"(?:primary |secondary )?(?:end ?points?|outcomes?)(?: results?)?|results?|findings|"
+    r"(?:eligibility|inclusion|exclusion)(?: criteria)?|why|reasons?"
+)
+
+# How a question leans on the last answer.
+LEANS = {
+    r"(?:what|how) about|same(?: thing| search| again)?|instead|switch to|"
+    r"change (?:it )?to": "swap",
+    rf"(?:th[eo]se|them|they)(?: {TRIALS})?|(?:that|this|the|my|our) (?:list|set|file)|"
+    r"(?:only|just) (?:the|in|with|from)|(?:narrow|filter|limit|"
+    r"restrict)(?:ed)?(?: down)?": "among",
+    r"ones|^(?:ok,? |okay,? )?(?:and|now|but|only|just)|(?:that|it|this)(?= ?(?:$|[?.!]))": "maybe",
+}

@@ -1,0 +1,141 @@
+"""Words that narrow or order a search, and the arguments of the tools that they stand for."""
+
+from typing import Any
+
+from clinagent.direct.grammar.words import TRIALS
+
+_BACKED = r"(?: (?:sponsored|funded|led|run|backed|sponsors?))?"
+_BY = r"(?:(?:sponsored|funded|led|run) by (?:an? |the )?)?"
+_RESULTS = r"(?:(?:posted|reported|available|any|their) )*results"
+_POSTED = r"(?: (?:are |were |been )?(?:posted|reported|available|in the registry))?"
+_ONGOING = ["RECRUITING", "ENROLLING_BY_INVITATION", "ACTIVE_NOT_RECRUITING"]
+
+FILTERS: dict[str, dict[str, Any]] = {
+    r"not yet (?:recruiting|enrolling|open|started)|not (?:recruiting|enrolling|open|started) yet|"
+    r"upcoming|planned|about to (?:start|open)|(?:opening|starting) soon|yet to (?:start|open)": {
+        "statuses": ["NOT_YET_RECRUITING"]
+    },
+    r"(?:active|ongoing),? (?:but )?(?:not|no longer) (?:recruiting|enrolling)|fully enrolled|"
+    r"closed to (?:accrual|enroll?ment|recruitment)": {"statuses": ["ACTIVE_NOT_RECRUITING"]},
+    r"(?:(?:enrolling|recruiting) )?by invitation|invitation only": {
+        "statuses": ["ENROLLING_BY_INVITATION"]
+    },
+    r"recruiting|enrolling|accruing|(?:taking|accepting|looking for) (?:new )?"
+    r"(?:patients|participants|people)|open (?:for|to) (?:enroll?ment|recruitment|accrual)": {
+        "statuses": ["RECRUITING"]
+    },
+    r"open(?! to)": {"statuses": ["RECRUITING", "NOT_YET_RECRUITING"]},
+    r"ongoing|active|(?:still|currently) (?:running|going)|under ?way|in progress": {
+        "statuses": _ONGOING
+    },
+    r"completed?|finished": {"statuses": ["COMPLETED"]},
+    r"(?:terminated|stopped|ended|halted) (?:early|prematurely)|terminated|terminations": {
+        "statuses": ["TERMINATED"]
+    },
+    r"stopped|halted|discontinued|cancell?ed": {
+        "statuses": ["TERMINATED", "WITHDRAWN", "SUSPENDED"]
+    },
+    r"withdrawn": {"statuses": ["WITHDRAWN"]},
+    r"suspended|paused|on hold": {"statuses": ["SUSPENDED"]},
+    r"unknown status|status (?:is |of )?unknown": {"statuses": ["UNKNOWN"]},
+    r"early phase (?:1|i)|phase 0": {"phases": ["EARLY_PHASE1"]},
+    r"early phase": {"phases": ["EARLY_PHASE1", "PHASE1", "PHASE2"]},
+    r"late phase|pivotal": {"phases": ["PHASE3"]},
+    r"post ?marketing": {"phases": ["PHASE4"]},
+    r"observational|non ?interventional": {"study_type": "OBSERVATIONAL"},
+    r"interventional": {"study_type": "INTERVENTIONAL"},
+    r"expanded access(?: programs?| programmes?)?|compassionate use": {
+        "study_type": "EXPANDED_ACCESS"
+    },
+    r"placebo controlled": {"and_interventions": ["placebo"]},
+    rf"{_BY}(?:industry|commercial(?:ly)?|pharma companies|(?<!\w\s)pharma){_BACKED}|"
+    r"(?:company|pharma) (?:sponsored|funded)": {"sponsor_classes": ["INDUSTRY"]},
+    rf"{_BY}(?:academic|academia|universities|investigator initiated){_BACKED}": {
+        "sponsor_classes": ["OTHER"]
+    },
+    rf"{_BY}nih{_BACKED}": {"sponsor_classes": ["NIH"]},
+    rf"{_BY}government{_BACKED}": {"sponsor_classes": ["NIH", "FED", "OTHER_GOV"]},
+    rf"(?:missing|lacking|yet to (?:post|report)) {_RESULTS}": {"has_results": False},
+    rf"(?:with|have|has|having|post|report|posted|reported|got) {_RESULTS}{_POSTED}|"
+    rf"results (?:are |were |been )?(?:posted|reported|available)": {"has_results": True},
+    rf"(?:without|no) {_RESULTS}{_POSTED}": {"has_results": False},
+    r"kids?|child(?:ren)?(?:'s)?|pa?ediatrics?|pa?eds|minors|under (?:age )?18s?": {
+        "age_group": "CHILD"
+    },
+    r"(?:adolescents?|teen(?:ager)?s?|infants?|babies|toddlers)": {"age_group": "CHILD"},
+    r"older (?:adults?|people|patients)|elderly|seniors|geriatric|over 65s?|65\+|"
+    r"65 (?:and|or) (?:over|older)": {"age_group": "OLDER_ADULT"},
+    r"adults?": {"age_group": "ADULT"},
+    r"wom[ae]n|females?|lady|girls?": {"sex": "FEMALE"},
+    r"m[ae]n|males?|boys?": {"sex": "MALE"},
+}
+
+SORTS = {
+    r"(?:most )?recently updated|last updated": "updated",
+    r"(?:finish|complet|end|read)(?:e?s|e|ing)? (?:out )?(?:soon(?:est)?|next|first)": (
+        "finishing_soonest"
+    ),
+    r"(?:largest|biggest)(?: first)?(?: by (?:size|enroll?ment))?|large|big|"
+    r"(?:highest|most) (?:enroll?ment|patients|participants)|"
+    r"(?:sort|order|rank)(?:ed)? (?:\w+ )?by (?:sample size|size|enroll?ment)": "largest",
+    r"smallest(?: first)?(?: by (?:size|enroll?ment))?|small|"
+    r"(?:lowest|fewest) (?:enroll?ment|patients|participants)": "smallest",
+    r"(?:newest|latest|(?:most )?recent(?:ly)?(?: started)?)(?: first)?|new|"
+    r"(?:sort|order)(?:ed)? (?:\w+ )?by (?:start )?(?:date|year)": "newest",
+    r"(?:oldest|earliest)(?: first)?|first(?=(?: \S+){0,3} (?:trial|study)\b)": "oldest",
+}
+
+PAPER_TYPES = {
+    r"meta ?analys[ie]s": "meta-analysis",
+    r"systematic reviews?": "systematic review",
+    r"reviews?": "review",
+    r"case (?:reports?|series)": "case reports",
+    r"(?:practice )?guidelines?": "guideline",
+    r"preprints?": "preprint",
+    rf"rcts?|randomi[sz]ed(?: controlled| clinical)*(?: {TRIALS})?": "randomized controlled trial",
+    rf"observational(?: {TRIALS})?": "observational study",
+}
+
+# What a date is the date of, by the word before it. With none, it is the start.
+DATED = {
+    r"primary completion|read(?:s|ing)? ?outs?": {"field": "primary_completion"},
+    r"completed|finished": {"field": "completed", "status": "COMPLETED"},
+    r"terminated": {"field": "completed", "status": "TERMINATED"},
+    r"complet(?:es?|ing|ion)|finish(?:es|ing)?|end(?:s|ed|ing)?|due": {"field": "completed"},
+    r"start(?:s|ed|ing)?|beg[aiu]n(?:ning)?|launch(?:ed|ing)?|initiated|open(?:ed|ing)|"
+    r"kicked off|published": {"field": "started"},
+}
+
+# Narrowing that the registry's search, as ClinAgent uses it, cannot do.
+BEYOND = [
+    r"(?:first )?(?:registered|posted|updated|submitted) (?:in|since|after|before|this|last) \S+",
+    r"(?:non ?)?randomi[sz]ed|rcts?|(?:double|single|triple) blind(?:ed)?|blinded|open label",
+    r"single (?:arm|cent(?:er|re))|cross ?over|multi ?(?:cent(?:er|re)|national|site)",
+    r"(?:wom[ae]n|females?|m[ae]n|males?|child(?:ren)?|kids|adults?) only",
+    r"only (?:enroll?|take|accept|include)\w* (?:wom[ae]n|females?|m[ae]n|males?|children|kids)",
+    r"(?:accept|tak|allow)\w* healthy \w+",
+    r"europe(?:an)?|eu|asia|(?<!south\s)africa|(?:north|south|latin) america|scandinavia",
+    r"near (?:me|us|here)|nearby|longest|shortest|duration|failed|successful",
+    rf"(?<=\w)(?:{TRIALS}) with (?:papers|publications)|unpublished",
+]
+
+# Ways to take a filter off, by the fields that then go.
+DROPPED = {
+    r"phases?": ["phases"],
+    r"status(?:es)?": ["statuses"],
+    r"countr(?:y|ies)|places?|locations?|distance": ["place", "near"],
+    r"sponsors?": ["sponsor", "sponsor_classes"],
+    r"years?|dates?": ["started_from", "completed_from", "primary_completion_from"],
+    r"ages?": ["age", "age_group"],
+    r"sex|gender": ["sex"],
+    r"size|enroll?ment": ["min_enrollment"],
+    r"conditions?|diseases?|indications?": ["condition"],
+    r"drugs?|interventions?": ["intervention", "and_interventions"],
+    r"results": ["has_results"],
+    r"(?:study )?types?": ["study_type"],
+}
+DROPPING = (
+    r"(?:drop|remove|ignore|forget|clear|lose)(?: about)?(?: the)? (?:{0})(?: filter| limit)?|"
+    r"(?:without|no)(?: the)? (?:{0}) (?:filter|limit|restriction)|regardless of (?:{0})|"
+    r"(?:any|all|every) (?!results|drugs)(?:{0})(?! [1-4i])"
+)

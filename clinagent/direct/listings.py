@@ -1,0 +1,115 @@
+"""A search's answer: how many trials match, and a page of them."""
+
+from clinagent import markup
+from clinagent.answer import Draft, Table
+from clinagent.direct import wording
+from clinagent.direct.reading import Reading
+from clinagent.records.text import clip, count_of
+from clinagent.records.trial import Trial
+from clinagent.records.vocabulary import STOPPED
+from clinagent.sources.query import TrialQuery
+from clinagent.tools import Research
+from clinagent.tools.hits import PER_PAGE
+from clinagent.tools.result import ToolResult
+
+_ORDERS = {
+    "largest": "largest",
+    "smallest": "smallest",
+    "newest": "latest to start",
+    "oldest": "earliest to start",
+    "updated": "most recently updated",
+    "finishing_soonest": "next to reach primary completion",
+}
+
+
+def search(query: TrialQuery, research: Research, page: int = 1) -> ToolResult:
+    arguments = query.model_dump(mode="json", exclude_defaults=True)
+    if query.nct_ids:
+        # Given by id, trials would be read and not searched among.
+        sets = (s for s in research.known.result_sets if not s.query.without("nct_ids").filters)
+        if among := next((s for s in sets if s.query.nct_ids == query.nct_ids), None):
+            arguments = {"result_set": among.name} | arguments
+            del arguments["nct_ids"]
+    if not arguments:
+        arguments["sort"] = "newest"
+    return research.call("search_trials", arguments | ({"page": page} if page > 1 else {}))
+
+
+def nothing(found: ToolResult, read_as: str) -> Draft:
+    return Draft(text=wording.paragraphs(markup.escape(found.summary), read_as), status="declined")
+
+
+def listing(
+    found: ToolResult, reading: Reading, read_as: str, research: Research, page: int = 1
+) -> Draft:
+    assert found.result_set
+    query, total = found.result_set.query, found.result_set.total
+    is_one = reading.is_singular and query.sort != "relevance" and "count" not in reading.wants
+    shown = found.retrieved[: reading.limit or (1 if is_one else None)]
+    known = research.sources.registry.known(shown)
+    trials = [known[nct_id] for nct_id in shown if nct_id in known]
+    lead = [f"**{count_of(total, 'trial')}** match{'es' * (total == 1)}."]
+    if page == 1 and trials and query.sort in _ORDERS:
+        lead.append(f"The {_ORDERS[query.sort]} is {_top(trials[0], query)}.")
+    lead.append(_extent(total, (page - 1) * PER_PAGE, len(shown), is_cut=shown != found.retrieved))
+    text = wording.paragraphs(
+        wording.NEEDS_A_MODEL * ("judgement" in reading.wants),
+        " ".join(filter(None, lead)),
+        _reasons(trials) if query.statuses and set(query.statuses) <= set(STOPPED) else "",
+        read_as + _small_print(query, trials),
+        _next_step(reading),
+    )
+    tables = [shortened(table, len(shown), research).name for table in found.tables]
+    return Draft(text=text, attachments=tables)
+
+
+def shortened(table: Table, rows: int, research: Research) -> Table:
+    if len(table.rows) <= rows:
+        return table
+    kept = {"rows": table.rows[:rows], "sources": table.sources[:rows]}
+    research.tables.append(table.model_copy(update={"name": f"{table.name}-top", **kept}))
+    return research.tables[-1]
+
+
+def _top(trial: Trial, query: TrialQuery) -> str:
+    facts = {
+        "updated": f"last updated {trial.last_updated and trial.last_updated.text}",
+        "finishing_soonest": f"primary completion {trial.primary_completion}",
+        **dict.fromkeys(["newest", "oldest"], f"start {trial.start or 'not given'}"),
+    }
+    fact = facts.get(query.sort, f"enrolment {trial.enrollment_text}")
+    return f"{markup.escape(trial.acronym)} [{trial.id}], {fact}".strip()
+
+
+def _extent(total: int, start: int, shown: int, *, is_cut: bool) -> str:
+    if shown == total:
+        return ""
+    if is_cut:
+        return f"Showing {shown} of {total:,}; say “list them” for the others."
+    more = "; say “more” for the next ones" * (start + shown < total)
+    return f"Showing {start + 1} to {start + shown} of {total:,}{more}."
+
+
+def _reasons(trials: list[Trial]) -> str:
+    return "\n".join(
+        f"- [{trial.id}] "
+        + (f"stopped: “{markup.escape(clip(why, 160))}”" if why else "gives no reason for stopping")
+        for trial in trials
+        for why in [trial.why_stopped]
+    )
+
+
+def _small_print(query: TrialQuery, trials: list[Trial]) -> str:
+    is_mixed = any(not set(trial.phases) <= set(query.phases) for trial in trials)
+    return " A trial of two phases counts under either." if query.phases and is_mixed else ""
+
+
+def _next_step(reading: Reading) -> str:
+    if "export" in reading.wants:
+        return wording.EXPORT
+    if reading.details or "judgement" in reading.wants:
+        return (
+            "I read one trial at a time: ask for “results of the first one”, “side effects in the "
+            "second one” or “any papers on that”."
+        )
+    return ""

@@ -1,0 +1,106 @@
+"""A search of PubMed, which maps plain words to its subject headings by itself."""
+
+from typing import Any
+
+from clinagent import markup
+from clinagent.answer import Draft
+from clinagent.direct import roles, wording
+from clinagent.direct.context import Earlier
+from clinagent.direct.reading import Reading
+from clinagent.records.text import count_of
+from clinagent.sources.query import TrialQuery
+from clinagent.tools import Research
+from clinagent.tools.search_pubmed import MOST_READ
+
+PER_PAGE = 8
+
+
+def reply(reading: Reading, earlier: Earlier, research: Research) -> Draft:
+    terms = _terms(reading)
+    arguments = _filters(reading)
+    follows = not terms or (reading.lean in ("swap", "among") and reading.leans_first)
+    if follows and earlier.is_paper_search:
+        kept = {name: value for name, value in earlier.arguments.items() if name != "page"}
+        if any(name.startswith("published") for name in arguments):
+            kept = {name: value for name, value in kept.items() if not name.startswith("published")}
+        if terms and (reading.lean == "among" or reading.phrases[0].cue == "in"):
+            terms = f"{kept['query']} {terms}"
+        terms, arguments = terms or kept["query"], kept | arguments
+    elif follows and earlier.query:
+        terms = f"{_subject(earlier.query)} {terms}".strip()
+    if reading.unread:
+        problem = f"I can't narrow a search of papers by {wording.quoted(reading.unread)}."
+        return wording.unclear(problem, terms and f"papers on {terms}")
+    if not terms:
+        return wording.unclear("Papers on what? Name a condition, a drug or one trial.")
+    arguments = {"limit": PER_PAGE} | arguments | {"query": terms}
+    if "more" in reading.wants and earlier.is_paper_search:
+        arguments |= {"page": earlier.next_page, "limit": earlier.arguments.get("limit", 5)}
+    return _answer(arguments, reading, research)
+
+
+def _answer(arguments: dict[str, Any], reading: Reading, research: Research) -> Draft:
+    found = research.call("search_pubmed", arguments)
+    if not found.ok:
+        return wording.failed(found)
+    coverage = found.coverage[0]
+    read_as = wording.read_as(f"PubMed {coverage.filters}", reading.glosses)
+    total = coverage.total or 0
+    # PubMed answers without a word that it does not know, which is a different question.
+    if not total or "ignored" in coverage.caveat:
+        advice = coverage.caveat or "Every word must match: try fewer, or a generic name."
+        text = wording.paragraphs(markup.escape(f"No papers match. {advice}"), read_as)
+        return Draft(text=text, status="declined")
+    start = (arguments.get("page", 1) - 1) * int(arguments["limit"])
+    lead = f"**{count_of(total, 'paper')}** match{'es' * (total == 1)}."
+    if coverage.seen < total:
+        more = "; say “more” for the next ones" * (start + coverage.seen < total)
+        lead += f" Showing {start + 1} to {start + coverage.seen} of {total:,}{more}."
+    text = wording.paragraphs(
+        wording.NEEDS_A_MODEL * ("judgement" in reading.wants),
+        lead,
+        read_as,
+        wording.EXPORT * ("export" in reading.wants),
+    )
+    return Draft(text=text, attachments=[table.name for table in found.tables])
+
+
+def _filters(reading: Reading) -> dict[str, Any]:
+    arguments: dict[str, Any] = {"limit": min(reading.limit, MOST_READ)} if reading.limit else {}
+    for name, value in reading.filters.items():
+        if name.endswith(("_from", "_to")):
+            arguments[f"published_{name.rpartition('_')[2]}"] = value
+        elif name == "publication_types" or value == "newest":
+            arguments[name] = value
+        elif name == "sort":
+            reading.unread.append(value.replace("_", " "))
+    return arguments
+
+
+def _terms(reading: Reading) -> str:
+    groups: list[list[str]] = []
+    for phrase in reading.phrases:
+        text = " ".join(_both_forms(word, reading) for word in phrase.words)
+        if phrase.join == "or" and groups:
+            groups[-1].append(text)
+        else:
+            groups.append([text])
+    return " ".join(map(_either, groups))
+
+
+def _both_forms(word: str, reading: Reading) -> str:
+    if short := roles.abbreviated(word):
+        reading.glosses[short.text] = short.long_form
+        return _either([short.text, short.long_form])
+    return word
+
+
+def _subject(query: TrialQuery) -> str:
+    groups = [query.interventions, *([name] for name in query.and_interventions), query.conditions]
+    return " ".join([*map(_either, filter(None, groups)), query.text or ""]).strip()
+
+
+def _either(names: list[str]) -> str:
+    if len(names) == 1:
+        return names[0]
+    return f"({' OR '.join(f'({name})' if ' ' in name else name for name in names)})"

@@ -1,0 +1,153 @@
+"""Whether a name is a condition, a drug, a sponsor or a place.
+
+The sentence's shape decides where it can. Otherwise one search for the name's words brings back
+records, and the field in which they hold it tells what it is.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from clinagent.direct.grammar import names
+from clinagent.direct.phrases import Phrase
+from clinagent.records.trial import Trial
+from clinagent.records.words import stem, tokens
+from clinagent.sources import places
+from clinagent.sources.query import TrialQuery
+from clinagent.sources.registry import Registry
+
+SAMPLE = 30
+_CERTAIN_CUES = ("sponsor", "collaborator", "near", "text", "outcome")
+
+
+@dataclass(frozen=True)
+class Term:
+    text: str
+    role: str
+    """A field of `TrialQuery`, or "" when the registry knows it as none of them."""
+    join: str = ""
+    long_form: str = ""
+
+
+def terms_of(phrases: list[Phrase], registry: Registry) -> list[Term]:
+    terms: list[Term] = []
+    for phrase in phrases:
+        is_after_place = terms and terms[-1].role in ("place", "near") and not phrase.cue
+        if is_after_place and phrase.join == "comma" and places.is_region(str(phrase)):
+            terms[-1] = replace(terms[-1], text=f"{terms[-1].text}, {phrase}")
+            continue
+        first, *rest = _read(phrase, registry)
+        terms += [replace(first, join=phrase.join), *rest]
+    return terms
+
+
+def abbreviated(word: str) -> Term | None:
+    for role, table in names.ABBREVIATIONS.items():
+        for short, long_form in table.items():
+            if short.lower() == word.lower().removesuffix("'s"):
+                return Term(short, role, long_form=long_form)
+    return None
+
+
+def _read(phrase: Phrase, registry: Registry) -> list[Term]:
+    text, cue = str(phrase), phrase.cue
+    short = abbreviated(text)
+    if short and cue in ("sponsor", "collaborator") and short.role == "sponsor":
+        return [replace(short, role=cue)]
+    if cue in _CERTAIN_CUES:
+        return [Term(text, cue)]
+    if short or (short := _by_shape(text)):
+        return [short]
+    if cue == "at" or (cue == "in" and not _is_disease(text) and places.find_city(text)):
+        return [Term(text, "place")]
+    if cue in ("in", "for") and _is_disease(text) and len(phrase.words) <= 2:
+        return [Term(text, "condition")]
+    for at, word in enumerate(phrase.words):
+        # The records may spell an abbreviation out, so it cannot be looked for with the rest.
+        if (known := abbreviated(word) or _by_shape(word)) and _stands_alone(known, phrase):
+            before, after = phrase.words[:at], phrase.words[at + 1 :]
+            return [*_beside(before, registry), known, *_beside(after, registry)]
+    return list(_by_records(phrase, registry))
+
+
+def _stands_alone(term: Term, phrase: Phrase) -> bool:
+    is_country = term.role == "place" and term.text.upper() in ("US", "USA", "UK")
+    return bool(term.long_form) or is_country
+
+
+def _beside(words: list[str], registry: Registry) -> list[Term]:
+    return _read(Phrase(words), registry) if words else []
+
+
+def _by_shape(text: str) -> Term | None:
+    if places.is_region(text) and (len(text) > 2 or text.isupper() or text.lower() == "uk"):
+        return Term(text, "place")
+    if re.fullmatch(names.DRUG, text, re.IGNORECASE):
+        return Term(text, "intervention")
+    if re.fullmatch(names.DISEASE, text, re.IGNORECASE):
+        return Term(text, "condition")
+    return None
+
+
+def _is_disease(text: str) -> bool:
+    return bool(re.fullmatch(names.DISEASE, text.split()[-1], re.IGNORECASE))
+
+
+def _by_records(phrase: Phrase, registry: Registry) -> Iterator[Term]:
+    """The longest runs of words that records hold in one field."""
+    words = phrase.words
+    plain = " ".join(word.removesuffix("'s") for word in words)
+    sample = [_fields(trial) for trial in registry.search(TrialQuery(text=plain), SAMPLE).records]
+    if not sample:
+        yield from _unrecorded(phrase)
+        return
+    start = 0
+    while start < len(words):
+        for end in range(len(words), start, -1):
+            text = " ".join(words[start:end])
+            if role := _commonest(text, sample, phrase.cue):
+                break
+        else:
+            role = "text" if words[1:] else _by_counts(text, phrase.cue, registry)
+        yield Term(text, role)
+        start = end
+
+
+def _unrecorded(phrase: Phrase) -> list[Term]:
+    """No trial has all the words. Those with a known shape are set apart, to share the blame."""
+    drugs = [word for word in phrase.words if re.fullmatch(names.DRUG, word, re.IGNORECASE)]
+    rest = " ".join(word for word in phrase.words if word not in drugs)
+    role = "condition" if rest and _is_disease(rest) else ""
+    return [*(Term(drug, "intervention") for drug in drugs), *[Term(rest, role)] * bool(rest)]
+
+
+def _commonest(text: str, sample: list[dict[str, str]], cue: str) -> str:
+    wanted = _stems(text)
+    votes = Counter(role for fields in sample for role, held in fields.items() if wanted in held)
+    if cue == "by" and votes["sponsor"]:
+        return "sponsor"
+    if places.is_region(text) and len(text) > 2:
+        return "place"
+    return votes.most_common(1)[0][0] if votes.total() else ""
+
+
+def _by_counts(text: str, cue: str, registry: Registry) -> str:
+    """For a synonym that the registry knows and the records do not spell, or a small town."""
+    roles = ["condition", "intervention", *["place"] * (cue in ("in", "by", ""))]
+    counts = {role: registry.count(TrialQuery.model_validate({role: text})) for role in roles}
+    return max(counts, key=counts.__getitem__) if any(counts.values()) else ""
+
+
+def _fields(trial: Trial) -> dict[str, str]:
+    given = [name for item in trial.interventions for name in (item.name, *item.other_names)]
+    held = {
+        "condition": trial.conditions,
+        "intervention": given,
+        "sponsor": (trial.sponsor, *trial.collaborators),
+    }
+    return {role: "|".join(map(_stems, texts)) for role, texts in held.items()}
+
+
+def _stems(text: str) -> str:
+    return f" {' '.join(stem(word) for word in tokens(text) if word != 's')} "

@@ -1,0 +1,59 @@
+"""What a direct answer says about the question and about itself."""
+
+from clinagent import markup
+from clinagent.answer import Draft
+from clinagent.records.text import clip
+from clinagent.tools.result import ToolResult
+
+EXAMPLES = """\
+- recruiting phase 3 heart failure trials in Germany
+- how many psoriasis trials started since 2022, by sponsor
+- meta-analyses on migraine since 2020
+- side effects in a trial, by its NCT ID or its name"""
+HELP = f"""\
+I answer questions about clinical trials from ClinicalTrials.gov, and about papers from PubMed. Try:
+
+{EXAMPLES}
+
+Then follow up with “only the completed ones”, “by country”, “chart it” or “more”."""
+WELCOME = "You're welcome."
+NO_ADVICE = (
+    "I can't give advice on anyone's own treatment: please ask the prescriber or a pharmacist "
+    "before changing anything, and call emergency services if it is urgent. I can find trials and "
+    "papers on a condition or a drug."
+)
+OFF_TOPIC = f"I only answer questions about clinical trials and papers, such as:\n\n{EXAMPLES}"
+NEEDS_A_MODEL = (
+    "Weighing evidence takes a model, and this answer was made without one. Here is what there is "
+    "to weigh."
+)
+EXPORT = (
+    "To save them all, use the export buttons under this answer in Slack, `/export csv` or "
+    "`/export ris` in a chat, or `--csv` or `--ris` with `clinagent ask`."
+)
+
+
+def read_as(filters: str, glosses: dict[str, str], *, follows: bool = False) -> str:
+    taken = "; ".join(f"“{said}” as {meant}" for said, meant in glosses.items())
+    lead = "Read as a follow-up" if follows else "Read as"
+    return markup.escape(f"{lead}: {filters or 'all trials'}.{f' I took {taken}.' * bool(taken)}")
+
+
+def unclear(problem: str, understood: str = "") -> Draft:
+    so_far = understood and f"I understood this much: {understood}."
+    text = markup.escape(f"{problem} {so_far}")
+    return Draft(text=f"{text}\n\nQuestions like these work:\n\n{EXAMPLES}", status="declined")
+
+
+def quoted(texts: list[str]) -> str:
+    return " or ".join(f"“{clip(text, 60)}”" for text in texts[:5])
+
+
+def failed(result: ToolResult) -> Draft:
+    """A service's failure leaves a line of coverage. Any other is a limit of the tool's."""
+    is_outage = bool(result.coverage) or "unexpectedly" in result.summary
+    return Draft(text=markup.escape(result.summary), status="failed" if is_outage else "declined")
+
+
+def paragraphs(*parts: str) -> str:
+    return "\n\n".join(filter(None, parts))
