@@ -18,12 +18,12 @@ _P = re.compile(
     re.IGNORECASE,
 )
 _INTERVAL = r"(?:CIs?|CrI|(?:confidence|credible) (?:interval|limit)s?)"
-_LEVEL = re.compile(rf" ?%[ \-]?{_INTERVAL}(?![a-z])", re.IGNORECASE)
+_LEVEL = re.compile(rf" ?%[ \-]?[(\[]?{_INTERVAL}(?![a-z])", re.IGNORECASE)
 _OPENS_INTERVAL = re.compile(
     rf"\b{_INTERVAL}\]?\)?(?: (?:of|was|from|ran from))?[ ,:=(\[]*\+?$", re.IGNORECASE
 )
-_CLOSES_BRACKET = re.compile(r"%? *(?:to|[-–,]) *[-–+]?[\d.]+%? *[)\];,]")
-_OUT_OF = re.compile(r" ?/ ?| (?:[a-z]+ )?(?:out )?of (?:the )?")
+_CLOSES_BRACKET = re.compile(r"%? *(?:to|[-–,;]) *[-–+]?[\d.]+%? *[)\];,]")
+_OUT_OF = re.compile(r" ?/ ?| (?:[a-z]+ )?(?:(?:out )?of|among) (?:the )?")
 _RATIO = re.compile(
     r"(?i:(?P<name>hazard|odds|risk|rate)?[ \-]?ratios?\b|relative (?P<relative>risk)\b(?! reduc))"
     r"|\b(?:a|s|I)?(?P<short>HR|OR|RR)s?\b"
@@ -127,7 +127,8 @@ def _labelled_time(figure: Figure, place: _Place) -> Figure | None:
 def _age(figure: Figure, place: _Place) -> Figure | None:
     if figure.unit not in ("", *TIME_UNITS) or figure.value > OLDEST:
         return None
-    is_announced = _AGE_BEFORE.search(place.gap) and not _PEOPLE.match(place.after)
+    words = _AGE_BEFORE.search(place.gap)
+    is_announced = words and not (_PEOPLE.match(place.after) or _RATIO.search(words[0]))
     fits = is_announced or _AGE_AFTER.match(place.after) or place.continues("age")
     return replace(figure, role="age") if fits else None
 
