@@ -1,5 +1,6 @@
 """`python -m bot`: run until interrupted."""
 
+import gc
 import logging
 import signal
 import sys
@@ -11,6 +12,8 @@ from clinagent.settings import Settings
 
 
 def main() -> None:
+    # At its default pace, the collector nearly doubles the CPU time of a large search.
+    gc.set_threshold(100_000)
     logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
     logging.getLogger("bot").setLevel(logging.INFO)
     # Bolt warns whenever SLACK_BOT_TOKEN is set and it is also handed a client with that token.

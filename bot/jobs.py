@@ -39,7 +39,7 @@ def running(settings: Settings, agent: ClinAgent, slack: WebClient) -> Iterator[
     """Work through the queue, beginning with whatever an earlier process left unfinished."""
     global _agent, _slack
     _agent, _slack = agent, reply.patient(slack)
-    path = settings.data_dir / "jobs.db"
+    path = settings.state_dir / "jobs.db"
     # It holds people's questions, and SQLite would make it readable by all.
     path.touch(mode=0o600)
     DBOS(
@@ -168,7 +168,9 @@ def _compose_check(job: Job) -> list[dict[str, Any]]:
     if not ids.find_ids(message.text):
         return _note(wording.NOTHING_NAMED)
     try:
-        return [asdict(reply) for reply in blocks.finding_messages(_agent.check(message.text))]
+        findings = _agent.check(message.text)
+        replies = blocks.finding_messages(findings, fictional=_agent.settings.sample)
+        return [asdict(reply) for reply in replies]
     except Exception as error:
         reason = _reason(message, error) or wording.FILE_FAILED
         return _note(f"I couldn't check that message. {reason}")

@@ -6,22 +6,20 @@ import traceback
 import uuid
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from functools import cached_property
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
-from clinagent import exports, markup
+from clinagent import exports, markup, sample
 from clinagent.agent import memory
+from clinagent.agent.failures import Stopped
 from clinagent.agent.graph import Conversations, Question, Work
-from clinagent.agent.react import ModelError, Reasoner, Stopped
 from clinagent.analysis import charts
 from clinagent.analysis.sandbox import Sandbox
-from clinagent.answer import Answer, Chart, Finding, Progress, Status, Step, Usage
+from clinagent.answer import Answer, Chart, Finding, Progress, Status, Step
 from clinagent.databases import Databases
 from clinagent.direct import LIST_THEM
 from clinagent.errors import ClinAgentError
-from clinagent.grounding.checker import MAX_CHARACTERS, Checker
-from clinagent.grounding.shelf import Shelf
-from clinagent.grounding.spelling import as_markdown
 from clinagent.records import ids
 from clinagent.settings import Settings
 from clinagent.sources import Sources
@@ -29,6 +27,9 @@ from clinagent.sources.uploads import Upload, UploadError
 from clinagent.store import Answers
 from clinagent.tools import Research
 from clinagent.tools.lists import Attached, read_files
+
+if TYPE_CHECKING:
+    from clinagent.grounding.checker import Checker
 
 log = logging.getLogger(__name__)
 
@@ -49,14 +50,14 @@ class ClinAgent:
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings.load()
-        choice = self.settings.model_choice
         with ExitStack() as parts:
-            self._databases = parts.enter_context(closing(Databases(self.settings.data_dir)))
-            self._sources = parts.enter_context(closing(Sources(self.settings)))
+            self._databases = parts.enter_context(closing(Databases(self.settings.state_dir)))
+            open_sources = sample.sources if self.settings.sample else Sources
+            self._sources = parts.enter_context(closing(open_sources(self.settings)))
             self._sandbox = parts.enter_context(closing(Sandbox()))
-            reasoner = Reasoner(choice, self.settings.model_timeout) if choice else None
-            self._checker = Checker(self._sources)
-            self._conversations = Conversations(self._databases, reasoner, self._checker)
+            self._conversations = Conversations(
+                self._databases, self.settings, lambda: self._checker
+            )
             self._answers = Answers(self._databases.store)
             self._parts = parts.pop_all()
 
@@ -94,6 +95,9 @@ class ClinAgent:
 
     def check(self, text: str, *, require_records: bool = False) -> list[Finding]:
         """A finding for each sentence, against the trials and papers that the text names."""
+        from clinagent.grounding.shelf import Shelf
+        from clinagent.grounding.spelling import as_markdown
+
         _require_checkable(text)
         if require_records and (unread := Shelf(self._sources).fetch(ids.find_ids(text)).failures):
             record_id, problem = next(iter(unread.items()))
@@ -107,6 +111,8 @@ class ClinAgent:
 
     def export(self, answer: Answer, format: exports.Format) -> exports.Export:
         """Every trial behind the answer as CSV, or the papers that it cites as RIS."""
+        if answer.fictional and not self.settings.sample:
+            raise ClinAgentError("That answer is fictional. Export it with the sample in use.")
         return exports.export(answer, format, self._sources)
 
     def draw(self, chart: Chart) -> bytes:
@@ -121,6 +127,13 @@ class ClinAgent:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
+
+    @cached_property
+    def _checker(self) -> "Checker":
+        # Its judges are slow to import, and an answer written by code needs none of them.
+        from clinagent.grounding.checker import Checker
+
+        return Checker(self._sources)
 
     def _answer(
         self,
@@ -141,6 +154,8 @@ class ClinAgent:
                 answer = self._conversations.answer(Work(question, research, cancelled), turns)
         except Exception as error:
             answer = _failure(question, error, research.steps)
+        if self.settings.sample:
+            answer = sample.labelled(answer)
         usage = answer.usage.model_copy(update={"seconds": round(time.monotonic() - started, 3)})
         return answer.model_copy(update={"usage": usage})
 
@@ -174,6 +189,8 @@ def _refusal(question: str) -> str | None:
 
 
 def _require_checkable(text: str) -> None:
+    from clinagent.grounding.checker import MAX_CHARACTERS
+
     if len(text) > MAX_CHARACTERS:
         problem = f"has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"
     elif (named := len(ids.find_ids(text))) > MAX_CHECKED_RECORDS:
@@ -192,8 +209,7 @@ def _failure(question: Question, error: Exception, steps: list[Step]) -> Answer:
     else:
         _log_fault("Answering", question.id, error)
         message = BROKEN
-    usage = error.usage if isinstance(error, ModelError) else Usage()
-    return _plain_answer(question, "failed", message, steps=steps, usage=usage)
+    return _plain_answer(question, "failed", message, steps=steps)
 
 
 def _plain_answer(question: Question, status: Status, message: str, **fields: Any) -> Answer:

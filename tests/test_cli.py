@@ -82,7 +82,7 @@ def test_the_printed_id_continues_the_conversation(clinagent, model):
 
 def test_a_failed_answer_exits_with_1(clinagent, model):
     model.respond = error(401)
-    code, out, _ = clinagent("ask", "Does it work?", "--json")
+    code, out, _ = clinagent("ask", "Write me a poem about the sea", "--json")
     assert (code, json.loads(out)["status"]) == (1, "failed")
 
 

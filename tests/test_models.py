@@ -11,8 +11,9 @@ from langchain_core.messages import AIMessage, HumanMessage, messages_from_dict,
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import StateGraph
 
-from clinagent.agent import react
-from clinagent.agent.react import ModelError, Reasoner, Stopped
+from clinagent.agent import effort
+from clinagent.agent.failures import ModelError, Stopped
+from clinagent.agent.reasoner import CUT_SHORT, Reasoner
 from clinagent.answer import long_date
 from clinagent.settings import Settings
 from clinagent.sources import Sources
@@ -199,8 +200,8 @@ def test_only_an_opening_mark_declines(reply, status, text, model, ask):
 def test_a_model_that_loops_is_made_to_answer(spec, model, ask, research):
     model.respond = lambda request: calls(LOOKUP) if request.tools else ANSWER
     attempt = ask(spec)
-    assert (attempt.draft.text, attempt.draft.notices) == (ANSWER, [react.CUT_SHORT])
-    assert len(research.steps) == react.MAX_ROUNDS
+    assert (attempt.draft.text, attempt.draft.notices) == (ANSWER, [CUT_SHORT])
+    assert len(research.steps) == effort.MAX_ROUNDS
     assert [m.type for m in attempt.messages].count("human") == 1
 
 
@@ -208,7 +209,7 @@ def test_a_model_that_will_not_stop_calling_is_an_error(model, ask, research):
     model.respond = lambda request: calls(*[LOOKUP] * 20, text="Let me look again.")
     with pytest.raises(ModelError, match="step limit"):
         ask()
-    assert (len(research.steps), len(model.requests)) == (react.MAX_CALLS, 4)
+    assert (len(research.steps), len(model.requests)) == (effort.MAX_CALLS, 4)
 
 
 def test_the_oldest_results_make_room_for_the_newest(model, ask, research, monkeypatch):

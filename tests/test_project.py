@@ -4,6 +4,7 @@ import os
 import re
 import runpy
 import subprocess
+import sys
 import tomllib
 from pathlib import Path
 
@@ -35,6 +36,17 @@ def test_make_run_chooses_a_program_and_says_why(monkeypatch, capsys, dotenv, pr
     runpy.run_path(str(ROOT / "scripts" / "run.py"), run_name="__main__")
     assert started == program
     assert capsys.readouterr().out.startswith(reason)
+
+
+def test_make_run_opens_on_the_sample_when_the_registry_is_out_of_reach(closed_url):
+    env = os.environ | {"CLINAGENT_CTGOV_URL": closed_url, "PYTHONPATH": str(ROOT)}
+    command = [sys.executable, ROOT / "scripts" / "run.py"]
+    done = subprocess.run(
+        command, stdin=subprocess.DEVNULL, capture_output=True, text=True, env=env
+    )
+    assert done.returncode == 0, done.stderr
+    assert "is not answering, so the chat opens on a fictional sample" in done.stdout
+    assert "0.78" in done.stdout and "[NCT99000001]" in done.stdout
 
 
 def test_make_refuses_an_unsuitable_python_before_it_creates_anything():

@@ -131,7 +131,7 @@ def test_simultaneous_questions_from_threads_and_processes_lose_no_turn(agent, t
 
 def test_a_model_failure_keeps_its_steps_and_leaves_no_turn(model, agent, turns):
     model.script(LOOKUP, error(400), "Fine.")
-    answer = agent.ask("A doomed question", "c")
+    answer = agent.ask("Write me a doomed poem", "c")
     assert (answer.status, [step.tool for step in answer.steps]) == ("failed", ["search_trials"])
     assert agent.recall(answer.id, "c") == answer
     assert turns() == []

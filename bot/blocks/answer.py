@@ -7,7 +7,7 @@ from bot import wording
 from bot.blocks import prose
 from bot.blocks.messages import Message, Part, condense, pack
 from bot.blocks.text import Block, Grid, Line, Span, bold, clip, escape, plain_text, rich_text
-from clinagent.answer import Answer, Citation, Table
+from clinagent.answer import FICTIONAL, Answer, Citation, Table
 from clinagent.exports import Format
 from clinagent.records import ids
 
@@ -45,6 +45,8 @@ def _parts(answer: Answer, private: bool) -> Iterator[Part]:
     if private:
         # Slack does not show a slash command, so the reply says what it answers.
         yield Line([Span(clip(answer.question, TITLE_BYTES))], "quote")
+    if answer.fictional:
+        yield Line([bold(FICTIONAL)])
     yield from prose.parse(answer.text, urls)
     for table in answer.tables:
         yield from _table(table, urls)

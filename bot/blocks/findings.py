@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.blocks.answer import PRIVATE_MESSAGES
 from bot.blocks.messages import Message, condense, pack
 from bot.blocks.text import Line, Span, bold, clip
-from clinagent.answer import Finding
+from clinagent.answer import FICTIONAL, Finding
 from clinagent.grounding.verdicts import WORST_FIRST, in_brief
 
 MAX_FINDINGS = 30
@@ -13,9 +13,11 @@ TEXT_BYTES = 500
 SMALL_PRINT = "Compared with the records by code. Unchecked means neither right nor wrong."
 
 
-def finding_messages(findings: Sequence[Finding]) -> list[Message]:
+def finding_messages(findings: Sequence[Finding], *, fictional: bool = False) -> list[Message]:
     ranked = sorted(findings, key=lambda finding: WORST_FIRST.index(finding.verdict))
     lines = [Line([bold(in_brief(findings))]), *map(_line, ranked[:MAX_FINDINGS])]
+    if fictional:
+        lines.insert(0, Line([bold(FICTIONAL)]))
     if len(ranked) > MAX_FINDINGS:
         lines.append(Line([Span(f"Only the first {MAX_FINDINGS} are shown, unsupported first.")]))
     messages = pack([*lines, Line([Span(SMALL_PRINT)], "small")])

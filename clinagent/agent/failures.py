@@ -15,6 +15,10 @@ from clinagent.settings import KEY_NAMES, ModelChoice
 ATTEMPTS = 3
 FIRST_WAIT = 0.4
 LONGEST_WAIT = 10.0
+# Seconds for which a model that has failed is left alone.
+SHORT_PAUSE = 60.0
+TIMEOUT_PAUSE = 180.0
+QUOTA_PAUSE = 900.0
 
 _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
 
@@ -22,11 +26,14 @@ T = TypeVar("T")
 
 
 class ModelError(ClinAgentError):
-    """The model gave no answer. `usage` is what had been spent by then."""
+    """The model gave no answer."""
 
-    def __init__(self, message: str, usage: Usage | None = None) -> None:
+    def __init__(self, message: str, usage: Usage | None = None, pause: float = 0) -> None:
         super().__init__(message)
         self.usage = usage or Usage()
+        """What had been spent by then."""
+        self.pause = pause
+        """Seconds for which other questions would probably fare no better."""
 
 
 class Stopped(ClinAgentError):
@@ -78,16 +85,30 @@ class _Fault:
         return self.status == 429 and "PerDay" in self.body
 
     @property
+    def unavailable(self) -> bool:
+        return self.unreachable or self.status in (408, 429) or (self.status or 0) >= 500
+
+    @property
+    def pause(self) -> float:
+        """0 for a fault of one question, and for a wrong setting, which is refused at once."""
+        if self.out_of_credit or self.out_for_the_day:
+            return QUOTA_PAUSE
+        if self.timed_out:
+            return TIMEOUT_PAUSE
+        if self.unavailable and not self.overflow:
+            return min(QUOTA_PAUSE, max(SHORT_PAUSE, self.retry_after))
+        return 0
+
+    @property
     def passing(self) -> bool:
         """Whether a short wait may cure it. A time-out has used up the reader's patience."""
         if self.timed_out or self.out_of_credit or self.out_for_the_day or self.overflow:
             return False
-        busy = self.status in (408, 429) or (self.status or 0) >= 500
-        return (busy or self.unreachable) and self.retry_after <= LONGEST_WAIT
+        return self.unavailable and self.retry_after <= LONGEST_WAIT
 
     def explain(self, choice: ModelChoice) -> str:
         if self.timed_out:
-            return "took too long to reply. Try again, or raise CLINAGENT_MODEL_TIMEOUT."
+            return "took too long to reply. If it often does, raise CLINAGENT_MODEL_TIMEOUT."
         if self.unreachable:
             where = "CLINAGENT_MODEL_URL" if choice.url else "the network"
             return f"could not be reached. Check {where}."
@@ -125,7 +146,9 @@ def persist(call: Callable[[], T], choice: ModelChoice) -> T:
     except Stopped:
         raise
     except Exception as error:
-        raise ModelError(f"The model ({choice}) {_Fault.of(error).explain(choice)}") from None
+        fault = _Fault.of(error)
+        message = f"The model ({choice}) {fault.explain(choice)}"
+        raise ModelError(message, pause=fault.pause) from None
 
 
 def _wait(state: tenacity.RetryCallState) -> float:

@@ -1,9 +1,9 @@
-"""The conversation graph: model → check → repair, or else direct; then remember."""
+"""The conversation graph: model → check → repair, or direct instead or after; then remember."""
 
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Literal, TypedDict
+from typing import TYPE_CHECKING, Annotated, Literal, TypedDict
 
 from langchain_core.runnables import RunnableConfig
 from langgraph.channels import UntrackedValue
@@ -11,13 +11,17 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from clinagent import direct
-from clinagent.agent import memory, vetting
-from clinagent.agent.react import Attempt, ModelError, Reasoner
-from clinagent.agent.vetting import Vetted
+from clinagent.agent import fallback, memory
+from clinagent.agent.failures import ModelError
+from clinagent.agent.reasoner import Attempt, Reasoner
+from clinagent.agent.vetted import Vetted
 from clinagent.answer import Answer, Finding, Tally, Usage
 from clinagent.databases import FORMAT, Databases, require_known_format
-from clinagent.grounding.checker import Checker
+from clinagent.settings import Settings
 from clinagent.tools import Research
+
+if TYPE_CHECKING:
+    from clinagent.grounding.checker import Checker
 
 log = logging.getLogger(__name__)
 
@@ -44,6 +48,7 @@ class State(TypedDict, total=False):
     turns: list[memory.Turn]
     # Untracked values never reach a checkpoint, so neither does an unfinished turn.
     attempt: Annotated[Attempt, UntrackedValue]
+    failure: Annotated[ModelError, UntrackedValue]
     first_faults: Annotated[list[Finding], UntrackedValue]
     vetted: Annotated[Vetted, UntrackedValue]
     answer: Annotated[Answer, UntrackedValue]
@@ -52,9 +57,13 @@ class State(TypedDict, total=False):
 class Conversations:
     """The graph, checkpointed by conversation id. Hold a conversation's lock to use it."""
 
-    def __init__(self, databases: Databases, reasoner: Reasoner | None, checker: Checker) -> None:
+    def __init__(
+        self, databases: Databases, settings: Settings, checker: Callable[[], "Checker"]
+    ) -> None:
+        choice, timeout = settings.model_choice, settings.model_timeout
         self._databases = databases
-        self._reasoner = reasoner
+        self._reasoner = choice and Reasoner(choice, timeout)
+        self._outage = choice and fallback.Outage(databases.store, choice, timeout)
         self._checker = checker
         graph = StateGraph(State, context_schema=Work)
         graph.add_node("model", self._model)
@@ -63,7 +72,7 @@ class Conversations:
         graph.add_node("repair", self._repair)
         graph.add_node("remember", _remember)
         graph.add_conditional_edges(START, self._route)
-        graph.add_edge("model", "check")
+        graph.add_conditional_edges("model", _after_model)
         graph.add_conditional_edges("check", _after_check)
         graph.add_edge("repair", "remember")
         graph.add_edge("direct", "remember")
@@ -97,58 +106,96 @@ class Conversations:
         # Without its list, a question about "these" would be answered over an earlier search.
         if listed and (not listed.result_set or work.question.text == direct.LIST_THEM):
             return "direct"
-        return "model" if self._reasoner else "direct"
+        if not self._reasoner or (not listed and direct.is_bare_reference(work.question.text)):
+            return "direct"
+        return "model"
 
     def _model(self, state: State, runtime: Runtime[Work]) -> State:
-        assert self._reasoner
+        assert self._reasoner and self._outage
+        if known := self._outage.current():
+            return State(failure=known)
         work = runtime.context
         history = memory.history(state["turns"])
-        attempt = self._reasoner.run(history, work.question.text, work.research, work.cancelled)
+        try:
+            attempt = self._reasoner.run(history, work.question.text, work.research, work.cancelled)
+        except ModelError as error:
+            log.warning("Question %s goes without the model. %s", work.question.id, error)
+            self._outage.note(error)
+            return State(failure=error)
         return State(attempt=attempt)
 
     def _check(self, state: State, runtime: Runtime[Work]) -> State:
-        vetted = self._vet(state["attempt"], state, runtime.context)
+        try:
+            vetted = self._vet(state["attempt"], state, runtime.context)
+        except ModelError as error:
+            return State(failure=error)
         return State(vetted=vetted, first_faults=vetted.removed)
 
     def _repair(self, state: State, runtime: Runtime[Work]) -> State:
-        assert self._reasoner
+        assert self._reasoner and self._outage
         history = memory.history(state["turns"])
         try:
             second = self._reasoner.repair(history, state["attempt"], state["first_faults"])
-        except ModelError:
+            return State(attempt=second, vetted=self._vet(second, state, runtime.context))
+        except ModelError as error:
             log.warning("Question %s goes without a repair.", runtime.context.question.id)
+            self._outage.note(error)
             return State()
-        return State(attempt=second, vetted=self._vet(second, state, runtime.context))
 
     def _vet(self, attempt: Attempt, state: State, work: Work) -> Vetted:
+        # The checker is slow to import, and only a model's prose needs it.
+        from clinagent.agent.vetting import vet
+        from clinagent.grounding.checker import TooLongError
+
         asked = "\n".join([*(turn["question"] for turn in state["turns"]), work.question.text])
-        return vetting.vet(attempt.draft, self._checker, work.research, asked)
+        try:
+            return vet(attempt.draft, self._checker(), work.research, asked)
+        except TooLongError:
+            problem = "wrote more than can be checked. Ask for less at once."
+            raise ModelError(f"The model ({self._reasoner}) {problem}", attempt.usage) from None
 
 
-def _after_check(state: State) -> Literal["repair", "remember"]:
+def _after_model(state: State) -> Literal["check", "direct"]:
+    return "direct" if "failure" in state else "check"
+
+
+def _after_check(state: State) -> Literal["repair", "remember", "direct"]:
+    if "failure" in state:
+        return "direct"
     return "repair" if state["first_faults"] else "remember"
 
 
 def _direct(state: State, runtime: Runtime[Work]) -> State:
     """Code copies from the records, so there is nothing to check and no check to claim."""
-    work = runtime.context
-    return State(vetted=Vetted(direct.reply(work.question.text, work.research), [], Tally()))
+    question, research = runtime.context.question, runtime.context.research
+    if failure := state.get("failure"):
+        research.start_over()
+    steps_before = len(research.steps)
+    draft = direct.reply(question.text, research)
+    if failure:
+        looked_up = len(research.steps) > steps_before
+        draft = fallback.in_place_of_the_model(draft, failure, looked_up=looked_up)
+    return State(vetted=Vetted(draft, [], Tally()))
 
 
 def _remember(state: State, runtime: Runtime[Work]) -> State:
     question, research = runtime.context.question, runtime.context.research
-    attempt, vetted, faults = state.get("attempt"), state["vetted"], state.get("first_faults", [])
+    failure, vetted, faults = state.get("failure"), state["vetted"], state.get("first_faults", [])
+    attempt = None if failure else state.get("attempt")
+    spender = failure or attempt
     answer = research.answer(
         vetted.draft,
         id=question.id,
         conversation=question.conversation,
         question=question.text,
         asker=question.asker,
-        repaired=vetting.repaired(faults, vetted.removed),
+        repaired=vetted.repaired(faults),
         removed=vetted.removed,
         checked=vetted.tally.model_copy(update={"unsupported_at_first": len(faults)}),
-        usage=attempt.usage if attempt else Usage(),
+        usage=spender.usage if spender else Usage(),
     )
+    if answer.status == "failed":
+        return State(answer=answer)
     messages = memory.ending_in(attempt.messages, vetted.draft.as_written) if attempt else []
     turn = memory.new_turn(answer, messages, research.notes)
     return State(answer=answer, turns=memory.trimmed([*state["turns"], turn]))

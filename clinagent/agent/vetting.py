@@ -1,10 +1,9 @@
 """A model's draft made fit to post: what fails the check is out, and what escapes it is marked."""
 
 import re
-from dataclasses import dataclass
-from difflib import SequenceMatcher
 
 from clinagent import markup
+from clinagent.agent.vetted import Vetted
 from clinagent.answer import UNCHECKED_MARK, Count, Draft, Finding, Tally
 from clinagent.grounding import sentences
 from clinagent.grounding.checker import Checked, Checker, Evidence
@@ -17,16 +16,8 @@ TABLE_INSTEAD = "What I wrote did not pass the check, so here is the data itself
 SOURCE_INSTEAD = "What I wrote did not pass the check, so I am not giving it. Please see {cited}."
 NOT_ATTACHED = "A table or chart that this answer refers to could not be attached."
 MOST_NAMES = 20
-SAME_SENTENCE = 0.8
 
 _YES_OR_NO = re.compile(r"\W*(?:yes|no)(?:,(?: \w+){1,3})?\W*", re.IGNORECASE)
-
-
-@dataclass(frozen=True)
-class Vetted:
-    draft: Draft
-    removed: list[Finding]
-    tally: Tally
 
 
 def vet(draft: Draft, checker: Checker, research: Research, asked: str) -> Vetted:
@@ -63,18 +54,6 @@ def vet(draft: Draft, checker: Checker, research: Research, asked: str) -> Vette
         marked=sum(sentence.needs_mark for sentence in kept),
     )
     return Vetted(posted, removed, tally)
-
-
-def repaired(at_first: list[Finding], removed: list[Finding]) -> list[Finding]:
-    """The first draft's failures, less those that came back much the same and failed again."""
-    return [
-        first
-        for first in at_first
-        if not any(
-            SequenceMatcher(None, first.sentence, last.sentence).ratio() >= SAME_SENTENCE
-            for last in removed
-        )
-    ]
 
 
 def _without_unknown_attachments(draft: Draft, research: Research) -> tuple[Draft, list[Finding]]:

@@ -6,16 +6,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from clinagent.cli.options import ConversationOption, OutOption, SampleOption, open_agent
+
 if TYPE_CHECKING:
     from clinagent.exports import Format
-
-ConversationOption = Annotated[
-    str | None,
-    typer.Option("--conversation", "-c", metavar="ID", help="Continue or start this conversation."),
-]
-OutOption = Annotated[
-    Path, typer.Option("--out", metavar="DIR", file_okay=False, help="Save charts in this folder.")
-]
 
 
 def ask(
@@ -32,6 +26,7 @@ def ask(
     out: OutOption = Path(),
     as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Also show each step taken.")] = False,
+    sample: SampleOption = False,
 ) -> None:
     """Answer one question. Exits with 1 if that fails, or if a file cannot be saved."""
     files = files or []
@@ -41,10 +36,9 @@ def ask(
     exports = {format: path for format, path in wanted.items() if path}
     _require_apart(list(exports.values()), files)
 
-    from clinagent import ClinAgent
     from clinagent.cli import saving, screen
 
-    with ClinAgent() as agent:
+    with open_agent(sample) as agent:
         with screen.progress() as on_step:
             answer = agent.ask(" ".join(question or []), conversation, files=files, on_step=on_step)
         if as_json:
@@ -58,7 +52,7 @@ def ask(
         for format, path in exports.items():
             saved.append(saving.save_export(agent, answer, format, path, out, replace=True))
     if not as_json:
-        screen.show_how_to_continue("ask", answer.conversation)
+        screen.show_how_to_continue("ask", answer.conversation, sample=sample)
     if answer.status == "failed" or not all(saved):
         raise typer.Exit(1)
 

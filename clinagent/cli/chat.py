@@ -11,7 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clinagent.cli.ask import ConversationOption, OutOption
+from clinagent.cli.options import ConversationOption, OutOption, SampleOption, open_agent
 
 if TYPE_CHECKING:
     from clinagent import ClinAgent
@@ -27,23 +27,39 @@ HELP = """\
 /quit                   leave; so does Ctrl-D
 Ctrl-C stops a question that is being answered."""
 NO_MODEL = (
-    "No model is set, so answers are summaries of records and plain searches. For more, put "
+    "No model is set, so questions are read by rules. For open-ended ones, put "
     "GOOGLE_API_KEY or DEEPSEEK_API_KEY in .env."
 )
+TO_TRY = (
+    "What were the results of FABLE-HF?",
+    "Which heart failure trials are recruiting?",
+    "Why was MIRAGE-STROKE stopped?",
+    "What were the side effects in LEGEND-1?",
+    "Papers on whimsimab",
+    "Chart the fictagliflozin trials by status",
+)
+"""Questions for the sample. With no input to read, the chat asks the first few itself."""
+DEMONSTRATED = 3
 
 
-def chat(conversation: ConversationOption = None, out: OutOption = Path()) -> None:
+def chat(
+    conversation: ConversationOption = None, out: OutOption = Path(), sample: SampleOption = False
+) -> None:
     """Ask questions and follow-ups, one after another."""
-    from clinagent import ClinAgent
+    from clinagent.answer import FICTIONAL
     from clinagent.cli import screen
 
     last: Answer | None = None
     conversation = conversation or uuid.uuid4().hex
-    with ClinAgent() as agent:
+    with open_agent(sample) as agent:
         model = agent.settings.model_choice
         screen.note("Ask about clinical trials. /help lists the commands.")
         screen.note(f"Answering with {model}." if model else NO_MODEL)
-        for line in _lines():
+        lines = _lines()
+        if agent.settings.sample:
+            screen.note("\n  ".join([f"\n{FICTIONAL} Try:", *TO_TRY]))
+            lines = _or_a_demonstration(lines)
+        for line in lines:
             word, _, rest = line.partition(" ")
             match word.lower():
                 case "/quit" | "/exit":
@@ -70,7 +86,7 @@ def chat(conversation: ConversationOption = None, out: OutOption = Path()) -> No
                 case _:
                     last = _answer(agent, line, conversation, out, []) or last
     if last:
-        screen.show_how_to_continue("chat", conversation)
+        screen.show_how_to_continue("chat", conversation, sample=sample)
 
 
 def _answer(
@@ -114,8 +130,20 @@ def _paths(typed: str) -> list[Path]:
     return [Path(os.path.expanduser(word)) for word in words if word]  # noqa: PTH111
 
 
+def _or_a_demonstration(lines: Iterator[str]) -> Iterator[str]:
+    if first := next(lines, None):
+        yield first
+        yield from lines
+    elif not (sys.stdin and sys.stdin.isatty()):
+        for question in TO_TRY[:DEMONSTRATED]:
+            print(f"\n> {question}\n", flush=True)
+            yield question
+
+
 def _lines() -> Iterator[str]:
     """What is typed, until Ctrl-C or the end of the input."""
+    if sys.stdin is None:
+        return
     interactive = sys.stdin.isatty() and sys.stdout.isatty()
     if interactive:
         # Importing readline is what gives `input` editing and history. Windows has none.

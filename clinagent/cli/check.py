@@ -9,6 +9,7 @@ from typing import Annotated
 import typer
 
 from clinagent import markup
+from clinagent.cli.options import SampleOption, open_agent
 from clinagent.errors import ClinAgentError
 
 UNSUPPORTED, ERROR = 1, 2
@@ -23,6 +24,7 @@ def check(
         Path | None, typer.Option("--file", "-f", help="A text or Markdown file.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
+    sample: SampleOption = False,
 ) -> None:
     """Check a text's figures against the records that it names.
 
@@ -33,14 +35,14 @@ def check(
     if not (text or file) and sys.stdin.isatty():
         raise typer.BadParameter("Give the text, or --file, or pipe it in.")
 
-    from clinagent import ClinAgent
+    from clinagent.answer import FICTIONAL
     from clinagent.cli import screen
 
     try:
         words = " ".join(text) if text and text != ["-"] else _read(file)
         if not words.strip():
             raise ClinAgentError("There is no text to check.")
-        with ClinAgent() as agent:
+        with open_agent(sample) as agent:
             findings = agent.check(words, require_records=True)
     except Exception as error:
         # Left to Python, any failure would exit with the code that means "unsupported".
@@ -48,6 +50,8 @@ def check(
         problem = str(error) if is_explained else traceback.format_exc()
         print(markup.printable(problem), file=sys.stderr)
         raise typer.Exit(ERROR) from None
+    if agent.settings.sample:
+        screen.say(FICTIONAL, "bold", stderr=as_json)
     if as_json:
         print(json.dumps([finding.model_dump() for finding in findings], indent=2))
     else:

@@ -10,7 +10,7 @@ from pydantic import SecretStr
 from slack_sdk import WebClient
 
 from clinagent import slack_tokens
-from clinagent.agent.react import Reasoner
+from clinagent.agent.reasoner import Reasoner
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import long_date
 from clinagent.databases import Databases
@@ -91,7 +91,7 @@ def _slack(settings: Settings) -> Result:
 def _model(settings: Settings) -> Result:
     if not (choice := settings.model_choice):
         fix = "Leave CLINAGENT_MODEL unset, and set GOOGLE_API_KEY or DEEPSEEK_API_KEY."
-        return Result("off", "none, so answers are record summaries and plain searches", fix)
+        return Result("off", "none, so questions are read by rules", fix)
     try:
         Reasoner(choice, settings.model_timeout).ping()
     except ClinAgentError as error:

@@ -6,11 +6,9 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rich.console import Console, ConsoleOptions, RenderResult
+from rich.console import Console
 from rich.live import Live
-from rich.markdown import Markdown, TableElement
 from rich.spinner import Spinner
-from rich.table import Table
 from rich.text import Text
 
 from clinagent import markup
@@ -30,7 +28,10 @@ def note(text: str) -> None:
 def show_answer(answer: Answer) -> None:
     """Formatted in a terminal, and as Markdown in a pipe or a file."""
     if sys.stdout.isatty():
-        Console().print(_Prose(answer.markdown))
+        # Rich's Markdown is slow to import, and a pipe has no use for it.
+        from clinagent.cli.prose import Prose
+
+        Console().print(Prose(answer.markdown))
     else:
         print(answer.markdown, flush=True)
 
@@ -68,8 +69,9 @@ def _show_finding(label: str, finding: Finding, style: str) -> None:
         say(f"   {' '.join(finding.reason.split())}", "dim")
 
 
-def show_how_to_continue(command: str, conversation: str) -> None:
-    line = shlex.join(["clinagent", command, "--conversation", conversation])
+def show_how_to_continue(command: str, conversation: str, *, sample: bool) -> None:
+    flags = ["--sample"] if sample else []
+    line = shlex.join(["clinagent", command, *flags, "--conversation", conversation])
     note(f"\nTo follow up: {line}")
 
 
@@ -95,26 +97,3 @@ def progress() -> Iterator[Callable[[Progress], None] | None]:
 
 def _plain(text: str, style: str) -> Text:
     return Text(markup.printable(text), style)
-
-
-class _WholeTable(TableElement):
-    """Wraps a long cell, where Rich would cut a figure short."""
-
-    def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        for table in super().__rich_console__(console, options):
-            if isinstance(table, Table):
-                for column in table.columns:
-                    column.overflow = "fold"
-            yield table
-
-
-class _Prose(Markdown):
-    def __init__(self, markdown: str) -> None:
-        super().__init__(markdown)
-        # Parsing turns an entity such as "&#13;" back into a control character.
-        for token in self.parsed:
-            for child in token.children or ():
-                child.content = markup.printable(child.content)
-
-
-_Prose.elements = Markdown.elements | {"table_open": _WholeTable}

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from clinagent.answer import Answer, long_date
+from clinagent.answer import FICTIONAL, Answer, long_date
 from clinagent.errors import ClinAgentError
 from clinagent.exports import ris, spreadsheet
 from clinagent.records import ids
@@ -27,10 +27,14 @@ class Export:
 
 def export(answer: Answer, format: Format, sources: Sources) -> Export:
     if format == "csv":
-        return _trials(answer, sources)
-    if format == "ris":
-        return _papers(answer, sources)
-    raise ClinAgentError(f"There is no export format {format!r}. Use csv or ris.")
+        made = _trials(answer, sources)
+    elif format == "ris":
+        made = _papers(answer, sources)
+    else:
+        raise ClinAgentError(f"There is no export format {format!r}. Use csv or ris.")
+    if answer.fictional:
+        return Export(f"fictional-{made.filename}", made.data, f"{made.note} {FICTIONAL}")
+    return made
 
 
 def _trials(answer: Answer, sources: Sources) -> Export:
@@ -51,12 +55,15 @@ def _trials(answer: Answer, sources: Sources) -> Export:
     scope = (str(query) or "no filters") if answer.search else "cited in the answer"
     dated = f", data of {long_date(found.as_of)}" if found.as_of else ""
     notes = [f"{size} ({scope}) from ClinicalTrials.gov{dated}.", found.caveat]
+    if answer.fictional:
+        notes = [f"{size} ({scope})."]
     if total > MAX_TRIALS:
         notes.append(f"An export stops at {MAX_TRIALS:,}: narrow the search to get the rest.")
     if answer.search and answer.search.total != total:
         notes.append(f"The search matched {answer.search.total:,} when it was answered.")
     filename = f"trials-{found.as_of or date.today()}.csv"
-    return Export(filename, spreadsheet.write(found.records), " ".join(filter(None, notes)))
+    data = spreadsheet.write(found.records, fictional=answer.fictional)
+    return Export(filename, data, " ".join(filter(None, notes)))
 
 
 def _papers(answer: Answer, sources: Sources) -> Export:
@@ -66,7 +73,7 @@ def _papers(answer: Answer, sources: Sources) -> Export:
     articles = sources.pubmed.known(pmids)
     if not articles:
         raise ClinAgentError("The papers' records could not be fetched from PubMed. Try again.")
-    records = {pmid: saved.value for pmid, saved in sources.cache.articles(pmids).items()}
+    records = sources.pubmed.xml(pmids)
     notes = [f"{count_of(len(articles), 'cited paper')}."]
     lacking = sorted(set(pmids) - {article.pmid for article in articles})
     for remark, which in {
@@ -76,4 +83,5 @@ def _papers(answer: Answer, sources: Sources) -> Export:
     }.items():
         if which:
             notes.append(f"{remark}: {', '.join(which)}.")
-    return Export(f"papers-{date.today()}.ris", ris.write(articles, records), " ".join(notes))
+    data = ris.write(articles, records, fictional=answer.fictional)
+    return Export(f"papers-{date.today()}.ris", data, " ".join(notes))

@@ -19,7 +19,9 @@ _AUTHORS = (
 )
 
 
-def write(articles: Iterable[Article], records: Mapping[str, bytes]) -> bytes:
+def write(
+    articles: Iterable[Article], records: Mapping[str, bytes], *, fictional: bool = False
+) -> bytes:
     """`records` is PubMed's XML by PMID, for the details that only a bibliography needs."""
     lines = []
     for article in articles:
@@ -31,6 +33,10 @@ def write(articles: Iterable[Article], records: Mapping[str, bytes]) -> bytes:
             ("UR", ids.url_of(article.id)),
             ("N1", article.warning),
         ]
+        if fictional:
+            # A reference manager would look an accession number up, and find some real paper.
+            kept = ((tag, value) for tag, value in fields if tag not in ("AN", "UR"))
+            fields = [(tag, f"FICTIONAL: {value}" if tag == "TI" else value) for tag, value in kept]
         # A line break in a value would start a field of its own.
         lines += [f"{tag}  - {' '.join(str(value).split())}" for tag, value in fields if value]
         lines += ["ER  - ", ""]

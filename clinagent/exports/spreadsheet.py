@@ -56,11 +56,14 @@ _COLUMNS: dict[str, Callable[[Trial], object]] = {
 }
 
 
-def write(trials: Iterable[Trial]) -> bytes:
+def write(trials: Iterable[Trial], *, fictional: bool = False) -> bytes:
+    columns = _COLUMNS
+    if fictional:
+        columns = _COLUMNS | {"Link": lambda t: None, "Title": lambda t: f"FICTIONAL: {t.title}"}
     out = io.StringIO()
     writer = csv.writer(out)
-    writer.writerow(_COLUMNS)
-    writer.writerows([_cell(value(trial)) for value in _COLUMNS.values()] for trial in trials)
+    writer.writerow(columns)
+    writer.writerows([_cell(value(trial)) for value in columns.values()] for trial in trials)
     # Without the byte-order mark, Excel reads UTF-8 as the local code page.
     return out.getvalue().encode("utf-8-sig", errors="replace")
 

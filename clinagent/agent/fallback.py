@@ -1,0 +1,54 @@
+"""When the model gives no answer: what the reader is told, and how long it is left alone."""
+
+import math
+import time
+
+from langgraph.store.base import BaseStore
+
+from clinagent import markup
+from clinagent.agent.failures import QUOTA_PAUSE, ModelError
+from clinagent.answer import Draft
+from clinagent.databases import FORMAT, digest
+from clinagent.records.text import count_of
+from clinagent.settings import ModelChoice
+
+ANSWERED_BY_RULES = "Answered by rules, without the model."
+NOR_BY_RULES = "I could not answer by rules either."
+
+_NAMESPACE = ("outages",)
+
+
+class Outage:
+    """One model's latest lasting failure. It is stored, since each `ask` is a new process."""
+
+    def __init__(self, store: BaseStore, choice: ModelChoice, timeout: float) -> None:
+        self._store = store
+        # Whoever changes one of these is trying to end the outage, and should not have to wait.
+        key = choice.key and choice.key.get_secret_value()
+        self._name = digest(f"{choice} {choice.url} {key} {timeout}")
+
+    def note(self, error: ModelError) -> None:
+        if error.pause:
+            value = {"format": FORMAT, "reason": str(error), "until": time.time() + error.pause}
+            self._store.put(_NAMESPACE, self._name, value)
+
+    def current(self) -> ModelError | None:
+        """The failure to report without calling the model, if its pause has not run out."""
+        item = self._store.get(_NAMESPACE, self._name)
+        if item is None or item.value["format"] != FORMAT:
+            return None
+        left = item.value["until"] - time.time()
+        # More than the longest pause means that the clock has been set back.
+        if not 0 < left <= QUOTA_PAUSE:
+            return None
+        wait = count_of(math.ceil(left / 60), "minute")
+        return ModelError(f"{item.value['reason']} It will not be asked again for {wait}.")
+
+
+def in_place_of_the_model(draft: Draft, error: ModelError, *, looked_up: bool) -> Draft:
+    """The rules' draft, saying why it is not the model's. A search that finds nothing counts."""
+    if draft.status == "answered" or (draft.status == "declined" and looked_up):
+        notices = [f"{ANSWERED_BY_RULES} {error}", *draft.notices]
+        return draft.model_copy(update={"notices": notices})
+    text = markup.paragraphs(markup.escape(f"{error} {NOR_BY_RULES}"), draft.text)
+    return draft.model_copy(update={"text": text, "status": "failed"})

@@ -1,0 +1,99 @@
+"""A model's drafts: the first for a question, and a second if that fails the check."""
+
+import threading
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import TYPE_CHECKING, Any
+
+from langchain_core.messages import BaseMessage, HumanMessage
+
+from clinagent.agent import prompt, replies
+from clinagent.agent.effort import Effort
+from clinagent.agent.failures import ModelError, persist
+from clinagent.answer import Draft, Finding, Usage
+from clinagent.settings import ModelChoice
+from clinagent.tools import Research
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+    from langchain_core.runnables import Runnable
+
+CUT_SHORT = "This answer was cut short at the step limit, so it may be incomplete."
+
+
+@dataclass(frozen=True)
+class Attempt:
+    draft: Draft
+    messages: list[BaseMessage]
+    """This turn, whole, from the question on."""
+    turn: Effort
+
+    @property
+    def usage(self) -> Usage:
+        """All that the question has cost so far, a failed repair included."""
+        return self.turn.usage
+
+
+class Reasoner:
+    """Answers questions with one model. Threads may share it."""
+
+    def __init__(self, choice: ModelChoice, timeout: float) -> None:
+        self._choice = choice
+        self._timeout = timeout
+        self._lock = threading.Lock()
+        self._parts: tuple[BaseChatModel, Runnable[Any, Any]] | None = None
+
+    def __str__(self) -> str:
+        return str(self._choice)
+
+    def run(
+        self,
+        history: list[BaseMessage],
+        question: str,
+        research: Research,
+        cancelled: Callable[[], bool],
+    ) -> Attempt:
+        """Work on the question, after the whole earlier turns in `history`."""
+        turn = Effort(research, cancelled, prompt.instructions(date.today(), research.briefing()))
+        draft, messages = self._continue([*history, HumanMessage(question)], turn)
+        return Attempt(draft, messages[len(history) :], turn)
+
+    def repair(
+        self, history: list[BaseMessage], first: Attempt, faults: Sequence[Finding]
+    ) -> Attempt:
+        """A second draft. Its messages keep every tool call, but no first draft or feedback."""
+        sent = [*history, *first.messages, HumanMessage(prompt.repair(faults))]
+        draft, messages = self._continue(sent, first.turn)
+        return Attempt(draft, [*first.messages[:-1], *messages[len(sent) :]], first.turn)
+
+    def ping(self) -> None:
+        """Make one tiny call, and raise `ModelError` if it fails."""
+        model, _ = self._connect()
+        persist(lambda: model.invoke("Reply with the word OK."), self._choice)
+
+    def _continue(
+        self, messages: list[BaseMessage], turn: Effort
+    ) -> tuple[Draft, list[BaseMessage]]:
+        """Loop from these messages to the next answer, within what is left of the turn's limits."""
+        _, agent = self._connect()
+        try:
+            state = agent.invoke({"messages": messages}, {"recursion_limit": 100}, context=turn)
+        except ModelError as error:
+            error.usage = turn.usage
+            raise
+        draft = replies.draft_of(state["messages"][-1])
+        assert draft, "the loop ends only on an answer"
+        notices = [*draft.notices, CUT_SHORT] if turn.spent else draft.notices
+        signed = draft.model_copy(update={"model": str(self._choice), "notices": notices})
+        return signed, state["messages"]
+
+    def _connect(self) -> "tuple[BaseChatModel, Runnable[Any, Any]]":
+        with self._lock:
+            if not self._parts:
+                # LangChain's agents are slow to import, and many questions need no model.
+                from clinagent.agent import backends, react
+
+                model = backends.connect(self._choice, self._timeout)
+                self._parts = model, react.loop(model, self._choice)
+            return self._parts

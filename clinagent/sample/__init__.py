@@ -1,0 +1,65 @@
+"""A few invented trials and papers, for trying ClinAgent with no network and no keys."""
+
+import hashlib
+import tempfile
+from pathlib import Path
+
+import orjson
+from filelock import FileLock
+
+from clinagent.answer import Answer, Chart, Coverage
+from clinagent.errors import ClinAgentError
+from clinagent.settings import Settings
+from clinagent.sources import Sources
+from clinagent.sources.standby import LOCAL_ONLY
+
+_FOLDER = Path(__file__).parent
+
+
+def sources(settings: Settings) -> Sources:
+    """Offline sources that hold the sample and nothing else."""
+    # Named for its contents, so that a new release's sample does not mix with the last one's.
+    files = sorted([*_FOLDER.glob("*.toml"), *_FOLDER.glob("*.py")])
+    edition = hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12]
+    folder = settings.state_dir / f"records-{edition}"
+    with FileLock(settings.state_dir / "records.lock"):
+        opened = Sources(settings.model_copy(update={"data_dir": folder, "offline": True}))
+        if not (folder / "loaded").exists():
+            _load(opened)
+            (folder / "loaded").touch()
+    return opened
+
+
+def labelled(answer: Answer) -> Answer:
+    """The answer marked as fictional in each part that can be seen alone, and with no links."""
+    changes = {
+        "fictional": True,
+        "citations": [citation.model_copy(update={"url": ""}) for citation in answer.citations],
+        "coverage": [_of_the_sample(coverage) for coverage in answer.coverage],
+        "charts": [_labelled_chart(chart) for chart in answer.charts],
+    }
+    return answer.model_copy(update=changes)
+
+
+def _of_the_sample(coverage: Coverage) -> Coverage:
+    # That no service was asked goes without saying, but not that an id is absent.
+    caveat = coverage.caveat.rpartition(LOCAL_ONLY)[2].strip()
+    return coverage.model_copy(update={"fictional": True, "as_of": None, "caveat": caveat})
+
+
+def _labelled_chart(chart: Chart) -> Chart:
+    changes = {"title": f"Fictional: {chart.title}", "credit": "ClinAgent's fictional sample"}
+    return chart.model_copy(update=changes)
+
+
+def _load(into: Sources) -> None:
+    from clinagent.sample import papers, trials
+    from clinagent.sources import imports
+
+    with tempfile.TemporaryDirectory() as scratch:
+        studies, articles = Path(scratch, "trials.jsonl"), Path(scratch, "papers.xml")
+        studies.write_bytes(b"\n".join(map(orjson.dumps, trials.studies())))
+        articles.write_bytes(papers.article_set())
+        report = imports.load([studies, articles], into)
+    if report.problems:
+        raise ClinAgentError(f"The sample is damaged. Reinstall ClinAgent. {report.problems[0]}")
