@@ -67,7 +67,8 @@ class Settings(BaseSettings):
     ctgov_rate: float = Field(0.8, gt=0)
     pubmed_url: BaseUrl = "https://eutils.ncbi.nlm.nih.gov/entrez/eutils"
     pubmed_rate: float | None = Field(None, gt=0)
-    source_timeout: float = Field(20, gt=0)
+    source_timeout: float = Field(6, gt=0)
+    offline: bool = False
     ncbi_api_key: SecretStr | None = Field(None, validation_alias="NCBI_API_KEY")
     ncbi_email: str | None = Field(None, validation_alias="NCBI_EMAIL")
 
@@ -117,7 +118,8 @@ class Settings(BaseSettings):
             "openai": self.openai_api_key,
         }
         spec = self.model or next((name for name in DEFAULT_MODELS if keys[name]), "none")
-        if spec.lower() == "none":
+        is_local = urlsplit(self.model_url or "").hostname in ("localhost", "127.0.0.1", "::1")
+        if spec.lower() == "none" or (self.offline and not is_local):
             return None
         name, _, model_id = spec.removesuffix("+thinking").partition(":")
         backend = next((known for known in BACKENDS if known == name.lower()), None)

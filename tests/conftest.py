@@ -69,6 +69,7 @@ def no_waiting(monkeypatch, shared_sandbox, one_certificate):
     monkeypatch.setattr("clinagent.service.Sandbox", lambda: shared_sandbox)
     monkeypatch.setattr("clinagent.agent.failures.FIRST_WAIT", 0)
     monkeypatch.setattr("clinagent.sources.http.FIRST_WAIT", 0)
+    monkeypatch.setattr("clinagent.sources.http.REST", 0)
     monkeypatch.setenv("SSL_CERT_FILE", one_certificate)
 
 

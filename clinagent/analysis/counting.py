@@ -7,7 +7,7 @@ from typing import get_args
 from clinagent.analysis.breakdowns import RESULTS, SIZES, Breakdown, By, in_order
 from clinagent.records.vocabulary import Phase, SponsorClass, Status, StudyType, label, phase_label
 from clinagent.sources.query import TrialQuery
-from clinagent.sources.registry import Registry
+from clinagent.sources.registry import Counting
 
 YEARS = 20
 _PAIRS = [("PHASE1", "PHASE2"), ("PHASE2", "PHASE3")]
@@ -55,7 +55,7 @@ COUNTABLE: dict[By, Callable[[TrialQuery], dict[str, str]]] = {
 
 
 def count_buckets(
-    query: TrialQuery, by: By, registry: Registry, report: Callable[[str], None]
+    query: TrialQuery, by: By, registry: Counting, report: Callable[[str], None]
 ) -> Breakdown:
     total = left = registry.count_where(query)
     counts = {}

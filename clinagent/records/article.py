@@ -103,6 +103,13 @@ def parse_article(record: Element) -> Article:
     )
 
 
+def revision_of(record: Element) -> str:
+    """The day on which PubMed last changed the record, which orders two copies of it."""
+    day = _first(record, "*/DateRevised", "*/DateCompleted")
+    parts = [_text(day, name) for name in ("Year", "Month", "Day")]
+    return "-".join(part.zfill(2) for part in parts if part)
+
+
 def _warnings(citation: Element, types: set[str]) -> tuple[str, ...]:
     links = {
         link.get("RefType")

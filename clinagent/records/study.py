@@ -114,6 +114,14 @@ def version_of(study: Raw) -> str:
     return str(status.get("lastUpdatePostDateStruct", {}).get("date", ""))
 
 
+def is_whole(study: Raw) -> bool:
+    """False for a study that was downloaded with only some of its fields."""
+    modules = {"sponsorCollaboratorsModule", "designModule", "eligibilityModule"}
+    lacks_results = study.get("hasResults") and "resultsSection" not in study
+    is_described = modules <= study["protocolSection"].keys() and "hasResults" in study
+    return bool(version_of(study)) and is_described and not lacks_results
+
+
 def _date(raw: Raw | None) -> TrialDate | None:
     if raw and re.fullmatch(r"\d{4}(-\d\d){0,2}", raw.get("date", "")):
         return TrialDate(raw["date"], raw.get("type", "").lower())

@@ -1,10 +1,11 @@
-"""Where records come from: ClinicalTrials.gov and PubMed, through a local cache."""
+"""Where records come from: ClinicalTrials.gov and PubMed, through a cache, or imported."""
 
 from clinagent.answer import Citation
 from clinagent.records import ids
 from clinagent.settings import Settings
 from clinagent.sources.cache import Cache
 from clinagent.sources.http import SourceError
+from clinagent.sources.local.library import Library
 from clinagent.sources.pubmed import PubMed
 from clinagent.sources.registry import Registry
 
@@ -14,8 +15,9 @@ __all__ = ["SourceError", "Sources"]
 class Sources:
     def __init__(self, settings: Settings) -> None:
         self.cache = Cache(settings.data_dir / "cache.db")
-        self.registry = Registry(settings, self.cache)
-        self.pubmed = PubMed(settings, self.cache)
+        self.library = Library(settings.data_dir / "imported.db")
+        self.registry = Registry(settings, self.cache, self.library)
+        self.pubmed = PubMed(settings, self.cache, self.library)
 
     def citations(self, record_ids: list[str]) -> list[Citation]:
         """A citation for each id. One whose record cannot be had keeps its link, and says so."""
@@ -34,4 +36,5 @@ class Sources:
     def close(self) -> None:
         self.registry.close()
         self.pubmed.close()
+        self.library.close()
         self.cache.close()

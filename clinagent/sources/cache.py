@@ -96,7 +96,7 @@ class Cache:
             for part in held:
                 piece = parts.cut(raw, part) if len(held) > 1 else raw
                 rows.append((nct_id, part, version, now, orjson.dumps(piece)))
-        with self._writing() as db:
+        with self.connection() as db:
             # Parts of two versions must never be read as one record.
             db.executemany("delete from trials where nct_id = ? and version != ?", versions)
             db.executemany("replace into trials values (?, ?, ?, ?, ?)", rows)
@@ -108,7 +108,7 @@ class Cache:
 
     def save_articles(self, xml_by_pmid: Mapping[str, bytes]) -> None:
         rows = [(pmid, time.time(), xml) for pmid, xml in xml_by_pmid.items()]
-        with self._writing() as db:
+        with self.connection() as db:
             db.executemany("replace into articles values (?, ?, ?)", rows)
 
     def reply(self, *request: Any) -> Saved[Any] | None:
@@ -120,8 +120,22 @@ class Cache:
 
     def save_reply(self, value: Any, *request: Any) -> None:
         row = _key(request), time.time(), orjson.dumps(value)
-        with self._writing() as db:
+        with self.connection() as db:
             db.execute("replace into replies values (?, ?, ?)", row)
+
+    def trial_versions(self) -> dict[str, tuple[str, list[Part]]]:
+        """The version of each trial, and which of its parts are held."""
+        rows = self._rows("select nct_id, version, group_concat(part) from trials group by nct_id")
+        return {i: (version, sorted(map(Part, held.split(",")))) for i, version, held in rows}
+
+    def article_times(self) -> dict[str, float]:
+        return dict(self._rows("select pmid, saved from articles"))
+
+    @contextmanager
+    def connection(self) -> Iterator[sqlite3.Connection]:
+        """A transaction. The local search keeps its index of fetched records in this file."""
+        with self._lock, self._db.conn:
+            yield self._db.conn
 
     def close(self) -> None:
         with self._lock:
@@ -130,11 +144,6 @@ class Cache:
     def _rows(self, sql: str, *lists: Collection[str]) -> list[Any]:
         with self._lock:
             return self._db.execute(sql, [orjson.dumps(list(v)).decode() for v in lists]).fetchall()
-
-    @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
-        with self._lock, self._db.conn:
-            yield self._db.conn
 
 
 def _key(request: tuple[Any, ...]) -> str:

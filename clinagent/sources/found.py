@@ -1,5 +1,6 @@
 """Records as a source hands them over: with how complete and how fresh they are."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Generic, TypeVar
@@ -8,6 +9,8 @@ from clinagent.answer import long_date
 from clinagent.sources.http import SourceError
 
 T = TypeVar("T")
+
+MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
@@ -19,10 +22,28 @@ class Found(Generic[T]):
     missing: list[str] = field(default_factory=list)
     """Ids that the service says it does not have."""
     caveat: str = ""
-    """For the reader, when these are saved records and the service failed."""
+    """For the reader, when these are local records and not the service's answer."""
 
 
-def outage(error: SourceError, saved_at: float, unavailable: int = 0) -> str:
-    day = long_date(date.fromtimestamp(saved_at))
-    gap = f" {unavailable:,} more had not been saved and could not be read." if unavailable else ""
-    return f"{error} This is from records saved on {day}.{gap}"
+def outage(error: SourceError, saved_at: float) -> str:
+    """For a search that is answered as the service last answered it."""
+    return f"{error} This is from records saved on {long_date(date.fromtimestamp(saved_at))}."
+
+
+def saved_on(times: Sequence[float]) -> str:
+    day = long_date(date.fromtimestamp(min(times))) if times else ""
+    return day and f"It uses records saved on {day}."
+
+
+def lacking(record_ids: Sequence[str]) -> str:
+    verb = "are" if record_ids[1:] else "is"
+    return f"{_some(record_ids)} {verb} not among the local records." if record_ids else ""
+
+
+def naming(remark: str, record_ids: Sequence[str]) -> str:
+    return f"{remark}: {_some(record_ids)}." if record_ids else ""
+
+
+def _some(record_ids: Sequence[str]) -> str:
+    more = len(record_ids) - MOST_NAMED
+    return ", ".join(record_ids[:MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")

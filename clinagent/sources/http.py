@@ -1,5 +1,6 @@
 """How both services are called: paced, retried, and with failures put into words."""
 
+import time
 from collections.abc import Callable, Mapping
 from functools import cache
 from importlib.metadata import version
@@ -11,6 +12,7 @@ from pyrate_limiter import Limiter, Rate
 
 from clinagent.answer import Source
 from clinagent.errors import ClinAgentError
+from clinagent.settings import Settings
 
 T = TypeVar("T")
 
@@ -18,6 +20,11 @@ ATTEMPTS = 3
 FIRST_WAIT = 0.4
 LONGEST_WAIT = 5.0
 CONNECT_TIMEOUT = 3.05
+# A request for many records gets this many times as long.
+SLOW = 4
+# Seconds for which a service that has failed is not waited for again.
+REST = 30.0
+OFFLINE = "was not asked, as ClinAgent is offline"
 
 
 class SourceError(ClinAgentError):
@@ -26,6 +33,7 @@ class SourceError(ClinAgentError):
     def __init__(self, source: Source, problem: str, retry_after: float | None = None) -> None:
         super().__init__(f"{source} {problem}.")
         self.source = source
+        self.problem = problem
         self.retry_after = retry_after
         """Seconds that the service asked us to wait; None when trying again is useless."""
 
@@ -39,18 +47,31 @@ class UnreadableError(Exception):
 
 
 class Service:
-    def __init__(self, source: Source, url: str, rate: float, timeout: float) -> None:
+    def __init__(self, source: Source, url: str, rate: float, settings: Settings) -> None:
         self._source = source
         self._url = url
         self._limiter = _limiter(source, url, rate)
-        self._timeout = (min(CONNECT_TIMEOUT, timeout), timeout)
+        self._timeout = settings.source_timeout
+        self._is_offline = settings.offline
+        self._down = 0.0, ""
+        """Until when the service is left alone, and what was wrong with it."""
         self._session = requests.Session()
         self._session.headers["User-Agent"] = f"ClinAgent/{version('clinagent')}"
 
     def call(
-        self, path: str, params: Mapping[str, str], read: Callable[[bytes], T], post: bool = False
+        self,
+        path: str,
+        params: Mapping[str, str],
+        read: Callable[[bytes], T],
+        post: bool = False,
+        slow: bool = False,
     ) -> T:
         """What `read` makes of the reply's body, or a `SourceError`."""
+        if self._is_offline:
+            raise SourceError(self._source, OFFLINE)
+        until, problem = self._down
+        if time.monotonic() < until:
+            raise SourceError(self._source, problem)
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception(
                 lambda error: isinstance(error, SourceError) and error.retry_after is not None
@@ -59,23 +80,34 @@ class Service:
             wait=_wait,
             reraise=True,
         )
-        value: T = retrying(self._attempt, path, params, read, post)
+        timeout = min(CONNECT_TIMEOUT, self._timeout), self._timeout * (SLOW if slow else 1)
+        try:
+            value: T = retrying(self._attempt, path, params, read, post, timeout)
+        except SourceError as error:
+            if not isinstance(error, RefusedError):
+                self._down = time.monotonic() + REST, error.problem
+            raise
         return value
 
     def close(self) -> None:
         self._session.close()
 
     def _attempt(
-        self, path: str, params: Mapping[str, str], read: Callable[[bytes], T], post: bool
+        self,
+        path: str,
+        params: Mapping[str, str],
+        read: Callable[[bytes], T],
+        post: bool,
+        timeout: tuple[float, float],
     ) -> T:
         self._limiter.try_acquire()
         url = f"{self._url}/{path}"
         # "from None" throughout: the library's messages quote the URL, which may hold a key.
         try:
             if post:
-                response = self._session.post(url, data=params, timeout=self._timeout)
+                response = self._session.post(url, data=params, timeout=timeout)
             else:
-                response = self._session.get(url, params=params, timeout=self._timeout)
+                response = self._session.get(url, params=params, timeout=timeout)
         except requests.Timeout:
             raise SourceError(self._source, "did not answer in time") from None
         except requests.RequestException:

@@ -1,49 +1,42 @@
-"""ClinicalTrials.gov."""
+"""The registry as the rest of ClinAgent sees it: the service, or local records in its place."""
 
-import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from datetime import date
-from typing import Any
+from typing import TypeVar
 
-import orjson
-
-from clinagent.records import study
-from clinagent.records.parts import WHOLE, Part, fields_of
-from clinagent.records.results import Raw
-from clinagent.records.study import parse_trial
+from clinagent.errors import ClinAgentError
+from clinagent.records.parts import Part
 from clinagent.records.trial import Trial
 from clinagent.settings import Settings
-from clinagent.sources import essie
-from clinagent.sources.cache import LIFETIME, Cache, Saved
-from clinagent.sources.found import Found, outage
-from clinagent.sources.http import RefusedError, Service, SourceError
-from clinagent.sources.order import in_order
+from clinagent.sources.cache import LIFETIME, Cache
+from clinagent.sources.ctgov import (
+    IDS_PER_REQUEST,
+    PAGE_SIZE,
+    OnlineRegistry,
+    OnProgress,
+    data_date_of,
+    is_nct_id,
+)
+from clinagent.sources.found import Found
+from clinagent.sources.http import SourceError
+from clinagent.sources.local.library import Library
+from clinagent.sources.local.registry import LocalRegistry
 from clinagent.sources.query import TrialQuery
+from clinagent.sources.standby import Standby
 
-IDS_PER_REQUEST = 200
-PAGE_SIZE = 1000
-# A few trials are fetched whole: the next question, and the check, will want the rest of them.
-FEW = 5
+__all__ = ["IDS_PER_REQUEST", "PAGE_SIZE", "Counting", "Registry", "is_nct_id"]
 
-OnProgress = Callable[[int, int], None]
-"""Told how many trials have been fetched, and of how many."""
-
-
-@dataclass(frozen=True)
-class _Page:
-    studies: list[Raw]
-    total: int | None
-    token: str | None
+T = TypeVar("T")
+Counting = OnlineRegistry | LocalRegistry
 
 
 class Registry:
-    def __init__(self, settings: Settings, cache: Cache) -> None:
-        self._cache = cache
-        self._service = Service(
-            "ClinicalTrials.gov", settings.ctgov_url, settings.ctgov_rate, settings.source_timeout
-        )
+    def __init__(self, settings: Settings, cache: Cache, library: Library) -> None:
+        self._online = OnlineRegistry(settings, cache)
+        self._local = LocalRegistry(cache, library)
+        self._standby = Standby("ClinicalTrials.gov", settings.offline)
 
     def lookup(
         self,
@@ -52,31 +45,17 @@ class Registry:
         max_age: float = LIFETIME,
         on_progress: OnProgress | None = None,
     ) -> Found[Trial]:
-        """Trials by id or alias, in the order given. A malformed id is missing, and is not sent."""
-        wanted = {Part.CORE, *parts}
-        saved = self._saved(nct_ids, wanted)
-        due = [
-            nct_id
-            for nct_id in dict.fromkeys(nct_ids)
-            if is_nct_id(nct_id)
-            and not _is_fresh(saved.get(nct_id) or self._cache.reply("absent", nct_id), max_age)
-        ]
-        caveat, unavailable = "", set()
-        if due:
-            try:
-                absent = self._fetch(due, WHOLE if len(due) <= FEW else wanted, on_progress)
-            except SourceError as error:
-                if not saved:
-                    raise
-                unavailable = set(due) - saved.keys()
-                caveat = outage(error, min(copy.at for copy in saved.values()), len(unavailable))
-            else:
-                saved |= self._saved(due, wanted)
-                saved = {nct_id: copy for nct_id, copy in saved.items() if nct_id not in absent}
-        missing = [i for i in nct_ids if i not in saved and i not in unavailable]
-        # Each trial once, even if it was asked for by id and by alias.
-        trials = list({saved[i].value.id: saved[i].value for i in nct_ids if i in saved}.values())
-        return Found(trials, len(trials), _data_date(trials), missing, caveat)
+        """Trials by id or alias, in the order given."""
+
+        def online() -> Found[Trial]:
+            found = self._online.lookup(nct_ids, parts, max_age, on_progress)
+            # The service's answer does not depend on the library being readable.
+            with suppress(ClinAgentError):
+                trials = self._local.newest(found.records, parts)
+                return replace(found, records=trials, as_of=data_date_of(trials))
+            return found
+
+        return self._standby.lookup(online, lambda: self._local.lookup(nct_ids, parts))
 
     def search(
         self,
@@ -87,177 +66,37 @@ class Registry:
         max_age: float = LIFETIME,
     ) -> Found[Trial]:
         """The first `limit` matches, and how many there are in all."""
-        wanted = {Part.CORE, *parts}
-        request = essie.parameters(query)
-        earlier = self._saved_search(request, limit, wanted)
-        if earlier and earlier.is_within(max_age):
-            return earlier.value
-        try:
-            trials, total = self._search(query, limit, wanted, on_progress)
-        except SourceError as error:
-            if earlier is None or isinstance(error, RefusedError):
-                raise
-            return replace(earlier.value, caveat=outage(error, earlier.at))
-        # An empty reply carries no date.
-        as_of = _data_date(trials[:limit]) if trials else self.recent_data_date()
-        listing = {"ids": [trial.id for trial in trials], "total": total, "as_of": as_of}
-        self._cache.save_reply(listing, "search", request, limit)
-        if len(trials) >= total:
-            self._cache.save_reply(listing, "search", request, "whole")
-        return Found(trials[:limit], total, as_of)
+        return self._standby.search(
+            lambda: self._online.search(query, limit, parts, on_progress, max_age),
+            lambda: self._local.search(query, limit, parts),
+        )
 
     def count(self, query: TrialQuery) -> int:
         return self.search(query, limit=1).total
 
-    def count_where(self, query: TrialQuery, clause: str = "") -> int:
-        """How many matches also meet an Essie clause. No record is fetched."""
-        request = essie.parameters(query)
-        if clauses := list(filter(None, [request.get("filter.advanced"), clause])):
-            request["filter.advanced"] = " AND ".join(clauses)
-        request |= {"fields": "NCTId", "pageSize": "1", "countTotal": "true"}
-        saved = self._cache.reply("count", request)
-        if saved and saved.is_within(LIFETIME):
-            return int(saved.value)
-        total: int = self._service.call(
-            "studies", request, lambda body: orjson.loads(body)["totalCount"]
-        )
-        self._cache.save_reply(total, "count", request)
-        return total
+    def counted(self, query: TrialQuery, work: Callable[[Counting], T]) -> tuple[T, str]:
+        """Counts of the query's matches that all come from one place, and their caveat."""
+
+        def online() -> Found[T]:
+            return Found([work(self._online)], 1, None)
+
+        def local() -> Found[T]:
+            return Found([work(self._local)], self._local.count_where(query), None)
+
+        found = self._standby.search(online, local)
+        return found.records[0], found.caveat
 
     def known(self, nct_ids: list[str]) -> dict[str, Trial]:
-        """As many of the trials as can be had, from the cache at any age or else fetched."""
+        """As many of the trials as can be had: saved at any age, or else fetched."""
         with suppress(SourceError):
-            self.lookup(nct_ids, max_age=float("inf"))
-        return {nct_id: copy.value for nct_id, copy in self._saved(nct_ids, [Part.CORE]).items()}
+            trials = self.lookup(nct_ids, max_age=float("inf")).records
+            named = {name: trial for trial in trials for name in (*trial.aliases, trial.id)}
+            return {nct_id: named[nct_id] for nct_id in nct_ids if nct_id in named}
+        return {}
 
     def data_date(self) -> date:
-        """The day on which the registry last processed its data."""
-        return self._service.call(
-            "version", {}, lambda body: date.fromisoformat(orjson.loads(body)["dataTimestamp"][:10])
-        )
-
-    def recent_data_date(self) -> date | None:
-        """The date for a figure that no record dates, or None if the registry does not give it."""
-        saved = self._cache.reply("version")
-        if saved and saved.is_within(LIFETIME):
-            return date.fromisoformat(saved.value)
-        try:
-            day = self.data_date()
-        except SourceError:
-            return None
-        self._cache.save_reply(day, "version")
-        return day
+        """The day on which the service last processed its data. Never answered locally."""
+        return self._online.data_date()
 
     def close(self) -> None:
-        self._service.close()
-
-    def _saved(self, nct_ids: Sequence[str], parts: Collection[Part]) -> dict[str, Saved[Trial]]:
-        """Read in batches, so that the cache's lock is never held for long."""
-        return {
-            nct_id: Saved(parse_trial(copy.value), copy.at)
-            for batch in _batches(nct_ids)
-            for nct_id, copy in self._cache.studies(batch, parts)
-        }
-
-    def _fetch(
-        self, nct_ids: list[str], parts: Collection[Part], on_progress: OnProgress | None
-    ) -> set[str]:
-        """Save the studies, and return the ids that the registry does not know."""
-        absent = set(nct_ids)
-        for number, batch in enumerate(_batches(nct_ids), 1):
-            for page in self._pages({"filter.ids": ",".join(batch)}, PAGE_SIZE, parts):
-                for raw in page.studies:
-                    absent -= {study.id_of(raw), *study.aliases_of(raw)}
-            if on_progress:
-                on_progress(min(number * IDS_PER_REQUEST, len(nct_ids)), len(nct_ids))
-        for nct_id in absent:
-            self._cache.save_reply(True, "absent", nct_id)
-        return absent
-
-    def _search(
-        self, query: TrialQuery, limit: int, parts: set[Part], on_progress: OnProgress | None
-    ) -> tuple[list[Trial], int]:
-        if len(query.nct_ids) > IDS_PER_REQUEST:
-            return self._search_in_batches(query, parts, on_progress)
-        valid = list(filter(is_nct_id, query.nct_ids))
-        if query.nct_ids and not valid:
-            return [], 0
-        request = essie.parameters(query.model_copy(update={"nct_ids": valid}))
-        trials: dict[str, Trial] = {}
-        total = 0
-        for page in self._pages(request, limit, parts):
-            total += page.total or 0
-            trials |= {study.id_of(raw): parse_trial(raw) for raw in page.studies}
-            if on_progress:
-                on_progress(min(len(trials), limit), min(total, limit))
-        return list(trials.values()), max(total, len(trials))
-
-    def _search_in_batches(
-        self, query: TrialQuery, parts: set[Part], on_progress: OnProgress | None
-    ) -> tuple[list[Trial], int]:
-        """Every match: that takes no more requests than the first few would."""
-        trials: dict[str, Trial] = {}
-        unsent = 0
-        for number, batch in enumerate(_batches(query.nct_ids), 1):
-            among = query.model_copy(update={"nct_ids": batch})
-            sent, total = self._search(among, PAGE_SIZE, parts, None)
-            trials |= {trial.id: trial for trial in sent}
-            unsent += total - len(sent)
-            if on_progress:
-                on_progress(min(number * IDS_PER_REQUEST, len(query.nct_ids)), len(query.nct_ids))
-        return in_order(list(trials.values()), query.sort), len(trials) + unsent
-
-    def _pages(
-        self, request: dict[str, str], limit: int, parts: Collection[Part]
-    ) -> Iterator[_Page]:
-        request = request | {"fields": ",".join(fields_of(parts))}
-        paging = {"countTotal": "true"}
-        while limit > 0:
-            size = {"pageSize": str(min(limit, PAGE_SIZE))}
-            page = self._service.call("studies", request | paging | size, _read_page)
-            self._cache.save_studies(page.studies, parts)
-            yield page
-            if page.token is None:
-                return
-            # A full last page still carries a token, so the count says when to stop.
-            limit = min(limit, limit if page.total is None else page.total) - len(page.studies)
-            paging = {"pageToken": page.token}
-
-    def _saved_search(
-        self, request: dict[str, str], limit: int, parts: set[Part]
-    ) -> Saved[Found[Trial]] | None:
-        listings = (self._cache.reply("search", request, size) for size in (limit, "whole"))
-        listing = max(filter(None, listings), key=lambda saved: saved.at, default=None)
-        if listing is None:
-            return None
-        nct_ids = listing.value["ids"][:limit]
-        saved = self._saved(nct_ids, parts)
-        if len(saved) < len(nct_ids):
-            return None
-        oldest = min([listing.at, *(copy.at for copy in saved.values())])
-        trials = [saved[nct_id].value for nct_id in nct_ids]
-        listed = listing.value.get("as_of")
-        as_of = _data_date(trials) or (date.fromisoformat(listed) if listed else None)
-        return Saved(Found(trials, listing.value["total"], as_of), oldest)
-
-
-def is_nct_id(text: str) -> bool:
-    """Whether the registry would take it. One malformed id fails a whole request."""
-    return bool(re.fullmatch(r"NCT(?!0{8})[0-9]{8}", text))
-
-
-def _read_page(body: bytes) -> _Page:
-    reply = orjson.loads(body)
-    return _Page(reply["studies"], reply.get("totalCount"), reply.get("nextPageToken"))
-
-
-def _is_fresh(saved: Saved[Any] | None, max_age: float) -> bool:
-    return saved is not None and saved.is_within(max_age)
-
-
-def _batches(nct_ids: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (nct_ids[at : at + IDS_PER_REQUEST] for at in range(0, len(nct_ids), IDS_PER_REQUEST))
-
-
-def _data_date(trials: list[Trial]) -> date | None:
-    return min((trial.data_date for trial in trials if trial.data_date), default=None)
+        self._online.close()

@@ -8,6 +8,7 @@ from clinagent.records.trial import Trial
 from clinagent.records.words import has_phrase, tokens
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import PAGE_SIZE, Registry
+from clinagent.sources.standby import NotLocalError
 
 CANDIDATES = 100
 OTHERS_SHOWN = 3
@@ -43,8 +44,7 @@ def resolve(name: str, within: TrialQuery, registry: Registry) -> Naming:
     """The best known trial of that name: one with results, and then the largest."""
     name = re.sub(r"(?i)^the | (?:trial|study)$", "", name)
     query = within.without("nct_ids", "sort", "title")
-    searches = (_titled(title, query, registry) for title in _spellings(name))
-    candidates = next(filter(None, searches), [])
+    candidates = _candidates(name, query, registry)
     fits = {trial.id: fit(name, trial) for trial in candidates}
     named = [trial for trial in candidates if fits[trial.id]]
     named.sort(key=lambda t: (fits[t.id], t.has_results, t.enrollment or 0), reverse=True)
@@ -54,6 +54,20 @@ def resolve(name: str, within: TrialQuery, registry: Registry) -> Naming:
     if len(titled) == 1 and len(tokens(name)) > 1:
         return Naming(name, titled[0], [], is_exact=False)
     return Naming(name, None, candidates, filters=str(query))
+
+
+def _candidates(name: str, within: TrialQuery, registry: Registry) -> list[Trial]:
+    """In an outage, one spelling may fail and the next be found among the local records."""
+    failure = None
+    for title in _spellings(name):
+        try:
+            if trials := _titled(title, within, registry):
+                return trials
+        except NotLocalError as error:
+            failure = error
+    if failure:
+        raise failure
+    return []
 
 
 def _titled(title: str, within: TrialQuery, registry: Registry) -> list[Trial]:

@@ -35,17 +35,24 @@ def run(
     except TooManyError as error:
         if not COUNTABLE.keys() >= set(wanted):
             raise
-        breakdowns = [count_buckets(result_set.query, b, registry, context.report) for b in wanted]
+        (breakdowns, as_of), caveat = registry.counted(
+            result_set.query,
+            lambda source: (
+                [count_buckets(result_set.query, by, source, context.report) for by in wanted],
+                source.recent_data_date(),
+            ),
+        )
         total, filters = breakdowns[0].total, str(result_set.query) or "no filters"
         coverage = Coverage(
             source="ClinicalTrials.gov",
             filters=filters,
             seen=total,
             total=total,
-            as_of=registry.recent_data_date(),
-            caveat="Too many to fetch, so the registry counted each bucket",
+            as_of=as_of,
+            caveat=caveat or "Too many to fetch, so the registry counted each bucket",
         )
-        lead = f"{error} These are the registry's own exact counts of all of them ({filters})."
+        whose = "" if caveat else "the registry's own "
+        lead = f"{error} These are {whose}exact counts of all of them ({filters}). {caveat}".strip()
         report = _Report(context.step, [lead], [Count(f"Trials matching {filters}", total)])
         trials = []
     else:

@@ -1,0 +1,248 @@
+"""ClinicalTrials.gov, through its API."""
+
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from typing import Any
+
+import orjson
+
+from clinagent.records import study
+from clinagent.records.parts import WHOLE, Part, fields_of
+from clinagent.records.results import Raw
+from clinagent.records.study import parse_trial
+from clinagent.records.trial import Trial
+from clinagent.settings import Settings
+from clinagent.sources import essie
+from clinagent.sources.cache import LIFETIME, Cache, Saved
+from clinagent.sources.found import Found, outage
+from clinagent.sources.http import RefusedError, Service, SourceError
+from clinagent.sources.order import in_order
+from clinagent.sources.query import TrialQuery
+
+IDS_PER_REQUEST = 200
+PAGE_SIZE = 1000
+LARGE_PAGE = 50
+# A few trials are fetched whole: the next question, and the check, will want the rest of them.
+FEW = 5
+
+OnProgress = Callable[[int, int], None]
+"""Told how many trials have been fetched, and of how many."""
+
+
+@dataclass(frozen=True)
+class _Page:
+    studies: list[Raw]
+    total: int | None
+    token: str | None
+
+
+class OnlineRegistry:
+    def __init__(self, settings: Settings, cache: Cache) -> None:
+        self._cache = cache
+        self._service = Service(
+            "ClinicalTrials.gov", settings.ctgov_url, settings.ctgov_rate, settings
+        )
+
+    def lookup(
+        self,
+        nct_ids: Sequence[str],
+        parts: Collection[Part] = (),
+        max_age: float = LIFETIME,
+        on_progress: OnProgress | None = None,
+    ) -> Found[Trial]:
+        """Trials by id or alias, in the order given. A malformed id is missing, and is not sent."""
+        wanted = {Part.CORE, *parts}
+        saved = self._saved(nct_ids, wanted)
+        due = [
+            nct_id
+            for nct_id in dict.fromkeys(nct_ids)
+            if is_nct_id(nct_id)
+            and not _is_fresh(saved.get(nct_id) or self._cache.reply("absent", nct_id), max_age)
+        ]
+        if due:
+            absent = self._fetch(due, WHOLE if len(due) <= FEW else wanted, on_progress)
+            saved |= self._saved(due, wanted)
+            saved = {nct_id: copy for nct_id, copy in saved.items() if nct_id not in absent}
+        missing = [i for i in nct_ids if i not in saved]
+        # Each trial once, even if it was asked for by id and by alias.
+        trials = list({saved[i].value.id: saved[i].value for i in nct_ids if i in saved}.values())
+        return Found(trials, len(trials), data_date_of(trials), missing)
+
+    def search(
+        self,
+        query: TrialQuery,
+        limit: int,
+        parts: Collection[Part] = (),
+        on_progress: OnProgress | None = None,
+        max_age: float = LIFETIME,
+    ) -> Found[Trial]:
+        """The first `limit` matches, and how many there are in all."""
+        wanted = {Part.CORE, *parts}
+        request = essie.parameters(query)
+        earlier = self._saved_search(request, limit, wanted)
+        if earlier and earlier.is_within(max_age):
+            return earlier.value
+        try:
+            trials, total = self._search(query, limit, wanted, on_progress)
+        except SourceError as error:
+            if earlier is None or isinstance(error, RefusedError):
+                raise
+            return replace(earlier.value, caveat=outage(error, earlier.at))
+        # An empty reply carries no date.
+        as_of = data_date_of(trials[:limit]) if trials else self.recent_data_date()
+        listing = {"ids": [trial.id for trial in trials], "total": total, "as_of": as_of}
+        self._cache.save_reply(listing, "search", request, limit)
+        if len(trials) >= total:
+            self._cache.save_reply(listing, "search", request, "whole")
+        return Found(trials[:limit], total, as_of)
+
+    def count_where(self, query: TrialQuery, clause: str = "") -> int:
+        """How many matches also meet an Essie clause. No record is fetched."""
+        request = essie.parameters(query)
+        if clauses := list(filter(None, [request.get("filter.advanced"), clause])):
+            request["filter.advanced"] = " AND ".join(clauses)
+        request |= {"fields": "NCTId", "pageSize": "1", "countTotal": "true"}
+        saved = self._cache.reply("count", request)
+        if saved and saved.is_within(LIFETIME):
+            return int(saved.value)
+        total: int = self._service.call(
+            "studies", request, lambda body: orjson.loads(body)["totalCount"]
+        )
+        self._cache.save_reply(total, "count", request)
+        return total
+
+    def data_date(self) -> date:
+        """The day on which the registry last processed its data."""
+        return self._service.call(
+            "version", {}, lambda body: date.fromisoformat(orjson.loads(body)["dataTimestamp"][:10])
+        )
+
+    def recent_data_date(self) -> date | None:
+        """The date for a figure that no record dates, or None if the registry does not give it."""
+        saved = self._cache.reply("version")
+        if saved and saved.is_within(LIFETIME):
+            return date.fromisoformat(saved.value)
+        try:
+            day = self.data_date()
+        except SourceError:
+            return None
+        self._cache.save_reply(day, "version")
+        return day
+
+    def close(self) -> None:
+        self._service.close()
+
+    def _saved(self, nct_ids: Sequence[str], parts: Collection[Part]) -> dict[str, Saved[Trial]]:
+        """Read in batches, so that the cache's lock is never held for long."""
+        return {
+            nct_id: Saved(parse_trial(copy.value), copy.at)
+            for batch in _batches(nct_ids)
+            for nct_id, copy in self._cache.studies(batch, parts)
+        }
+
+    def _fetch(
+        self, nct_ids: list[str], parts: Collection[Part], on_progress: OnProgress | None
+    ) -> set[str]:
+        """Save the studies, and return the ids that the registry does not know."""
+        absent = set(nct_ids)
+        for number, batch in enumerate(_batches(nct_ids), 1):
+            for page in self._pages({"filter.ids": ",".join(batch)}, PAGE_SIZE, parts):
+                for raw in page.studies:
+                    absent -= {study.id_of(raw), *study.aliases_of(raw)}
+            if on_progress:
+                on_progress(min(number * IDS_PER_REQUEST, len(nct_ids)), len(nct_ids))
+        for nct_id in absent:
+            self._cache.save_reply(True, "absent", nct_id)
+        return absent
+
+    def _search(
+        self, query: TrialQuery, limit: int, parts: set[Part], on_progress: OnProgress | None
+    ) -> tuple[list[Trial], int]:
+        if len(query.nct_ids) > IDS_PER_REQUEST:
+            return self._search_in_batches(query, parts, on_progress)
+        valid = list(filter(is_nct_id, query.nct_ids))
+        if query.nct_ids and not valid:
+            return [], 0
+        request = essie.parameters(query.model_copy(update={"nct_ids": valid}))
+        trials: dict[str, Trial] = {}
+        total = 0
+        for page in self._pages(request, limit, parts):
+            total += page.total or 0
+            trials |= {study.id_of(raw): parse_trial(raw) for raw in page.studies}
+            if on_progress:
+                on_progress(min(len(trials), limit), min(total, limit))
+        return list(trials.values()), max(total, len(trials))
+
+    def _search_in_batches(
+        self, query: TrialQuery, parts: set[Part], on_progress: OnProgress | None
+    ) -> tuple[list[Trial], int]:
+        """Every match: that takes no more requests than the first few would."""
+        trials: dict[str, Trial] = {}
+        unsent = 0
+        for number, batch in enumerate(_batches(query.nct_ids), 1):
+            among = query.model_copy(update={"nct_ids": batch})
+            sent, total = self._search(among, PAGE_SIZE, parts, None)
+            trials |= {trial.id: trial for trial in sent}
+            unsent += total - len(sent)
+            if on_progress:
+                on_progress(min(number * IDS_PER_REQUEST, len(query.nct_ids)), len(query.nct_ids))
+        return in_order(list(trials.values()), query.sort), len(trials) + unsent
+
+    def _pages(
+        self, request: dict[str, str], limit: int, parts: Collection[Part]
+    ) -> Iterator[_Page]:
+        request = request | {"fields": ",".join(fields_of(parts))}
+        paging = {"countTotal": "true"}
+        named = request.get("filter.ids")
+        is_large = min(limit, named.count(",") + 1 if named else limit) > LARGE_PAGE
+        while limit > 0:
+            size = {"pageSize": str(min(limit, PAGE_SIZE))}
+            page = self._service.call("studies", request | paging | size, _read_page, slow=is_large)
+            self._cache.save_studies(page.studies, parts)
+            yield page
+            if page.token is None:
+                return
+            # A full last page still carries a token, so the count says when to stop.
+            limit = min(limit, limit if page.total is None else page.total) - len(page.studies)
+            paging = {"pageToken": page.token}
+
+    def _saved_search(
+        self, request: dict[str, str], limit: int, parts: set[Part]
+    ) -> Saved[Found[Trial]] | None:
+        listings = (self._cache.reply("search", request, size) for size in (limit, "whole"))
+        listing = max(filter(None, listings), key=lambda saved: saved.at, default=None)
+        if listing is None:
+            return None
+        nct_ids = listing.value["ids"][:limit]
+        saved = self._saved(nct_ids, parts)
+        if len(saved) < len(nct_ids):
+            return None
+        oldest = min([listing.at, *(copy.at for copy in saved.values())])
+        trials = [saved[nct_id].value for nct_id in nct_ids]
+        listed = listing.value.get("as_of")
+        as_of = data_date_of(trials) or (date.fromisoformat(listed) if listed else None)
+        return Saved(Found(trials, listing.value["total"], as_of), oldest)
+
+
+def is_nct_id(text: str) -> bool:
+    """Whether the registry would take it. One malformed id fails a whole request."""
+    return bool(re.fullmatch(r"NCT(?!0{8})[0-9]{8}", text))
+
+
+def _read_page(body: bytes) -> _Page:
+    reply = orjson.loads(body)
+    return _Page(reply["studies"], reply.get("totalCount"), reply.get("nextPageToken"))
+
+
+def _is_fresh(saved: Saved[Any] | None, max_age: float) -> bool:
+    return saved is not None and saved.is_within(max_age)
+
+
+def _batches(nct_ids: Sequence[str]) -> Iterator[Sequence[str]]:
+    return (nct_ids[at : at + IDS_PER_REQUEST] for at in range(0, len(nct_ids), IDS_PER_REQUEST))
+
+
+def data_date_of(trials: list[Trial]) -> date | None:
+    return min((trial.data_date for trial in trials if trial.data_date), default=None)

@@ -1,0 +1,124 @@
+"""Loading the registry's JSON and PubMed's XML from files into the library."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+from xml.etree.ElementTree import Element
+
+import orjson
+
+from clinagent.errors import ClinAgentError
+from clinagent.sources import Sources
+from clinagent.sources.imports import files
+from clinagent.sources.imports.item import Fault, Item, NotRecords
+from clinagent.sources.local.library import Kind, Outcome, Record
+
+BATCH = 250
+BATCH_BYTES = 8_000_000
+MOST_PROBLEMS_KEPT = 100
+
+
+@dataclass
+class Report:
+    """What has been saved so far."""
+
+    outcomes: Counter[tuple[Kind, Outcome]] = field(default_factory=Counter)
+    bad: int = 0
+    problems: list[str] = field(default_factory=list)
+    """The first of the bad records and files, each with its place and cause."""
+    skipped: int = 0
+    """Files in a folder or a zip that hold something else."""
+    bytes_read: int = 0
+    bytes_in_all: int = 0
+
+    def count(self, kind: Kind) -> int:
+        return sum(number for (each, _), number in self.outcomes.items() if each == kind)
+
+
+def load(
+    paths: Iterable[Path],
+    sources: Sources,
+    on_progress: Callable[[Report], None] | None = None,
+    on_problem: Callable[[str], None] | None = None,
+) -> Report:
+    """Import files and folders. Each batch is saved whole, so it is safe to stop or repeat."""
+    paths = list(paths)
+    if absent := [str(path) for path in paths if not path.exists()]:
+        raise ClinAgentError(f"There is no such file or folder: {', '.join(absent)}.")
+    report = Report(bytes_in_all=sum(files.size_of(path) for path in paths))
+    batch: list[Record] = []
+    size = 0
+
+    def save() -> None:
+        if batch:
+            report.outcomes += sources.library.save(batch)
+        batch.clear()
+        if on_progress:
+            on_progress(report)
+
+    for record in _records(paths, report):
+        if isinstance(record, str):
+            report.bad += 1
+            if report.bad <= MOST_PROBLEMS_KEPT:
+                report.problems.append(record)
+            if on_problem:
+                on_problem(record)
+            continue
+        batch.append(record)
+        size += len(record.body)
+        if len(batch) >= BATCH or size >= BATCH_BYTES:
+            save()
+            size = 0
+    report.bytes_read = report.bytes_in_all
+    save()
+    return report
+
+
+def _records(paths: list[Path], report: Report) -> Iterator[Record | str]:
+    """Each record, or what is wrong with it."""
+
+    def advance(count: int) -> None:
+        report.bytes_read += count
+
+    for path in paths:
+        for item in files.read(path, advance):
+            if not isinstance(item.value, NotRecords):
+                yield _record(item)
+            elif item.place == str(path):
+                yield f"{path}: not the registry's JSON or PubMed's XML"
+            else:
+                report.skipped += 1
+
+
+def _record(item: Item) -> Record | str:
+    value = item.value
+    if isinstance(value, Fault):
+        return f"{item.place}: {value.cause}"
+    try:
+        if isinstance(value, Element):
+            return Record.of_article(value)
+        if not isinstance(value, dict) or "protocolSection" not in value:
+            return f"{item.place}: not a study, as it has no protocolSection"
+        return Record.of_study(_without_nulls(value) if _has_null(value) else value)
+    except KeyError as error:
+        cause = f"it has no {error.args[0]}"
+    except ValueError as error:
+        cause = f"a value cannot be read: {str(error)[:100]}"
+    except (TypeError, AttributeError, LookupError, ArithmeticError, RecursionError):
+        cause = "a field does not have the form that its source gives it"
+    name = re.search(r"'nctId': '(NCT\d{8})'", repr(value))
+    return f"{item.place}{f' ({name[1]})' if name else ''}: {cause}"
+
+
+def _has_null(study: Any) -> bool:
+    return b":null" in orjson.dumps(study)
+
+
+def _without_nulls(value: Any) -> Any:
+    """The registry leaves an empty field out, and tools that rewrite its JSON put null."""
+    if isinstance(value, dict):
+        return {name: _without_nulls(item) for name, item in value.items() if item is not None}
+    return [_without_nulls(item) for item in value] if isinstance(value, list) else value

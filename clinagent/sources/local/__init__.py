@@ -1,0 +1,1 @@
+"""The registry and PubMed over again, answered from imported and previously fetched records."""

@@ -1,0 +1,61 @@
+"""When local records answer in a service's place, and what the reader is told about it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+from clinagent.answer import Source
+from clinagent.errors import ClinAgentError
+from clinagent.sources.eutils import Hits
+from clinagent.sources.found import Found
+from clinagent.sources.http import OFFLINE, RefusedError, SourceError
+
+T = TypeVar("T")
+F = TypeVar("F", bound=Found[Any])
+R = TypeVar("R", Found[Any], Hits)
+
+LOCAL_ONLY = "This covers local records only, without synonyms."
+
+
+class NotLocalError(SourceError):
+    """The service was not there to ask, and the local records have nothing in its place."""
+
+
+@dataclass(frozen=True)
+class Standby:
+    source: Source
+    is_offline: bool
+
+    def search(self, online: Callable[[], R], local: Callable[[], R]) -> R:
+        """No match is an answer only for someone who chose to be offline."""
+        found, problem = self._either(online, local)
+        if problem and not found.total and not self.is_offline:
+            raise NotLocalError(self.source, f"{problem}. Nothing among the local records matches")
+        return replace(found, caveat=self._caveat(problem, found.caveat))
+
+    def lookup(self, online: Callable[[], F], local: Callable[[], F]) -> F:
+        """With none of the records there is no answer, which must not read as "no such trial"."""
+        found, problem = self._either(online, local)
+        if problem and not found.records and found.caveat:
+            raise NotLocalError(self.source, f"{problem}. {found.caveat.rstrip('.')}")
+        return replace(found, caveat=self._caveat(problem, found.caveat))
+
+    def _either(self, online: Callable[[], T], local: Callable[[], T]) -> tuple[T, str]:
+        """What was found, and why the service did not answer if it did not."""
+        problem = OFFLINE
+        if not self.is_offline:
+            try:
+                return online(), ""
+            except RefusedError:
+                raise
+            except SourceError as error:
+                problem = error.problem
+        try:
+            return local(), problem
+        except ClinAgentError as error:
+            if isinstance(error, RefusedError) and self.is_offline:
+                raise
+            raise SourceError(self.source, f"{problem}. {str(error).rstrip('.')}") from None
+
+    def _caveat(self, problem: str, notes: str) -> str:
+        return f"{self.source} {problem}. {LOCAL_ONLY} {notes}".strip() if problem else notes
