@@ -1,6 +1,7 @@
 """Invented heart failure trials, the same on every run."""
 
 import random
+from collections.abc import Iterator
 from typing import Any
 
 from tests.fakes.records import site, study
@@ -12,8 +13,12 @@ _COUNTRIES = ["United States", "Germany", "China", "Canada", "Spain", "Japan", "
 
 
 def studies(count: int) -> list[dict[str, Any]]:
+    return list(each(count))
+
+
+def each(count: int) -> Iterator[dict[str, Any]]:
     dice = random.Random(SEED)
-    return [_study(number, dice) for number in range(1, count + 1)]
+    return (_study(number, dice) for number in range(1, count + 1))
 
 
 def _study(number: int, dice: random.Random) -> dict[str, Any]:

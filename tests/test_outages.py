@@ -104,7 +104,7 @@ def test_a_trial_that_could_not_be_fetched_is_not_called_unknown(tools, registry
     tools.trials(nct_ids="NCT99000001")
     registry.fail("down")
     text = tools.trials(nct_ids=["NCT99000001", "NCT99000002"]).text
-    assert "1 more had not been saved" in text
+    assert "NCT99000002 is not among the local records" in text
     assert "has no record" not in text
 
 

@@ -1,5 +1,6 @@
 """The `clinagent` command. Each command imports what is slow itself, so that `--help` is quick."""
 
+import gc
 import io
 import logging
 import sys
@@ -7,7 +8,7 @@ import sys
 import typer
 
 from clinagent import markup
-from clinagent.cli import ask, chat, check, doctor
+from clinagent.cli import ask, chat, check, doctor, importing
 from clinagent.errors import ClinAgentError
 
 app = typer.Typer(
@@ -21,10 +22,13 @@ app = typer.Typer(
 app.command()(ask.ask)
 app.command()(chat.chat)
 app.command()(check.check)
+app.command("import")(importing.import_records)
 app.command()(doctor.doctor)
 
 
 def main() -> None:
+    # At its default pace, the collector nearly doubles the CPU time of a large search.
+    gc.set_threshold(100_000)
     # Whatever is only worth a warning is in the answer already.
     logging.basicConfig(level=logging.ERROR, format="%(message)s")
     for stream in (sys.stdin, sys.stdout):

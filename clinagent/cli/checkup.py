@@ -28,6 +28,9 @@ class Result(NamedTuple):
     fix: str = ""
 
 
+_OFFLINE = Result("off", "local records only", "Unset CLINAGENT_OFFLINE to use the service.")
+
+
 def run() -> Iterator[tuple[str, Result]]:
     try:
         settings = Settings.load()
@@ -101,6 +104,8 @@ def _model(settings: Settings) -> Result:
 
 
 def _registry(settings: Settings) -> Result:
+    if settings.offline:
+        return _OFFLINE
     try:
         with closing(Sources(settings)) as sources:
             return Result("ok", f"data of {long_date(sources.registry.data_date())}")
@@ -109,6 +114,8 @@ def _registry(settings: Settings) -> Result:
 
 
 def _pubmed(settings: Settings) -> Result:
+    if settings.offline:
+        return _OFFLINE
     try:
         with closing(Sources(settings)) as sources:
             sources.pubmed.ping()

@@ -19,6 +19,11 @@ class Tools:
     def papers(self, **arguments):
         return self._call("search_pubmed", arguments)
 
+    def broken_down(self, by, **filters):
+        research = Research(self.sources, Sandbox(), Notes())
+        research.call("search_trials", filters)
+        return research.call("analyze_trials", {"breakdown": by})
+
     def _call(self, tool, arguments):
         return Research(self.sources, Sandbox(), Notes()).call(tool, arguments)
 
