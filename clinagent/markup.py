@@ -54,8 +54,10 @@ def with_citation_links(markdown: str, urls: Mapping[str, str]) -> str:
         gap = " " if result.endswith(("!", ")")) else ""
         link = f"[{record_id}]({urls[record_id]})" if urls.get(record_id) else f" {record_id} "
         if urls.get(record_id) == "":
-            # Either mark, straight after the bracket, would make a link of what follows.
-            link = f"[{record_id}]" + (" " if after.startswith(("(", ":")) else "")
+            # "[id](" would start a link, and "[id]:" with no word before it would define one.
+            is_first = not re.search(r"[^\W\d]", result.rpartition("\n")[2])
+            is_risky = after.startswith("(") or (is_first and after.startswith(":"))
+            link = f"[{record_id}]" + (" " if is_risky else "")
         result += gap + link + _inert(after)
     return result
 

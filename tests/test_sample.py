@@ -7,9 +7,10 @@ import re
 from pathlib import Path
 
 import pytest
+from markdown_it import MarkdownIt
 
 from bot import blocks
-from clinagent import ClinAgent, Settings
+from clinagent import ClinAgent, Settings, markup
 from clinagent.answer import FICTIONAL
 from clinagent.cli.chat import DEMONSTRATED, TO_TRY
 from clinagent.records.study import parse_trial
@@ -34,7 +35,13 @@ def test_each_question_to_try_is_answered_labelled_and_links_nowhere(sample):
         in_slack = str(blocks.answer_messages(answer))
         for shown in (answer.markdown, in_slack):
             assert FICTIONAL in shown
-            assert "http" not in shown and "ClinicalTrials.gov, data" not in shown
+            assert "http" not in shown and "ClinicalTrials.gov" not in shown
+
+
+@pytest.mark.parametrize("text", ["[NCT99000001]: /elsewhere", "See [NCT99000001](a b) or [x](/y)"])
+def test_a_fictional_citation_cannot_be_made_into_a_link(text):
+    html = MarkdownIt().render(markup.with_citation_links(text, {"NCT99000001": ""}))
+    assert "[NCT99000001]" in html and "<a" not in html
 
 
 def test_a_retracted_paper_is_flagged(sample):
@@ -64,6 +71,7 @@ def test_each_kind_of_chart_can_be_made_and_is_labelled(model, sample):
     charts = sample.ask("Draw them all").charts
     assert [chart.plot.kind for chart in charts] == [each["chart"] for each in wanted]
     assert all(c.title.startswith("Fictional: ") and "fictional" in c.credit for c in charts)
+    assert not any("ClinicalTrials.gov" in chart.model_dump_json() for chart in charts)
 
 
 def test_the_sample_and_real_data_share_no_records_or_conversations(clinagent):

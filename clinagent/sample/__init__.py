@@ -13,6 +13,8 @@ from clinagent.settings import Settings
 from clinagent.sources import Sources
 from clinagent.sources.standby import LOCAL_ONLY
 
+CREDIT = "a fictional sample"
+
 _FOLDER = Path(__file__).parent
 
 
@@ -32,10 +34,11 @@ def sources(settings: Settings) -> Sources:
 
 def labelled(answer: Answer) -> Answer:
     """The answer marked as fictional in each part that can be seen alone, and with no links."""
+    coverage = [_of_the_sample(each) for each in answer.coverage]
     changes = {
         "fictional": True,
         "citations": [citation.model_copy(update={"url": ""}) for citation in answer.citations],
-        "coverage": [_of_the_sample(coverage) for coverage in answer.coverage],
+        "coverage": [each for each in coverage if each.filters or each.caveat] or coverage[:1],
         "charts": [_labelled_chart(chart) for chart in answer.charts],
     }
     return answer.model_copy(update=changes)
@@ -48,7 +51,12 @@ def _of_the_sample(coverage: Coverage) -> Coverage:
 
 
 def _labelled_chart(chart: Chart) -> Chart:
-    changes = {"title": f"Fictional: {chart.title}", "credit": "ClinAgent's fictional sample"}
+    figures = chart.alt_text.rsplit(" Source: ", 1)[0]
+    changes = {
+        "title": f"Fictional: {chart.title}",
+        "credit": CREDIT,
+        "alt_text": f"{figures} Source: {CREDIT}.",
+    }
     return chart.model_copy(update=changes)
 
 
