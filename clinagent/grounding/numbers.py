@@ -57,7 +57,7 @@ _HEDGE_WORDS: dict[Hedge, str] = {
 }
 _HEDGES = {hedge: re.compile(rf"(?:{words})$", re.I) for hedge, words in _HEDGE_WORDS.items()}
 _PAIRED = re.compile(r" *(?:vs?\.?|versus|and|to|or|[-–]) *\+?")
-_PLAIN_SIGNS = str.maketrans("\u00a0\u2009\u202f*\\`−", "      -")
+_PLAIN_SIGNS = str.maketrans("\u00a0\u2009\u202f*\\`−＜＞＝", "      -<>=")
 
 
 def find_figures(sentence: str) -> list[Figure]:
