@@ -37,3 +37,5 @@ class Judgement:
     verdict: Verdict
     reason: str = field(compare=False)
     """A plain sentence. For `unsupported`, it gives the record's value and what that belongs to."""
+    is_title: bool = False
+    """Whether it is on words copied from the record, and so on every number among them."""

@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from clinagent.grounding.claim import Clause
+from clinagent.grounding.figure import Figure
 from clinagent.grounding.lists import in_turn
 from clinagent.grounding.plain import cited, uncited
 from clinagent.grounding.studies import Mention, Study, named_in, studies_of
+from clinagent.grounding.units import unit_after
 from clinagent.markup import CITATION
 
 _CITATIONS = re.compile(rf"{CITATION.pattern}(?:[ ,;/]*{CITATION.pattern})*")
@@ -24,6 +26,13 @@ _JOINTS = [
     )
 ]
 _OPENS_CLAUSE = re.compile(r"[ ,)]*(?:;|(?:and|but|while|whereas|versus|vs|compared|against)\b)")
+_BARE_OPENING = re.compile(
+    r"(?:\W|\b(?:and|but|while|whereas|versus|vs|against|compared|than|with|to|in|for|the|only|well"
+    r"|far|above|below)\b)*"
+)
+_BARE_ENDING = re.compile(
+    r"(?: (?:patients|participants|people))?(?:\W*$| \(| (?:in|for|with|on) )"
+)
 _LINKING = re.compile(r"and|or|nor|the|in|for|with|of|trials?|study|[A-Z].*|\d\d?")
 _ALL = re.compile(
     r"\b(?:(?:both|neither)(?! (?:arm|group|dose|sex|end|outcome))|each (?:trial|study)"
@@ -58,7 +67,35 @@ def credit(
     for part, owners, are_listed in parts or [(text, studies, False)]:
         around = f"{uncited(text)} {context}" if len(parts) > 1 else context
         credited += _by_name(uncited(part), around.strip(), owners, are_listed)
-    return credited
+    return [*credited[:1], *(_completed(later, credited[0]) for later in credited[1:])]
+
+
+def _completed(later: Credited, first: Credited) -> Credited:
+    """Gives "and 0.87 in B" the words that it leaves out: "The hazard ratio was 0.99 in A"."""
+    text = later.clause.text
+    model, own = _first_result(first.clause), _first_result(later.clause)
+    if not model or not own or model.hedge or own.hedge or model.unit != own.unit:
+        return later
+    opening = _unnamed(text[: own.start], later.studies, by_drug=False)
+    rest = text[unit_after(text, own.end)[1] :]
+    if not _BARE_OPENING.fullmatch(opening) or not _BARE_ENDING.match(rest):
+        return later
+    lead = _unnamed(first.clause.text[: model.start], first.studies, by_drug=True)
+    clause = Clause(lead + text[own.start :], later.clause.context)
+    return replace(later, clause=clause, borrowed=[range(len(lead))])
+
+
+def _first_result(clause: Clause) -> Figure | None:
+    return next((figure for figure in clause.figures if figure.role in ("value", "ratio")), None)
+
+
+def _unnamed(text: str, studies: Sequence[Study], by_drug: bool) -> str:
+    names = [
+        name for study in studies for name in (*study.titles, *(study.drugs if by_drug else ()))
+    ]
+    for name in sorted(names, key=len, reverse=True):
+        text = re.sub(rf"\b{re.escape(name)}\b ?", "", text, flags=re.IGNORECASE)
+    return text
 
 
 def _by_name(text: str, context: str, studies: Sequence[Study], are_listed: bool) -> list[Credited]:

@@ -1,12 +1,12 @@
 """Putting a clause to the judges of each record, and weighing what they say."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 from clinagent.grounding import abstract, protocol, results
 from clinagent.grounding.claim import Clause, Judgement
 from clinagent.grounding.clauses import Credited
-from clinagent.grounding.shelf import Record
+from clinagent.grounding.studies import Study
 from clinagent.records.trial import Trial
 
 Span = tuple[int, int]
@@ -20,10 +20,7 @@ _POOLED = re.compile(
 def hear(credited: Credited) -> dict[Span, Judgement]:
     """One judgement for each claim that any judge spoke to."""
     clause = credited.clause
-    heard = [
-        _strongest(j for record in study.records for j in _judgements(clause, record))
-        for study in credited.studies
-    ]
+    heard = [_strongest(_judgements(clause, study)) for study in credited.studies]
     if len(heard) == 1:
         return heard[0]
     return {
@@ -33,10 +30,20 @@ def hear(credited: Credited) -> dict[Span, Judgement]:
     }
 
 
-def _judgements(clause: Clause, record: Record) -> list[Judgement]:
-    if isinstance(record, Trial):
-        return [*results.judge(clause, record), *protocol.judge(clause, record)]
-    return abstract.judge(clause, record)
+def _judgements(clause: Clause, study: Study) -> Iterator[Judgement]:
+    papers = [record for record in study.records if not isinstance(record, Trial)]
+    published = [judgement for paper in papers for judgement in abstract.judge(clause, paper)]
+    is_published = any(judgement.verdict == "supported" for judgement in published)
+    for trial in (record for record in study.records if isinstance(record, Trial)):
+        # A paper that bears the clause out answers for what the registry is silent on.
+        for judgement in results.judge(clause, trial):
+            if not is_published or (trial.has_results and judgement.verdict != "unchecked"):
+                yield judgement
+        names = results.names_in(clause, trial)
+        for judgement in protocol.judge(clause, trial):
+            if judgement.verdict == "supported" or not any(judgement.start in n for n in names):
+                yield judgement
+    yield from published
 
 
 def _strongest(judgements: Iterable[Judgement]) -> dict[Span, Judgement]:
@@ -59,7 +66,14 @@ def _weighed(span: Span, by_study: list[Judgement | None], credited: Credited) -
     if backing and (len(backing) == len(by_study) or not credited.needs_all):
         return backing[0]
     is_pooled = _POOLED.search(text) and text[span[0]].isdecimal()
-    if against and not is_pooled and (credited.needs_all or len(against) == len(by_study)):
+    # In "A (n=540) and B (n=240) are both recruiting", each bracket is about one of them.
+    is_aside = backing and text.count("(", 0, span[0]) > text.count(")", 0, span[0])
+    if (
+        against
+        and not is_pooled
+        and not is_aside
+        and (credited.needs_all or len(against) == len(by_study))
+    ):
         reasons = [
             j.reason if id_ in j.reason else f"{id_}: {j.reason}" for id_, j in against.items()
         ]

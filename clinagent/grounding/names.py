@@ -25,16 +25,19 @@ _NAME_GOES_ON = re.compile(
 )
 # Fractions and allocation ratios are neither names nor single values: see `unread`.
 _FRACTION = re.compile(r"[- ](?:thirds?|quarters?|fifths?|half)\b|:\d", re.IGNORECASE)
+_INTERVAL = re.compile(r"-(?:hour|week|month|year)ly\b")
 _COUNTS = re.compile(r" (?:of|vs|versus) |/| \w+s\b(?<!was)(?<!has)(?<! is)")
 _COUNTS_PARTS = re.compile(r"[ \-](?:arm|site|are|were)")
 _COUNTS_PEOPLE = re.compile(r" (?:patients|participants|people|died|deaths|(?:of|vs\.?) \d)")
 
 
 def is_in_a_name(number: str, before: str, after: str) -> bool:
-    """As in COVID-19, type 2, PIONEER 6, grade 3 or 4, and 6-minute walk."""
+    """As in COVID-19, type 2, PIONEER 6, grade 3 or 4, 6-minute walk and every 2 weeks."""
     if _LABELLED.search(before) or _FRACTION.match(after) or re.search(r"\d:$", before):
         return True
     unit = unit_after(after, 0)[0]
+    if (unit in TIME_UNITS and before.lower().endswith("every ")) or _INTERVAL.match(after):
+        return True
     if unit == "%" or re.search(r"[.,]", number):
         return False
     if _HYPHENATED.search(before) or _NAME_GOES_ON.match(after):

@@ -116,7 +116,7 @@ def _denominator(figure: Figure, place: _Place) -> Figure | None:
 def _labelled_time(figure: Figure, place: _Place) -> Figure | None:
     """ "Week 12", but not the 40 of "after 12 weeks 40 had left"."""
     label, last = _TIME_LABEL.search(place.before), place.last
-    if not label or figure.step != 1 or figure.unit:
+    if not label or figure.unit or (figure.step != 1 and not figure.text.endswith(".5")):
         return None
     unit = label[1].lower()
     if last and last.unit == unit and (last.role != "time point" or not place.gap.strip()):

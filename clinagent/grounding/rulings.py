@@ -89,9 +89,10 @@ def _without(clause: Clause, spans: list[Span]) -> Clause:
 
 
 def _covering(claim: Figure | When, heard: dict[Span, Judgement]) -> Judgement | None:
-    """A judgement on the figure together with its sign or unit, and nothing more."""
+    """A judgement on the figure together with its sign or unit, or on a title that holds it."""
     for (start, end), judgement in heard.items():
-        if 0 <= claim.start - start <= 1 and 0 <= end - claim.end <= 1:
+        reach = end - start if judgement.is_title else 1
+        if 0 <= claim.start - start <= reach and 0 <= end - claim.end <= reach:
             return judgement
     return None
 

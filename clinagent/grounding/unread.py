@@ -12,13 +12,13 @@ _QUANTITY = re.compile(
         [
             # Decimals, percentages and long numbers, whatever they are stuck to.
             r"\d*\.\d+|\d+ ?%|\d+(?::\d+)+|(?<![A-Za-z\-\d])\d{3,}|(?<=\bn)\d\d+|[¼-¾⅐-⅞]",
-            r"(?<![\w)])[⁰¹²³⁴-⁹]+",
+            r"(?<![\w)])(?<![A-Za-z]⁻)[⁰¹²³⁴-⁹]+",
             rf"\b(?:one|two|three|four|nine)[ \-](?:{_PART}|half)\b",
             rf"\ba {_PART} (?:of|lower|less|fewer|higher|more)\b",
             r"\ba (?:third|quarter|fifth)(?=[.,;)]|$)|\bhalf (?:of|the|as)\b|\b(?:by|in) half\b",
             r"\b(?:halved|halves|doubled|doubles|tripled|triples|quadrupled|twice (?:as|the))\b",
             r"\b(?:two|three|four|five|six|seven|eight|nine|ten|several)fold\b",
-            r"\b(?:dozens?|hundreds|thousands|millions|billions?|one in \w+|point (?:\w+ )?five)\b",
+            r"\b(?:dozens?|hundreds|thousands|millions|billions?|(?<!no )one in \w+|point (?:\w+ )?five)\b",
         ]
     ),
     re.IGNORECASE,

@@ -89,6 +89,8 @@ def _elapsed(figure: Figure, clause: Clause, trial: Trial) -> Judgement | None:
         fields = [*START.fields, *(set(fields) & {"primary_completion"} or END.fields)]
     elif len(fields) != 2 or not is_gap:
         return None
+    if DAYS[figure.unit] < 1:
+        return None
     first, last = getattr(trial, fields[0]), getattr(trial, fields[1])
     if not (isinstance(first, TrialDate) and isinstance(last, TrialDate)):
         return None

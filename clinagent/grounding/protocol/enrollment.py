@@ -19,7 +19,7 @@ from clinagent.records.words import has_phrase
 
 _HEDGE = (
     r"(?:(?:a|an|the|total|of|about|around|roughly|approximately|some|nearly|almost|just"
-    r"|only|over|under|more"
+    r"|only|little|slightly|over|under|more"
     r"|fewer|less|than|up|to|at|least|close|exactly|estimated|planned|actual|all) |[~≈] ?)*$"
 )
 _JOINED = (
@@ -29,7 +29,7 @@ _SIZE = (
     r"(?:enrol+ment|sample(?: sizes?)?|size|accrual|head ?count|recruitment|target|goal|population)"
 )
 _ENROLLED = words(
-    rf"\b(?:{_JOINED}|aim\w* for|expects|target(?:s|ing|ed)|seek(?:s|ing)) {_HEDGE}"
+    rf"\b(?:{_JOINED}|to (?:allocate|assign|include)|aim\w* for|expects|target(?:s|ing|ed)|seek(?:s|ing)) {_HEDGE}"
     rf"|\b{_SIZE}(?: \(\w+\))?(?: (?:in|of|for) (?:[\w\-]+ ){{1,4}}?)?"
     r"(?: ?(?:is|was|of|at|reached|stands|stood|totall?ed|came to|listed|set|as|[:=]))*"
     rf" {_HEDGE}"
@@ -92,6 +92,8 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
         if figure.unit or figure.step < 1 or figure.role not in ("value", "denominator"):
             continue
         lead, tail = before(text, figure), after(text, figure)
+        if tail.startswith((" more ", " fewer ")):
+            continue
         is_total = figure.equals(trial.enrollment)
         if _PER_ARM.match(tail):
             if len(trial.arms) > 1 and is_total:

@@ -47,7 +47,7 @@ _CUES: list[tuple[Role, str]] = [
     ),
     ("backer", rf"(?i:co-?(?:sponsored|led|funded) (?:by|with)) {_THE}{_NAME}"),
     ("sponsor", rf"(?i:sponsored(?: and \w+)? by|sponsorship of) {_THE}{_NAME}"),
-    ("sponsor", rf"(?i:\bsponsor){_OF_TRIAL}(?:{_IS}|[:,])? {_THE}{_NAME}"),
+    ("sponsor", rf"(?i:\bsponsor)(?:{_OF_TRIAL}(?:{_IS}|[:,]))? {_THE}{_NAME}"),
     ("sponsor", rf"{_NAME}{_ASIDE}(?:-| |{_IS} )(?:sponsor(?:ed|s|ing)\b(?! by| and))"),
     ("sponsor", rf"{_NAME}{_ASIDE}(?:{_IS} {_LEAD}(?:sponsor|lead)\b| \({_LEAD}sponsor\))"),
     (

@@ -8,6 +8,7 @@ figures are tied to arms (`arms`, `binding`). Only the best-fitting topics may b
 """
 
 from clinagent.grounding.claim import Clause, Judgement
+from clinagent.grounding.numbers import plain_digits
 from clinagent.grounding.results import cues
 from clinagent.grounding.results.figures import judge_figures
 from clinagent.grounding.results.findings import judge_findings
@@ -29,19 +30,41 @@ def judge(clause: Clause, trial: Trial) -> list[Judgement]:
     judgements: list[Judgement] = []
     for statement in statements_in(clause, ledger):
         hearing = Hearing(statement, ledger)
-        judgements += [*judge_figures(hearing), *judge_findings(hearing)]
+        findings = list(judge_findings(hearing))
+        judgements += [*judge_figures(hearing), *findings]
+        if not findings and not (hearing.chosen and hearing.chosen.held):
+            reason = "No posted result could be tied to this effect."
+            spans = _effects(statement.text, statement.start, statement.end)
+            judgements += [Judgement(*span, "unchecked", reason) for span in spans]
     return judgements
+
+
+def names_in(clause: Clause, trial: Trial) -> list[range]:
+    """Where the clause copies the title of an outcome or an arm, which is no claim of its own."""
+    if not trial.has_results:
+        return []
+    ledger, text = ledger_of(trial), plain_digits(clause.text)
+    arms = (range(*match.span()) for match in ledger.arm_titles.finditer(text))
+    return [*(range(quote.start, quote.end) for quote in ledger.titles.quoted_in(text)), *arms]
+
+
+def _effects(text: str, start: int, end: int) -> list[tuple[int, int]]:
+    """The words that report an effect."""
+    if cues.UNASSERTED.search(text, start, end):
+        return []
+    return [
+        match.span()
+        for cue in (cues.REPORTED_EFFECT, cues.COMPARED)
+        for match in cue.finditer(text, start, end)
+        if not (cue is cues.REPORTED_EFFECT and cues.ATTRIBUTIVE.search(text[: match.start()]))
+        and not cues.OF_THE_RECORD.search(text[: match.end()])
+    ]
 
 
 def _without_results(clause: Clause, trial: Trial) -> list[Judgement]:
     if cues.UNASSERTED.search(clause.text):
         return []
     spans = [(f.start, f.end) for f in clause.figures if f.role in ("ratio", "p")]
-    spans += [
-        match.span()
-        for match in cues.REPORTED_EFFECT.finditer(clause.text)
-        if not cues.PASSIVE.search(clause.text[: match.start()])
-        and not cues.OF_THE_RECORD.search(clause.text[: match.end()])
-    ]
+    spans += _effects(clause.text, 0, len(clause.text))
     reason = f"{trial.id} has no posted results, so its record shows no effect."
     return [Judgement(start, end, "unsupported", reason) for start, end in spans]

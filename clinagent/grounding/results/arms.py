@@ -10,14 +10,24 @@ from clinagent.records.trial import Arm, Trial
 from clinagent.records.words import stem, tokens
 
 _TOTAL = re.compile(r"(?:total|overall|all)\b(?: (?:participants|patients|subjects|study))?$", re.I)
-_CONTROL = re.compile(r"control|comparator|usual|standard|wait|\bno (?:treat|interv)", re.I)
+_CONTROL = re.compile(
+    r"control(?! of)|comparator|usual|standard|conventional|traditional|wait|\bno (?:treat|interv)",
+    re.I,
+)
 _ADDED_TO = re.compile(r"\+|/|\b(?:plus|and|with|then)\b", re.IGNORECASE)
 _LETTERED = re.compile(r"\b(?i:arm|group|cohort|part) ([A-Z]|\d)\b")
 _REGIMEN = re.compile(r"\b(\d+)[ -](day|week|month)s?\b", re.IGNORECASE)
+_SMALL = {"two": "2", "three": "3", "four": "4", "six": "6", "eight": "8"}
+_COUNT = rf"(\d+|{'|'.join(_SMALL)})"
+_INTERVAL = re.compile(rf"\b(?:every {_COUNT} weeks|{_COUNT}-weekly|q(\d+)w)\b", re.IGNORECASE)
+_COMBINED = re.compile(r"([a-z]{7,})/([a-z]{7,})", re.IGNORECASE)
 _WORD = re.compile(
-    rf"{cues.DOSE.pattern}|(?-i:{_LETTERED.pattern})|\d+-(?:day|week|month)\b|[^\W_]+",
+    rf"{cues.DOSE.pattern}|(?-i:{_LETTERED.pattern})|{_INTERVAL.pattern}"
+    r"|\d+-(?:day|week|month)\b|[^\W_]+",
     re.IGNORECASE,
 )
+
+_Span = tuple[int, int, frozenset[str]]
 
 
 @dataclass(frozen=True)
@@ -47,11 +57,18 @@ def is_total(group: str) -> bool:
 
 
 def treatment_words(text: str) -> frozenset[str]:
-    words = (word for word in tokens(cues.DOSE.sub(" ", text)) if not word.isdecimal())
+    text = _INTERVAL.sub(_in_short, text)
+    text = re.sub(r"(?<=ive)ly\b", "", cues.DOSE.sub(" ", text))
+    words = (word for word in tokens(text) if not word.isdecimal())
     named = (w for w in words if len(w) > 1 and w not in EMPTY and w not in NOT_A_TREATMENT)
     lettered = (f"#{letter}" for letter in _LETTERED.findall(text))
     regimens = (f"#{count}{unit.lower()}" for count, unit in _REGIMEN.findall(text))
     return frozenset(("placebo" if w in INERT else stem(w)) for w in (*named, *lettered, *regimens))
+
+
+def _in_short(interval: re.Match[str]) -> str:
+    count = interval[interval.lastindex or 0].lower()
+    return f"q{_SMALL.get(count, count)}w"
 
 
 def title_pattern(groups: Iterable[str]) -> re.Pattern[str]:
@@ -69,8 +86,9 @@ class Cast:
             for drug in trial.interventions
             if "placebo" not in treatment_words(drug.name)
         ]
+        titled = treatment_words(" ".join(groups))
         self._profiles = {
-            group: _profile(group, descriptions.get(group, ""), drugs, trial)
+            group: _profile(group, descriptions.get(group, ""), drugs, trial, titled)
             for group in groups
             if not is_total(group)
         }
@@ -94,7 +112,7 @@ class Cast:
         ]
         for start, end, _ in titled:
             text = text[:start] + "_" * (end - start) + text[end:]
-        spans = self._named(text)
+        spans = self._named(_COMBINED.sub(self._unless_another, text))
         for role, cue in cues.ROLES.items():
             for match in cue.finditer(text):
                 if not (groups := self._playing(role)):
@@ -110,14 +128,27 @@ class Cast:
             Mention(
                 start,
                 end,
-                groups,
+                self._unless_denied(groups, text[:start]),
                 is_comparator=bool(cues.COMPARATOR.search(text[max(0, start - 50) : start])),
                 is_each=bool(cues.ROLES["each"].match(text, start)),
             )
-            for start, end, groups in sorted(spans + titled, key=lambda span: span[0])
+            for start, end, groups in _narrowed(sorted(spans + titled, key=lambda span: span[0]))
         ]
 
-    def _named(self, text: str) -> list[tuple[int, int, frozenset[str]]]:
+    def _unless_denied(self, groups: frozenset[str], before: str) -> frozenset[str]:
+        is_denied = len(self.groups) == 2 and cues.NOT_GIVEN.search(before[-30:])
+        return self.groups - groups if is_denied and not groups <= self.controls else groups
+
+    def _unless_another(self, combined: re.Match[str]) -> str:
+        """ "A/B" is not the arm that had B alone."""
+        known = [treatment_words(drug) <= self._words for drug in combined.groups()]
+        groups = (self._meant_by(combined[0]) or ()) if any(known) and not all(known) else ()
+        is_another = groups and all(
+            self._profiles[group].size == 1 and self._profiles[group].is_control for group in groups
+        )
+        return "_" * len(combined[0]) if is_another else combined[0]
+
+    def _named(self, text: str) -> list[_Span]:
         runs: list[list[int]] = []
         for word in _WORD.finditer(text):
             if word[1] or treatment_words(word[0]) & self._words:
@@ -137,6 +168,7 @@ class Cast:
             if is_dosed or (fit and not (doses and profile.doses)):
                 # Of "A" and "A plus B", the name A means the first.
                 fits[group] = fit + is_dosed - (profile.size / 10 if words else 0)
+                fits[group] -= len(doses ^ profile.doses) / 100 if is_dosed else 0
         if not fits:
             return frozenset() if words else None
         best = frozenset(group for group, fit in fits.items() if fit == max(fits.values()))
@@ -148,6 +180,8 @@ class Cast:
         if role == "active":
             return self.groups - self.controls if self.controls else frozenset()
         if role in ("highest", "lowest"):
+            if titled := frozenset(g for g in self.groups if role[:-3] in tokens(g)):
+                return titled
             scale = {g: max(p.doses) for g, p in self._profiles.items() if p.doses}
         else:
             scale = {g: p.size for g, p in self._profiles.items() if p.size}
@@ -157,12 +191,26 @@ class Cast:
         return frozenset(group for group, place in scale.items() if place == end)
 
 
+def _narrowed(spans: list[_Span]) -> list[_Span]:
+    """In "during maintenance, 12 on A and 9 on B", the first name narrows down the others."""
+    if len(spans) < 2:
+        return spans
+    first = spans[0][2]
+    if all(first & groups and first - groups and groups - first for _, _, groups in spans[1:]):
+        return [(start, end, groups & first) for start, end, groups in spans[1:]]
+    return spans
+
+
 def _doses(text: str) -> frozenset[float]:
     return frozenset(map(float, cues.DOSE.findall(text)))
 
 
 def _profile(
-    title: str, description: str, drugs: list[list[frozenset[str]]], trial: Trial
+    title: str,
+    description: str,
+    drugs: list[list[frozenset[str]]],
+    trial: Trial,
+    titled: frozenset[str],
 ) -> _Profile:
     own = treatment_words(title)
     is_inert = "placebo" in own
@@ -173,8 +221,10 @@ def _profile(
     described = treatment_words(re.split(r"(?i)placebo|match", description)[0])
     names, hints = set(own), set[str]()
     for drug in drugs:
-        if any(name and (name <= own or (len(own) == 1 and own <= name)) for name in drug):
+        if any(name and name <= own for name in drug):
             names.update(*drug)
+        elif len(own) == 1 and any(own <= name for name in drug):
+            names.update(*(name - titled for name in drug))
         elif not is_inert and any(name and name <= described for name in drug):
             hints.update(*drug)
     # "BUD/FOR" is short for what its description or its arm spells out.

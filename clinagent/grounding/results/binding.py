@@ -78,13 +78,12 @@ def _bindings(
     cast: Cast,
 ) -> dict[Figure, Binding]:
     arms = [arm.groups if isinstance(arm, Mention) else arm for _, arm in bound]
-    bindings: dict[Figure, Binding] = {}
-    for index, (slot, arm) in enumerate(bound):
-        alike = [
-            i
-            for i, (other, _) in enumerate(bound)
-            if i != index and other[0].unit in (slot[0].unit, "")
-        ]
+    peers = [
+        [i for i, (other, _) in enumerate(bound) if _are_alike(slot[0], other[0], statement)]
+        for slot, _ in bound
+    ]
+    settled = []
+    for index, ((slot, _), alike) in enumerate(zip(bound, peers, strict=True)):
         groups, taken = arms[index], [arms[i] for i in alike if arms[i]]
         # "Of the 200 on the drug, 50 responded."
         if (
@@ -113,15 +112,27 @@ def _bindings(
         ):
             is_lent = not statement.start <= unclaimed[0].start < statement.end
             groups = unclaimed[0].groups if is_lent or statement.context else None
+        settled.append(groups)
+    bindings: dict[Figure, Binding] = {}
+    has_comparator = any(m.is_comparator for m in _in_order(named) if m.groups not in arms)
+    for (slot, arm), groups, alike in zip(bound, settled, peers, strict=True):
+        taken = [settled[i] for i in alike if settled[i]]
         binding = Binding(
             groups,
             is_paired=any(other != groups for other in taken)
             or (bool(alike) and groups is None and not taken),
-            has_comparator=any(m.is_comparator for m in unclaimed) and not alike,
+            has_comparator=has_comparator and not alike,
             is_each=isinstance(arm, Mention) and arm.is_each,
         )
         bindings |= dict.fromkeys(slot, binding)
     return bindings
+
+
+def _are_alike(one: Figure, other: Figure, statement: Statement) -> bool:
+    """Whether they could be two arms' values. The second often leaves out the unit."""
+    if one is other or any(cues.OUT_OF.search(statement.before(f)) for f in (one, other)):
+        return False
+    return other.unit in (one.unit, "") or (not one.unit and other.unit != "%")
 
 
 def _is_contrast(statement: Statement, one: Slot, other: Slot) -> bool:

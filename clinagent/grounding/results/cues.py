@@ -19,15 +19,16 @@ _AGAINST = (
 )
 _DOWN = (
     r"reduc\w+|lower(?:ed|s|ing)|decreas\w+|f[ae]ll(?:en|s|ing)?|drop(?:ped|s)?(?![- ]?out)|cuts?"
-    r"|declin\w+|los[ts](?! to)|loses?|losing|down|shorten\w+|shr[aiu]nk|shed"
+    r"|declin\w+|los[ts](?! to)|loses?|losing|down|shorten\w+|shr[aiu]nk|shed|slipped|dipped"
 )
 _UP = (
-    r"increas\w+|rais\w+|r[oi]se[ns]?|gain\w*|grew|up(?! to)(?<!-up)(?<!made up)|climbed"
+    r"increas\w+|rais\w+|r[oi]se[ns]?|gain\w*|grew|growing|lifted|boosted|up(?! to)(?<!-up)(?<!made up)|climbed"
     r"|prolong\w+|extend\w+|lengthen\w+"
 )
 _LESS = r"more slowly|lower|fewer|less|smaller|shorter|slower|rarer"
 _MORE = r"higher|more|greater|larger|bigger|longer|faster|further|commoner"
 
+_OF_A_SIZE = r"(?:(?:\w+ )?dose|\w+(?= (?:group|arm)\b)|one\b)"
 # Arms that are named by their part in the trial.
 ROLES = {
     "control": _cue(
@@ -36,6 +37,8 @@ ROLES = {
         r"|(?:(?<=with )|(?<=on )|(?<=than )|(?<=vs )|(?<=versus )|(?<=for )"
         r"|(?<=to ))(?:the )?(?:control|comparator)\b"
         r"|\b(?:usual|standard|routine)(?: of)? (?:care|therapy|treatment)\b|\buntreated\b"
+        r"|\b(?:standard|conventional)(?= (?:arm|group|one|target|technique|strategy|approach))"
+        r"|(?<=on the )reference\b"
     ),
     "active": _cue(
         r"\b(?:drug|treatment|treated|intervention|active|experimental|investigational"
@@ -45,13 +48,18 @@ ROLES = {
     ),
     "combination": _cue(r"\bcombination\b|\bcombined (?:therapy|treatment)|\btriple\b"),
     "simplest": _cue(r"\bmonotherapy\b|\bdual\b"),
-    "highest": _cue(r"\b(?:high(?:er|est)?|top|larger)[ -](?:\w+ )?dose"),
-    "lowest": _cue(r"\b(?:low(?:er|est)?|smaller)[ -](?:\w+ )?dose"),
+    "highest": _cue(rf"\b(?:high(?:er|est)?|top|larger)[ -]{_OF_A_SIZE}"),
+    "lowest": _cue(rf"\b(?:low(?:er|est)?|smaller)[ -]{_OF_A_SIZE}"),
     "each": _cue(r"\b(?:in|of) (?:each|both|either) (?:\w+ )?(?:arm|group)s?\b|\bper (?:arm"
         r"|group)"),
 }  # fmt: skip
-DOSE = _cue(r"(?<![\w.])(\d+(?:\.\d+)?)(?:/[\d.]+)*[ -]?(?:mg|mcg|[µμu]g|g|iu|units?)\b")
-WITHIN_A_NAME = _cue(r"[ \-/+()]*(?:(?:plus|of|dose of|at|/kg|/day|in combination with)[ \-]*)?")
+DOSE = _cue(
+    r"(?<![\w.])(\d+(?:\.\d+)?)(?:/[\d.]+)*[ -]?(?:mg|milligrams?|mcg|[µμu]g|g|iu|units?)\b"
+)
+NOT_GIVEN = _cue(r"\b(?:not (?:given|receiving|taking|on|treated with)|did not (?:get|receive)) $")
+WITHIN_A_NAME = _cue(
+    r"(?:-\d+\b)?[ \-/+()]*(?:(?:plus|of|dose of|at|/kg|/day|in combination with)[ \-]*)?"
+)
 COMPARATOR = _cue(
     rf"\b{_AGAINST}(?: (?:with|on|in|for|among|the|those|that|did|patients|participants|people"
     r"|given|taking|receiving|who|received|assigned|to|of|a|oral|matching|seen))* +$"
@@ -103,10 +111,13 @@ SINCE = _cue(r" (?:after|into|later|post|of (?:treatment|therapy|follow))\b")
 SO_MANY_IN = _cue(r"\b(one|two|three|four|nine|(?<![\d.,])[1-9]) in (?:every )?$")
 IN_SO_MANY = _cue(r" in (?:every )?(?:\d+|three|four|five|ten)\b(?![.%])")
 UNKNOWN_ARM = _cue(rf"(?: of)?(?: (?:{_PEOPLE}|those))? (?:with|on|given|taking|receiving|in the) ")
+UNKNOWN_GROUP = _cue(rf"{UNKNOWN_ARM.pattern}|\)? (?:of (?:those|the \S+ (?:arm|group))|in its) ")
+LABELLED = _cue(r": $")
 GIVEN_TOGETHER = _cue(r"\b(?:combination of|combining|(?:given|started|taken|used) together)\b")
 NOT_A_SIZE = _cue(r"\b(?:(?:occurr?ed|reported|seen|observed|recorded|arose) in|^all) $")
 NOBODY = _cue(
-    r"\bno(?= (?:patients?|participants?|deaths|serious adverse events|cases of)\b"
+    r"\b(?:nobody|no one)(?= [^,;]*\b(?:had|died|experienced)\b(?![^,;]*related))"
+    r"|\bno(?= (?:patients?|participants?|deaths|serious adverse events|cases of)\b"
     r"(?![^,;]*\b(?:related|attribut|due to|enrol|recruit|report\w* in the reg|listed|posted)))"
 )
 OUT_OF = _cue(r"(?:^|[,;] )(?:of|among|out of)(?: the)? $")
@@ -119,13 +130,16 @@ AT_BASELINE = _cue(
 )
 DIFFERENCE = _cue(
     r"\b(?:differences?|advantage|gap|margin|placebo-(?:adjusted|corrected|subtracted)|excess"
-    r"|treatment effect|between-group|absolute (?:risk )?reduction|extra|additional)\b[^;]*$"
+    r"|treatment effect|effect (?:over|versus|vs)|between-group|absolute (?:risk )?reduction|extra|additional)\b[^;]*$"
 )
-MORE_AFTER = _cue(rf" *(?:[\w\-]+ ){{0,2}}?(?:{_LESS}|{_MORE}|better|worse|sooner|earlier)\b")
+MORE_AFTER = _cue(
+    r" *(?:(?!on |with |in )[\w\-]+ ){0,2}?"
+    rf"(?:{_LESS}|{_MORE}|better|worse|sooner|earlier|above|below|ahead|behind)\b"
+)
 RELATIVE = _cue(r"\b(?:risk|hazard|odds|relative|likely|likelihood|efficacy|chance)\b")
-TOGETHER = _cue(
-    r"\b(?:total|overall|altogether|in all|across|combined|pooled|together|either|both|two)\b"
-)
+ARMS = _cue(r" (?:[\w\-]+ ){0,2}?(?:arms|groups|doses|regimens|targets)\b")
+POPULATION = _cue(rf"\b{_PEOPLE} with (?:[\w\-]+ ?){{1,6}}|(?:[\w\-]+ ){{1,3}}{_PEOPLE}\b")
+WITHIN = _cue(r"\b(?:in|for|during)(?: the)?(?: first)? $")
 
 # Which way things went.
 DOWN, UP = _cue(rf"\b(?:{_DOWN})\b"), _cue(rf"\b(?:{_UP})\b")
@@ -175,7 +189,7 @@ FINDINGS = {
         r"|didn't) differ\b(?! signif)"),
 }  # fmt: skip
 NEGATED = _cue(
-    r"(?:\b(?:not(?! only)|no|never|neither|nor|without|fail\w* to|short of|missed)\b"
+    r"(?:\b(?:not(?! only)|no|never|neither|nor|without|fail\w* to|short of|miss(?:ed|es|ing)|approach\w+|towards?)\b"
     r"|n't)(?:(?!\bbut\b|\band\b)[^,;(]){0,45}$"
 )
 NEGATIVE = _cue(r"non-?sig|insig|miss|fail|no |did")
@@ -188,13 +202,18 @@ UNASSERTED = _cue(
 )
 REPORTED_EFFECT = _cue(
     r"\b(?:reduced(?! ejection| EF| LVEF|-| dose| intensity)|lowered|lowers|reduces|improved"
-    r"|improves|prevented|prolonged|shortened|cut"
+    r"|improves|prevented|prolonged|shortened|cut(?! short|-)|raised|gained|achieved|proved|turned out"
+    r"|lost(?= [^,;]*\d)|(?:was|were) well tolerated|tolerated \S+ well|confirmed that"
     r"|increased(?! risk| cardio)|outperformed|fell|rose|died|occurred in|was (?:more )?effective"
     r"|(?:was|were|proved|found [^.;]{0,40}) (?:superior|non-?inferior|better)|significantly"
     r"|(?:met|missed) (?:its"
     r"|the) primary"
     r"|(?:results|data|findings)\b[^.;]{0,40}\b(?:show(?:ed|s)?|found|confirm\w*)|showed"
     r"|has shown|demonstrated|found (?:that|no))\b"
+)
+COMPARED = _cue(
+    rf"\b(?:{_LESS}|{_MORE}|better|worse)\b[^,;]{{0,50}}\bthan "
+    r"(?:with|on|in (?:the )?(?:\w+ (?:group|arm)|controls)|placebo|control)"
 )
 UNSIGNED = _cue(r"\b(?:improv\w+|worsen\w+|deteriorat\w+|better|benefit)\b")
 PERCENT = _cue(r"percent|%|efficacy|reduction")
@@ -203,11 +222,13 @@ ALLOCATION = _cue(r"\b(?:randomi[sz]ed|assigned|allocated|enrol\w+|received)\b")
 OF_DESIGN = _cue(
     r"\b(?:follow(?:ed|-up)|margin|power|lasted|treated for|ran for|NNT|needed to treat)\b[^,;\d]*$"
 )
-COUNTS_DESIGN = _cue(
-    r" (?:\w+ )?(?:sites|cent(?:er|re)s|countries|hospitals|arms|groups|doses|trials|studies"
-    r"|outcomes|endpoints|cycles)\b"
+# What a count is of, where that is neither people nor events.
+THINGS = _cue(
+    rf"(?! (?:[\w\-]+ )?(?:{_PEOPLE}|events|cases|episodes|deaths|versus|was|has)\b)"
+    r" (?:(?!in |on |with |for |of |had )[a-z]+ )?([a-z]{2,}[^\Wsui]s)\b"
 )
 PASSIVE = _cue(r"\b(?:an?|the|with|had|of|was|were) $")
+ATTRIBUTIVE = _cue(r"\b(?:an?|the|with|had|of|(?:dose|dosage|protocol|study|trial) was) $")
 OF_FINDINGS = frozenset(
     [
         "superior",

@@ -42,6 +42,9 @@ class Topic:
     terms: frozenset[str]
     facts: tuple[Fact, ...]
     groups: tuple[str, ...]
+    title: str = ""
+    """An outcome's title, as posted."""
+    row: str = ""
     unit: str = "people"
     """In the spelling of `grounding.units`, or "people", or "" when it is none of those."""
     posted_unit: str = "participants"
@@ -99,6 +102,8 @@ def _rows(measure: Measure, glossary: Glossary) -> Iterator[Topic]:
             terms=title_terms | row_terms,
             facts=tuple(fact for each in measurements if (fact := _fact(each))),
             groups=tuple(group.title for group in measure.groups),
+            title="" if is_baseline else measure.title,
+            row=row,
             unit=_unit(measure),
             posted_unit=measure.unit,
             row_terms=row_terms if len(rows) > 1 else frozenset(),

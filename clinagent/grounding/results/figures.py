@@ -13,7 +13,7 @@ from clinagent.grounding.results.hearing import Hearing
 from clinagent.grounding.results.reasons import describe
 from clinagent.grounding.results.sizes import is_group_size, judge_size
 from clinagent.grounding.results.statements import Statement
-from clinagent.grounding.results.terms import Time, number_term
+from clinagent.grounding.results.terms import Time, number_term, plain_terms
 from clinagent.grounding.results.trying import Attempt
 
 
@@ -30,6 +30,10 @@ def judge_figures(hearing: Hearing) -> Iterator[Judgement]:
         for label in statement.labels:
             if found := _judge_label(label, statement, chosen):
                 yield Judgement(label.start, label.end, *found)
+    for quote in statement.quotes if chosen and chosen.held else ():
+        yield Judgement(
+            quote.start, quote.end, "supported", "The record has that title.", is_title=True
+        )
 
 
 def _judge_result(figure: Figure, hearing: Hearing, chosen: Attempt) -> tuple[Verdict, str] | None:
@@ -59,6 +63,8 @@ def _judge_result(figure: Figure, hearing: Hearing, chosen: Attempt) -> tuple[Ve
         _is_under_bound(figure, each) for each in chosen.topic.comparisons
     ):
         return "unchecked", f"The record gives only a bound. {describe(chosen, figure)}"
+    if _is_some_arms(figure, statement, chosen):
+        return "unchecked", f"It is unclear which arm is meant. {describe(chosen, figure)}"
     is_identified = len(chosen.held) >= 2 or any(each.step < 1 for each in chosen.held)
     rival = next((a for a in (chosen, *hearing.fair) if figure in a.comparable), None)
     if hearing.is_named or (is_identified and not hearing.is_split):
@@ -78,6 +84,14 @@ def _judge_result(figure: Figure, hearing: Hearing, chosen: Attempt) -> tuple[Ve
     return None
 
 
+def _is_some_arms(figure: Figure, statement: Statement, chosen: Attempt) -> bool:
+    """Whether it is one arm's value, said of an arm whose name is not known."""
+    binding, topic = chosen.reading.bindings.get(figure), chosen.topic
+    if not binding or binding.groups or not cues.UNKNOWN_GROUP.match(statement.after(figure)):
+        return False
+    return any(figure.has_size(f.value) or figure.equals(topic.share(f)) for f in topic.facts)
+
+
 def _is_under_bound(p: Figure, comparison: Comparison) -> bool:
     """Whether an exact p-value, perhaps from a paper, lies within a posted "< 0.001"."""
     is_bound = comparison.posted.p_value.startswith("<")
@@ -93,7 +107,11 @@ def _is_kin(figure: Figure, other: Figure) -> bool:
 def _holders(figure: Figure, hearing: Hearing) -> bool:
     """Whether any outcome has the figure, whatever the words say."""
     topics = (topic for topic in hearing.ledger.topics if topic.table in ("outcome", "baseline"))
-    return any(figure in hearing.attempt(topic).held for topic in topics)
+    return any(
+        (figure.role == "value" and any(figure.has_size(fact.value) for fact in topic.facts))
+        or figure in hearing.attempt(topic).held
+        for topic in topics
+    )
 
 
 def _is_misplaced(figure: Figure, hearing: Hearing, chosen: Attempt) -> bool:
@@ -110,17 +128,20 @@ def _is_a_result(figure: Figure, statement: Statement, chosen: Attempt) -> bool:
     """As against a count of sites, a length of follow-up or a criterion."""
     if figure.role != "value":
         return True
-    if cues.OF_DESIGN.search(statement.before(figure)[-45:]) or cues.COUNTS_DESIGN.match(
-        statement.after(figure)
-    ):
+    if cues.OF_DESIGN.search(statement.before(figure)[-45:]):
         return False
     binding = chosen.reading.bindings.get(figure, Binding())
+    things = not figure.unit and cues.THINGS.match(statement.after(figure))
+    if things and not binding.is_paired and not plain_terms(things[1]) & chosen.topic.terms:
+        return False
     is_bounded = figure.hedge in ("more than", "less than") and binding.groups is None
     is_range = is_bounded or cues.BETWEEN.search(statement.before(figure))
     if is_range and not cues.OF_PEOPLE.match(statement.text, figure.end):
         return False
     if (
         binding.is_paired
+        or statement.subject.quoted
+        or (binding.groups and cues.LABELLED.search(statement.before(figure)))
         or cues.HAPPENED.search(statement.words)
         or cues.AVERAGE.search(statement.words)
     ):
@@ -136,10 +157,15 @@ def _judge_label(
     arms = (m for m in chosen.reading.mentions if m.start <= label.start < m.end)
     if any(f"{label.value:g}" in group for mention in arms for group in mention.groups):
         return "supported", "That is part of the name of the arm."
+    if cues.ARMS.match(statement.after(label)) and not label.unit:
+        sizes = [len(topic.groups), *(len(mention.groups) for mention in chosen.reading.mentions)]
+        return ("supported", "The table has that many.") if label.value in sizes else None
     if label.role == "time point":
         if any(Time(label.value, label.unit).is_about(time) for time in topic.times):
             return "supported", f"That is when {topic.name} was measured."
-        is_moment = cues.MOMENT.search(statement.before(label))
+        is_moment = cues.MOMENT.search(statement.before(label)) or cues.SINCE.match(
+            statement.after(label)
+        )
         if topic.times and topic.is_timed and is_moment and chosen.held:
             when = ", ".join(f"{time.unit} {time.amount:g}" for time in topic.times)
             return "unsupported", f"The record gives {topic.name} at {when}."

@@ -24,7 +24,9 @@ def judge_findings(hearing: Hearing) -> Iterator[Judgement]:
     text, span = statement.text, (statement.start, statement.end)
     # Figures single out a topic. Without them, every fair reading must give the same verdict.
     attempts = [chosen] if chosen.held else _closest(hearing)
-    is_sure = hearing.is_named or bool(chosen.held) or not _names_anything(hearing)
+    is_hinted = hearing.ledger.known(statement.subject.terms) - hearing.ledger.arm_words
+    is_hinted = is_hinted if is_hinted <= chosen.topic.terms else frozenset()
+    is_sure = hearing.is_named or bool(chosen.held or is_hinted) or not _names_anything(hearing)
     has_test = False
     for kind, cue in cues.FINDINGS.items():
         for match in cue.finditer(text, *span):

@@ -30,10 +30,18 @@ class Hearing:
             outcomes = [topic for topic in hinted if topic.table == "outcome"]
             topics = dict.fromkeys([*ledger.primaries, *outcomes])
             fits = [Fit(topic, 1, is_named=False) for topic in topics]
-        self.fits = fits[:_MOST_TRIED]
+        rivals = [fit.topic for fit in fits[:5] if fit.score >= FAIR * fits[0].score]
+        fits = [
+            fit
+            for fit in fits[:_MOST_TRIED]
+            if not any(ledger.is_displaced(fit.topic, rival, statement.subject) for rival in rivals)
+        ]
+        self.fits = fits
         best = fits[0].score if fits else 0
         self.fair = [self.attempt(fit.topic) for fit in self.fits if fit.score >= FAIR * best]
         self.chosen = max(self.fair, key=_agreement, default=None)
+        if self.chosen and not self.chosen.held:
+            self.chosen = self._borne_out() or self.chosen
         # Arms that are posted in separate tables cannot all be checked against one.
         self.is_split = any(
             len(self.reading(fit.topic).mentions) > len(fit.topic.groups) > 1
@@ -49,8 +57,20 @@ class Hearing:
         best = self.fits[0]
         for fit in self.fits[len(self.fair) :]:
             is_outdone = self.ledger.is_outdone(fit.topic, best.topic, self.statement.subject)
-            if fit.score >= best.score * (POSSIBLE if is_outdone else REMOTE):
+            is_hinted = self.ledger.speaks_for(fit.topic, best.topic, self.statement.subject)
+            if is_hinted or fit.score >= best.score * (POSSIBLE if is_outdone else REMOTE):
                 yield fit.topic
+
+    def _borne_out(self) -> Attempt | None:
+        """A close runner-up that the words also point to, and that has every one of the figures."""
+        figures, subject, best = self.statement.figures, self.statement.subject, self.fits[0]
+        for fit in self.fits[len(self.fair) :] if len(figures) > 1 else ():
+            is_close = fit.score >= POSSIBLE * best.score
+            if is_close and self.ledger.speaks_for(fit.topic, best.topic, subject):
+                tried = self.attempt(fit.topic)
+                if len(tried.held) == len(figures):
+                    return tried
+        return None
 
     def reading(self, topic: Topic) -> Reading:
         if topic.groups not in self._readings:

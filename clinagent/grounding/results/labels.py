@@ -5,7 +5,7 @@ from dataclasses import replace
 from clinagent.grounding.figure import Figure
 from clinagent.grounding.results import cues
 from clinagent.grounding.results.ledger import Ledger
-from clinagent.grounding.results.terms import number_term, numbered_phrases
+from clinagent.grounding.results.terms import Time, number_term, numbered_phrases
 from clinagent.grounding.units import TIME_UNITS, unit_after
 
 _DOSE_UNITS = ("mg", "mcg", "mg/kg", "IU")
@@ -23,20 +23,33 @@ def results_and_labels(
     results, labels = [], []
     for written in figures:
         figure = _recast(written, text)
+        is_term = ledger.has_term(number_term(figure.value))
+        is_of_arms = figure.text.isalpha() and cues.ARMS.match(text, figure.end)
         if (
             figure.role in ("time point", "age")
             or figure.unit in _DOSE_UNITS
             or any(start <= figure.start < end for start, end in names)
             or _is_in_a_name(figure, text, ledger)
+            or (figure.role == "ratio" and not figure.measure and is_term)
+            or (figure.value < 10 and not figure.unit and is_of_arms)
+            or (_is_a_period(figure, text, ledger) and len(figures) > 1)
             or cues.IN_SO_MANY.match(text, figure.end)
-            or (_is_threshold(figure, text) and ledger.has_term(number_term(figure.value)))
+            or (_is_threshold(figure, text) and is_term)
         ):
-            labels.append(figure)
+            is_period = figure.role == "value" and figure.unit in TIME_UNITS and not is_term
+            labels.append(replace(figure, role="time point") if is_period else figure)
         else:
             results.append(figure)
     # "No patient died" gives a figure too.
     results += [Figure(m[0], *m.span(), 0, 1, unit="people") for m in cues.NOBODY.finditer(text)]
     return sorted(results, key=lambda figure: figure.start), labels
+
+
+def _is_a_period(figure: Figure, text: str, ledger: Ledger) -> bool:
+    """As in "rose by 8 points in 12 weeks", where something was measured at 12 weeks."""
+    return bool(cues.WITHIN.search(text[: figure.start])) and (
+        Time(figure.value, figure.unit) in ledger.times
+    )
 
 
 def _is_in_a_name(figure: Figure, text: str, ledger: Ledger) -> bool:
@@ -55,7 +68,8 @@ def _recast(figure: Figure, text: str) -> Figure:
         return replace(figure, role="value")
     if figure.role != "value":
         return figure
-    if figure.unit in TIME_UNITS and cues.SINCE.match(text, unit_after(text, figure.end)[1]):
+    is_since = cues.SINCE.match(text, unit_after(text, figure.end)[1])
+    if figure.unit in TIME_UNITS and is_since and figure.step >= 1:
         return replace(figure, role="time point")
     if (odds := cues.SO_MANY_IN.search(text[: figure.start])) and figure.value >= 2:
         share = 100 * (_NUMERATORS.get(odds[1].lower()) or int(odds[1])) / figure.value

@@ -8,12 +8,15 @@ from threading import Lock
 
 from clinagent.grounding.results.arms import Cast, title_pattern, treatment_words
 from clinagent.grounding.results.facts import Topic, topics_of
+from clinagent.grounding.results.quotes import Titles
 from clinagent.grounding.results.terms import (
     Glossary,
     Time,
     names_something,
     numbered_phrases,
+    opposite,
     plain_terms,
+    root,
 )
 from clinagent.grounding.results.vocabulary import DEMOGRAPHIC, FAINT, NARROWING
 from clinagent.records.trial import Trial
@@ -37,6 +40,10 @@ class Subject:
     is_change: bool
     is_analysed: bool
     """Whether it gives a ratio, an interval or a p-value, which only outcomes have."""
+    population: frozenset[str] = frozenset()
+    """Those of its terms that describe who took part."""
+    quoted: tuple[Topic, ...] = ()
+    """The topics whose title it copies."""
 
 
 @dataclass(frozen=True)
@@ -51,7 +58,7 @@ class Ledger:
     def __init__(self, trial: Trial) -> None:
         self.trial = trial
         measures = (*trial.results.outcomes, *trial.results.baseline) if trial.results else ()
-        self.glossary = Glossary(measure.title for measure in measures)
+        self.glossary = Glossary((m.title for m in measures), (m.description for m in measures))
         self.topics = [t for t in topics_of(trial, self.glossary) if t.facts or t.comparisons]
         groups = [group for measure in measures for group in measure.groups]
         groups += [total.group for total in trial.harms.totals] if trial.harms else []
@@ -73,6 +80,10 @@ class Ledger:
         self._milder = {topic.terms for topic in self.topics if topic.rank == "nonserious"}
         names = (topic.name for topic in self.topics if topic.table in ("outcome", "baseline"))
         self.phrases = {phrase for name in names for phrase in numbered_phrases(name)}
+        self._by_root = {root(term): term for term in self._index if names_something([term])}
+        self.times = {time for topic in self.topics for time in topic.times}
+        self.titles = Titles(self.topics)
+        self._diseases = [plain_terms(condition) for condition in trial.conditions]
         self.primaries = [topic for topic in self.topics if topic.rank == "primary"]
 
     def cast(self, topic: Topic) -> Cast:
@@ -80,10 +91,19 @@ class Ledger:
             self._casts[topic.groups] = Cast(topic.groups, self._descriptions, self.trial)
         return self._casts[topic.groups]
 
+    def unnamed(self, text: str) -> str:
+        """The text at the same length, without the trial's own name."""
+        name = self.trial.acronym
+        if treatment_words(name) <= self.arm_words and " " not in name:
+            return text
+        pattern = rf"\b(?:{re.escape(name)}|{re.escape(name.upper())})\b"
+        return re.sub(pattern, lambda match: "_" * len(match[0]), text)
+
     def terms(self, text: str) -> frozenset[str]:
-        if acronym := self.trial.acronym:
-            text = text.replace(acronym, " ")
-        terms = self.glossary.terms(text)
+        terms = frozenset(
+            term if term in self._index or term in FAINT else self._by_root.get(root(term), term)
+            for term in self.glossary.terms(self.unnamed(text))
+        )
         for short in re.findall(r"\b[A-Z]{3,6}\b", text):
             if short.lower() not in self._index:
                 terms |= self.glossary.guess(short)
@@ -106,14 +126,32 @@ class Ledger:
         found = {topic: None for term in sorted(known) for topic in self._index.get(term, ())}
         if "primary" in known:
             found |= dict.fromkeys(self.primaries)
-        fits = (self._fit(topic, subject) for topic in found)
+        fits = [self._fit(topic, subject) for topic in found]
+        if subject.quoted:
+            # The adverse event tables may count the same thing under the same name.
+            harms = [fit for fit in fits if fit.topic.table.startswith("harm")]
+            quoted = [self._fit(topic, subject) for topic in subject.quoted]
+            fits = [Fit(fit.topic, fit.score or 1, is_named=True) for fit in quoted]
+            fits += [fit for fit in harms if fit.topic.terms >= known - self.arm_words]
         return sorted((fit for fit in fits if fit.score), key=lambda fit: -fit.score)
+
+    def is_displaced(self, topic: Topic, rival: Topic, subject: Subject) -> bool:
+        """Whether a telling word names the rival, and no word speaks for the topic instead."""
+        said = self.known(subject.terms) - self.arm_words - subject.population
+        said = said.difference(*(disease for disease in self._diseases if disease <= said))
+        is_primary = "primary" in said and topic.rank == "primary"
+        return (
+            topic.table == rival.table == "outcome"
+            and bool((said & rival.terms) - topic.terms - topic.background)
+            and not (is_primary or (said & topic.terms) - rival.terms)
+            and _time_factor(topic, subject) <= _time_factor(rival, subject)
+        )
 
     def _weight(self, term: str) -> float:
         """Rare words count more. The drug and the disease are in any sentence about the trial."""
         if term in self._drugs:
             return 0
-        if term in FAINT:
+        if term in FAINT or term[0] in "<>":
             return _FAINT_WEIGHT
         titles = {t.terms - t.row_terms for t in self._index[term] if t.table == "outcome"}
         rarity = 1 / (1 + 0.12 * math.log(len(titles) or 1))
@@ -147,6 +185,8 @@ class Ledger:
                 self._sum(topic.row_terms) or 1
             )
         is_named = coverage >= (0.7 if topic.table == "harm" else 0.3) or self._sum(shared) >= 1.5
+        if topic.table == "harm" and shared <= self.conditions and not said & _HARM_WORDS:
+            is_named = False
         return Fit(topic, score, is_primary or (is_named and not self.is_wider(topic, subject)))
 
     def is_outdone(self, topic: Topic, best: Topic, subject: Subject) -> bool:
@@ -159,6 +199,15 @@ class Ledger:
             or topic.table == "harm"
             or _time_factor(topic, subject) < _time_factor(best, subject)
             or self._kind_factor(topic, subject) < 0.8 * self._kind_factor(best, subject)
+        )
+
+    def speaks_for(self, topic: Topic, best: Topic, subject: Subject) -> bool:
+        """Whether some word or time point fits this topic and not the best one."""
+        said = subject.terms - self._setting - self.arm_words - subject.population
+        own = (said & (topic.terms | topic.background)) - best.terms - best.background
+        is_timely = _time_factor(topic, subject) > _time_factor(best, subject)
+        return names_something(own - _HARM_WORDS) or (
+            is_timely and names_something(said & best.terms & (topic.terms | topic.background))
         )
 
     def is_wider(self, topic: Topic, subject: Subject) -> bool:
@@ -179,9 +228,13 @@ class Ledger:
         specific = self.known(said) - self.conditions - self.arm_words
         is_demographic = topic.terms & DEMOGRAPHIC
         is_baseline_row = topic.row_terms == {"baseline"}
+        is_reversed = any(opposite(term) in topic.terms - said for term in said - topic.terms)
+        bounds = {term for term in said if term[0] in "<>" and term in self._index}
         # Each line is a way in which the words point away from this kind of topic.
         doubts = (
             (0.55, "primary" in said - self._setting and topic.rank != "primary"),
+            (0.4, is_outcome and is_reversed),
+            (0.8, topic.row_terms and bounds - topic.terms),
             (0.6, "secondary" in said and topic.rank == "primary"),
             (0.92, is_outcome and topic.rank != "primary"),
             (0.7, topic.is_composite and not is_whole),

@@ -8,8 +8,10 @@ from clinagent.grounding.claim import Clause
 from clinagent.grounding.figure import Figure
 from clinagent.grounding.numbers import plain_digits
 from clinagent.grounding.results import cues
+from clinagent.grounding.results.facts import Topic
 from clinagent.grounding.results.labels import results_and_labels
 from clinagent.grounding.results.ledger import Ledger, Subject
+from clinagent.grounding.results.quotes import Quote, masked
 from clinagent.grounding.results.terms import Time, times_in
 from clinagent.grounding.units import unit_after
 
@@ -28,6 +30,8 @@ class Statement:
     """Those that report a result."""
     labels: list[Figure]
     """Those that pick out the topic or the arm: time points, thresholds and doses."""
+    quotes: list[Quote]
+    """The titles that it copies, which are blanked out of `text`."""
 
     @property
     def words(self) -> str:
@@ -42,23 +46,32 @@ class Statement:
 
 
 def statements_in(clause: Clause, ledger: Ledger) -> list[Statement]:
-    text = plain_digits(clause.text)
-    figures, labels = results_and_labels(clause.figures, text, ledger)
+    written = plain_digits(clause.text)
+    quotes = ledger.titles.quoted_in(written)
+    text = ledger.unnamed(masked(written, quotes))
+    unquoted = Clause(text).figures if quotes else clause.figures
+    figures, labels = results_and_labels(unquoted, text, ledger)
     wording = ledger.arm_titles.sub(lambda title: " " * len(title[0]), text)
-    for role in ("control", "active"):
+    for role in ("control", "active", "highest", "lowest"):
         wording = cues.ROLES[role].sub(lambda name: " " * len(name[0]), wording)
     for figure in figures:
         end = unit_after(text, figure.end)[1]
         wording = wording[: figure.start] + " " * (end - figure.start) + wording[end:]
+    untitled = wording
+    for quote in quotes:
+        wording = wording[: quote.start] + written[quote.start : quote.end] + wording[quote.end :]
     cuts = [0, *_cuts(text, wording, figures, ledger), len(text)]
     statements: list[Statement] = []
     for start, end in pairwise(cuts):
         own = [figure for figure in figures if start <= figure.start < end]
         marks = [label for label in labels if start <= label.start < end]
         words, terms = text[start:end], ledger.terms(wording[start:end])
-        times = times_in(wording[start:end]) or tuple(
-            Time(mark.value, mark.unit) for mark in marks if mark.role == "time point"
+        times = (
+            times_in(untitled[start:end])
+            or tuple(Time(mark.value, mark.unit) for mark in marks if mark.role == "time point")
+            or times_in(wording[start:end])
         )
+        titles = [quote for quote in quotes if start <= quote.start < end]
         earlier = statements[-1].subject if statements else None
         context = ledger.terms(clause.context)
         if earlier and not ledger.known(terms) - ledger.arm_words:
@@ -77,9 +90,19 @@ def statements_in(clause: Clause, ledger: Ledger) -> list[Statement]:
             at_baseline=bool(cues.AT_BASELINE.search(text[:end])) and not times,
             is_change=is_change,
             is_analysed=any(figure.role in ("ratio", "p") for figure in own),
+            population=ledger.terms(" ".join(cues.POPULATION.findall(words))) & ledger.conditions,
+            quoted=_quoted(titles, untitled[start:end], ledger),
         )
-        statements.append(Statement(text, start, end, clause.context, subject, own, marks))
+        statements.append(Statement(text, start, end, clause.context, subject, own, marks, titles))
     return [part for each in statements for part in _by_listed_topic(each, wording, ledger)]
+
+
+def _quoted(quotes: list[Quote], rest: str, ledger: Ledger) -> tuple[Topic, ...]:
+    """The topics whose title is copied, unless the other words go on to name something else."""
+    topics = tuple(dict.fromkeys(topic for quote in quotes for topic in quote.topics))
+    others = ledger.known(ledger.terms(rest)) - ledger.arm_words - ledger.conditions
+    others = others.difference(*(t.terms | t.background | {t.rank} for t in topics))
+    return () if others else topics
 
 
 def _cuts(text: str, wording: str, figures: list[Figure], ledger: Ledger) -> list[int]:
@@ -97,6 +120,10 @@ def _cuts(text: str, wording: str, figures: list[Figure], ledger: Ledger) -> lis
             continue
         strong = [at for at in between if re.search(r"(?:; |but|while|whereas)$", text[:at])]
         joins = [at for at in between if text[:at].endswith("and")]
+        # "Lowered the risk of death, infarction or stroke by 26%" is one statement.
+        is_list = not strong and not any(text[:at].endswith(", and") for at in joins)
+        if is_list and previous in findings and text[:claim].endswith(" by "):
+            continue
         cut = (strong or joins or between)[0]
         end = next((at for at in breaks if at > claim), len(text))
         left, lead, right = (
@@ -108,11 +135,8 @@ def _cuts(text: str, wording: str, figures: list[Figure], ledger: Ledger) -> lis
         is_second_arm = (
             not lead - left
             and 0 < len(earlier) <= 2
-            and bool(
-                ledger.terms(text[claim:end]) & ledger.arm_words
-                or cues.ROLES["control"].search(text[claim:end])
-            )
-            and bool(ledger.terms(text[cuts[-1] : cut]) & ledger.arm_words)
+            and _names_an_arm(text[claim:end], ledger)
+            and _names_an_arm(text[cuts[-1] : cut], ledger)
         )
         is_later = (
             not is_second_arm and times_in(wording[cuts[-1] : cut]) and times_in(wording[cut:end])
@@ -124,6 +148,14 @@ def _cuts(text: str, wording: str, figures: list[Figure], ledger: Ledger) -> lis
         ):
             cuts.append(cut)
     return cuts[1:]
+
+
+def _names_an_arm(words: str, ledger: Ledger) -> bool:
+    return bool(
+        ledger.terms(words) & ledger.arm_words
+        or any(role.search(words) for role in cues.ROLES.values())
+        or any(cues.UNKNOWN_ARM.match(words, m.end()) for m in re.finditer(r"\d%?", words))
+    )
 
 
 def _is_bracketed(text: str, position: int) -> bool:

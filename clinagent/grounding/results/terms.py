@@ -12,10 +12,24 @@ from clinagent.records.words import stem, tokens
 _UNIT = r"(minute|hour|day|week|month|year)s?"
 _NUMBERS = r"(\d+(?:\.\d+)?(?:(?:,? and |, ?| ?[-–] ?| to | through | or )\d+(?:\.\d+)?)*)"
 _TIMES = re.compile(
-    rf"\b{_UNIT}[ \-]?{_NUMBERS}(?![\d.]| ?{_UNIT})|\b{_NUMBERS}[ \-]?{_UNIT}\b(?![ \-]walk| old"
-    rf"| of age)",
+    rf"\b{_UNIT}[ \-]?{_NUMBERS}(?!\.?\d| ?{_UNIT})"
+    rf"|(?<![<>=≤≥])(?<![<>=≤≥] )(?<!every )\b{_NUMBERS}[ \-]?{_UNIT}\b"
+    r"(?![ \-]walk| old| of age| (?:or|and) (?:older|over|younger|under))",
     re.IGNORECASE,
 )
+_LIMIT = r"(\d+(?:\.\d+)?)"
+_BOUNDS = {
+    side: re.compile(
+        rf"(?:[{signs}]=?|\b(?:{words})(?: than)?(?: or equal to)?(?: the age of| age)?) ?{_LIMIT}"
+        r"(?!\d| (?:day|week|month))"
+        rf"|{_LIMIT}(?:%| \w+)? (?:or|and) (?:{words})\b",
+        re.IGNORECASE,
+    )
+    for side, signs, words in [
+        ("<", "<≤", "under|below|less|younger|lower|at most"),
+        (">", ">≥", "over|above|more|older|greater|higher|at least"),
+    ]
+}
 _DEFINITION = re.compile(r"[(\[]([A-Za-z0-9\-]{2,10}?)s?[)\]]")
 _ANY_REWORDING = re.compile("|".join(pattern.pattern for pattern, _ in REWORDINGS), re.IGNORECASE)
 # A half-year is written as 24 weeks, 26 weeks or 6 months.
@@ -43,6 +57,11 @@ def times_in(text: str) -> tuple[Time, ...]:
 
 @lru_cache(maxsize=30_000)
 def plain_terms(text: str) -> frozenset[str]:
+    bounds = {
+        side + number_term(float(match[1] or match[2]))
+        for side, bound in _BOUNDS.items()
+        for match in bound.finditer(text)
+    }
     text = _TIMES.sub(" ", text)
     if _ANY_REWORDING.search(text):
         for pattern, wording in REWORDINGS:
@@ -50,7 +69,20 @@ def plain_terms(text: str) -> frozenset[str]:
     text = re.sub(r"\d+\.\d+", lambda match: number_term(float(match[0])), text)
     # ACR20 and "ACR 20" are one thing; HbA1c is not two.
     text = re.sub(r"(?<=[A-Za-z]{3})(?=\d\d+\b)", " ", text)
-    return frozenset(stem(word) for word in tokens(with_synonyms(text)) if word not in EMPTY)
+    words = (stem(word) for word in tokens(with_synonyms(text)) if word not in EMPTY)
+    return frozenset((*words, *bounds))
+
+
+def root(term: str) -> str:
+    """What "flared" shares with "flare", and "depression" with "depressive"."""
+    return re.sub(r"(?<=[a-z]{4})(?:ed|ing|ion|ive|ly|al|ic|ment|e|y)$", "", term)
+
+
+def opposite(term: str) -> str:
+    """The other side of a bound, or the word with or without its "non"."""
+    if term[0] in "<>":
+        return term.translate(str.maketrans("<>", "><"))
+    return term.removeprefix("non") if term.startswith("non") else f"non{term}"
 
 
 def number_term(value: float) -> str:
@@ -66,16 +98,16 @@ def numbered_phrases(text: str) -> set[tuple[str, ...]]:
 
 
 def names_something(terms: Iterable[str]) -> bool:
-    return any(term not in FAINT and not term.replace("p", "").isdecimal() for term in terms)
+    return any(term not in FAINT and not re.fullmatch(r"[<>]?[\dp]+", term) for term in terms)
 
 
 class Glossary:
     """A record's own abbreviations, as in "Major Molecular Response (MMR)", or its initials."""
 
-    def __init__(self, titles: Iterable[str]) -> None:
+    def __init__(self, titles: Iterable[str], notes: Iterable[str]) -> None:
         self._titles = [_initialled(title) for title in dict.fromkeys(titles)]
         self._meanings: dict[str, frozenset[str]] = {}
-        for title, _, _ in self._titles:
+        for title in (*(title for title, _, _ in self._titles), *dict.fromkeys(notes)):
             for match in _DEFINITION.finditer(title):
                 meaning = plain_terms(_spelled_out(match[1], title[: match.start()]))
                 if names_something(meaning) and len(short := tokens(match[1])) == 1:

@@ -113,6 +113,9 @@ def offers(figure: Figure, topic: Topic, statement: Statement, reading: Reading)
             yield from (offer for fact in own for offer in _stated(fact, topic, unit, scale))
         if not binding.is_paired or len(own) < len(facts):
             yield from _pooled(topic, own, unit, scale, is_whole=len(own) == len(facts))
+    is_of_control = binding.groups and binding.groups <= reading.cast.controls
+    if is_of_control and not (is_difference or binding.has_comparator):
+        return
     if is_difference or (
         not binding.is_paired and (is_by or binding.has_comparator or binding.groups is None)
     ):

@@ -83,6 +83,7 @@ REWORDINGS = [
             r"|admitted to(?: the)? hospital", "hospitalization"),
         (r"\bweigh(?:ed|ing)\b", "weight"),
         (r"\brespon(?:ders?|ded|ding)\b", "response"),
+        (r"(?<=\d)(?:%| percent \(%\))(?: or (?:greater|more))? reduction", " response decrease"),
         (r"\bhalv(?:ed|ing)\b", "50 decrease"),
         (r"\b(?:did not|didn't|failed to|not) (?:complete|finish)\w*|\bdrop(?:ped"
             r"|ping)?[- ]?outs?\b|\bleft the (?:study|trial)", "discontinued"),
@@ -95,6 +96,8 @@ REWORDINGS = [
         (r"\bwalk\w+", "walk"),
         (r"\btransplant\w+", "transplant"),
         (r"\bmain\b|\bco-?primary\b", "primary"),
+        (r"\bintent(?:ion)?[- ]to[- ]treat\b", "ITT"),
+        (r"\bper[- ]protocol\b", "PP"),
         (r"\bblood sugar\b", "glucose"),
         (r"\bLDL-C\b", "LDL cholesterol"),
     ]

@@ -11,7 +11,8 @@ _BETWEEN = (
 )
 _DENIAL = re.compile(
     r"(?:\b(?:not|no|never|neither|nor|without|cannot|rather than|instead of|lack(?:s|ed|ing)?"
-    rf"|yet to)|n['’]t)(?: {_BETWEEN}){{0,4}} $|\bnon[ \-]?$",
+    rf"|yet to)|n['’]t)(?: {_BETWEEN}){{0,4}} $|\bnon[ \-]?$"
+    rf"|\b(?:neither|nor|none of)(?: [\w\-]+){{1,4}} (?:has|have|is|was)(?: {_BETWEEN})* $",
     re.IGNORECASE,
 )
 _SUPPOSED = re.compile(
