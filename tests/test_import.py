@@ -108,6 +108,21 @@ def test_each_bad_study_is_named_and_the_rest_are_loaded(load):
     ]
 
 
+@pytest.mark.parametrize(
+    "odd",
+    [
+        {"status": "Completed"},
+        {"start": "15/01/2020"},
+        {"enrollment": 12.5},
+        {"phases": ["Phase 3"]},
+    ],
+)
+def test_a_value_that_a_filter_would_miss_is_refused_by_name(load, odd):
+    ran = load(lines(study(IDS[0], **odd)))
+    assert ran.code == 2
+    assert f"{next(iter(odd.values()))!r}".strip("[]") + ", and should be" in ran.err
+
+
 def test_a_broken_paper_spoils_no_other(load):
     broken = article(99000102, title="a < b &e;", markup=True)
     ran = load(papers(article(99000101), broken, article(99000103)[:300], article(99000104)))

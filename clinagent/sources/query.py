@@ -1,13 +1,13 @@
 """A search of the registry, as one typed value."""
 
 from calendar import monthrange
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from clinagent.answer import Data
 from clinagent.records.text import count_of
-from clinagent.records.vocabulary import label
+from clinagent.records.vocabulary import Status, label
 from clinagent.sources import places, spellings
 from clinagent.sources.spellings import PartialDate, Term, Terms
 
@@ -130,7 +130,7 @@ class TrialQuery(Data):
             ("words", self.text, ("text",)),
             ("title", self.title, ("title",)),
             ("outcome", self.outcome, ("outcome",)),
-            ("status", _either(self.statuses), ("statuses",)),
+            ("status", _statuses(self.statuses), ("statuses",)),
             ("phase", _either(self.phases).replace("phase ", ""), ("phases",)),
             ("type", self.study_type and _either([self.study_type]), ("study_type",)),
             ("lead sponsor", self.sponsor, ("sponsor",)),
@@ -197,6 +197,11 @@ def last_day(partial_date: str) -> str:
     year, month = f"{partial_date}-12".split("-")[:2]
     day = partial_date[8:] or monthrange(int(year), int(month))[1]
     return f"{year}-{month}-{day}"
+
+
+def _statuses(codes: list[Any]) -> str:
+    others = [code for code in get_args(Status) if code not in codes]
+    return f"any but {_either(others)}" if 0 < len(others) < len(codes) else _either(codes)
 
 
 def _either(codes: list[Any]) -> str:

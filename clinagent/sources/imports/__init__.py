@@ -12,7 +12,7 @@ import orjson
 
 from clinagent.errors import ClinAgentError
 from clinagent.sources import Sources
-from clinagent.sources.imports import files
+from clinagent.sources.imports import files, forms
 from clinagent.sources.imports.item import Fault, Item, NotRecords
 from clinagent.sources.local.library import Kind, Outcome, Record
 
@@ -102,11 +102,13 @@ def _record(item: Item) -> Record | str:
             return Record.of_article(value)
         if not isinstance(value, dict) or "protocolSection" not in value:
             return f"{item.place}: not a study, as it has no protocolSection"
-        return Record.of_study(_without_nulls(value) if _has_null(value) else value)
+        study = _without_nulls(value) if _has_null(value) else value
+        forms.check(study)
+        return Record.of_study(study)
     except KeyError as error:
         cause = f"it has no {error.args[0]}"
     except ValueError as error:
-        cause = f"a value cannot be read: {str(error)[:100]}"
+        cause = str(error)[:200]
     except (TypeError, AttributeError, LookupError, ArithmeticError, RecursionError):
         cause = "a field does not have the form that its source gives it"
     name = re.search(r"'nctId': '(NCT\d{8})'", repr(value))

@@ -94,10 +94,9 @@ def _members(stream: IO[bytes], place: str, depth: int) -> Iterator[Item]:
 
 
 def _contents(stream: IO[bytes], place: str) -> Iterator[Item]:
-    chunks, head = _as_utf8(cast(io.BufferedReader, stream)), b""
-    rest: Iterator[bytes] = chunks
+    rest, head = _as_utf8(cast(io.BufferedReader, stream)), b""
     try:
-        for chunk in chunks:
+        for chunk in rest:
             head += chunk
             if len(head) >= HEAD:
                 break
@@ -106,7 +105,7 @@ def _contents(stream: IO[bytes], place: str) -> Iterator[Item]:
             raise
         # What came before the damage is still worth loading.
         rest = _raising(error)
-    whole = io.BufferedReader(_Joined(chain([head], rest)), CHUNK)
+    whole: Any = io.BufferedReader(_Joined(chain([head], rest)), CHUNK)
     if articles.is_in(head):
         yield from articles.read(whole, place)
     elif studies.is_in(head):
@@ -118,7 +117,7 @@ def _contents(stream: IO[bytes], place: str) -> Iterator[Item]:
 def _as_utf8(stream: io.BufferedReader) -> Iterator[bytes]:
     start = stream.peek(200)[:200]
     chunks = iter(partial(stream.read1, CHUNK), b"")
-    encoding = json.detect_encoding(start)
+    encoding: str = json.detect_encoding(start)
     if declared := re.match(
         rb"""<\?xml[^>]*encoding=["']((?:iso|windows|latin)[\w-]+)""", start, re.I
     ):

@@ -58,7 +58,7 @@ def _lines(stream: io.BufferedReader, place: str) -> Iterator[Item]:
 def _document(stream: io.BufferedReader, prefix: str, place: str) -> Iterator[Item]:
     number = 0
     try:
-        values = ijson.items(_Unbuffered(stream), prefix, use_float=True, multiple_values=True)
+        values = ijson.items(stream, prefix, use_float=True, multiple_values=True)
         for number, value in enumerate(values, 1):
             yield from _studies(value, f"{place}, record {number}")
     except (ijson.JSONError, UnicodeError) as error:
@@ -79,13 +79,3 @@ def _studies(value: Any, place: str) -> Iterator[Item]:
             yield Item(f"{place}, study {number}", study)
     else:
         yield Item(place, value)
-
-
-class _Unbuffered:
-    """Hands over little at a time, since the parser drops all that it holds at an error."""
-
-    def __init__(self, stream: io.BufferedReader) -> None:
-        self._stream = stream
-
-    def read(self, size: int) -> bytes:
-        return self._stream.read1(min(size, 256))

@@ -90,12 +90,13 @@ def _clauses(query: TrialQuery) -> Iterator[Clause]:
         )
     if words := all_of(_words(query)):
         yield _HAS_WORDS, [words]
-    for column, codes in {
+    allowed: dict[str, Sequence[str]] = {
         "status": query.statuses,
         "sponsor_class": query.sponsor_classes,
         "study_type": _one(query.study_type),
         "sex": ["ALL", query.sex] if query.sex else [],
-    }.items():
+    }
+    for column, codes in allowed.items():
         if codes:
             yield f"{column} in {LISTED}", [as_list(codes)]
     if query.phases:

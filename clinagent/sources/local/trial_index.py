@@ -86,7 +86,7 @@ class Entry:
         self, trial: Trial, studies: Sequence[Raw], sites: Sequence[Site], stamp: str = ""
     ) -> None:
         self.n = n = number_of(trial.id)
-        size = _at([_modules(studies[0])], ["designModule", "enrollmentInfo", "count"])
+        size = values_at([_modules(studies[0])], ["designModule", "enrollmentInfo", "count"])
         self._facts = (
             *(n, stamp, str(trial.status), _listed(trial.phases), str(trial.study_type)),
             *(str(trial.sponsor_class), trial.has_results),
@@ -158,11 +158,11 @@ def _column(studies: list[Raw], paths: list[tuple[str, list[str]]]) -> str:
         for modules in studies
         for module, path in paths
         if module in modules
-        for value in _at([modules[module]], path)
+        for value in values_at([modules[module]], path)
     )
 
 
-def _at(found: list[Any], path: list[str]) -> list[Any]:
+def values_at(found: list[Any], path: list[str]) -> list[Any]:
     for name in path:
         parents, found = found, []
         for parent in parents:
