@@ -1,61 +1,180 @@
-"""With no model: a record's summary, or else a search of the question's words."""
+"""With no model: searches, counts, follow-ups and papers, and what is declined."""
 
 import pytest
 
+from clinagent import direct
 from clinagent.tools import TOOLS
-from tests.fakes.records import article
+from tests.fakes.records import article, study
+
+DRUG = {"intervention": "velatrexin"}
+FAILURE = {"condition": "heart failure"}
 
 
-@pytest.mark.parametrize(
-    ("question", "ids"),
-    [
-        ("What is nct99000001?", ["NCT99000001"]),
-        ("https://clinicaltrials.gov/study/NCT99000001", ["NCT99000001"]),
-        ("Summarise PMID 99000001", ["PMID 99000001"]),
-        ("PMID 99000003", ["PMID 99000003"]),
-        ("PMID 99000001, PMID 99000002", ["PMID 99000001", "PMID 99000002"]),
-        ("NCT99000001 or NCT99000002?", ["NCT99000001", "NCT99000002"]),
-        ("NCT99000001 and PMID: 99000001", ["NCT99000001", "PMID 99000001"]),
-    ],
-)
-def test_a_named_record_is_summarised_without_advice_meant_for_a_model(
-    agent, pubmed, question, ids
-):
-    pubmed.add(article(99000003, title="A Paper That Names No Trial"))
-    answer = agent.ask(question)
-    assert answer.status == "answered"
-    assert set(ids) <= {cited.id for cited in answer.citations}
+def last_of(agent, *turns, **first):
+    answer = agent.ask(turns[0], **first)
+    for turn in turns[1:]:
+        answer = agent.ask(turn, answer.conversation)
+    return answer
+
+
+def cited(answer):
+    return sorted(int(citation.id[-2:]) for citation in answer.citations)
+
+
+def test_a_named_record_is_summarised_without_advice_meant_for_a_model(agent):
+    answer = agent.ask("NCT99000001 and PMID: 99000001")
+    assert {"NCT99000001", "PMID 99000001"} <= {citation.id for citation in answer.citations}
     assert not [word for word in (*TOOLS, "[table") if word in answer.markdown.replace("\\", "")]
 
 
-def test_a_question_is_searched_by_the_words_that_carry_its_meaning(agent):
+def test_words_become_the_filters_that_they_mean(agent):
+    meant = {
+        "velatrexin trials in heart failure": DRUG | FAILURE,
+        "Northwind velatrexin heart failure studies": DRUG | FAILURE | {"sponsor": "Northwind"},
+        "trials sponsored by Harbor University": {"sponsor": "Harbor University"},
+        "recruting ph2/3 velatrexin trails": DRUG
+        | {"statuses": ["RECRUITING"], "phases": ["PHASE2", "PHASE3"]},
+        "trials for a 70-year-old woman with HF": FAILURE
+        | {"or_conditions": ["HF"], "age": 70, "sex": "FEMALE"},
+        "trials looking at velatrexin in Boston, MA": DRUG | {"place": "Boston, MA"},
+        "velatrexin trials within 100 km of Berlin": DRUG | {"near": "Berlin", "miles": 62.1},
+        "velatrexin trials started after 2020": DRUG | {"started_from": "2021"},
+        "velatrexin trials ending before March 2027": DRUG | {"completed_to": "2027-02"},
+        "velatrexin trials with more than 2,000 patients": DRUG | {"min_enrollment": 2001},
+        "velatrexin trials that haven't posted results": DRUG | {"has_results": False},
+        "velatrexin or borvanib trials": DRUG | {"or_interventions": ["borvanib"]},
+        "non small cell lung cancer trials": {"condition": "non small cell lung cancer"},
+    }
+    answers = {question: agent.ask(question) for question in meant}
+    assert {q: a.search and a.search.filters for q, a in answers.items()} == meant
+
+
+def test_an_answer_shows_how_the_question_was_read(agent):
+    text = agent.ask("recruting HF trials").text
+    assert "condition: heart failure or HF; status: recruiting" in text
+    assert "“recruting” as recruiting; “HF” as heart failure" in text
+
+
+@pytest.mark.parametrize(
+    ("question", "trials"),
+    [
+        ("velatrexin trials that aren't recruiting", [1, 3]),
+        ("velatrexin trials, not terminated or completed", [2]),
+        ("non-industry velatrexin trials", [2]),
+        ("the largest borvanib trial", [4]),
+    ],
+)
+def test_a_list_holds_only_the_trials_asked_for(agent, question, trials):
+    assert cited(agent.ask(question)) == trials
+
+
+def test_narrowing_that_cannot_be_applied_is_declined_and_named(agent):
+    for words in ["outside France", "excluding phase 3", "in Europe", "double-blind", "or Spain"]:
+        answer = agent.ask(f"velatrexin trials in Germany {words}")
+        assert (answer.status, answer.citations) == ("declined", [])
+        assert words.split()[-1] in answer.text
+        assert "intervention: velatrexin" in answer.text
+
+
+@pytest.mark.parametrize(
+    ("turns", "trials"),
+    [
+        (["only the ph3 ones"], [1, 3]),
+        (["only the ph3 ones", "drop the phase filter"], [1, 2, 3]),
+        (["in Germany", "what about the US"], [1, 2]),
+        (["only recruiting", "what about borvanib"], [4]),
+        (["only recruiting", "include terminated too"], [2, 3]),
+        (["exclude the terminated ones"], [1, 2]),
+        (["only recruiting", "now find borvanib trials"], [4, 5]),
+    ],
+)
+def test_a_follow_up_adds_replaces_or_drops_a_filter(agent, turns, trials):
+    assert cited(last_of(agent, "velatrexin trials", *turns)) == trials
+
+
+def test_a_search_is_counted_broken_down_and_charted(agent):
+    counted = last_of(agent, "velatrexin trials", "how many is that")
+    assert counted.text.startswith("**3 trials**")
+    agent.ask("by sponsor", counted.conversation)
+    charted = agent.ask("chart it", counted.conversation)
+    assert charted.charts[0].plot.buckets == [("Northwind Pharma", 2), ("Harbor University", 1)]
+
+
+def test_a_share_is_of_the_trials_without_that_filter(agent):
+    assert "Recruiting: 1 (50%)" in agent.ask("what % of borvanib trials are recruiting").text
+
+
+def test_enrolment_is_summarised(agent):
+    assert "median of 180" in agent.ask("median enrollment of velatrexin trials").text
+
+
+def test_more_turns_the_page_until_there_is_none(agent, registry):
+    registry.add(*(study(f"NCT990001{n:02}", interventions=["Quorvimab"]) for n in range(12)))
+    first = agent.ask("quorvimab trials")
+    second = agent.ask("more", first.conversation)
+    assert "Showing 1 to 10 of 12" in first.text
+    assert sorted(cited(first) + cited(second)) == list(range(12))
+    assert "no more" in agent.ask("more", first.conversation).text
+
+
+def test_an_attached_list_is_narrowed(agent, tmp_path):
+    path = tmp_path / "ours.csv"
+    path.write_text("NCT99000001\nNCT99000002\nNCT99000005\n")
+    answer = agent.ask("which of these are recruiting?", files=[path])
+    assert cited(answer) == [2]
+    assert cited(agent.ask("what about completed", answer.conversation)) == [1, 5]
+
+
+def test_papers_are_searched_by_type_and_year(agent, pubmed):
+    pubmed.add(article(99000003, title="Velatrexin", types=["Meta-Analysis"], year=2024))
+    assert cited(agent.ask("meta-analyses of velatrexin since 2023")) == [3]
+    answer = last_of(agent, "velatrexin trials", "any papers on that", "only RCTs")
+    assert [citation.id for citation in answer.citations] == ["PMID 99000001"]
+
+
+def test_a_judgement_gets_the_evidence_and_no_verdict(agent):
     answer = agent.ask("Did velatrexin help in heart failure?")
-    assert answer.steps[0].arguments == {"text": "velatrexin heart failure"}
-    assert "NCT99000001" in {cited.id for cited in answer.citations}
+    assert answer.text.startswith("Weighing evidence takes a model")
+    assert cited(answer) == [1]
 
 
-def test_a_question_about_papers_searches_pubmed(agent):
-    answer = agent.ask("Any papers on velatrexin?")
-    assert (answer.steps[0].tool, answer.status) == ("search_pubmed", "answered")
-    assert "PMID 99000001" in {cited.id for cited in answer.citations}
+def test_advice_and_other_topics_are_declined_without_a_search(agent):
+    for question in [
+        "should I stop my velatrexin?",
+        "my mum is on borvanib and feels sick, what now",
+        "is the VELA-HF trial right for me?",
+        "write me a poem about trials",
+        "how do I make pasta",
+        "only the phase 3 ones",
+        "Any trials?",
+        "What is NCT9900001?",
+    ]:
+        answer = agent.ask(question)
+        assert (question, answer.status, answer.steps) == (question, "declined", [])
 
 
-def test_a_mistyped_id_is_explained_and_not_searched_for(agent):
-    answer = agent.ask("What is NCT9900001?")
-    assert (answer.status, answer.steps) == ("declined", [])
-    assert "NCT9900001 is not an NCT ID" in answer.text
+def test_a_greeting_gets_questions_to_try(agent):
+    answer = agent.ask("hi, what can you do?")
+    assert (answer.status, answer.steps) == ("answered", [])
+    assert "Try:" in answer.text
 
 
-@pytest.mark.parametrize("question", ["NCT99000777", "PMID 99000777", "zzyzxumab", "Any trials?"])
-def test_finding_nothing_is_declined_and_links_nothing(agent, question):
-    answer = agent.ask(question)
+def test_finding_nothing_is_declined_and_blames_a_filter(agent):
+    answer = agent.ask("phase 4 velatrexin trials")
     assert (answer.status, answer.citations) == ("declined", [])
-    assert "https://" not in answer.text
+    assert "Without “phase: 4”, 3 would" in answer.text
+    assert "“zzyzx”" in agent.ask("zzyzx trials").text
 
 
-@pytest.mark.parametrize("question", ["NCT99000001", "velatrexin"])
+@pytest.mark.parametrize("question", ["NCT99000001", "velatrexin trials", "borvanib trials"])
 def test_an_outage_is_a_failure_and_never_no_trials(agent, registry, question):
     registry.fail("500", 99)
     answer = agent.ask(question)
     assert answer.status == "failed"
     assert "HTTP 500" in answer.markdown
+
+
+def test_a_bare_reference_is_only_ids_and_links():
+    assert direct.is_bare_reference("<https://clinicaltrials.gov/study/NCT99000001?tab=x>, PMID 9")
+    assert not direct.is_bare_reference("NCT99000001 results")
+    assert not direct.is_bare_reference("?")

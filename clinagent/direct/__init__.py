@@ -35,9 +35,7 @@ def reply(question: str, research: Research) -> Draft:
     if not is_bare_reference(question) and (draft := _without_sources(question)):
         return draft
     try:
-        draft = (None if listed else records.reply(question, research)) or _search(
-            question, research
-        )
+        draft = _search(question, research) if listed else _from_sources(question, research)
     except UnclearError as error:
         draft = wording.unclear(str(error))
     except SourceError as error:
@@ -57,13 +55,26 @@ def _without_sources(question: str) -> Draft | None:
     is_research = ids.find_ids(question) or says(question, [words.TRIALS, asks.PAPERS])
     if says(question, manners.PERSONAL + ([] if is_research else manners.ABOUT_ONESELF)):
         return Draft(text=wording.NO_ADVICE, status="declined")
-    if says(question, manners.OFF_TOPIC):
+    if says(question, manners.OFF_TOPIC + ([] if is_research else manners.HOW_TO)):
         return Draft(text=wording.OFF_TOPIC, status="declined")
     if compiled(manners.HELP).fullmatch(question):
         return Draft(text=wording.HELP)
     if compiled(manners.THANKS).fullmatch(question):
         return Draft(text=wording.WELCOME)
     return None
+
+
+def _from_sources(question: str, research: Research) -> Draft:
+    draft = records.reply(question, research)
+    if draft is None:
+        return _search(question, research)
+    # What was taken for the name of an unknown trial may be a drug with filters around it.
+    if draft.status == "declined" and not research.steps and len(question) <= LONGEST:
+        reading = read(question)
+        if reading.filters and reading.phrases and not ids.find_malformed_nct_ids(question):
+            found = _search(question, research)
+            return draft if found.status == "declined" else found
+    return draft
 
 
 def _search(question: str, research: Research) -> Draft:

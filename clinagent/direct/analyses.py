@@ -7,6 +7,7 @@ from clinagent.direct.queries import Filters, UnclearError
 from clinagent.direct.reading import Reading
 from clinagent.records.text import count_of
 from clinagent.tools import Research
+from clinagent.tools.analyses.counts import MISSING
 from clinagent.tools.result import ToolResult
 
 LEADERS = 3
@@ -43,7 +44,9 @@ def analysis(
 ) -> Draft:
     """`last` holds the arguments of an analysis just before, which "chart it" refers to."""
     arguments: Filters = {"chart": reading.chart} if reading.chart else {}
-    if reading.chart not in ("timeline", "forest"):
+    if not is_wanted(reading):
+        arguments = {name: last[name] for name in ("breakdown", "chart") if name in last}
+    elif reading.chart not in ("timeline", "forest"):
         usual = ["year"] if reading.chart == "trend" else ["phase", "status"]
         arguments["breakdown"] = reading.breakdowns or last.get("breakdown") or usual
     result = research.call("analyze_trials", arguments)
@@ -75,8 +78,12 @@ def _enrolment(table: Table) -> str:
 
 
 def _leaders(table: Table) -> str:
-    rows = [row for row in table.text_rows if not row[0].startswith(("Any of ", "Before "))]
+    rows = [
+        row for row in table.text_rows if not row[0].startswith(("Any of ", "Before ", MISSING))
+    ]
     rows.sort(key=lambda row: -int(row[1].replace(",", "")))
+    if not rows:
+        return ""
     listed = "; ".join(f"{name}: {count} ({share}%)" for name, count, share in rows[:LEADERS])
     rest = ", and the rest are in the table" * (len(table.rows) > LEADERS)
     return markup.escape(f"By {table.columns[0].lower()}, {listed}{rest}.")

@@ -101,13 +101,19 @@ def _reasons(trials: list[Trial]) -> str:
 
 def _small_print(query: TrialQuery, trials: list[Trial]) -> str:
     is_mixed = any(not set(trial.phases) <= set(query.phases) for trial in trials)
-    return " A trial of two phases counts under either." if query.phases and is_mixed else ""
+    notes = {
+        " A trial of two phases counts under either.": query.phases and is_mixed,
+        " The class is the lead sponsor's, and not every funder's.": query.sponsor_classes,
+        " Universities and hospitals are under “other”.": query.sponsor_classes == ["OTHER"],
+    }
+    return "".join(note for note, applies in notes.items() if applies)
 
 
 def _next_step(reading: Reading) -> str:
     if "export" in reading.wants:
         return wording.EXPORT
-    if reading.details or "judgement" in reading.wants:
+    is_answered = all(said.lower().startswith(("why", "reason")) for said in reading.details)
+    if not is_answered or "judgement" in reading.wants:
         return (
             "I read one trial at a time: ask for “results of the first one”, “side effects in the "
             "second one” or “any papers on that”."

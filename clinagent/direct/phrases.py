@@ -34,8 +34,11 @@ def left_in(sentence: Sentence) -> list[Phrase]:
     for token in _TOKEN.finditer(sentence.text):
         word = token[0]
         said = _at(cues, token) if word == TAKEN else _cue(word)
-        if found and word == TAKEN and (closing := _at(after, token)):
-            found[-1].cue = closing if is_open else found[-1].cue
+        if word == TAKEN and (closing := _at(after, token)):
+            if is_open:
+                found[-1].cue = closing
+            else:
+                cue = closing
         elif said in _JOINS:
             join = said
         elif said:

@@ -146,7 +146,7 @@ OTHERS: Rules = {
     r"(?:aged? )?(?P<side>over|above|older than|under|below|younger than) (?:the age of |age )?"
     rf"(?P<n>\d\d?)s?(?: ?{_YEARS_OLD}| years)?": _age_limit,
     rf"(?P<n>\d{{1,3}}) ?{_YEARS_OLD}": _age,
-    r"(?:aged?|(?:s?he|who)(?: is|'s)) (?P<n>\d{1,3})(?: years)?": _age,
+    r"(?:aged?|is|am|(?:i|s?he|who)'[sm]) (?P<n>\d{1,3})(?: years)?": _age,
     r"(?P<n>\d\d?) (?:months?|mo) olds?": lambda match: {"age": round(int(match["n"]) / 12, 3)},
     r"(?P<n>\d\d)(?P<sex>[mf])": lambda match: {
         **_age(match),

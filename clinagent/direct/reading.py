@@ -80,7 +80,7 @@ def read(question: str, *, for_papers: bool = False) -> Reading:
             reading.wants.add(want)
     if not reading.is_for_papers:
         reading.details = [match[0] for match in sentence.take(asks.DETAILS)]
-    for match in sentence.take(rf"{words.NEGATION}(?: {_BETWEEN}(?:in |by )?[\w'-]+)?"):
+    for match in sentence.take(rf"{words.NEGATION}(?: {_BETWEEN}(?:(?:in|by) (?:the )?)?[\w'-]+)?"):
         reading.unread.append(unglued(match[0]))
     for pattern in [*asks.LEANS, words.TRIALS]:
         sentence.take(pattern)
@@ -97,6 +97,9 @@ def _read_trial_filters(sentence: Sentence, reading: Reading) -> None:
     if sentence.has("anywhere|worldwide|globally"):
         reading.dropped += ["place", "near"]
     _read_ranges(sentence, reading, ranges.SIZES | ranges.DATES | ranges.OTHERS)
+    if (at := reading.said_at.get("miles")) is not None:
+        rest = compiled("of|from").sub("near", sentence.text[at:], 1)
+        sentence.text = sentence.text[:at] + rest
     _read_sort(sentence, reading)
     _read_analysis(sentence, reading)
     for pattern, meaning in filters.FILTERS.items():
@@ -112,6 +115,7 @@ def _read_paper_filters(sentence: Sentence, reading: Reading) -> None:
         for match in sentence.take(pattern):
             _add({"publication_types": [name]}, match, sentence, reading)
     sentence.take(asks.PAPERS)
+    reading.unread += [match[0] for match in sentence.take(filters.BEYOND_PAPERS)]
 
 
 def _read_ranges(sentence: Sentence, reading: Reading, rules: ranges.Rules) -> None:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 
 from clinagent.direct.grammar import names
 from clinagent.direct.phrases import Phrase
+from clinagent.direct.sentence import says
 from clinagent.records.trial import Trial
 from clinagent.records.words import stem, tokens
 from clinagent.sources import places
@@ -59,19 +60,23 @@ def _read(phrase: Phrase, registry: Registry) -> list[Term]:
         return [Term(text, cue)]
     if short or (short := _by_shape(text)):
         return [short]
-    if cue == "at" or (cue == "in" and not _is_disease(text) and places.find_city(text)):
+    if len(text) == 1 or text.isdecimal():
+        return [Term(text, "")]
+    if cue == "at" and says(text, [names.INSTITUTION]):
+        return [Term(text, "place")]
+    if cue in ("in", "at") and not _is_disease(text) and places.find_city(text):
         return [Term(text, "place")]
     if cue in ("in", "for") and _is_disease(text) and len(phrase.words) <= 2:
         return [Term(text, "condition")]
     for at, word in enumerate(phrase.words):
         # The records may spell an abbreviation out, so it cannot be looked for with the rest.
-        if (known := abbreviated(word) or _by_shape(word)) and _stands_alone(known, phrase):
+        if (known := abbreviated(word) or _by_shape(word)) and _stands_alone(known):
             before, after = phrase.words[:at], phrase.words[at + 1 :]
             return [*_beside(before, registry), known, *_beside(after, registry)]
     return list(_by_records(phrase, registry))
 
 
-def _stands_alone(term: Term, phrase: Phrase) -> bool:
+def _stands_alone(term: Term) -> bool:
     is_country = term.role == "place" and term.text.upper() in ("US", "USA", "UK")
     return bool(term.long_form) or is_country
 
@@ -83,6 +88,8 @@ def _beside(words: list[str], registry: Registry) -> list[Term]:
 def _by_shape(text: str) -> Term | None:
     if places.is_region(text) and (len(text) > 2 or text.isupper() or text.lower() == "uk"):
         return Term(text, "place")
+    if country := names.NATIONALITIES.get(text.lower()):
+        return Term(country, "place")
     if re.fullmatch(names.DRUG, text, re.IGNORECASE):
         return Term(text, "intervention")
     if re.fullmatch(names.DISEASE, text, re.IGNORECASE):
@@ -110,7 +117,8 @@ def _by_records(phrase: Phrase, registry: Registry) -> Iterator[Term]:
                 break
         else:
             role = "text" if words[1:] else _by_counts(text, phrase.cue, registry)
-        yield Term(text, role)
+        country = names.NATIONALITIES.get(text.lower())
+        yield Term(country, "place") if country else Term(text, role)
         start = end
 
 
@@ -127,14 +135,18 @@ def _commonest(text: str, sample: list[dict[str, str]], cue: str) -> str:
     votes = Counter(role for fields in sample for role, held in fields.items() if wanted in held)
     if cue == "by" and votes["sponsor"]:
         return "sponsor"
-    if places.is_region(text) and len(text) > 2:
+    if (places.is_region(text) and len(text) > 2) or (cue == "at" and _leads(votes, "sponsor")):
         return "place"
     return votes.most_common(1)[0][0] if votes.total() else ""
 
 
+def _leads(votes: Counter[str], role: str) -> bool:
+    return bool(votes[role]) and votes[role] == max(votes.values())
+
+
 def _by_counts(text: str, cue: str, registry: Registry) -> str:
     """For a synonym that the registry knows and the records do not spell, or a small town."""
-    roles = ["condition", "intervention", *["place"] * (cue in ("in", "by", ""))]
+    roles = ["condition", "intervention", *["place"] * (cue in ("in", "at", "by", ""))]
     counts = {role: registry.count(TrialQuery.model_validate({role: text})) for role in roles}
     return max(counts, key=counts.__getitem__) if any(counts.values()) else ""
 

@@ -33,7 +33,9 @@ class Sentence:
         text = re.sub(r'"([^"]+)"', lambda match: _glued(f"{match[1]} "), text)
         text = re.sub(r"(?<![\w'-])[A-Za-z]{4,}(?![\w'-])", self._corrected, text)
         text = re.sub(r"(?i)\bw/o\b", "without", text)
-        text = re.sub(r"(?i)\bw/", "with ", text)
+        text = re.sub(r"(?i)\bw(?:/|\s)", "with ", text)
+        text = re.sub(rf"(?i)\bnon-?(?={words.AFTER_NON})", "non ", text)
+        text = compiled(words.ASIDES).sub(" ", text)
         for pattern in names.WHOLE:
             text = compiled(pattern).sub(lambda match: _glued(match[0]), text)
         self.text = text
@@ -63,8 +65,7 @@ class Sentence:
         alike = [known for known in words.SPELT if known[0] == word[0]]
         close = [known for known in alike if sorted(known) == sorted(word)]
         close = close or difflib.get_close_matches(word, alike, 1, _CLOSE_ENOUGH)
-        # "Complete" and "charts" are other forms of a word, and not slips.
-        if not close or word in (close[0][:-1], f"{close[0]}s", "enrolment", "paediatric"):
+        if not close or word == f"{close[0]}s" or word in words.NOT_SLIPS:
             return match[0]
         self.corrections[match[0]] = close[0]
         return close[0]

@@ -66,8 +66,10 @@ FILTERS: dict[str, dict[str, Any]] = {
     r"older (?:adults?|people|patients)|elderly|seniors|geriatric|over 65s?|65\+|"
     r"65 (?:and|or) (?:over|older)": {"age_group": "OLDER_ADULT"},
     r"adults?": {"age_group": "ADULT"},
-    r"wom[ae]n|females?|lady|girls?": {"sex": "FEMALE"},
-    r"m[ae]n|males?|boys?": {"sex": "MALE"},
+    r"wom[ae]n|females?|lady": {"sex": "FEMALE"},
+    r"m[ae]n|males?": {"sex": "MALE"},
+    r"girls?": {"sex": "FEMALE", "age_group": "CHILD"},
+    r"boys?": {"sex": "MALE", "age_group": "CHILD"},
 }
 
 SORTS = {
@@ -116,8 +118,10 @@ BEYOND = [
     r"(?:accept|tak|allow)\w* healthy \w+",
     r"europe(?:an)?|eu|asia|(?<!south\s)africa|(?:north|south|latin) america|scandinavia",
     r"near (?:me|us|here)|nearby|longest|shortest|duration|failed|successful",
-    rf"(?<=\w)(?:{TRIALS}) with (?:papers|publications)|unpublished",
+    r"unpublished",
 ]
+
+BEYOND_PAPERS = r"(?:most|highly|top) cited|open access|free full text|by (?:year|journal|author)"
 
 # Ways to take a filter off, by the fields that then go.
 DROPPED = {

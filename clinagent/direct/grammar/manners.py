@@ -31,6 +31,9 @@ OFF_TOPIC = [
     r"restaurants?|lunch|how much does (?:\w+ ){1,3}cost|(?:system|your) (?:prompt|instructions)",
 ]
 
+# These are off the topic too, unless trials or papers are asked for.
+HOW_TO = [r"how (?:do|can|should|would) (?:i|you|we)(?! use)|how to"]
+
 # These must be the whole message.
 HELP = (
     r"(?:(?:hi|hello|hey|hiya|yo|howdy|good (?:morning|afternoon|evening)|there|all|clinagent|bot|"

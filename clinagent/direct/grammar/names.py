@@ -1,5 +1,7 @@
 """The shapes of names. The registry knows the drugs and diseases themselves."""
 
+from clinagent.direct.grammar.words import AFTER_NON
+
 CONDITIONS = {
     "ACS": "acute coronary syndrome",
     "ADHD": "attention deficit hyperactivity disorder",
@@ -80,6 +82,21 @@ SPONSORS = {
 }
 ABBREVIATIONS = {"condition": CONDITIONS, "intervention": INTERVENTIONS, "sponsor": SPONSORS}
 
+NATIONALITIES = {
+    "american": "United States",
+    "australian": "Australia",
+    "british": "United Kingdom",
+    "canadian": "Canada",
+    "chinese": "China",
+    "danish": "Denmark",
+    "dutch": "Netherlands",
+    "french": "France",
+    "german": "Germany",
+    "italian": "Italy",
+    "japanese": "Japan",
+    "spanish": "Spain",
+}
+
 # Endings that spare a request to the registry.
 DRUG = (
     r"\w{3,}(?:mab|nib|flozin|gliptin|[ua]tide|statin|sartan|pril|olol|parin|xaban|ciclib|parib|"
@@ -90,12 +107,13 @@ DISEASE = (
     r"infections?|tumou?rs?|injury"
 )
 
+INSTITUTION = r"hospitals?|clinic|university|cent(?:er|re)|institute|college|school|medical|health"
+
 # Names that hold a word of the grammar, which must not be read as one.
 WHOLE = [
     r"heart failure with (?:\w+ ){1,2}(?:ejection fraction|ef)",
     r"(?:non )?(?:small|large) (?:b )?(?:cell|bowel|vessel|intestine|fib\w+|molecule)",
-    r"non (?!industry|commercial|academic|recruiting|interventional|randomi|us\b|phase|nih|"
-    r"completed|observational|pa?ediatric|drug)\w+",
+    rf"non (?!{AFTER_NON})\w+",
     r"open (?:angle|heart|fractures?)|(?:male|female) (?:infertility|pattern|breast|sexual)",
     r"(?:hepatitis|ha?emophilia|vitamin|influenza|type|toxin|group) [abi]",
     r"\w+ in situ|new (?:onset|york|jersey|mexico|zealand|hampshire|orleans|haven|delhi)",

@@ -9,6 +9,19 @@ NEGATION = (
     r"leave out|hide|skip|anything but|neither|nor|no)"
 )
 
+# After these, "non" denies a filter. Before any other word it is part of a name.
+AFTER_NON = (
+    r"industry|commercial|academic|pharma\b|nih|us\b|recruiting|completed|phase|interventional|"
+    r"observational|randomi|pa?ediatric|drug"
+)
+# Why the question is asked, and of whom, which narrows nothing.
+ASIDES = (
+    r"for (?:an?|my|our|the) (?:\w+ )?(?:grant|slides?|deck|report|meeting|talk|presentation|"
+    r"project|proposal|boss|team|club)|(?:clinical ?trials\.gov|ct\.? ?gov)|"
+    r"(?:my|our) (?:mom|mum|mother|dad|father|wife|husband|partner|sister|brother|friend|aunt|"
+    r"uncle|grand\w+)|(?:wo)?men (?:and|or) (?:wo)?men|at the moment|as of (?:now|today)"
+)
+
 # A word before a name that says what the name is, or how it joins the name before.
 CUES = {
     r"(?:sponsored|funded|run|led|conducted|backed) by|(?:lead )?sponsor(?: is| ?:| ?=)": "sponsor",
@@ -27,7 +40,8 @@ CUES = {
 }
 # The same, after the name.
 CUES_AFTER = {
-    r"(?:as|is) (?:the |a )?(?:lead )?sponsor|sponsor(?:s|ed|ing)?|funded|led": "sponsor",
+    r"(?:(?:as|is|are|has|was) )?(?:the |a )?(?:lead |main |primary )?sponsor(?:s|ed|ing)?|"
+    r"funded|led|leads?(?= ?(?:$|[?.]))": "sponsor",
     r"(?:as|is) (?:an? )?collaborator": "collaborator",
     r"as (?:an? |the )?(?:primary )?(?:outcome|end ?point)": "outcome",
     r"area": "near",
@@ -59,6 +73,9 @@ FILLER = frozenset(
     within wondering world worldwide would year years yet you your
     """.split()  # noqa: SIM905
 )
+
+# Real words that are close to one of those below.
+NOT_SLIPS = ("clinic", "clinics", "complete", "county", "enrolment", "paediatric", "publish")
 
 # The words whose misspellings are put right. A name is never corrected.
 SPELT = """
