@@ -135,3 +135,117 @@ def test_a_figure_belongs_to_its_own_group_and_outcome_however_it_is_written(for
 
 def test_brackets_nested_without_end_are_read_as_plain_text():
     assert verdict("(" * 2000 + "Rash affected 55.5%" + ")" * 2000) == "unsupported"
+
+
+# What the abstract says, a claim that it bears out, and one that it contradicts.
+WAYS_OF_WRITING = {
+    "a proportion": (
+        "The flare rate was 0.081 with zelvatinib and 0.049 with placebo.",
+        "The flare rate was 8.1% with zelvatinib.",
+        "The flare rate was 4.9% with zelvatinib.",
+    ),
+    "a decimal comma, and groups named in another sentence": (
+        "Cough affected 12% on placebo and 13% on zelvatinib. "
+        "Pain was higher with zelvatinib (5.9% vs 16,5%).",
+        "Pain affected 16.5% of the zelvatinib group.",
+        "Pain affected 16.5% of the placebo group.",
+    ),
+    "an interval with a semicolon": (
+        "Sleep gained 0.4 (95% CI 0.1 to 0.7). Mobility improved (difference 7.0 [2.4;11.6]).",
+        "Mobility improved by 7.0 (95% CI 2.4 to 11.6).",
+        "Mobility improved by 7.0 (95% CI 0.1 to 11.6).",
+    ),
+    "labels before figures, and a non- prefix": (
+        "Mortality rose in younger patients [HR 7.99] and nondiabetic patients [HR 5.15].",
+        "In non-diabetic patients the hazard ratio was 5.15.",
+        "In non-diabetic patients the hazard ratio was 7.99.",
+    ),
+    "with and without": (
+        "Gout struck 30% of those with diabetes and 10% of those without diabetes.",
+        "Gout struck 10% of nondiabetic patients.",
+        "Gout struck 30% of patients without diabetes.",
+    ),
+    "labels after figures": (
+        "Adequate cleansing was 91.7% (3-day diet) versus 94.7% (1-day diet).",
+        "Cleansing was adequate in 94.7% on the 1-day diet.",
+        "Cleansing was adequate in 91.7% on the 1-day diet.",
+    ),
+    "two brackets with no joint": (
+        "There was less bleeding (zelvatinib 4.1% vs placebo 8.4%) with comparable ischemia "
+        "(zelvatinib 9.2% vs placebo 9.9%).",
+        "Ischaemia occurred in 9.2% on zelvatinib.",
+        "Ischaemia occurred in 4.1% on zelvatinib.",
+    ),
+    "a list of times": (
+        "Survival rates in one year, three years, and five years were 97%, 53%, and 31%.",
+        "Survival was 97% at one year and 31% at five.",
+        "Survival was 53% at five years.",
+    ),
+    "two things counted": (
+        "Thirty complications occurred in thirteen patients.",
+        "Thirteen patients had 30 complications.",
+        "Thirty patients developed complications.",
+    ),
+    "an abbreviation never spelled out": (
+        "We pooled 17 studies of VNS and 9 of CC.",
+        "It pooled 17 studies of vagus nerve stimulation and 9 of corpus callosotomy.",
+        "It pooled 9 studies of vagus nerve stimulation and 17 of corpus callosotomy.",
+    ),
+    "one short name in place of another": (
+        "ISL-1 was positive in 11 (44%) and TTF-1 in 3 (12%) cases.",
+        "TTF-1 was positive in 12% and ISL-1 in 44%.",
+        "TTF-1 was positive in 44% and ISL-1 in 12%.",
+    ),
+    "adjustment": (
+        "The unadjusted HR for death was 1.68, and the adjusted HR was 1.15.",
+        "Before adjustment, the hazard of death was 68% higher.",
+        "After adjustment, the hazard ratio for death was 1.68.",
+    ),
+    "an aside about the opposite measure": (
+        "At this cut-off (a specificity of 90%) the sensitivity for sarcoma was 79%.",
+        "Sensitivity for sarcoma was 79%.",
+        "Sensitivity for sarcoma was 90%.",
+    ),
+    "two directions in a sentence": (
+        "Zelvatinib lowered serum cholesterol and raised serum urate.",
+        "Zelvatinib raised serum urate.",
+        "Zelvatinib lowered serum urate.",
+    ),
+    "a count beside a decimal": (
+        "Scores differed by 21.9. We analysed 16 patients on zelvatinib.",
+        "The analysis had 16 patients on zelvatinib.",
+        "The analysis had 22 patients on zelvatinib.",
+    ),
+}
+
+
+@pytest.mark.parametrize("way", WAYS_OF_WRITING)
+def test_each_way_that_abstracts_write_is_read(way):
+    results, right, wrong = WAYS_OF_WRITING[way]
+    assert verdict(right, paper(results)) == "supported"
+    assert verdict(wrong, paper(results)) == "unsupported"
+
+
+@pytest.mark.parametrize(
+    ("results", "text"),
+    [
+        ("Survival differed (67% vs 33%).", "Survival was 33% with tea and 67% with coffee."),
+        ("Transfusion was rare (28.5%, 44.7%, 38.0%).", "Transfusion was needed by 44.7%."),
+        ("Staining was moderate in 103 and intense in 44.", "Intense staining was seen in 147."),
+        ("Mean age was 64.5 years.", "The mean Karnofsky score was 64.5."),
+    ],
+)
+def test_thin_evidence_leaves_a_figure_unchecked(results, text):
+    assert verdict(text, paper(results)) == "unchecked"
+
+
+def test_halved_is_borne_out_only_for_the_smaller_figure():
+    article = paper("Cough occurred in 17.1% on zelvatinib and 34.2% on placebo.")
+    assert verdict("Zelvatinib halved cough.", article) == "supported"
+    assert verdict("Zelvatinib doubled cough.", article) != "supported"
+
+
+def test_a_wrong_ratio_with_no_other_words_is_told_the_papers_own():
+    (judgement,) = judge(Clause("The HR was 0.65."), PAPER)
+    assert judgement.verdict == "unsupported"
+    assert "gives 0.54" in judgement.reason

@@ -1,10 +1,11 @@
 """Judging a clause against a paper's title and abstract."""
 
 from clinagent.grounding.abstract import series
+from clinagent.grounding.abstract.derived import find_multiples
 from clinagent.grounding.abstract.effects import judge_effects
-from clinagent.grounding.abstract.figures import rule_on
+from clinagent.grounding.abstract.figures import Ruling, rule_on
 from clinagent.grounding.abstract.mentions import OWN, Mention
-from clinagent.grounding.abstract.paper import read_paper
+from clinagent.grounding.abstract.paper import Paper, read_paper
 from clinagent.grounding.abstract.sentence import Sentence
 from clinagent.grounding.abstract.study import judge_dates, judge_design, judge_funder, judge_phase
 from clinagent.grounding.abstract.terms import VAGUE
@@ -26,18 +27,32 @@ def judge(clause: Clause, article: Article) -> list[Judgement]:
     if not article.abstract:
         return about_study + _without_abstract(clause)
     sentence = Sentence(clause.text, clause.figures, paper.vocabulary)
-    claims, _ = series.read(sentence, [])
-    for claim in claims:
-        _fill_silence(claim, paper.vocabulary.terms(clause.context))
-    rulings = rule_on(claims, paper)
+    rulings = _rule(sentence, clause.context, paper)
     return [
         *about_study,
         *(
             Judgement(r.claim.figure.start, r.claim.figure.end, r.verdict, r.reason)
-            for r in rulings
+            for r in rulings + _multiples(sentence, clause.context, paper)
         ),
         *judge_effects(sentence, rulings, paper),
     ]
+
+
+def _rule(sentence: Sentence, context: str, paper: Paper) -> list[Ruling]:
+    claims, _ = series.read(sentence, [], is_source=False)
+    for claim in claims:
+        _fill_silence(claim, paper.vocabulary.terms(context))
+    return rule_on(claims, paper)
+
+
+def _multiples(sentence: Sentence, context: str, paper: Paper) -> list[Ruling]:
+    """ "Doubled" and "halved" are too loose to be called wrong, but can be borne out."""
+    if not (multiples := find_multiples(sentence.text)):
+        return []
+    labels = [figure for figure in sentence.figures if figure.start in sentence.labels]
+    figures = sorted(multiples + labels, key=lambda figure: figure.start)
+    rulings = _rule(Sentence(sentence.written, figures, paper.vocabulary), context, paper)
+    return [r for r in rulings if r.claim.figure in multiples and r.verdict == "supported"]
 
 
 def _without_abstract(clause: Clause) -> list[Judgement]:

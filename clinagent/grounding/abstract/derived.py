@@ -3,18 +3,26 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, pairwise
 
 from clinagent.grounding.abstract import tables
 from clinagent.grounding.abstract.mentions import Mention, measured
 from clinagent.grounding.abstract.series import kind_of
 from clinagent.grounding.abstract.terms import term
+from clinagent.grounding.figure import Figure, Hedge
 
 _CHANGE = re.compile(
     rf"\b(?:{tables.MORE}|{tables.LESS}|{tables.RISE}|{tables.FALL}|{tables.BETTER}"
-    r"|differ\w+|gap|points?|extra|additional|by)\b",
+    r"|differ\w+|gap|points?|extra|add(?:s|ed|itional)|by)\b",
     re.IGNORECASE,
 )
+_MULTIPLE = re.compile(
+    r"(?:more than )?\b(?:(?P<half>halve[ds]|half(?= as))|(?P<twice>double[ds]|twice(?= as| the))"
+    r"|(?P<thrice>triple[ds]))\b",
+    re.IGNORECASE,
+)
+_TIMES = {"half": 0.5, "twice": 2, "thrice": 3}
+_TOTAL = re.compile(r"\b(?:total\w*|(?:over)?all|(?:al)?together|combined|both|either|or)\b", re.I)
 
 
 def derivations(claim: Mention, facts: list[Mention]) -> Iterator[list[Mention]]:
@@ -31,10 +39,43 @@ def derivations(claim: Mention, facts: list[Mention]) -> Iterator[list[Mention]]
         yield list(_shares(stated, facts))
     if figure.unit == "%" and is_change:
         yield list(_relative_changes(facts))
+    if figure.unit == "fold":
+        yield list(_multiples(stated))
     if is_change:
         yield [gap for gap in _differences(stated) if figure.unit or claim.own & gap.own]
     if kind_of(claim)[2]:
         yield list(_sums(claim, stated))
+
+
+def possible_working(claim: Mention, facts: list[Mention]) -> str:
+    """A sum or remainder of counts that would give the claim, though nothing shows it was meant."""
+    counts = [fact for fact in facts if kind_of(fact)[2]] if kind_of(claim)[2] else []
+    size = next((count for count in counts if term("patient") in count.counted), None)
+    pairs = [(a, b) for a, b in pairwise(counts) if a.sentence is b.sentence]
+    for a, b in pairs:
+        x, y = a.figure.value, b.figure.value
+        if x + y == claim.figure.value and measured(claim.sentence, claim.own & b.own):
+            return f"{x:g} plus {y:g}"
+    for count in counts if size else []:
+        is_rest = size and size.figure.value - count.figure.value == claim.figure.value
+        if is_rest and measured(claim.sentence, claim.own & count.own):
+            return f"all but {count.figure.text}"
+    return ""
+
+
+def find_multiples(text: str) -> list[Figure]:
+    """Words such as "doubled" and "half as", read as loose figures."""
+    found = []
+    for match in _MULTIPLE.finditer(text):
+        times = _TIMES[match.lastgroup or ""]
+        start, end = match.span(match.lastgroup or 0)
+        hedge: Hedge = ""
+        if match[0].lower().startswith("more than"):
+            hedge = "more than" if times > 1 else "less than"
+        found.append(
+            Figure(text[start:end], start, end, times, times / 4, unit="fold", hedge=hedge)
+        )
+    return found
 
 
 def _worked(fact: Mention, value: float, unit: str, working: str) -> Mention:
@@ -84,7 +125,8 @@ def _comparisons(stated: list[Mention]) -> Iterator[tuple[Mention, Mention]]:
             alike = [m for m in stated if m.sentence is a.sentence and kind_of(m) == kind_of(a)]
             is_next = alike.index(b) == alike.index(a) + 1
             is_grouped = a.groups != b.groups or a.is_unplaced or bool(a.counted & b.counted)
-            if (first == second and is_grouped) or (is_next and (is_grouped or first & second)):
+            is_linked = is_grouped or first & second or kind_of(a)[2]
+            if (first == second and is_grouped) or (is_next and is_linked):
                 yield a, b
 
 
@@ -102,6 +144,13 @@ def _differences(stated: list[Mention]) -> Iterator[Mention]:
         yield _worked(_joined(a, b), gap, unit, f"{a.figure.text} against {b.figure.text}")
 
 
+def _multiples(stated: list[Mention]) -> Iterator[Mention]:
+    for a, b in _comparisons(stated):
+        for one, other in ((a, b), (b, a)) if a.figure.value > 0 < b.figure.value else ():
+            times = one.figure.value / other.figure.value
+            yield _worked(one, times, "fold", f"{one.figure.text} against {other.figure.text}")
+
+
 def _sums(claim: Mention, stated: list[Mention]) -> Iterator[Mention]:
     pairs = list(_comparisons([fact for fact in stated if kind_of(fact)[2]]))
     sets = [[a, b] for a, b in pairs]
@@ -111,8 +160,11 @@ def _sums(claim: Mention, stated: list[Mention]) -> Iterator[Mention]:
         named = [
             bool(claim.groups & m.groups - members[i - 1].groups) for i, m in enumerate(members)
         ]
-        is_counted = any(m.counted & claim.counted for m in members) or (
-            claim.counted <= {term("patient")} and all(m.groups for m in members)
+        is_alike = claim.counted <= {term("patient")} or any(
+            m.counted & claim.counted for m in members
+        )
+        is_counted = is_alike and (
+            all(m.groups for m in members) or _TOTAL.search(claim.sentence.text)
         )
         if is_counted and (sum(named) != 1 or claim.sentence.comparators):
             total = sum(member.figure.value for member in members)

@@ -17,7 +17,7 @@ from clinagent.grounding.claim import Judgement
 ALPHA = 0.05
 _TURN = re.compile(r"\b(?:but|whereas|while|although|though|however)\b|;(?![^()\[\]]*[)\]])")
 _EFFECT = rf"{MORE}|{LESS}|{RISE}|{FALL}|{BETTER}|{WORSE}"
-_NOT = r"(?:\b(?:not|no|neither|nor|without|failed to|short of|missed)|n['’]t)"
+_NOT = r"(?:\b(?:not|no|neither|nor|without|failed to|short of|missed|lost)|n['’]t)"
 _NO_EFFECT = re.compile(
     rf"{_NOT}(?: [\w\-]+){{0,3}}? (?:significan\w+|differ\w*|effects?|associat\w+|benefit|affect\w*"
     rf"|correlat\w+|related|change[ds]?|{_EFFECT})\b"
@@ -28,11 +28,24 @@ _NO_EFFECT = re.compile(
 _SIGNIFICANT = re.compile(
     r"(?<!clinically[ \-])\bsignificant(?:ly)?\b|statistical significance|\bsuperior(?= to)", re.I
 )
+_LINKED = r"(?:ly)?(?= correlat| associat| relat)"
 _DIRECTION = re.compile(
-    rf"\b(?:(?P<more>{MORE})|(?P<less>{LESS})|(?P<rise>{RISE})|(?P<fall>{FALL})"
-    rf"|(?P<better>{BETTER})|(?P<worse>{WORSE}))\b(?! than \d)",
+    # "The shorter course" names a group, and claims nothing.
+    rf"\b(?:(?<!the )(?<!\d or )(?:(?P<more>{MORE}|positive{_LINKED})"
+    rf"|(?P<less>{LESS}|(?:negative|inverse){_LINKED}))|(?P<rise>{RISE})|(?P<fall>{FALL})"
+    rf"|(?P<better>{BETTER})|(?P<worse>{WORSE}))\b"
+    r"(?! than (?:\d|a (?:third|quarter|fifth)|half|one|two|three))",
     re.IGNORECASE,
 )
+_WAYS: dict[str | None, int] = {
+    "more": 1,
+    "rise": 1,
+    "better": 1,
+    "less": -1,
+    "fall": -1,
+    "worse": -1,
+}
+_AND = re.compile(r" and (?![^()]*\))")
 # These as often describe who took part: "reduced ejection fraction", "elevated LDL".
 _MODIFIERS = {"reduced", "elevated", "more", "less", "greater", "extended"}
 _TIME_TO = re.compile(r"surviv|time to|-free|\blived?\b|\b(?:OS|[PDRE]FS)\b", re.IGNORECASE)
@@ -62,7 +75,10 @@ class Statement:
         """What it speaks of, and what that is compared with."""
         spans = [s for s in self.sentence.comparators if self.span[0] <= s[0] < self.span[1]]
         other = frozenset().union(*(self.sentence.terms(*span) for span in spans)) - VAGUE
-        return self.terms - other, other
+        edges = [self.span[0], *(edge for span in spans for edge in span), self.span[1]]
+        subject = frozenset().union(*map(self.sentence.terms, edges[::2], edges[1::2])) - VAGUE
+        # Words on both sides, as in "high dose" and "low dose", tell nothing.
+        return subject - other, other - subject
 
 
 def judge_effects(claim: Sentence, rulings: list[Ruling], paper: Paper) -> Iterator[Judgement]:
@@ -120,8 +136,14 @@ def _votes(said: Statement, facts: list[Mention], paper: Paper) -> list[tuple[Se
 
 
 def _statements(sentence: Sentence) -> list[Statement]:
-    cuts = [0, *(turn.start() for turn in _TURN.finditer(sentence.text)), len(sentence.text)]
-    return [Statement(sentence, span) for span in pairwise(cuts)]
+    text = sentence.text
+    cuts = {0, *(turn.start() for turn in _TURN.finditer(text)), len(text)}
+    # "Lowered cholesterol and raised urate" is two findings.
+    for one, following in pairwise(_DIRECTION.finditer(text)):
+        joints = list(_AND.finditer(text, one.end() + 2, following.start()))
+        if joints and _WAYS[one.lastgroup] != _WAYS[following.lastgroup]:
+            cuts.add(joints[-1].start())
+    return [Statement(sentence, span) for span in pairwise(sorted(cuts))]
 
 
 def _findings(said: Statement, paper: Paper) -> list[Statement]:
@@ -140,8 +162,13 @@ def _findings(said: Statement, paper: Paper) -> list[Statement]:
         if outcome & finding.terms
         if finding.search(_DIRECTION) or _shows_effect(finding, paper, strictly=False) is not None
     ]
-    best = max((score for score, _ in scored), default=0)
-    if best < 0.5 * worth(wanted) + 0.25 * worth(said.terms - wanted):
+    best, fittest = max(scored, key=lambda pair: pair[0], default=(0, said))
+    # A finding need not repeat the title's words, so long as it has others of the claim's.
+    if outcome & fittest.terms - paper.topic:
+        needed = wanted - (paper.topic - fittest.terms)
+    else:
+        needed = wanted
+    if best < 0.5 * worth(needed) + 0.25 * worth(said.terms - wanted):
         return []
     return [finding for score, finding in scored if score > best - 0.3]
 
@@ -179,13 +206,7 @@ def _direction(statement: Statement) -> tuple[str, int] | None:
     kinds = [word.lastgroup or "" for word in words]
     if statement.search(_TIME_TO):
         kinds = [{"better": "more", "worse": "less"}.get(kind, kind) for kind in kinds]
-    ways = {
-        (
-            "merit" if kind in ("better", "worse") else "size",
-            -1 if kind in ("less", "fall", "worse") else 1,
-        )
-        for kind in kinds
-    }
+    ways = {("merit" if kind in ("better", "worse") else "size", _WAYS[kind]) for kind in kinds}
     if len(words) == 2 and kinds[0] in ("more", "less") and words[1].start() - words[0].end() < 25:
         scale = "merit" if kinds[1] in ("better", "worse") else "size"
         return f"change in {scale}", 1 if kinds[0] == "more" else -1

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from clinagent.answer import Verdict
 from clinagent.grounding.abstract import fit
-from clinagent.grounding.abstract.derived import derivations
+from clinagent.grounding.abstract.derived import derivations, possible_working
 from clinagent.grounding.abstract.mentions import Mention
 from clinagent.grounding.abstract.paper import Paper
 from clinagent.grounding.abstract.series import kind_of
@@ -116,6 +116,9 @@ def _label(claim: Mention, paper: Paper) -> Ruling:
 
 def _estimate(claim: Mention, paper: Paper) -> Ruling:
     stated = [fact for fact in paper.facts if is_comparable(claim, fact)]
+    # A paper names the level of its intervals once, for all of them.
+    if claim.figure.role == "level" and (same := [f for f in stated if has_value(claim, f)]):
+        return _ruling(claim, "supported", same[0])
     best = _best(claim, stated, paper)
     if claim.figure.role == "value" and not (best and best.verdict == "supported"):
         for worked in derivations(claim, paper.facts):
@@ -142,19 +145,30 @@ def _contest(claim: Mention, fact: Mention, rivals: list[Mention], paper: Paper)
         return _ruling(claim, "unsupported", fact, "The change is in the other direction. ")
     if has_other_unit(claim, fact):
         return _ruling(claim, "unsupported", fact, "The unit differs. ")
+    rivals = sorted(rivals, key=lambda rival: -fit.score(claim, rival, paper))
+    elsewhere = f"{claim.figure.text} is the figure for something else. "
     if fit.is_about_another_thing(claim, fact):
-        return _ruling(claim, "unsupported", fact, "That figure is for something else. ")
+        fitting = [r for r in rivals if _could_be_meant(r, fact, claim)]
+        meant = max([fact, *fitting], key=lambda one: fit.score(claim, one, paper))
+        return _ruling(claim, "unsupported", meant, elsewhere)
     if fact.figure.role == "ratio" and fit.is_reversed(claim, fact):
         return _ruling(claim, "unsupported", fact, "The comparison is the other way round. ")
-    doubt = fit.is_unrelated(claim, fact, paper) or (fact.is_unplaced and _picks_a_side(claim))
-    for rival in sorted(rivals, key=lambda rival: -fit.score(claim, rival, paper)):
-        if not _could_be_meant(rival, fact, claim):
+    doubt = fit.is_unrelated(claim, fact, paper) or (
+        fact.is_unplaced and _picks_a_side(claim, fact)
+    )
+    quoted = [rival for rival in rivals if _partner(claim, rival, fact)]
+    described = fit.as_one_of(fact, [one for one in quoted if kind_of(one) == kind_of(fact)])
+    for rival in rivals:
+        if not _could_be_meant(rival, fact, claim) or _is_lone(rival, fact, claim):
             continue
-        against, in_favor = fit.lead(claim, rival, fact, paper)
-        needed = 0.5 if fit.are_twins(rival, fact) else 0.8
-        if against >= needed + 3 * in_favor:
-            lead_in = f"{claim.figure.text} is the figure for something else. "
-            return _ruling(claim, "unsupported", rival, lead_in)
+        if partner := _partner(claim, rival, fact):
+            against, in_favor = fit.lead_of_pair(claim, partner, rival, fact, paper)
+            doubt = doubt or (against >= in_favor and fit.is_crossed(claim, partner, rival, fact))
+        else:
+            against, in_favor = fit.lead(claim, rival, described, paper)
+        needed = 0.5 if fit.are_twins(rival, fact) and not partner else 0.8
+        if against >= needed + 3 * in_favor or fit.counts_another_thing(claim, fact, rival):
+            return _ruling(claim, "unsupported", rival, elsewhere)
         # A study's size is often given with words for its subject, which any rival may have.
         is_size = term("patient") in claim.counted and term("included") in fact.own
         doubt = doubt or against >= (1.2 if is_size else 0.45) + in_favor
@@ -164,7 +178,8 @@ def _contest(claim: Mention, fact: Mention, rivals: list[Mention], paper: Paper)
 
 
 def _could_be_meant(rival: Mention, fact: Mention, claim: Mention) -> bool:
-    if kind_of(rival) != kind_of(fact) or bool(rival.figure.of) > bool(fact.figure.of):
+    is_alike = kind_of(rival) in (kind_of(fact), kind_of(claim))
+    if not is_alike or bool(rival.figure.of) > bool(fact.figure.of):
         return False
     if claim.figure.role == "denominator" and claim.figure.of:
         return rival.figure.value > claim.figure.of.value and rival.sentence is fact.sentence
@@ -176,8 +191,27 @@ def _could_be_meant(rival: Mention, fact: Mention, claim: Mention) -> bool:
     return not claim.counted or bool(claim.counted & rival.counted)
 
 
-def _picks_a_side(claim: Mention) -> bool:
-    return bool(claim.groups) and not claim.is_unplaced
+def _partner(claim: Mention, rival: Mention, fact: Mention) -> Mention | None:
+    """The claim's other figure, if it quotes the fact's neighbour."""
+    if rival.sentence is not fact.sentence or claim.figure.of:
+        return None
+    peers = [p for p in claim.peers if not p.figure.of and p.part != claim.part]
+    return next((p for p in peers if is_comparable(p, rival) and has_value(p, rival)), None)
+
+
+def _picks_a_side(claim: Mention, fact: Mention) -> bool:
+    is_named = bool(claim.groups) or len(_values(claim, fact) & _values(fact, fact)) < 2
+    return is_named and not claim.is_unplaced
+
+
+def _values(mention: Mention, like: Mention) -> set[float]:
+    kind = like.figure.role, like.figure.unit
+    return {f.value for f in mention.sentence.figures if (f.role, f.unit) == kind}
+
+
+def _is_lone(rival: Mention, fact: Mention, claim: Mention) -> bool:
+    """A claim that quotes a pair of figures from one sentence did not mean a lone one elsewhere."""
+    return len(_values(claim, fact) & _values(fact, fact)) > 1 and len(_values(rival, fact)) < 2
 
 
 def _missing(claim: Mention, alike: list[Mention], paper: Paper) -> Ruling:
@@ -185,7 +219,7 @@ def _missing(claim: Mention, alike: list[Mention], paper: Paper) -> Ruling:
     same_number = [
         f for f in paper.facts if f.figure.value == figure.value and f.figure.role != "level"
     ]
-    of_a_kind = [fact for fact in alike if kind_of(fact) == kind_of(claim)] or alike
+    of_a_kind = [fact for fact in paper.facts if kind_of(fact) == kind_of(claim)] or alike
     nearest = max(same_number + of_a_kind, key=lambda f: fit.score(claim, f, paper), default=None)
     is_small_count = kind_of(claim)[2] and figure.value <= 5
     is_unread = not same_number and re.search(
@@ -193,10 +227,15 @@ def _missing(claim: Mention, alike: list[Mention], paper: Paper) -> Ruling:
     )
     # "Two groups" can be true of an abstract that never counts them.
     is_uncounted = is_small_count and not any(claim.counted & fact.counted for fact in alike)
+    if not same_number and (working := possible_working(claim, paper.facts)):
+        return Ruling(claim, "unchecked", f"The abstract does not say so, but it may be {working}.")
     if is_unread or is_uncounted or (figure.role == "level" and not alike):
         return Ruling(
             claim, "unchecked", f"The abstract does not plainly say what {figure.text} is."
         )
     if nearest and fit.score(claim, nearest, paper) >= 0.5:
         return _ruling(claim, "unsupported", nearest)
-    return Ruling(claim, "unsupported", f"The abstract has no such figure as {figure.text}.")
+    absent = f"The abstract has no such figure as {figure.text}."
+    if nearest:
+        return _ruling(claim, "unsupported", nearest, f"{absent} The nearest in kind is this. ")
+    return Ruling(claim, "unsupported", absent)

@@ -1,16 +1,13 @@
 """Whether a claim's words fit one fact clearly better than another."""
 
-from itertools import permutations
+from dataclasses import replace
 
 from clinagent.grounding.abstract.mentions import IMPLIED, LOOSE, OWN, Mention, measured
 from clinagent.grounding.abstract.paper import Paper
 from clinagent.grounding.abstract.sentence import axis
-from clinagent.grounding.abstract.tables import EXCLUSIVE, FAMILIES
-from clinagent.grounding.abstract.terms import VAGUE, term
+from clinagent.grounding.abstract.terms import OPPOSITES, VAGUE, term
 
-_EXCLUSIVE = [(term(a), term(b)) for pair in EXCLUSIVE for a, b in (pair, pair[::-1])]
-_EXCLUSIVE += [(f"={a}", f"={b}") for family in FAMILIES for a, b in permutations(family, 2)]
-_DEATH, _SURVIVAL = term("death"), term("survival")
+_DEATH, _SURVIVAL, _PATIENT = map(term, ("death", "survival", "patient"))
 # A word that a claim takes over from another part of its sentence still counts for something.
 _CLAIMED = {LOOSE: 0.1, IMPLIED: 0.3}
 
@@ -41,6 +38,30 @@ def lead(claim: Mention, rival: Mention, fact: Mention, paper: Paper) -> tuple[f
     return for_rival, for_fact
 
 
+def lead_of_pair(
+    claim: Mention, partner: Mention, rival: Mention, fact: Mention, paper: Paper
+) -> tuple[float, float]:
+    """The same, where the claim quotes the rival too: have the two been swapped?
+
+    Only the words that set its two figures apart can say.
+    """
+
+    def apart(one: Mention, other: Mention) -> Mention:
+        weights = {t: w for t, w in one.weights.items() if w > other.weights.get(t, 0)}
+        return replace(one, weights=weights)
+
+    first = lead(apart(claim, partner), rival, fact, paper)
+    second = lead(apart(partner, claim), fact, rival, paper)
+    against, in_favor = first[0] + second[0], first[1] + second[1]
+    return (against, in_favor) if against or in_favor else lead(claim, rival, fact, paper)
+
+
+def as_one_of(fact: Mention, pair: list[Mention]) -> Mention:
+    """The fact with the description that a sentence gives once for the figures it compares."""
+    shared = frozenset().union(*(measured(other.sentence, other.own) for other in pair))
+    return replace(fact, weights=fact.weights | dict.fromkeys(shared - fact.own, OWN))
+
+
 def are_twins(one: Mention, other: Mention) -> bool:
     """They share a sentence or most of their words, so any word that differs is telling."""
     shared = one.own & other.own
@@ -60,7 +81,7 @@ def is_about_another_thing(claim: Mention, fact: Mention) -> bool:
         said in claim.own
         and other in fact.own
         and fact.weights.get(said, 0) < (OWN if said[0] == "=" else LOOSE)
-        for said, other in _EXCLUSIVE
+        for said, other in OPPOSITES
         if other not in claim.weights
     ):
         return True
@@ -74,6 +95,11 @@ def is_unrelated(claim: Mention, fact: Mention, paper: Paper) -> bool:
         return not claim.counted or _DEATH in claim.counted
     if claim.figure.role == "denominator":
         return False
+    for one, other in ((claim, fact), (fact, claim)):
+        if any(t[0] == "!" and t[1:] in other.own and t not in other.weights for t in one.own):
+            return True
+    if fact.figure.role == "age" and term("age") not in claim.weights and not claim.figure.unit:
+        return True
     if claim.counted & fact.weights.keys() or score(claim, fact, paper) >= 2.5:
         return False
     said, stated = (measured(m.sentence, m.own) - paper.topic for m in (claim, fact))
@@ -82,6 +108,19 @@ def is_unrelated(claim: Mention, fact: Mention, paper: Paper) -> bool:
         said &= paper.vocabulary.known
     shared = measured(claim.sentence, frozenset(claim.weights.keys() & fact.weights.keys()))
     return bool(said and stated) and not shared
+
+
+def counts_another_thing(claim: Mention, fact: Mention, rival: Mention) -> bool:
+    """In "30 complications in 13 patients", it is the rival that counts patients."""
+    if _PATIENT not in fact.counted ^ rival.counted or rival.sentence is not fact.sentence:
+        return False
+    is_named = bool(fact.counted & claim.own - VAGUE) and claim.counted.isdisjoint(fact.counted)
+    return is_named and bool(claim.counted & rival.counted)
+
+
+def is_crossed(claim: Mention, partner: Mention, rival: Mention, fact: Mention) -> bool:
+    """The claim has both of a sentence's figures, in the other order."""
+    return (claim.figure.start < partner.figure.start) != (fact.figure.start < rival.figure.start)
 
 
 def is_reversed(claim: Mention, fact: Mention) -> bool:
@@ -97,6 +136,6 @@ def _comparator(mention: Mention) -> frozenset[str]:
 
 def _worth(claim: Mention, word: str, paper: Paper | None) -> float:
     weight = _CLAIMED.get(claim.weights[word], claim.weights[word])
-    if word in VAGUE and word != term("included"):
+    if word in VAGUE and (word != term("included") or claim.groups):
         return weight * 0.35
     return weight * paper.rarity(word) if paper and word != _DEATH else weight

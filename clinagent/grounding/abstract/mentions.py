@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from clinagent.grounding.abstract.sentence import Sentence, Span, axis
-from clinagent.grounding.abstract.terms import FILLER, VAGUE, WORD, term
+from clinagent.grounding.abstract.terms import FILLER, OPPOSITES, VAGUE, WORD, term
 from clinagent.grounding.figure import Figure
 
 COUNTED, OWN, IMPLIED, LOOSE = 1.5, 1.0, 0.45, 0.25
@@ -45,6 +45,9 @@ _NOUN = re.compile(
     r"((?:[ \-](?!(?:in|of|on|with|and|or|to|for|at|from|vs?|versus|was|were|ha[ds]|who|among)\b)"
     r"[^\W\d]\w*){1,3})"
 )
+_SHORT_NAME = re.compile(r"\b[A-Z]{2}[\w\-]*(?= (?:was|were|in) )")
+_PAST_TENSE = re.compile(r"(?<=s) \w+ed\b")
+_POPULATION = re.compile(r"(?:^Of |\b[Aa]mong |\b(?:[Oo]f|[Aa]mong) (?:the|all) )$")
 
 
 @dataclass(eq=False)
@@ -57,6 +60,8 @@ class Mention:
     is_unplaced: bool = False
     """It is one of "a vs b", and nothing says which group is which."""
     counted: frozenset[str] = field(default_factory=frozenset)
+    peers: "list[Mention]" = field(default_factory=list, repr=False)
+    """All the mentions of its sentence."""
 
     @property
     def own(self) -> frozenset[str]:
@@ -75,16 +80,28 @@ def find_mentions(sentence: Sentence) -> list[Mention]:
         # A sentence's only ratio belongs to both of the groups that it compares.
         ratios[0].weights |= dict.fromkeys(sentence.groups(sentence.all_terms), OWN)
     for mention in found:
-        figure = mention.figure
+        figure, mention.peers = mention.figure, found
         if figure.of and figure.of.start in by_start:
             mention.weights = by_start[figure.of.start].weights
         elif figure.role == "value" and not figure.unit and figure.step >= 1:
-            noun = _NOUN.match(sentence.text, figure.end)
-            mention.counted = sentence.terms(*noun.span(1)) if noun else frozenset()
-            if _GROUP_SIZE.search(sentence.text, 0, figure.start):
-                mention.counted = frozenset({term("patient")})
-            mention.weights |= dict.fromkeys(mention.counted - mention.groups, COUNTED)
+            _count(mention)
     return sorted(found, key=lambda mention: mention.figure.start)
+
+
+def _count(mention: Mention) -> None:
+    """Ties a whole number to the thing that it counts."""
+    sentence, figure = mention.sentence, mention.figure
+    if noun := _NOUN.match(sentence.text, figure.end):
+        verb = _PAST_TENSE.search(sentence.text, *noun.span(1))
+        mention.counted = sentence.terms(noun.start(1), verb.start() if verb else noun.end(1))
+    if _GROUP_SIZE.search(sentence.text, 0, figure.start):
+        mention.counted = frozenset({term("patient")})
+    # In "a fifth of the 174 patients died", it was not 174 who died.
+    if mention.counted and _POPULATION.search(sentence.text, 0, figure.start):
+        verb = _VERB.search(sentence.text, figure.end, mention.part[1])
+        phrase = sentence.terms(figure.end, verb.start() if verb else mention.part[1])
+        mention.weights |= dict.fromkeys(mention.own - mention.groups - phrase, IMPLIED)
+    mention.weights |= dict.fromkeys(mention.counted - mention.groups, COUNTED)
 
 
 def _read(sentence: Sentence, span: Span, outer: Weights) -> list[Mention]:
@@ -109,7 +126,7 @@ def _read(sentence: Sentence, span: Span, outer: Weights) -> list[Mention]:
         return frozenset().union(*map(sentence.terms, edges[::2], edges[1::2]))
 
     anchors = sorted(brackets + [(f.start, sentence.end_of(f)) for f in heads if is_here(f)])
-    cuts = [_joint(sentence, a[1], b[0], b in brackets) for a, b in pairwise(anchors)]
+    cuts = [_joint(sentence, a, b, brackets) for a, b in pairwise(anchors)]
     parts = list(pairwise([span[0], *(cut for cut in cuts if cut is not None), span[1]]))
     mentions: list[Mention] = []
     lead = tail = stem = implied = frozenset[str]()
@@ -134,6 +151,10 @@ def _read(sentence: Sentence, span: Span, outer: Weights) -> list[Mention]:
             unsaid = lead | measured(sentence, tail) if is_echo else lead
         elif start > span[0] and not _OWN_CLAUSE.search(sentence.text, start, first):
             unsaid = stem | {word for word in unsaid if word not in sentence.vocabulary.groups}
+            # In "ER was found in 11 and PR in 3", one short name stands in for the other.
+            if short := _SHORT_NAME.search(sentence.text, start, first):
+                for name in _SHORT_NAME.finditer(sentence.text, span[0], start):
+                    unsaid -= sentence.terms(*name.span()) - sentence.terms(*short.span())
         else:
             stem = terms(start, _last_phrase(sentence, start, first))
         for tier in (ending, unsaid, before, after):
@@ -163,10 +184,12 @@ def _owning(sentence: Sentence, weights: Weights, terms: frozenset[str]) -> Weig
     """The weights with these terms as a figure's own. A nearer group or time displaces another."""
     axes = {axis(word, sentence.vocabulary) for word in terms} - {""}
     displaced = [word for word in weights if axis(word, sentence.vocabulary) in axes]
+    displaced += [other for word, other in OPPOSITES if word in terms and other in weights]
     return weights | dict.fromkeys(displaced, LOOSE) | dict.fromkeys(terms, OWN)
 
 
-def _joint(sentence: Sentence, start: int, end: int, before_bracket: bool) -> int | None:
+def _joint(sentence: Sentence, one: Span, following: Span, brackets: list[Span]) -> int | None:
+    start, end, before_bracket = one[1], following[0], following in brackets
     gap = sentence.text[start:end]
     for figure in sentence.figures:
         # The punctuation of an interval joins nothing.
@@ -178,7 +201,9 @@ def _joint(sentence: Sentence, start: int, end: int, before_bracket: bool) -> in
     for joint in [rf"^[ ,]*{_VERSUS}", *_CLAUSE_JOINTS] if before_bracket else _JOINTS:
         if match := re.search(joint, gap):
             return start + match.start()
-    return None
+    # In "less pain (2% vs 4%) with equal healing (9% vs 8%)", each bracket ends its own finding.
+    is_pair = all(re.search(_VERSUS, sentence.text[slice(*span)]) for span in (one, following))
+    return start if is_pair else None
 
 
 def _brackets(text: str, span: Span) -> list[Span]:

@@ -15,6 +15,7 @@ from clinagent.grounding.numbers import find_figures
 from clinagent.records.article import Passage
 
 _PREAMBLE = re.compile(r"background|introduction|importance|context|objective|aim|purpose", re.I)
+_RUN_TOGETHER = re.compile(r"(?<=[a-z)%]\.)(?=[A-Z][a-z])")
 _PRIMARY = re.compile(
     r"primary (?:\w+ )?(?:outcome|end ?-?point)(?: measure)?(?: of this study)?"
     r"(?: was|,| \()([^.;]{5,200})",
@@ -51,7 +52,7 @@ def read_paper(title: str, abstract: tuple[Passage, ...]) -> Paper:
     for passage in passages:
         for written in _sentences(passage.text):
             sentence = Sentence(written, find_figures(written), vocabulary)
-            mentions, compared = series.read(sentence, compared)
+            mentions, compared = series.read(sentence, compared, is_source=True)
             facts += mentions
             if not _PREAMBLE.match(passage.label):
                 reports.append(sentence)
@@ -63,7 +64,8 @@ def read_paper(title: str, abstract: tuple[Passage, ...]) -> Paper:
 
 def _sentences(text: str) -> list[str]:
     # The letter keeps an opening "1." or ">" from being read as Markdown.
-    found = [unit.text for unit in sentences.split(f"x {text}")]
+    spaced = _RUN_TOGETHER.sub(" ", text)
+    found = [unit.text for unit in sentences.split(f"x {spaced}")]
     return [found[0][2:], *found[1:]]
 
 

@@ -37,12 +37,30 @@ _TIMES = re.compile(
     r"(?:\b(?:at|after) |(?<![\d.])(?=\d+-(?:,| and)))"
     rf"(?:\d+-?(?:,|,? and) )+\d+[ \-]({'|'.join(DAYS_IN)})"
 )
+_SPELLED_TIMES = re.compile(
+    rf"\b(?:at|after|in) (?:\w+ (?:{'|'.join(DAYS_IN)})s?(?:,|,? and) )+\w+ (?:{'|'.join(DAYS_IN)})"
+)
+_ORDINALS = ("first", "second", "third", "fourth")
+_NTH = re.compile(
+    rf"\b(?P<nth>{'|'.join(_ORDINALS)}) (?P<unit>{'|'.join(DAYS_IN)})\b"
+    rf"|\b(?P<first>{'|'.join(DAYS_IN)}) one\b"
+)
+_CUT_OFF = re.compile(r"(?<!\bwas )(?<!\bwere )(?<!\bin )(?:[<>≤≥]=? ?|\b(?:above|below) )$")
 _COURSE = re.compile(r"\b(from) (?:an? \w+ of )?-?\d[^;]{0,70}? (to) -?\d")
 
 
 def axis(term: str, vocabulary: Vocabulary) -> str:
-    """What a term picks out, if anything: a group, time (@), dose ($), age (#) or end (^)."""
-    return term[0] if term[0] in "@$#^" else "group" if term in vocabulary.groups else ""
+    """What a term picks out, if anything: a group, time @, dose $, age #, end ^ or trait !."""
+    if term[0] in "@$#^":
+        return term[0]
+    if term in vocabulary.groups:
+        return "group"
+    return "!" if term.lstrip("!") in vocabulary.divides else ""
+
+
+def _time(amount: float, unit: str) -> str:
+    days = amount * DAYS_IN[unit]
+    return f"@{round(days / 30.4)} months" if days > 175 else f"@{days:.1f} days"
 
 
 class Sentence:
@@ -65,6 +83,9 @@ class Sentence:
         for course in _COURSE.finditer(self.text):
             self._terms += [(course.start(end), f"^{course[end]}") for end in (1, 2)]
         self._terms += [(when.start, f"^{when.first.year}") for when in find_dates(self.text)]
+        for nth in _NTH.finditer(self.text):
+            number = 1 + _ORDINALS.index(nth["nth"] or "first")
+            self._terms.append((nth.start(), _time(number, nth["unit"] or nth["first"])))
         self.all_terms = self.terms(0, len(text))
         self.comparators = [
             span for m in _COMPARATOR.finditer(self.text) if (span := self._name(m))
@@ -112,6 +133,13 @@ class Sentence:
         for times in _TIMES.finditer(self.text):
             if times.start() <= figure.start < times.end():
                 return replace(figure, role="time point", unit=times[1], of=None)
+        if any(m.start() < figure.start < m.end() for m in _SPELLED_TIMES.finditer(self.text)):
+            return replace(figure, role="time point")
+        # "97% at one year and 31% at five"
+        timed = next((f for f in self.figures if f.role == "time point"), None)
+        is_bare = figure.role == "value" and not self.text[figure.end :].strip(" .")
+        if timed and is_bare and self.text.endswith(" at ", 0, figure.start):
+            return replace(figure, role="time point", unit=timed.unit)
         if figure.role == "value" and _ABOUT_AGE.search(self.text, 0, figure.start):
             for band in _BAND.finditer(self.text):
                 if band.start() <= figure.start < band.end():
@@ -120,10 +148,12 @@ class Sentence:
 
     def _label(self, figure: Figure) -> str:
         if figure.role == "time point" and figure.unit in DAYS_IN:
-            days = figure.value * DAYS_IN[figure.unit]
-            return f"@{round(days / 30.4)} months" if days > 175 else f"@{days:.1f} days"
+            return _time(figure.value, figure.unit)
         if figure.role == "value" and figure.unit in DOSE_UNITS and not figure.of:
             return f"${figure.value:g} {figure.unit}"
+        is_cut = figure.role == "value" and _CUT_OFF.search(self.text, 0, figure.start)
+        if is_cut and figure.hedge in ("more than", "less than"):
+            return f"#{figure.hedge} {figure.value:g}"
         if figure.role == "age" and not _AVERAGE.search(self.text, 0, figure.start):
             if figure.hedge == "more than" or _UPWARDS.match(self.text, figure.end):
                 return f"#age over {figure.value:g}"

@@ -6,6 +6,7 @@ from itertools import pairwise
 
 from clinagent.grounding.abstract.mentions import LOOSE, OWN, Mention, find_mentions
 from clinagent.grounding.abstract.sentence import Sentence
+from clinagent.grounding.abstract.tables import BETTER, FALL, LESS, MORE, RISE
 from clinagent.grounding.abstract.terms import FILLER, VAGUE, term
 
 Names = list[frozenset[str]]
@@ -16,24 +17,11 @@ _LINK = re.compile(r"(?:,? ?\b(?:vs?\b\.?|versus|and|compared (?:with|to))|,) *\
 _LAST_LINK = re.compile(r"\b(?:vs?|versus|and|compared)\b")
 _LIST_END = re.compile(r",? (?:and|or|vs\.?|versus) ")
 _PLACE = re.compile(r"\b(?:in|with|among|for|on|after|when|receiving)\b(?: [^\s,;()]+){1,6}")
-_SKIPPED = {
-    "the",
-    "in",
-    "for",
-    "with",
-    "those",
-    "a",
-    "an",
-    "at",
-    "on",
-    "of",
-    "group",
-    "groups",
-    "arm",
-}
+_WAY = re.compile(rf"\b(?:(?P<up>{MORE})|{LESS}|(?P<change>{RISE}|{FALL}|{BETTER}|no|not))\b")
+_SKIPPED = re.compile(r"the|in|for|with|those|an?|at|on|of|groups?|arm")
 
 
-def read(sentence: Sentence, earlier: Names) -> tuple[list[Mention], Names]:
+def read(sentence: Sentence, earlier: Names, *, is_source: bool) -> tuple[list[Mention], Names]:
     """The mentions, and the groups last compared, which a later series may leave unsaid."""
     mentions = find_mentions(sentence)
     heads = [m for m in mentions if not m.figure.of and m.figure.start not in sentence.labels]
@@ -44,11 +32,15 @@ def read(sentence: Sentence, earlier: Names) -> tuple[list[Mention], Names]:
             earlier = named
         for series in _series(alike):
             # "Of 42 patients, 36" is no series.
-            if not _LAST_LINK.search(sentence.text, series[0].figure.end, series[-1].figure.start):
+            span = series[0].figure.end, series[-1].figure.start
+            if len(series) < 3 and not _LAST_LINK.search(sentence.text, *span):
                 continue
             names = _names(series, earlier)
             if not names and series[0].groups != series[-1].groups:
                 continue
+            if is_source and _is_backwards(series, names):
+                is_usual_order = len(earlier) == 2 and names[0] & (earlier[1] - earlier[0])
+                names = names[::-1] if is_usual_order else []
             shared = series[-1].groups.difference(*names)
             for index, member in enumerate(series):
                 member.weights.update(dict.fromkeys(shared, OWN))
@@ -67,6 +59,23 @@ def kind_of(mention: Mention) -> tuple[str, str, bool]:
     return role, figure.unit if role == "value" else "", is_count
 
 
+def _is_backwards(series: list[Mention], names: Names) -> bool:
+    """In "higher with aspirin (2% vs 4%)", aspirin's figure can only be the second."""
+    sentence, first, last = series[0].sentence, series[0].figure, series[-1].figure
+    start = max((f.end for f in sentence.figures if f.end < first.start), default=0)
+    ways = list(_WAY.finditer(sentence.text, start, first.start))
+    if len(names) != 2 or len(ways) != 1 or ways[0]["change"] or min(first.value, last.value) < 0:
+        return False
+    # A bracket may give another measure: "shorter survival (mortality 50% vs 14%)".
+    if not sentence.text.endswith(("(", "["), 0, first.start):
+        return False
+    compared = [sentence.terms(*span) for span in sentence.comparators]
+    subject = sentence.terms(start, first.start).difference(*compared)
+    is_named_first = bool((names[0] - names[1]) & subject) and not (names[1] - names[0]) & subject
+    gap = first.value - last.value
+    return is_named_first and (gap < 0 if ways[0]["up"] else gap > 0)
+
+
 def _is_within(mention: Mention, member: Mention) -> bool:
     return mention.figure.role != "p" and member.part[0] <= mention.figure.start < member.part[1]
 
@@ -77,8 +86,7 @@ def _series(alike: list[Mention]) -> Iterator[list[Mention]]:
         sentence = left.sentence
         start, end = sentence.end_of(left.figure), right.figure.start
         gap = _SPREAD.sub("", _BRACKET.sub("", sentence.text[start:end]))
-        link = _LINK.search(gap)
-        if link and left.part != right.part and not sentence.vocabulary.terms(gap) - VAGUE:
+        if _LINK.search(gap) and left.part != right.part and not _label_in(sentence, start, end):
             run.append(right)
             continue
         if run[1:]:
@@ -86,6 +94,16 @@ def _series(alike: list[Mention]) -> Iterator[list[Mention]]:
         run = [right]
     if run[1:]:
         yield run
+
+
+def _label_in(sentence: Sentence, start: int, end: int) -> frozenset[str]:
+    """Words that name the figure before them, as in "9% (low dose) vs 4%" or "9% at 1 year and"."""
+    words = sentence.terms(start, end) - VAGUE
+    for bracket in _BRACKET.finditer(sentence.text, start, end):
+        inside = range(*bracket.span())
+        if any(f.start in inside and f.start not in sentence.labels for f in sentence.figures):
+            words -= sentence.terms(*bracket.span())
+    return words
 
 
 def _name(mention: Mention, names: Names, index: int) -> None:
@@ -107,17 +125,31 @@ def _names(series: list[Mention], earlier: Names) -> Names:
     before = [earlier] if len(earlier) == len(series) else []
     if series[0].groups != series[-1].groups:
         before = []
-    elif len(series) == 2 and is_versus and (named := series[0].groups):
+    elif (
+        len(series) == 2
+        and is_versus
+        and (named := series[0].groups or _one_of(earlier, series[0]))
+    ):
         # "More common with aspirin (4% vs 2%)" leaves the other group unsaid.
-        others = [name for name in earlier if not name & named] or [frozenset({"#the other"})]
-        before.insert(0, [named, others[0]])
+        others = [name for name in earlier if name - named and named - name] or [
+            frozenset({"#the other"})
+        ]
+        before.insert(0, [named, min(others, key=lambda name: len(name & named))])
     if "respective" in sentence.text and not is_versus:
         options = lists + compared + before
     elif re.search("respective|between", sentence.text):
         options = compared + of_groups + before + lists
     else:
-        options = compared + of_groups + before
+        # Three figures after a list of three can hardly be about anything else.
+        options = compared + of_groups + before + (lists if series[2:] else [])
     return next((names for names in options if all(names) and len(set(names)) > 1), [])
+
+
+def _one_of(earlier: Names, mention: Mention) -> frozenset[str]:
+    """The side of the last comparison that the sentence names, if it names just one."""
+    shared = frozenset.intersection(*earlier) if earlier else frozenset()
+    named = [name for name in earlier if (name - shared) & mention.own]
+    return named[0] if len(named) == 1 else frozenset()
 
 
 def _compared(series: list[Mention]) -> Names:
@@ -128,6 +160,8 @@ def _compared(series: list[Mention]) -> Names:
     start, end = min(sentence.comparators, key=lambda s: (s[0] > position, abs(s[0] - position)))
     second = sentence.terms(start, end) - VAGUE
     first = series[0].groups - second
+    if any(word[0] == "@" for word in second):
+        first |= {word for word in sentence.terms(0, start) if word[0] == "@"}
     if not first:
         places = [sentence.terms(*m.span()) for m in _PLACE.finditer(sentence.text, 0, start)]
         first = (places[-1] if places else sentence.terms(0, min(start, 20))) - VAGUE - second
@@ -181,7 +215,7 @@ def _item(sentence: Sentence, words: list[re.Match[str]]) -> Names:
         lower = word[0].lower()
         terms = sentence.terms(*word.span())
         if not terms and (lower in FILLER or lower in ",;:)" or lower[0].isdecimal()):
-            if found or lower not in _SKIPPED:
+            if found or not _SKIPPED.fullmatch(lower):
                 break
         elif terms := terms - VAGUE or terms - {term("patient")}:
             found.append(terms)

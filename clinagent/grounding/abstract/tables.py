@@ -7,13 +7,14 @@ altogether among an and another any approximately are arm arms around as assigne
 because been before being between both but by came can cent ci cohort compared comparison
 confidence corresponding could credible despite did difference do does due during each either every
 for found from gave given got group groups had has have having hazard her his how however hr if in
-interval into iqr is it its just many may much n nearly no nor not observed occurred odds of only
-or other our out over p paper per percent percentage point points ran randomised randomized
-randomly range ranged ranging rather ratio ratios receive received receiving relative reported
-respectively result results roughly rr sd se seen she showed significant significantly similar so
-some statistically studies study such taking than that the their them then there these they this
-those though through to took treated trial under until up upon us used using v value versus vs was
-we went were what when where whereas which while who whom whose with within without would yet
+interval into iqr is it its just many may much n nearly no nor not observed occurred odds of on one
+ones only or other our out over p paper per percent percentage point points ran randomised
+randomized randomly range ranged ranging rather ratio ratios receive received receiving relative
+reported respectively result results roughly rr sd se seen she showed significant significantly
+similar so some statistically studies study such taking than that the their them then there these
+they this those though through to took treated trial under until up upon us used using v value
+versus vs was we went were what when where whereas which while who whom whose with within without
+would yet
 """
 # Words that say little, since nearly any figure can be described with them.
 VAGUE = """
@@ -48,7 +49,7 @@ adherence compliance
 survival survive alive lived
 bleeding hemorrhage bleed
 surgery surgical operation operative
-cancer carcinoma tumor malignancy
+cancer carcinoma tumor malignancy malignant
 """
 # Words that name a group in any paper.
 GROUPS = "control women men intervention experimental combination monotherapy"
@@ -58,16 +59,16 @@ EXCLUSIVE = [
     ("mean", "median"),
     ("systolic", "diastolic"),
     ("sensitivity", "specificity"),
-    ("univariate", "multivariate"),
     ("women", "men"),
 ]
 
+_OF_THE_BODY = r"GI|gastro|limb|extrem|back|respirat|urin|lobe|eyelid"
 # Outcomes that share most of their words. Those in one family are never each other.
 FAMILIES = [
     {
         "overall survival": r"overall survival|(?-i:OS)",
         "progression-free survival": r"progression[ \-]free|(?-i:PFS)",
-        "disease-free survival": r"(?:disease|recurrence|relapse|event)[ \-]free|(?-i:[DRE]FS)",
+        "disease-free survival": r"(?:disease|re\w+|event)[ \-]free|(?-i:[DRE]FS)",
         "specific survival": r"specific survival",
     },
     {
@@ -76,10 +77,15 @@ FAMILIES = [
         "HDL": r"HDL|high[ \-]density",
     },
     {"complete response": r"complete (?:response|remission)", "partial response": r"partial re\w+"},
+    {
+        "adjusted": r"(?<!before )(?<!without )adjust\w+|multivaria\w+",
+        "unadjusted": r"unadjusted|crude|univaria\w+|(?:before|without) adjust\w+",
+    },
+    {"upper": r"upper", "lower": r"(?<=the )lower"},
+    {"all randomized": r"intent(?:ion)?.to.treat|ITT", "per protocol": r"per.protocol|(?-i:PP)"},
 ]
 
 MORE = r"higher|greater|larger|bigger|more|longer|commoner|stronger"
-_OF_THE_BODY = r"GI|gastro|limb|extrem|back|resp|urin|lobe|eyelid"
 LESS = rf"lower(?! (?:{_OF_THE_BODY}))|smaller|less|fewer|shorter|rarer|weaker|blunted"
 RISE = r"increas\w+|rais\w+|rose|ris(?:es?|en|ing)|elevat\w+|prolong\w+|extend\w*|gain\w*|boost\w*"
 FALL = r"reduc\w+|decreas\w+|lower(?:s|ed|ing)|f[ae]ll(?:en)?|drop\w*|declin\w+|cuts?|shorten\w*"

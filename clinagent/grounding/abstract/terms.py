@@ -2,12 +2,15 @@
 
 import re
 from functools import lru_cache
+from itertools import permutations
 
 from clinagent.grounding.abstract import tables
 from clinagent.records.synonyms import with_synonyms
 from clinagent.records.words import stem, tokens
 
-WORD = re.compile(r"(?:\b[Nn]on[ \-])?[^\W\d_][^\W_]*(?:-\d\d?\b(?![.,]\d))?")
+_NON = r"\b(?:[Nn]on[ \-]?(?=\w{3})|[Ww]ithout (?:an?y? |the )?+(?!(?:and|or|in|vs|ha[ds]|were)\b))"
+_NEGATED = re.compile(_NON + r"(.+)")
+WORD = re.compile(rf"(?:{_NON})?" r"[^\W\d_][^\W_]*(?:-\d\d?\b(?![.,]\d))?")
 FILLER = frozenset(tables.FILLER.split())
 _ENDING = re.compile(r"(?<=[a-z]{4})(?:ations?|ated?|ating|ions?|ment|ness|ing|ed|ly|al|ic|e|y)$")
 _DIRECTION = re.compile(
@@ -15,6 +18,8 @@ _DIRECTION = re.compile(
 )
 _DEFINED = re.compile(r"[(\[]([A-Za-z][\w\-/]{1,11})(?=[)\];,])")
 _SPELLED_OUT = re.compile(r"\b([A-Z]{2,5}) \(((?:[^()]|\([^()]*\))+)\)")
+_HAVING = re.compile(r"\bwith (?:(?:and|or|vs\.?|versus) without )?(?:an? )?([\w\-]+)")
+_CAPITALS = re.compile(r"\b[A-Z]{2,5}\b")
 _LETTER = re.compile(r"\b(?:[A-D1-4]|I{1,3}|IV)\b")
 _LETTERED = re.compile(
     rf"\b(?:[Gg]roups?|[Aa]rms?|[Ss]tages?) ((?:{_LETTER.pattern}(?:,? and |, )?)+)"
@@ -46,8 +51,13 @@ _SAME = {
 
 @lru_cache(maxsize=50_000)
 def term(word: str) -> str:
-    """The one spelling that stands for a word, or "" if the word says nothing."""
-    word = "".join(tokens(word))
+    """The one spelling that stands for a word, or "" if the word says nothing.
+
+    "Nondiabetic", "non-diabetic" and "without diabetes" are all the term for diabetes behind a "!".
+    """
+    if (negated := _NEGATED.fullmatch(word)) and (opposite := term(negated[1])):
+        return f"!{opposite}"
+    word = "".join(tokens(word.removeprefix("without ")))
     root = _root(word)
     if root in _SAME:
         return _SAME[root]
@@ -59,6 +69,8 @@ def terms(text: str) -> frozenset[str]:
 
 
 VAGUE = terms(tables.VAGUE) | {term("study")}
+OPPOSITES = [(term(a), term(b)) for pair in tables.EXCLUSIVE for a, b in permutations(pair)]
+OPPOSITES += [(f"={a}", f"={b}") for family in tables.FAMILIES for a, b in permutations(family, 2)]
 
 
 class Vocabulary:
@@ -67,6 +79,14 @@ class Vocabulary:
         if re.search(r"\bcases\b[^.]{0,40}\bcontrols\b", text):
             self._long_forms["case"] = frozenset({"#cases"})
         self.known = terms(text)
+        self._undefined = set(_CAPITALS.findall(text)) - self._long_forms.keys()
+        self.divides = frozenset[str]()
+        """What the paper speaks of people as having, or not having."""
+        having = self.terms(" ".join(_HAVING.findall(text)))
+        for word in WORD.findall(text):
+            if negated := _NEGATED.fullmatch(word):
+                lacking = self.terms(negated[1]) - VAGUE
+                self.divides |= lacking if word[0] in "Nn" else lacking & having
         self.groups = (self._group_names(text) | terms(tables.GROUPS)) - VAGUE
 
     def locate(self, text: str) -> list[tuple[int, str]]:
@@ -81,7 +101,7 @@ class Vocabulary:
             letters = _LETTER.finditer(text, *match.span(1))
             found += [(letter.start(), f"#group {letter[0]}") for letter in letters]
         for index, word in enumerate(words):
-            meant = self._expand(word[0])
+            meant = self._expand(word[0]) | self._abbreviated(words[index : index + 5])
             if not meant <= self.known:
                 phrase = text[words[max(0, index - 2)].start() : words[: index + 3][-1].end()]
                 others = self.terms(with_synonyms(phrase)[len(phrase) :])
@@ -93,7 +113,16 @@ class Vocabulary:
     def terms(self, text: str) -> frozenset[str]:
         return frozenset().union(*map(self._expand, WORD.findall(text)))
 
+    def _abbreviated(self, words: list[re.Match[str]]) -> set[str]:
+        """ "Vagus nerve stimulation", where the paper says "VNS" and never spells it out."""
+        initials = "".join(w[0][0].upper() if w[0] not in FILLER else " " for w in words)
+        return {term(short) for short in self._undefined if initials.startswith(short)} - {""}
+
     def _expand(self, word: str) -> frozenset[str]:
+        if (negated := _NEGATED.fullmatch(word)) and (opposites := self._expand(negated[1])):
+            # "Without progression" is what a paper calls "progression-free".
+            is_split = word[0] in "Nn" or not opposites.isdisjoint(self.divides)
+            return frozenset(f"!{one}" for one in opposites) if is_split else opposites
         name, _, number = word.rpartition("-")
         if number.isdecimal():
             return self._expand(name) | {term(word)}

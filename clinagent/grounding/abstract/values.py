@@ -5,6 +5,7 @@ import re
 from clinagent.grounding.abstract import tables
 from clinagent.grounding.abstract.mentions import Mention, measured
 from clinagent.grounding.abstract.series import kind_of
+from clinagent.grounding.abstract.terms import term
 from clinagent.grounding.figure import Figure
 
 _LIMITS = ("lower", "upper")
@@ -35,6 +36,13 @@ def is_comparable(claim: Mention, fact: Mention) -> bool:
     if stated.role in _LIMITS and said.role not in _LIMITS:
         return bool(_OF_A_RANGE.search(claim.sentence.text, 0, said.start))
     units = {said.unit, stated.unit}
+    # People come in whole numbers, and a bare decimal is no time point.
+    if (
+        stated.value % 1
+        and not stated.unit
+        and (said.role == "time point" or _counts_people(claim))
+    ):
+        return False
     if len(units) == 1 or units <= tables.DAYS_IN.keys():
         return True
     if units == _PERCENTS:
@@ -68,6 +76,8 @@ def has_value(claim: Mention, fact: Mention) -> bool:
         # "2 years" is no way to write 18 months.
         if not said.hedge and abs(value - said.value) > 0.08 * value:
             return False
+    if "%" in (said.unit, stated.unit) and said.value != value:
+        value *= 100 if _is_proportion(stated) else 0.01 if _is_proportion(said) else 1
     if said.value < 0 < value:
         return way(fact) != 1 and said.equals(-value)
     return said.value == value or said.has_size(value)
@@ -96,10 +106,18 @@ def way(mention: Mention) -> int:
     return 0 if not word else 1 if word["up"] else -1
 
 
+def _is_proportion(figure: Figure) -> bool:
+    return figure.role != "ratio" and not figure.unit and 0 < abs(figure.value) < 1
+
+
 def _has_p(said: Figure, stated: Figure) -> bool:
     if stated.hedge in _BOUNDS:
         return said.hedge == stated.hedge and said.equals(stated.value)
     return said.equals(stated.value)
+
+
+def _counts_people(claim: Mention) -> bool:
+    return term("patient") in claim.counted and not claim.own & {term("mean"), term("median")}
 
 
 def _is_absolute(fact: Mention) -> bool:
