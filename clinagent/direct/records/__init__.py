@@ -4,8 +4,10 @@
 `grammar`), `trials` and `papers` write the passages, and `drafting` fits them into an answer.
 """
 
+import re
+
 from clinagent.answer import Draft
-from clinagent.direct.records import drafting, papers, subjects, trials
+from clinagent.direct.records import drafting, grammar, papers, subjects, trials
 from clinagent.direct.records.matching import beyond_treatments
 from clinagent.direct.records.passage import Passage, quoted
 from clinagent.direct.records.subjects import Subjects, UnclearError
@@ -40,6 +42,8 @@ def _answer(asked: Subjects, research: Research) -> Draft | None:
     if len(nct_ids) > MOST_READ or len(pmids) > MOST_READ:
         return _listing(asked, nct_ids, pmids, research)
     if asked.is_guess and asked.ask.phrases and not _fits_the_thread(asked, nct_ids, research):
+        if asked.unknown:
+            raise subjects.no_such_trial(max(asked.unknown, key=len))
         return None
     passages: list[Passage] = []
     about: list[str] = []
@@ -47,16 +51,18 @@ def _answer(asked: Subjects, research: Research) -> Draft | None:
         passages, about, linked = _papers(pmids, asked, research)
         nct_ids = nct_ids or linked
     found = _read(nct_ids, asked, research) if nct_ids else []
+    if found and asked.ask.says(grammar.SIMILAR):
+        return drafting.not_a_search(found[0])
     if found:
         written = _trials(found, asked, research)
         if not written:
-            return drafting.not_understood(found, asked.ask)
+            return drafting.not_understood(found[0], asked)
         passages += written
     problems = [problem for result in research.results if (problem := _problem(result))]
-    if not passages:
-        is_down = not all(result.ok for result in research.results)
+    is_down = not all(result.ok for result in research.results)
+    if not passages or (is_down and asked.ask.topics == ["papers"]):
         return Draft(text=escape(" ".join(problems)), status="failed" if is_down else "declined")
-    if asked.unknown:
+    if asked.unknown and not asked.is_guess:
         problems.append(f"I found no trial for {quoted(asked.unknown)}.")
     research.shown = [trial.id for trial in found] or about
     research.topic = asked.ask.text
@@ -67,8 +73,11 @@ def _fits_the_thread(asked: Subjects, nct_ids: list[str], research: Research) ->
     """ "Any sites in Spain?" follows on, and "side effects of aspirin" is a new question."""
     found = research.sources.registry.lookup(nct_ids, WHOLE).records
     ask = asked.ask
-    if ask.has("eligibility", "inclusion", "exclusion", "sites", "rate") and found:
-        return not ask.says(r"\b(?:trial|study) (?:of|for|on)\b")
+    names_another = asked.unknown or any(
+        ask.says(rf"\b(?:of|for|in|on) (?:the )?{re.escape(word)}") for word in ask.words
+    )
+    if ask.has("eligibility", "inclusion", "exclusion", "rate") and not names_another:
+        return bool(found)
     finders = [finder for finder, _ in trials.FINDERS]
     return any(
         not beyond_treatments(trial, ask) or any(finder(trial, ask) for finder in finders)
@@ -97,6 +106,8 @@ def _trials(found: list[Trial], asked: Subjects, research: Research) -> list[Pas
         for trial, written in zip(found, each, strict=True)
         for passage in written or [drafting.nothing_on(trial, ask)]
     ]
+    if ask.has("enrolment") and ask.says(r"\b(?:bigge|large|smalle|more|most|fewe)"):
+        passages.insert(0, drafting.by_size(found))
     if ask.has(*_FIGURES):
         passages.append(Passage("", note=comparison.caution(found)))
     return passages

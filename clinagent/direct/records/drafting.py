@@ -53,13 +53,29 @@ def nothing_on(trial: Trial, ask: Ask) -> Passage:
     return Passage(say(trial, f"I found nothing on {quoted(ask.phrases)} in {{}}.{why}"))
 
 
-def not_understood(trials: list[Trial], ask: Ask) -> Draft:
-    trial = trials[0]
-    help_ = (
+def by_size(trials: list[Trial]) -> Passage:
+    sized = sorted(
+        (t for t in trials if t.enrollment is not None), key=lambda t: -(t.enrollment or 0)
+    )
+    return Passage(f"From the largest to the smallest: {', '.join(map(cited, sized))}.")
+
+
+def not_understood(trial: Trial, asked: Subjects) -> Draft:
+    lead = nothing_on(trial, asked.ask).lead
+    if asked.unknown:
+        lead = say(trial, f"I found {{}}, but no trial named {quoted(asked.unknown)}.")
+    offer = (
         "Without a model I can give its status, design, sponsor, enrolment, dates, arms, results, "
         f"adverse events, eligibility, sites or papers. Try “primary outcome of {trial.id}”."
     )
-    return Draft(text=f"{nothing_on(trial, ask).lead} {help_}", status="declined")
+    return Draft(text=f"{lead} {offer}", status="declined")
+
+
+def not_a_search(trial: Trial) -> Draft:
+    subjects = [*(item.name for item in trial.interventions[:1]), *trial.conditions[:1]]
+    tries = " or ".join(f"“{clip(subject, 80)} trials”" for subject in subjects)
+    text = "A model would be needed to judge which trials are like {}. Name a drug or a condition"
+    return Draft(text=say(trial, f"{text}: {tries}." if tries else f"{text}."), status="declined")
 
 
 def _choices(trials: list[Trial], asked: Subjects) -> list[str]:
@@ -75,7 +91,7 @@ def _choices(trials: list[Trial], asked: Subjects) -> list[str]:
         line = f"I took “{escape(named.name)}” to be [{trial.id}]."
         if others := [f"{t.id} ({clip(t.title, 70)})" for t in named.namesakes[:3]]:
             lines.append(f"{line} The name also fits {escape('; '.join(others))}.")
-        elif trial.acronym.casefold() != named.name.casefold():
+        elif trial.acronym != named.name:
             lines.append(line)
     return lines
 

@@ -1,11 +1,13 @@
 """A trial's registered facts, a sentence each."""
 
+import math
+import re
 from collections.abc import Callable
 
 from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask
 from clinagent.records.text import clip, count_of
-from clinagent.records.trial import Trial, TrialDate
+from clinagent.records.trial import Trial, TrialDate, years
 from clinagent.records.vocabulary import STOPPED, label
 from clinagent.tools.sections.summary import dates, some, who
 
@@ -75,14 +77,22 @@ def _sex(trial: Trial) -> str:
     return f"{{}} is open to {sexes[trial.sex]}." if trial.sex in sexes else "{} gives no sex."
 
 
+def _duration(trial: Trial) -> str:
+    frames = some((o.time_frame for o in trial.planned_outcomes if o.kind == "PRIMARY"), 400)
+    return (
+        f"The time frame of the primary outcome of {{}}: {frames.rstrip('.') or 'not given'}. "
+        f"The trial's dates: {dates(trial)}."
+    )
+
+
 def _title(trial: Trial) -> str:
     official = f" Its official title: “{trial.official_title}”" if trial.official_title else ""
-    return f"{{}} is “{trial.title}”.{official}"
+    return f"{{}} is “{trial.title.rstrip('.')}”.{official}"
 
 
 SENTENCES: dict[str, Callable[[Trial], str]] = {
     "title": _title,
-    "id": lambda t: f"{{}} is “{t.title}”.",
+    "id": lambda t: f"{{}} is “{t.title.rstrip('.')}”.",
     "purpose": lambda t: f"{{}} describes itself so: “{clip(t.summary or t.title, 900)}”",
     "status": _status,
     "stopped": _stopped,
@@ -100,7 +110,7 @@ SENTENCES: dict[str, Callable[[Trial], str]] = {
     "first posted": lambda t: _date("first posted", t.first_posted),
     "updated": lambda t: _date("last update", t.last_updated),
     "dates": lambda t: f"The dates of {{}}: {dates(t)}.",
-    "ages": lambda t: f"The ages eligible for {{}}: {t.ages}.",
+    "duration": _duration,
     "sex": _sex,
     "volunteers": _volunteers,
     "conditions": lambda t: f"{{}} studies: {some(t.conditions, 600) or 'no listed condition'}.",
@@ -127,7 +137,16 @@ def overview(trial: Trial, ask: Ask) -> Passage:
         "Results": "posted" if trial.has_results else "no results are posted",
     }
     items = [f"{name}: {value}" for name, value in facts.items() if value]
-    return Passage(say(trial, f"{{}} is “{trial.title}”."), items)
+    return Passage(say(trial, f"{{}} is “{trial.title.rstrip('.')}”."), items)
+
+
+def ages(trial: Trial, ask: Ask) -> Passage:
+    sentence = f"The ages eligible for {{}}: {trial.ages}."
+    if given := re.search(r"\b(\d{1,3})[- ]?(?:years?[- ]old|y/?o\b)", ask.text, re.IGNORECASE):
+        low, high = years(trial.minimum_age) or 0, years(trial.maximum_age) or math.inf
+        where = "within" if low <= int(given[1]) <= high else "outside"
+        sentence += f" An age of {given[1]} is {where} that range."
+    return Passage(say(trial, sentence))
 
 
 def interventions(trial: Trial, ask: Ask) -> Passage:

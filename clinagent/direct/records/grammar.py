@@ -16,7 +16,8 @@ TOPICS = {
     "still going, accruing, closed, underway, taking patients, accepting patients",
     "stopped": "stop, stopped, terminated, terminate, termination, halted, halt, suspended, "
     "suspension, cancelled, canceled, end early, ended early, pulled, paused, on hold, abandoned, "
-    "killed, shut down, what happened to, what happened with, cut short",
+    "killed, shut down, what happened to, what happened with, cut short, "
+    "pull the plug, pulled the plug, axed, scrapped, prematurely",
     "phase": "phase, ph, ph1, ph2, ph3, ph4, phase 1, phase 2, phase 3, phase 4, phase i, "
     "phase ii, phase iii, phase iv",
     "design": "design, designed, randomized, randomization, rct, allocation, blinded, blinding, "
@@ -34,7 +35,8 @@ TOPICS = {
     "completion": "completion, study completion, end date, finish date, wrap up",
     "first posted": "first posted, registered, registration date, first submitted",
     "updated": "updated, update, last updated, last update, last update posted",
-    "dates": "dates of, key dates, timeline, how long did it run, timeframe of",
+    "dates": "key dates, timeline",
+    "duration": "how long, duration, follow up, followup, followed",
     "ages": "age, aged, age range, age limit, how old, year old, yo, y o, child, children, kid, "
     "pediatric, adolescent, teen, teenager, adult, elderly, older, younger, youngest, oldest",
     "sex": "sex, gender, women, woman, men, man, male, female",
@@ -54,7 +56,8 @@ TOPICS = {
     "outcomes": "outcome, endpoint, end point, outcome measure, ep, measuring, measured",
     "results": "result, finding, find, found, efficacy, topline, top line, showed, turn out, "
     "hit, meet, met, miss, missed, positive, negative, succeed, successful, fail, failed, "
-    "event count, event rate, conclusion, conclude",
+    "event count, event rate, conclusion, conclude, did show, did it show, does show, "
+    "does it show, trial show, study show, how did go, how did it go, how did do, how did it do",
     "limitations": "limitation, caveat",
     "deaths": "death, die, dying, fatal, fatality, dead",
     "serious": "sae, serious, serious adverse event, serious ae, serious side effect, "
@@ -91,7 +94,8 @@ CUES = {
     "planned": "planned, prespecified, pre specified, time frame",
     "by arm": "by arm, per arm, each arm, both arm, by group, per group, each group, both group, "
     "by treatment, between arm, between group, between the arm, between the group, across arm, "
-    "placebo arm, placebo group, each treatment arm, each treatment group, by treatment arm",
+    "placebo arm, placebo group, each treatment arm, each treatment group, by treatment arm, "
+    "active drug, active arm, active group, active treatment, control arm, control group",
     "effect": "hazard ratio, hr, odds ratio, risk ratio, relative risk, p value, pvalue, "
     "confidence interval, ci, 95 ci, effect size, effect estimate, treatment effect, effect, "
     "estimate, significant, significance, statistically, non inferior, noninferior, "
@@ -123,6 +127,7 @@ RULES = [
     ("when, results", "results", "posted"),
     ("when, stopped", "", "completion"),
     ("when, end", "end", "completion"),
+    ("primary, end", "primary, end", "primary completion"),
     ("primary, completion", "primary, completion", "primary completion"),
     ("why, end", "end", "stopped"),
     ("how many, withdrawn", "withdrawn", "flow"),
@@ -154,6 +159,8 @@ RULES = [
     ("sites, countries", "sites", ""),
     ("sponsor", "collaborators", ""),
     ("doses", "arms, interventions", ""),
+    ("doses", "duration", ""),
+    ("outcomes", "duration", ""),
     ("results", "arms", ""),
     ("harms", "arms, results, outcomes, posted", ""),
     ("serious", "arms, harms, results, outcomes, posted", ""),
@@ -167,25 +174,29 @@ TERMS = (
     "performance status, health status, smoking status, functional status, clinical status, "
     "mental status, injection site, infusion site, application site, all cause, any cause, "
     "overall survival, overall response, complete response, heart rate, weight reduction, "
-    "active cancer, active infection, primary care, from baseline, back pain, new york"
+    "active cancer, active infection, primary care, from baseline, back pain, new york, "
+    "duration of response, type 1, type 2"
 )
 
 FILLER = """
-a about according across actual actually after again all already also am among an and any anybody
-anyone anything anywhere are around as ask at available back be been before being between both brief
-briefly but by came check cheers clinical clinicaltrials come ct ctgov current currently d data
-day did didn do does doesn doing don down during each early either else estimated ever exact exactly
-expected far few figure folks for from get getting give given go going got gov had happen happened
-has have having he hello help her here hey hi his how i if in individual into is isn it its just key
-kindly know last latest let like list listed ll look looking m made main many max maximum me mention
-min minimum more most much my name need new no not now number occur occurred of off ok okay on one
-only or other our out over overall participant patient people per person pls please plus plz protocol
-pt pts ppl quick quickly re really receive received record registry remind report reported right run
-s said same say scheduled see seen she short show side so some someone something state still studied
-studies study studying subject supposed sure t table target team tell than thank that thats the their
-them then there these they think this those though thx to too trial u up upper lower limit use used
-using value ve very want wanted was wasn we well were what whats whether which while who whom whos
-whose why will with wondering yes yet you your
+a about abt according across actual actually after again ago all already also am among an and any
+anybody anyone anything anyway anywhere are around as asap ask at available back basically be been
+before being between boss both brief briefly btw but by came check cheers clinical clinicaltrials
+colleague come confirm ct ctgov curious current currently d data day deck did didn do does doesn
+doing don down during each early either else entire estimated ever everyone exact exactly expected
+far fetch few figure folks for from fyi get getting give given go going got gov grab had happen
+happened happens has have having he hello help her here hey hi his hmm how hows i if in individual
+into is isn it its just key kindly know last latest let like limit list listed ll look looking
+lower m made main many max maximum me meeting mention mentioned min minimum more most much my name
+need new no not now number occur occurred of off ok okay on one only or other our out over overall
+participant patient people per person please pls plus plz ppl protocol pt pts quick quickly r re
+really receive received record registry remind report reported right run s said same say scheduled
+see seen sent she sheet short show side slide so some someone something spreadsheet state still
+studied studies study studying subject supposed sure t table target team tell than thank that
+thats the their them then there these they think this those though thx to today tomorrow too
+tracker trial u um up upper use used using value ve very w want wanted was wasn we well were what
+whats whens wheres whether which while who whole whom whos whose why will with wondering ya yeah
+yep yes yet you your
 """
 
 ORDINALS = {
@@ -209,3 +220,10 @@ BETWEEN_NAMES = (
     r"(?:\s|[,;&/.]|\b(?:and|or|vs?|versus|with|to|against|than|from|in|the|trial|study"
     r"|compared?|differ)\b)+"
 )
+SIMILAR = (
+    r"\b(?:(?:similar|other|related|competing) (?:trials|studies)"
+    r"|(?:trials|studies) (?:like|similar))\b"
+)
+WHETHER = r"^\W*(?:has|have|are|is|were|does|did|any|when)\b|\byet\b|\?\s*$"
+AS_A_FILTER = r"\bph(?:ase)? ?[\dI]|^\W*(?:recruiting|completed|terminated|ongoing)\b"
+JOINS_NAMES = r"[,&/]|\b(?:and|or|vs?|versus|with|against|than|to|differ)\b"

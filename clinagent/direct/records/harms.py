@@ -56,7 +56,7 @@ def answer(trial: Trial, ask: Ask) -> list[Passage]:
         wants_names = ask.says(r"\b(?:which|what|list)\b") and not ask.has("rate", "by arm")
         return [*passages, *[_commonest(trial, harms, True)] * wants_names]
     items = [
-        f"{t.group.title}: serious events {t.serious}; non-serious events {t.other}; deaths {t.deaths}"
+        f"{t.group.title}: serious {t.serious}; non-serious {t.other}; deaths {t.deaths}"
         for t in harms.totals
     ]
     lead = say(trial, "Adverse events in {}, as people affected of those at risk:")

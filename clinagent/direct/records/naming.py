@@ -55,7 +55,12 @@ def find(text: str, registry: Registry, only_shaped: bool) -> Names:
             result.found[span.start] = named
             result.text = text_without(result.text, span)
             result.unknown = [other for other in result.unknown if name not in other]
-        elif is_shaped(name) and not naming.chosen and not naming.others:
+        elif (
+            is_shaped(name)
+            and not re.search(" [a-z]", name)
+            and not naming.chosen
+            and not naming.others
+        ):
             result.unknown.append(name)
     result.unknown = [name for name in result.unknown if name in result.text]
     return result
@@ -104,32 +109,29 @@ def _is_clinical(name: str) -> bool:
 
 def _may_follow(text: str, span: slice) -> bool:
     """Once one trial is known, another must be listed with it."""
-    if (
-        MARK in text[span]
-        or not text[span].strip()
-        or text[span][0] == " "
-        or text[span][-1] == " "
-    ):
+    if MARK in text[span] or text[span] != text[span].strip():
         return False
     if MARK not in text:
         return True
     before = re.search(rf"{MARK}({grammar.BETWEEN_NAMES})$", text[: span.start], re.IGNORECASE)
     after = re.match(rf"({grammar.BETWEEN_NAMES}){MARK}", text[span.stop :], re.IGNORECASE)
-    joints = [found[1].strip().lower() for found in (before, after) if found]
-    return any(
-        re.search(r"[,&/]|\b(?:and|or|vs?|versus|with|against|than|to|differ)\b", j) for j in joints
-    )
+    return any(re.search(grammar.JOINS_NAMES, gap[1], re.I) for gap in (before, after) if gap)
 
 
 def _borne_out(name: str, naming: names.Naming) -> Named | None:
     trials = [trial for trial in (naming.chosen, *naming.others) if trial]
-    if any(_is_a_subject(name, trial) for trial in trials):
-        return None
     exact = [trial for trial in trials if names.fit(name, trial) == 2]
-    own = [trial for trial in exact if _squashed(trial.acronym) == _squashed(name)]
-    if not exact and naming.chosen and not naming.others and re.search(r"[-\d]", name):
-        exact = [trial for trial in trials if names.fit(name, trial)]
-    if not exact or (not own and len(trials) > MOST_NAMESAKES and not re.search(r"[- \d]", name)):
+    is_compound = bool(re.search(r"[- \d]", name))
+    if not exact and is_compound and len(trials) == 1 and names.fit(name, trials[0]):
+        exact = trials
+    if not exact:
+        return None
+    # A device called SPRINT does not unmake the trial that has the acronym.
+    is_acronym = any(_squashed(trial.acronym) == _squashed(name) for trial in exact)
+    witnesses = exact if is_acronym else trials
+    if any(_is_a_subject(name, trial) for trial in witnesses):
+        return None
+    if not is_acronym and not is_compound and len(trials) > MOST_NAMESAKES:
         return None
     return Named(name, exact[0], exact[1:])
 
@@ -139,7 +141,7 @@ def _is_a_subject(name: str, trial: Trial) -> bool:
     drugs = [text for item in trial.interventions for text in (item.name, *item.other_names)]
     if _squashed(trial.acronym) == _squashed(name):
         # A programme's intervention is often called after the trial.
-        return _squashed(name) in map(_squashed, [*trial.conditions, *trial.mesh_terms])
+        return any(has_phrase(text, name) for text in (*trial.conditions, *trial.mesh_terms))
     subjects = [*trial.conditions, *trial.mesh_terms, *drugs]
     spelt_out = re.search(rf"([^()]*)\({re.escape(name)}\)", trial.title, re.IGNORECASE)
     ending = tokens(spelt_out[1])[-len(name) :] if spelt_out else []

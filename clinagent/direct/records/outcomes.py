@@ -20,6 +20,7 @@ from clinagent.tools.sections.summary import some
 MOST_SHOWN = 3
 MOST_ANALYSES = 4
 MOST_ROWS = 8
+_VAGUE = stems("time change score level week month year loss gain drop fall rise decrease increase")
 _COMPOSITE = re.compile(r"composite|\bor\b|\bMACE\b|\band (?:cardiov|CV|hospit|death)", re.I)
 
 
@@ -64,9 +65,22 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
         groups = [[phrase] for phrase in phrases]
     found = [best for group in groups if (best := _best(posted, group))]
     if len(found) == 1:
-        return _shown(trial, found[0], ask, 2, "matching outcome")
+        return _shown(
+            trial, found[0], ask, 2 if _is_a_pair(*found[0][:2]) else 1, "matching outcome"
+        )
     firsts = {best[0].position: best[0] for best in found}
     return _shown(trial, list(firsts.values()), ask, MOST_SHOWN, "matching outcome")
+
+
+def _is_a_pair(first: Measure, second: Measure | None = None) -> bool:
+    """Whether the runner-up answers as well, and is not a composite or a subgroup of the best."""
+    if second is None or _COMPOSITE.search(second.title):
+        return False
+    return (
+        (second.kind == "PRIMARY"
+        and first.kind != "PRIMARY")
+        or not stems(first.title) < stems(second.title)
+    )
 
 
 def _names(outcome: Measure, phrases: list[str]) -> bool:
@@ -76,7 +90,7 @@ def _names(outcome: Measure, phrases: list[str]) -> bool:
 def _best(outcomes: Sequence[Measure], phrases: list[str]) -> list[Measure]:
     """Those with most of the words: a single event before a composite, then a primary first."""
     words = tokens(" ".join(phrases))
-    telling = [p for p in phrases if not stems(p) <= stems("time change score week month year")]
+    telling = [" ".join(w for w in p.split() if not stems(w) <= _VAGUE) for p in phrases]
     scores = {}
     for outcome in outcomes:
         rows = " ".join(dict.fromkeys(value.row for value in outcome.measurements))
@@ -114,7 +128,8 @@ def _outcome(trial: Trial, outcome: Measure, ask: Ask) -> Passage:
         f"; time frame: {clip(outcome.time_frame, 160).rstrip('.')}" if outcome.time_frame else ""
     )
     unit = figures.unit_tag(outcome)[1:-1]
-    lead = f"{label(outcome.kind)} outcome of {{}}: {clip(outcome.title, 300).rstrip('.')} ({unit}{when})."
+    title = clip(outcome.title, 300).rstrip(".")
+    lead = f"{label(outcome.kind)} outcome of {{}}: {title} ({unit}{when})."
     narrowed = with_rows_asked(outcome, ask)
     values = lines(narrowed)
     analyses = [analysis_line(a, outcome, in_full=False) for a in outcome.analyses]

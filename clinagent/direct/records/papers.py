@@ -8,14 +8,15 @@ from clinagent.records.article import Article
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.tools import Research
+from clinagent.tools.search_pubmed import MOST_READ
 from clinagent.tools.sections.summary import some
 
-MOST_LISTED = 8
+MOST_LISTED = 5
 _DETAILS = ("authors", "journal", "doi", "retraction", "title", "when")
 
 
 def of_trial(trial: Trial, ask: Ask, research: Research) -> Passage:
-    arguments = {"nct_ids": [trial.id], "limit": MOST_LISTED, "query": " ".join(ask.words)}
+    arguments = {"nct_ids": [trial.id], "limit": MOST_READ, "query": " ".join(ask.words)}
     if ask.says(r"\b(?:latest|newest|recent)\b"):
         arguments["sort"] = "newest"
     result = research.call("search_pubmed", arguments)
@@ -30,11 +31,14 @@ def of_trial(trial: Trial, ask: Ask, research: Research) -> Passage:
     if not result.tables:
         lead = "No papers in PubMed are linked to {}. That does not show that it is unpublished."
         return Passage(say(trial, lead), unindexed, note=note)
-    table = result.tables[0]
+    every = result.tables[0]
+    rows = [[id_, clip(str(title), 150), by] for id_, title, by in every.rows[:MOST_LISTED]]
+    table = every.model_copy(update={"rows": rows, "sources": every.sources[:MOST_LISTED]})
     research.listed = table.sources
-    total = result.coverage[0].total or len(table.rows)
-    shown = f"; here are {len(table.rows)}" if total > len(table.rows) else ""
-    lead = f"{{}} has {count_of(total, 'linked paper')}{shown}. One may be a protocol or a later analysis."
+    total = count_of(result.coverage[0].total or len(rows), "linked paper")
+    lead = f"{{}} has {total}, which may include protocols and later analyses."
+    if rest := every.sources[MOST_LISTED:]:
+        lead += f" The first {MOST_LISTED} are below; the next are {', '.join(rest)}."
     return Passage(say(trial, lead), unindexed[:3], table, note)
 
 

@@ -1,18 +1,19 @@
 """Who could take part, who did, and who left."""
 
-from clinagent.direct.records.matching import holds
+from dataclasses import replace
+
+from clinagent.direct.records.matching import beyond_treatments, holds
 from clinagent.direct.records.outcomes import lines, with_rows_asked
 from clinagent.direct.records.passage import Passage, not_posted, quoted, say
 from clinagent.direct.records.reading import Ask
 from clinagent.records.criteria import Criterion
-from clinagent.records.results import Measure
+from clinagent.records.results import Measure, Measurement
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 from clinagent.records.words import stems
 from clinagent.tools.sections import figures
 from clinagent.tools.sections.summary import some, who
 
-MOST_MEASURES = 3
 _VAGUE = stems("prior previous history level disease treatment therapy drug year old week month")
 _BASELINE_WORDS = {
     "age": r"\b(?:aged?|old)\b",
@@ -49,16 +50,21 @@ def eligibility(trial: Trial, ask: Ask) -> list[Passage]:
 def named_criteria(trial: Trial, ask: Ask) -> list[Passage]:
     """The criteria that have the asker's phrases, or failing that a telling word of them."""
     chosen: list[Criterion] = []
+    inexact = []
     for phrase in ask.phrases:
-        words = [w for w in phrase.split() if not stems(w) <= _VAGUE and not w.isdecimal()]
-        found = [item for item in trial.criteria if words and holds(item.text, " ".join(words))]
-        found = found or [i for i in trial.criteria if any(holds(i.text, w) for w in words)]
+        words = [word for word in phrase.split() if not stems(word) <= _VAGUE]
+        telling = [word for word in words if not word.isdecimal()]
+        found = [item for item in trial.criteria if telling and holds(item.text, " ".join(words))]
+        if telling and not found:
+            inexact.append(phrase)
+            found = [i for i in trial.criteria if any(holds(i.text, word) for word in telling)]
         chosen += [item for item in found if item not in chosen]
     if not chosen:
         return []
     chosen.sort(key=lambda item: -sum(holds(item.text, word) for word in ask.words))
     items = [f"{item.kind.capitalize()}: {_excerpt(item, ask)}" for item in chosen]
-    note = "Other criteria apply too, and the trial's team decides who is eligible."
+    note = f"No criterion has all of {quoted(inexact)}. " if inexact else ""
+    note += "Other criteria apply too, and the trial's team decides who is eligible."
     return [Passage(say(trial, "The criteria of {} say:"), items, note=note)]
 
 
@@ -102,26 +108,41 @@ def baseline(trial: Trial, ask: Ask) -> list[Passage]:
         return [not_posted(trial, "baseline characteristics")]
     if found := named_baseline(trial, ask):
         return found
-    passages = [_measure(trial, measure, ask) for measure in measures[:MOST_MEASURES]]
-    if ask.phrases:
-        lead = f"No baseline measure of {{}} mentions {quoted(ask.phrases)}."
-        passages.insert(0, Passage(say(trial, lead)))
-    if rest := some((measure.title for measure in measures[MOST_MEASURES:]), 400):
-        passages.append(Passage("", note=f"Also posted, to ask for by name: {rest}"))
-    return passages
+    if phrases := beyond_treatments(trial, ask):
+        lead = f"No baseline measure of {{}} mentions {quoted(phrases)}. It has these:"
+        return [Passage(say(trial, lead), list(dict.fromkeys(m.title for m in measures)))]
+    usual = named_baseline(trial, ask.about("age", "sex")) or [_measure(trial, measures[0], ask)]
+    titles = some((measure.title for measure in measures), 400)
+    return [*usual, Passage("", note=f"Posted at baseline, to ask for by name: {titles}")]
 
 
 def named_baseline(trial: Trial, ask: Ask) -> list[Passage]:
-    measures = trial.results.baseline if trial.results else ()
-    phrases = [*ask.phrases, *(word for word, said in _BASELINE_WORDS.items() if ask.says(said))]
-    phrases += ["gender"] * ("sex" in phrases)
-    chosen = [m for m in measures if any(holds(m.title, phrase) for phrase in phrases)] or [
-        m for m in measures if any(holds(v.row, p) for v in m.measurements for p in phrases)
-    ]
-    chosen.sort(key=lambda m: ask.has("average") and m.statistic not in ("Mean", "Median"))
-    return [_measure(trial, measure, ask) for measure in chosen[:MOST_MEASURES]]
+    """One measure for each thing asked, and an average before its bands."""
+    measures = sorted(
+        trial.results.baseline if trial.results else (),
+        key=lambda measure: (measure.statistic in ("Mean", "Median")) == ask.has("share"),
+    )
+    phrases = beyond_treatments(trial, ask)
+    phrases += [word for word, said in _BASELINE_WORDS.items() if ask.says(said)]
+    chosen: dict[int, Measure] = {}
+    for phrase in (phrase for phrase in phrases if not phrase.isdecimal()):
+        found = [m for m in measures if holds(m.title.replace("Gender", "Sex"), phrase)] or [
+            m for m in measures if any(holds(value.row, phrase) for value in m.measurements)
+        ]
+        if ask.has("average"):
+            found.sort(key=lambda measure: measure.statistic not in ("Mean", "Median"))
+        chosen |= {measure.position: measure for measure in found[:1]}
+    return [_measure(trial, measure, ask) for measure in chosen.values()]
 
 
 def _measure(trial: Trial, measure: Measure, ask: Ask) -> Passage:
     lead = f"At baseline in {{}}: {measure.title} ({figures.unit_tag(measure)[1:-1]})."
+    if measure.unit.lower() == "participants":
+        measure = replace(measure, measurements=tuple(map(_with_share, measure.measurements)))
     return Passage(say(trial, lead), lines(with_rows_asked(measure, ask)))
+
+
+def _with_share(count: Measurement) -> Measurement:
+    if not count.value.isdecimal() or not count.analysed:
+        return count
+    return replace(count, value=f"{count.value} ({int(count.value) / count.analysed:.1%})")

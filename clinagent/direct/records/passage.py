@@ -71,5 +71,5 @@ def not_posted(trial: Trial, what: str) -> Passage:
         return Passage(say(trial, f"The posted results of {{}} hold no {what}."))
     return Passage(
         say(trial, f"No results are posted for {{}}, so the registry has no {what}."),
-        note=f"Its status: {trial.status_text.lower()}. A paper may report them: ask for its papers.",
+        note=f"Its status: {trial.status_text.lower()}. To look further, ask for its papers.",
     )

@@ -3,6 +3,7 @@
 import difflib
 import re
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from clinagent.direct.records import grammar
 from clinagent.records.words import stem, tokens
@@ -94,6 +95,7 @@ def _scan(words: list[str]) -> list[tuple[str, str]]:
     return found
 
 
+@lru_cache(maxsize=4096)
 def _respelt(word: str) -> str:
     """The grammar's word that is one slip away, if there is one."""
     if len(word) < SHORTEST_TYPO - 1 or (stem(word),) in _MEANINGS or word in _VOCABULARY:
@@ -101,7 +103,7 @@ def _respelt(word: str) -> str:
     alike = [w for w in _VOCABULARY if w[0] == word[0] and abs(len(w) - len(word)) < 2]
     for other in difflib.get_close_matches(word, alike, 3, 0.8):
         is_swap = sorted(other) == sorted(word)
-        is_slip = difflib.SequenceMatcher(None, word, other).ratio() >= 0.87
+        is_slip = difflib.SequenceMatcher(None, word, other).ratio() >= 0.85
         # A changed ending makes another word, as in "treatments", "recurrent" or "stable".
         if is_swap or (is_slip and len(other) >= SHORTEST_TYPO and other[-1] == word[-1]):
             return other

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from itertools import pairwise
 
 from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask
@@ -36,7 +37,7 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
     """The sites in or near each place that the asker named."""
     places = [phrase for phrase in ask.phrases if not phrase.isdecimal()]
     # "Portland, Maine" is one place.
-    for first, second in zip(places, places[1:], strict=False):
+    for first, second in pairwise(places):
         if ask.says(rf"{re.escape(first)}, *{re.escape(second)}") and find_city(
             f"{first}, {second}"
         ):

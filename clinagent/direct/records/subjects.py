@@ -23,6 +23,7 @@ _PLACE_IN_LIST = re.compile(
     r"|(?:#|\b(?:number|no\.) ?)(?P<number>\d\d?)\b",
     re.IGNORECASE,
 )
+_ARTICLE = re.compile(r"(?:^|\b(?:the|and) )$", re.IGNORECASE)
 _BARE_PMID = re.compile(r"\b(?:pubmed|paper|article) #?(\d{7,8})\b", re.IGNORECASE)
 
 
@@ -82,11 +83,7 @@ def _mark_places(text: str, notes: Notes) -> tuple[str, dict[int, list[str]]]:
         if match["amount"]:
             amount = grammar.AMOUNTS[match["amount"].lower()]
             chosen = listed[-amount:] if match["end"].lower() == "last" else listed[:amount]
-        elif (
-            re.search(r"\bthe $|^$|\band $", text[: match.start()], re.I)
-            or " " in match[0]
-            or match["number"]
-        ):
+        elif match["number"] or " " in match[0] or _ARTICLE.search(text[: match.start()]):
             place = int(match["number"] or grammar.ORDINALS[match["ordinal"].lower()])
             if place > len(listed):
                 raise UnclearError(f"The last list had only {count_of(len(listed), 'record')}.")
@@ -100,7 +97,9 @@ def _mark_places(text: str, notes: Notes) -> tuple[str, dict[int, list[str]]]:
 
 def _names(text: str, research: Research, is_search: bool) -> naming.Names:
     ask = read(text)
-    if is_search and MARK not in text and not (ask.has("compare") or ask.says(r"\band\b")):
+    is_similar = ask.says(grammar.SIMILAR)
+    may_name = is_similar or ask.has("compare") or ask.says(r"\band\b")
+    if is_search and MARK not in text and not may_name:
         return naming.Names(text)
     is_pointing = bool(research.known.shown) and ask.says(grammar.IT) and not ask.has("compare")
     # "Papers on frailty" is a search, though some trial is sure to be called FRAILTY.
@@ -114,38 +113,42 @@ def _names(text: str, research: Research, is_search: bool) -> naming.Names:
         if MARK in text or is_pointing or is_search or ask.has("papers"):
             return naming.Names(text)
         raise
-    is_one_of_many = is_search and MARK not in text and len(found.found) < 2
+    is_one_of_many = is_search and not is_similar and MARK not in text and len(found.found) < 2
     return naming.Names(text) if is_one_of_many else found
 
 
+def no_such_trial(name: str) -> UnclearError:
+    return UnclearError(
+        f"I found no trial named {name}. If you have its NCT ID, ask with that; "
+        f"or try “papers on {name}”."
+    )
+
+
 def _from_thread(ask: Ask, unknown: list[str], notes: Notes) -> Subjects | None:
-    shown = notes.shown
-    is_pointing = ask.says(grammar.IT)
-    is_followed = len(shown) == 1 and (is_pointing or ask.has("eligibility", "sites", "outcomes"))
-    if unknown and not is_followed and not ask.has("papers"):
-        name = max(unknown, key=len)
-        if ask.topics or ask.says(rf"{re.escape(name)} (?:trial|study)"):
-            raise UnclearError(
-                f"I found no trial named {name} in the registry. If you have its NCT ID, ask with "
-                f"that; or try “papers on {name}”."
-            )
-    if not shown:
-        if is_pointing and ask.topics and not ask.phrases:
-            raise UnclearError("Which trial do you mean? Give its NCT ID or its name.")
-        return None
+    shown, is_pointing = notes.shown, ask.says(grammar.IT)
+    unknown = [name for name in unknown if _is_asked_about(name, ask)]
     if len(shown) == 1:
         is_asking = ask.meanings or (ask.phrases and ask.says(rf"{grammar.AGAIN}|^any\b"))
         is_wider = ask.has("papers") and ask.phrases
         if is_pointing or (is_asking and not is_wider):
-            return Subjects(shown, ask, is_guess=not is_pointing)
-        return None
-    was_read = notes.last_call and "nct_ids" in notes.last_call.arguments
-    if len(shown) <= MOST_READ and (ask.topics or ask.has("compare")):
+            return Subjects(
+                shown, ask, unknown=[] if is_pointing else unknown, is_guess=not is_pointing
+            )
+    if unknown:
+        raise no_such_trial(max(unknown, key=len))
+    if 1 < len(shown) <= MOST_READ and (ask.topics or ask.has("compare")):
+        was_read = notes.last_call and "nct_ids" in notes.last_call.arguments
         is_of_all = ask.says(grammar.THEM) and not ask.says(r"\b(?:which|how many|any) of\b")
         if is_of_all or (was_read and not is_pointing):
             return Subjects(shown, ask, is_guess=not is_of_all)
     if is_pointing and ask.topics and not ask.phrases:
-        raise UnclearError(
-            f"The last answer had {len(shown)} records. Say which, such as “the second one”."
-        )
+        how = "Say which, such as “the second one”." if shown else "Give its NCT ID or its name."
+        raise UnclearError(f"Which trial do you mean? {how}")
     return None
+
+
+def _is_asked_about(name: str, ask: Ask) -> bool:
+    """As a trial would be, and not as a drug or a disease to search for."""
+    if ask.says(rf"{re.escape(name)} (?:trial|study)\b"):
+        return True
+    return bool(ask.topics) and not ask.has("papers") and not ask.says(grammar.AS_A_FILTER)

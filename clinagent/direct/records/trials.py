@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from clinagent.direct.records import fields, harms, outcomes, papers, participants, sites
+from clinagent.direct.records import fields, grammar, harms, outcomes, papers, participants, sites
 from clinagent.direct.records.matching import beyond_treatments
 from clinagent.direct.records.passage import Passage, not_posted, say
 from clinagent.direct.records.reading import Ask, read
@@ -28,6 +28,7 @@ def _deaths(trial: Trial, ask: Ask) -> list[Passage]:
 # Each topic's writer, and the section of `search_trials` that holds what it reads.
 WRITERS: dict[str, tuple[Writer, str]] = {
     "overview": (fields.overview, "summary"),
+    "ages": (fields.ages, "eligibility"),
     "interventions": (fields.interventions, "design"),
     "arms": (fields.arms, "design"),
     "doses": (fields.arms, "design"),
@@ -72,7 +73,7 @@ LONE_CUES = {
     "why": "purpose",
 }
 # Beside words of the asker's own, these may be only a manner of speaking.
-_WEAK = {"overview", "arms", "status", "contacts", "sex", "ages", "enrolment", "posted"}
+_WEAK = {"overview", "arms", "status", "contacts", "sex", "ages", "enrolment", "posted", "duration"}
 
 
 def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
@@ -101,31 +102,33 @@ def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
 
 
 def _topics(ask: Ask) -> list[str]:
+    """The topics to write on, without those that only say how another is meant."""
     topics = [t for t in ask.topics if t in WRITERS or t in fields.SENTENCES or t == "papers"]
-    unwanted = {"overview"} if topics[1:] else set()
-    if "posted" in topics:
-        is_whether = ask.has("when") or ask.says(
-            r"^\W*(?:§\W*)?(?:has|have|are|is|were|does|did|any)\b|yet|\?$"
-        )
-        is_whether = is_whether and not ask.has("outcomes") and not ask.says(r"\b(?:what|show)\b")
-        unwanted |= {"results"} if is_whether or not ask.has("results", "outcomes") else {"posted"}
-        unwanted |= {"posted"} if ask.has("documents") else set()
-    if "deaths" in topics and not ask.has("primary", "secondary"):
-        unwanted |= {"results", "outcomes"}
-    if ask.has("ages", "sex", "volunteers") and not any(w.isalpha() for w in ask.words):
-        unwanted |= {"eligibility"} if not ask.says("criteria") else set()
-    if ask.has("contacts") and ask.phrases:
-        unwanted |= {"contacts"} if ask.has("sites") else set()
-    return [topic for topic in topics if topic not in unwanted]
+    is_whether = ask.says(grammar.WHETHER) and not ask.says(r"\b(?:what|show)\b")
+    is_of_posting = ask.has("posted") and is_whether and not ask.has("outcomes")
+    is_of_deaths = ask.has("deaths") and not ask.has("primary", "secondary")
+    is_of_who = ask.has("ages", "sex", "volunteers") and not ask.says("criteria")
+    unwanted = {
+        "overview": len(topics) > 1,
+        "posted": ask.has("documents") or (ask.has("results", "outcomes") and not is_of_posting),
+        "results": is_of_posting or is_of_deaths,
+        "outcomes": is_of_deaths,
+        "eligibility": is_of_who and not any(word.isalpha() for word in ask.words),
+        "contacts": ask.has("sites") and bool(ask.phrases),
+    }
+    return [topic for topic in topics if not unwanted.get(topic)]
 
 
 def _found(trial: Trial, ask: Ask, topics: list[str], earlier: Ask) -> list[Passage]:
     finders = sorted(FINDERS, key=lambda f: (not ask.has(*f[1]), not earlier.has(*f[1])))
-    if {"status", "contacts"} & set(topics):
-        finders = [finder for finder in finders if finder[0] is sites.named]
-    elif {"sex", "ages", "enrolment"} & set(topics):
-        finders = [finder for finder in finders if ask.has(*finder[1]) and not ask.has("enrolment")]
-    return next((found for finder, _ in finders if (found := finder(trial, ask))), [])
+    is_open = set(topics) <= {"overview", "arms", "duration"}
+    for finder, cues in finders:
+        # Criteria are long enough to hold almost any word.
+        may_guess = is_open and (finder is not participants.named_criteria or earlier.has(*cues))
+        is_invited = ask.has(*cues) and not ask.has("enrolment")
+        if (is_invited or may_guess) and (found := finder(trial, ask)):
+            return found
+    return []
 
 
 def _absent(trial: Trial, ask: Ask) -> list[Passage]:

@@ -1,0 +1,132 @@
+"""With no model: questions about particular trials and papers."""
+
+import pytest
+
+from tests.fakes.records import article, outcome, site, study
+
+
+def last(agent, *questions):
+    return [agent.ask(question, "thread") for question in questions][-1]
+
+
+def cited(answer):
+    return [citation.id for citation in answer.citations]
+
+
+def test_a_question_gets_its_own_answer_and_not_the_whole_record(agent):
+    expected = {
+        "nct 9900 0001 how many pts enrolled": ["2,400"],
+        "sample size + sponser of VELA-HF": ["2,400", "Northwind Pharma"],
+        "PCD for <https://clinicaltrials.gov/study/NCT99000002?tab=table>": ["2027-09 (estim"],
+        "why was NCT99000003 stopped?": ["Slow enrollment"],
+        "is vela-hf blinded": ["double masking"],
+        "what did VELA-HF show": ["192", "241", "0.78", "superiority"],
+        "all-cause mortality HR in VELA-HF": ["0.93", "0.73 to 1.18"],
+        "SAEs by arm in VELA-HF": ["410/1,202", "452/1,198"],
+        "how many died in VELA-HF": ["131/1,202", "140/1,198"],
+        "was dizziness more common on active drug in VELA-HF": ["83/1,202", "64/1,198"],
+        "AKI in VELA-HF, velatrexin vs placebo": ["Acute kidney injury (serious)", "36/1,202"],
+        "eGFR cutoff in VELA-HF": ["Exclusion: eGFR < 20"],
+        "can a 90 year old join NCT99000002": ["90 is outside"],
+        "does VELA-HF have sites in Germany": ["1 site in Germany", "Berlin"],
+        "any VELA-HF sites in France?": ["no sites in France"],
+        "results of NCT99000002": ["No results are posted"],
+        "papers from VELA-HF": ["1 linked paper"],
+    }
+    for question, wanted in expected.items():
+        answer = agent.ask(question)
+        assert answer.status == "answered", question
+        assert [text for text in wanted if text not in answer.text] == [], answer.text
+        assert len(answer.text) < 700, question
+        assert answer.notices == [], question
+
+
+def test_a_missing_value_is_explained_and_a_missing_event_is_not_called_zero(agent, registry):
+    median = outcome("Time to Relapse", {"Velatrexin": (20, "NA"), "Placebo": (20, 9)})
+    median["classes"][0]["categories"][0]["measurements"][0]["comment"] = "Too few events"
+    registry.add(study("NCT99000010", outcomes=[median]))
+    assert "Too few events" in agent.ask("time to relapse in NCT99000010").text
+    assert "may still have occurred" in agent.ask("rate of gout in VELA-HF").text
+
+
+def test_a_site_has_its_own_status(agent, registry):
+    sites = [site("Odense", "Denmark", status="NOT_YET_RECRUITING")]
+    registry.add(study("NCT99000010", status="RECRUITING", sites=sites))
+    assert "not yet recruiting" in agent.ask("is NCT99000010 recruiting in Odense?").text
+
+
+def test_an_old_id_and_a_shared_name_say_which_trial_was_read(agent, registry):
+    registry.add(study("NCT99000010", acronym="VELA-HF", aliases=["NCT99000011"], enrollment=7))
+    assert "NCT99000011 is an old id of [NCT99000010]" in agent.ask("size of NCT99000011").text
+    answer = agent.ask("size of VELA-HF")
+    assert cited(answer) == ["NCT99000001"]
+    assert "also fits NCT99000010" in answer.text
+
+
+def test_a_disease_or_its_initials_is_not_taken_for_a_trial(agent, registry):
+    registry.add(
+        study("NCT99000010", title="Borvanib in Stiff Lung Disease (SLD)", conditions=["Fibrosis"]),
+        study("NCT99000011", acronym="GOUT", conditions=["Chronic Gout"]),
+    )
+    for question in ("status of SLD", "status of gout"):
+        assert "The status of" not in agent.ask(question).text
+
+
+@pytest.mark.parametrize(
+    ("questions", "trial", "wanted"),
+    [
+        (["VELA-HF", "and its serious side effects?"], "NCT99000001", "410/1,202"),
+        (["SAEs in VELA-HF", "what about pneumonia"], "NCT99000001", "48/1,202"),
+        (["who sponsors VELA-HF", "what about NCT99000002"], "NCT99000002", "lead sponsor of"),
+        (["NCT99000004 vs VELA-HF", "who sponsors the second one"], "NCT99000001", "Northwind"),
+        (["which trial is PMID 99000001 from", "how big was it"], "NCT99000001", "2,400"),
+    ],
+)
+def test_a_follow_up_is_about_the_trial_that_it_points_at(agent, questions, trial, wanted):
+    answer = last(agent, *questions)
+    assert cited(answer) == [trial]
+    assert wanted in answer.text
+
+
+def test_another_subject_is_never_answered_from_the_last_trial(agent):
+    for question in ("primary outcome of ZORB-9", "exclusion criteria for zorblax"):
+        answer = last(agent, "VELA-HF", question)
+        assert (answer.status, cited(answer)) == ("declined", [])
+
+
+def test_trials_are_compared_overall_or_on_one_topic(agent):
+    overall = agent.ask("compare VELA-HF and NCT99000004")
+    assert overall.tables[0].columns[1:] == ["NCT99000001", "NCT99000004"]
+    sizes = agent.ask("which is bigger, NCT99000004 or VELA-HF?")
+    assert sizes.text.startswith("From the largest to the smallest: VELA-HF")
+    assert not sizes.tables
+
+
+def test_a_retraction_is_said_first(agent, pubmed):
+    assert agent.ask("who wrote PMID 99000002").text.startswith("**Retracted")
+    pubmed.add(article(99000003, doi="10.1000/invented"))
+    assert "10.1000/invented" in agent.ask("doi of PMID 99000003").text
+
+
+def test_words_that_were_not_understood_and_judgements_are_owned_up_to(agent):
+    assert "“vegetarians”" in agent.ask("SAEs by arm in VELA-HF among vegetarians").markdown
+    assert "“tuesdays”" in agent.ask("who sponsors VELA-HF on tuesdays").notices[0]
+    assert agent.ask("how much did VELA-HF cost").status == "declined"
+    judged = agent.ask("did VELA-HF work?")
+    assert "0.78" in judged.text
+    assert "model would be needed" in judged.notices[0]
+
+
+def test_a_long_list_is_cut_and_says_so(agent, registry):
+    registry.add(study("NCT99000010", exclusion=[f"Rule {n} " + "word " * 30 for n in range(90)]))
+    answer = agent.ask("exclusion criteria of NCT99000010")
+    assert len(answer.markdown) < 6000
+    assert "more in the record" in answer.text
+
+
+@pytest.mark.parametrize("question", ["status of NCT99000001", "status of VELA-HF"])
+def test_an_outage_is_a_failure_that_names_the_service(agent, registry, question):
+    registry.fail("500", 99)
+    answer = agent.ask(question)
+    assert answer.status == "failed"
+    assert "ClinicalTrials.gov" in answer.text
