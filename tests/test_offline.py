@@ -120,6 +120,8 @@ def test_offline_nothing_is_requested(imported, offline, registry, pubmed):
         assert LOCAL_ONLY in answer.markdown
         assert b"NCT99000001" in agent.export(answer, "csv").data
         assert b"99000001" in agent.export(answer, "ris").data
+        for question in ("what is the ZORBLAX trial", "how many recruiting scurvy trials"):
+            assert LOCAL_ONLY in agent.ask(question).markdown
     assert not registry.requests + pubmed.requests
 
 

@@ -36,7 +36,7 @@ class Registry:
     def __init__(self, settings: Settings, cache: Cache, library: Library) -> None:
         self._online = OnlineRegistry(settings, cache)
         self._local = LocalRegistry(cache, library)
-        self._standby = Standby("ClinicalTrials.gov", settings.offline)
+        self.standby = Standby("ClinicalTrials.gov", settings.offline)
 
     def lookup(
         self,
@@ -55,7 +55,7 @@ class Registry:
                 return replace(found, records=trials, as_of=data_date_of(trials))
             return found
 
-        return self._standby.lookup(online, lambda: self._local.lookup(nct_ids, parts))
+        return self.standby.lookup(online, lambda: self._local.lookup(nct_ids, parts))
 
     def search(
         self,
@@ -66,7 +66,7 @@ class Registry:
         max_age: float = LIFETIME,
     ) -> Found[Trial]:
         """The first `limit` matches, and how many there are in all."""
-        return self._standby.search(
+        return self.standby.search(
             lambda: self._online.search(query, limit, parts, on_progress, max_age),
             lambda: self._local.search(query, limit, parts),
         )
@@ -83,7 +83,7 @@ class Registry:
         def local() -> Found[T]:
             return Found([work(self._local)], self._local.count_where(query), None)
 
-        found = self._standby.search(online, local)
+        found = self.standby.search(online, local)
         return found.records[0], found.caveat
 
     def known(self, nct_ids: list[str]) -> dict[str, Trial]:

@@ -1,10 +1,11 @@
 """When local records answer in a service's place, and what the reader is told about it."""
 
+import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
-from clinagent.answer import Source
+from clinagent.answer import Coverage, Source
 from clinagent.errors import ClinAgentError
 from clinagent.sources.eutils import Hits
 from clinagent.sources.found import Found
@@ -21,16 +22,25 @@ class NotLocalError(SourceError):
     """The service was not there to ask, and the local records have nothing in its place."""
 
 
-@dataclass(frozen=True)
 class Standby:
-    source: Source
-    is_offline: bool
+    def __init__(self, source: Source, is_offline: bool) -> None:
+        self.source = source
+        self.is_offline = is_offline
+        self._searched = float("-inf"), ""
+        """When local records were last searched, and why."""
+
+    def searches_since(self, moment: float) -> list[Coverage]:
+        """A line for the reader, if local records were searched since this `time.monotonic`."""
+        at, problem = self._searched
+        return [Coverage(source=self.source, caveat=self._caveat(problem, ""))] * (at >= moment)
 
     def search(self, online: Callable[[], R], local: Callable[[], R]) -> R:
         """No match is an answer only for someone who chose to be offline."""
         found, problem = self._either(online, local)
         if problem and not found.total and not self.is_offline:
             raise NotLocalError(self.source, f"{problem}. Nothing among the local records matches")
+        if problem:
+            self._searched = time.monotonic(), problem
         return replace(found, caveat=self._caveat(problem, found.caveat))
 
     def lookup(self, online: Callable[[], F], local: Callable[[], F]) -> F:

@@ -47,6 +47,7 @@ class Research:
         self.topic = ""
         self._notices: list[str] = []
         self._abandoned = 0
+        self._started = time.monotonic()
         self._sandbox = sandbox
         self._earlier = earlier
         self._on_step = on_step or (lambda progress: None)
@@ -160,11 +161,18 @@ class Research:
             tables=attached,
             charts=drawn,
             citations=self.sources.citations([i for i in dict.fromkeys(cited) if i in retrieved]),
-            coverage=_widest([found for result in self.results for found in result.coverage]),
+            coverage=self._coverage(),
             search=self._search(names),
             steps=self.steps,
             **fields,
         )
+
+    def _coverage(self) -> list[Coverage]:
+        covered = _widest([found for result in self.results for found in result.coverage])
+        if any(found.source == "ClinicalTrials.gov" for found in covered):
+            return covered
+        # Reading a question may search for a name or a term without calling a tool.
+        return [*covered, *self.sources.registry.standby.searches_since(self._started)]
 
     def _search(self, attachments: list[str]) -> Search | None:
         """The trials of the last step whose table or chart is shown, or else of the last step."""
