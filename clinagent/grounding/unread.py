@@ -18,7 +18,8 @@ _QUANTITY = re.compile(
             r"\ba (?:third|quarter|fifth)(?=[.,;)]|$)|\bhalf (?:of|the|as)\b|\b(?:by|in) half\b",
             r"\b(?:halved|halves|doubled|doubles|tripled|triples|quadrupled|twice (?:as|the))\b",
             r"\b(?:two|three|four|five|six|seven|eight|nine|ten|several)fold\b",
-            r"\b(?:dozens?|hundreds|thousands|millions|billions?|(?<!no )one in \w+|point (?:\w+ )?five)\b",
+            r"\b(?:dozens?|hundreds|thousands|millions|billions?)\b",
+            r"\b(?:(?<!no )one in \w+|point (?:\w+ )?five)\b",
         ]
     ),
     re.IGNORECASE,

@@ -29,7 +29,8 @@ _SIZE = (
     r"(?:enrol+ment|sample(?: sizes?)?|size|accrual|head ?count|recruitment|target|goal|population)"
 )
 _ENROLLED = words(
-    rf"\b(?:{_JOINED}|to (?:allocate|assign|include)|aim\w* for|expects|target(?:s|ing|ed)|seek(?:s|ing)) {_HEDGE}"
+    rf"\b(?:{_JOINED}|to (?:allocate|assign|include)"
+    rf"|aim\w* for|expects|target(?:s|ing|ed)|seek(?:s|ing)) {_HEDGE}"
     rf"|\b{_SIZE}(?: \(\w+\))?(?: (?:in|of|for) (?:[\w\-]+ ){{1,4}}?)?"
     r"(?: ?(?:is|was|of|at|reached|stands|stood|totall?ed|came to|listed|set|as|[:=]))*"
     rf" {_HEDGE}"

@@ -92,6 +92,7 @@ class Cast:
             for group in groups
             if not is_total(group)
         }
+        self._drugs = frozenset({"placebo"}).union(*(name for names in drugs for name in names))
         self.groups = frozenset(self._profiles)
         self._titles = title_pattern(self.groups)
         self.controls = frozenset(g for g, profile in self._profiles.items() if profile.is_control)
@@ -105,7 +106,10 @@ class Cast:
         if cues.GIVEN_TOGETHER.search(text):
             text = text.replace(" and ", "  +  ", 1)
         titled = [
-            (*match.span(), frozenset(g for g in self.groups if g.lower() == match[0].lower()))
+            (
+                *match.span(),
+                frozenset(g for g in self.groups if g.casefold() == match[0].casefold()),
+            )
             for match in self._titles.finditer(text)
             if not re.match(r" *(?:\+|plus\b)", text[match.end() :])
             and not re.search(r"(?:\+|plus) *$", text[: match.start()])
@@ -161,13 +165,14 @@ class Cast:
 
     def _meant_by(self, name: str) -> frozenset[str] | None:
         words, doses = treatment_words(name), _doses(name)
+        is_a_drug = words & self._drugs or words in map(treatment_words, self.groups)
         fits = {}
         for group, profile in self._profiles.items():
             fit = 2 * len(words & profile.names) + len(words & profile.hints)
             is_dosed = bool(doses & profile.doses)
             if is_dosed or (fit and not (doses and profile.doses)):
                 # Of "A" and "A plus B", the name A means the first.
-                fits[group] = fit + is_dosed - (profile.size / 10 if words else 0)
+                fits[group] = fit + is_dosed - (profile.size / 10 if is_a_drug else 0)
                 fits[group] -= len(doses ^ profile.doses) / 100 if is_dosed else 0
         if not fits:
             return frozenset() if words else None

@@ -99,11 +99,11 @@ def _bindings(
             and taken
             and _is_contrast(statement, slot, bound[alike[0]][0])
         ):
-            groups = (
-                unclaimed[0].groups
-                if unclaimed
-                else cast.groups - (taken[0] or frozenset()) or None
-            )
+            first = taken[0] or frozenset()
+            # "On the drug daily" and "on demand" may both be among the drug's arms.
+            is_open = len(first) > 1 and cues.UNKNOWN_ARM.match(statement.after(slot[-1]))
+            rest = cast.groups if is_open else cast.groups - first
+            groups = unclaimed[0].groups if unclaimed else rest or None
         elif (
             groups is None
             and len(bound) == 1

@@ -15,14 +15,16 @@ _AGAINST = (
     r"(?:vs\.?|versus|against|than|compared (?:with|to)|relative to|as opposed to|over|beyond"
     r"|(?:superior|inferior|similar|comparable) to|separated? from|differ\w* from|as (?:with|on)"
     r"|beat"
-    r"|outperformed)"
+    r"|outperformed|exceeded|trailed|ahead of|behind)"
 )
 _DOWN = (
     r"reduc\w+|lower(?:ed|s|ing)|decreas\w+|f[ae]ll(?:en|s|ing)?|drop(?:ped|s)?(?![- ]?out)|cuts?"
-    r"|declin\w+|los[ts](?! to)|loses?|losing|down|shorten\w+|shr[aiu]nk|shed|slipped|dipped"
+    r"|declin\w+|los[ts](?! to)|loses?|losing|down|shorten\w+|shr[aiu]nk|shed"
+    r"|slipped|dipped"
 )
 _UP = (
-    r"increas\w+|rais\w+|r[oi]se[ns]?|gain\w*|grew|growing|lifted|boosted|up(?! to)(?<!-up)(?<!made up)|climbed"
+    r"increas\w+|rais\w+|r[oi]se[ns]?|gain\w*|grew|growing|lifted|boosted"
+    r"|up(?! to)(?<!-up)(?<!made up)|climbed"
     r"|prolong\w+|extend\w+|lengthen\w+"
 )
 _LESS = r"more slowly|lower|fewer|less|smaller|shorter|slower|rarer"
@@ -50,8 +52,8 @@ ROLES = {
     "simplest": _cue(r"\bmonotherapy\b|\bdual\b"),
     "highest": _cue(rf"\b(?:high(?:er|est)?|top|larger)[ -]{_OF_A_SIZE}"),
     "lowest": _cue(rf"\b(?:low(?:er|est)?|smaller)[ -]{_OF_A_SIZE}"),
-    "each": _cue(r"\b(?:in|of) (?:each|both|either) (?:\w+ )?(?:arm|group)s?\b|\bper (?:arm"
-        r"|group)"),
+    "each": _cue(r"\b(?:in|of|to) (?:each|both|either) (?:of (?:\S+ ){1,2})?(?:\w+ )?"
+        r"(?:arm|group)s?\b|\bper (?:arm|group)"),
 }  # fmt: skip
 DOSE = _cue(
     r"(?<![\w.])(\d+(?:\.\d+)?)(?:/[\d.]+)*[ -]?(?:mg|milligrams?|mcg|[µμu]g|g|iu|units?)\b"
@@ -91,7 +93,8 @@ SIZE_BEFORE = _cue(
     r"|in)(?: the)? )$"
 )
 SIZE_AFTER = _cue(
-    rf"-(?:patient|participant|person)| (?:[\w\-]+ )?(?:{_PEOPLE} )?(?:(?:were"
+    rf"-(?:patient|participant|person)| (?:{_PEOPLE} )?per (?:arm|group)[.,;)]"
+    rf"| (?:[\w\-]+ )?(?:{_PEOPLE} )?(?:(?:were"
     rf"|was) (?:randomly )?)?"
     r"(?:enrol|randomi|recruit|assigned|allocated|analy[sz]ed|took part|started|began|entered)\w*"
     r"(?![^,;]*\b(?:had|died|experienced|completed|developed|reported)\b)"
@@ -130,7 +133,8 @@ AT_BASELINE = _cue(
 )
 DIFFERENCE = _cue(
     r"\b(?:differences?|advantage|gap|margin|placebo-(?:adjusted|corrected|subtracted)|excess"
-    r"|treatment effect|effect (?:over|versus|vs)|between-group|absolute (?:risk )?reduction|extra|additional)\b[^;]*$"
+    r"|treatment effect|effect (?:over|versus|vs)"
+    r"|between-group|absolute (?:risk )?reduction|extra|additional)\b[^;]*$"
 )
 MORE_AFTER = _cue(
     r" *(?:(?!on |with |in )[\w\-]+ ){0,2}?"
@@ -150,7 +154,7 @@ CHANGE_AFTER = _cue(
     r"|(?P<up>increase|rise|gain|higher))\b"
 )
 COMPARATIVE = _cue(
-    rf"\b(?:(?P<less>{_LESS})|(?P<more>{_MORE}))\b(?! than (?:\d|half|a third"
+    rf"(?<!\bon )(?<!on the )\b(?:(?P<less>{_LESS})|(?P<more>{_MORE}))\b(?! than (?:\d|half|a third"
     rf"|at baseline))(?<!or more)"
     r"(?<!or less)(?<!or greater)(?<!or higher)(?![ -](?:\w+ )?dose| respiratory| limb| urinary)"
 )
@@ -173,7 +177,7 @@ FINDINGS = {
     "superior": _cue(
         r"\bsuperior(?:ity)?\b(?! (?:trial|study|design|test|p\b|analysis"
         r"|vena))(?<!for superiority)"
-        r"|\boutperform\w*|\bbeat\b|\b(?:better|more effective) than\b"
+        r"|\boutperform\w*|\b(?-i:beat)\b|\b(?:better|more effective) than\b"
     ),
     "significant": _cue(r"(?<!clinically )\b(?:non-?|in)?significan(?:t|tly|ce)\b(?! (?:level"
         r"|threshold))|\bseparated? from\b"),
@@ -189,7 +193,8 @@ FINDINGS = {
         r"|didn't) differ\b(?! signif)"),
 }  # fmt: skip
 NEGATED = _cue(
-    r"(?:\b(?:not(?! only)|no|never|neither|nor|without|fail\w* to|short of|miss(?:ed|es|ing)|approach\w+|towards?)\b"
+    r"(?:\b(?:not(?! only)|no|never|neither|nor|without|fail\w* to|short of"
+    r"|miss(?:ed|es|ing)|approach\w+|towards?)\b"
     r"|n't)(?:(?!\bbut\b|\band\b)[^,;(]){0,45}$"
 )
 NEGATIVE = _cue(r"non-?sig|insig|miss|fail|no |did")
@@ -202,7 +207,8 @@ UNASSERTED = _cue(
 )
 REPORTED_EFFECT = _cue(
     r"\b(?:reduced(?! ejection| EF| LVEF|-| dose| intensity)|lowered|lowers|reduces|improved"
-    r"|improves|prevented|prolonged|shortened|cut(?! short|-)|raised|gained|achieved|proved|turned out"
+    r"|improves|prevented|prolonged|shortened|cut(?! short|-)"
+    r"|raised|gained|achieved|proved|turned out"
     r"|lost(?= [^,;]*\d)|(?:was|were) well tolerated|tolerated \S+ well|confirmed that"
     r"|increased(?! risk| cardio)|outperformed|fell|rose|died|occurred in|was (?:more )?effective"
     r"|(?:was|were|proved|found [^.;]{0,40}) (?:superior|non-?inferior|better)|significantly"

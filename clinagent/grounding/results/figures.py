@@ -87,7 +87,13 @@ def _judge_result(figure: Figure, hearing: Hearing, chosen: Attempt) -> tuple[Ve
 def _is_some_arms(figure: Figure, statement: Statement, chosen: Attempt) -> bool:
     """Whether it is one arm's value, said of an arm whose name is not known."""
     binding, topic = chosen.reading.bindings.get(figure), chosen.topic
-    if not binding or binding.groups or not cues.UNKNOWN_GROUP.match(statement.after(figure)):
+    if not binding or not cues.UNKNOWN_GROUP.match(statement.after(figure)):
+        return False
+    # Two figures that seem to be for one arm show that a name was misread.
+    twins = [
+        f for f, b in chosen.reading.bindings.items() if b == binding and f.unit == figure.unit
+    ]
+    if binding.groups and sum(twin.role == "value" for twin in twins) < 2:
         return False
     return any(figure.has_size(f.value) or figure.equals(topic.share(f)) for f in topic.facts)
 
@@ -107,16 +113,14 @@ def _is_kin(figure: Figure, other: Figure) -> bool:
 def _holders(figure: Figure, hearing: Hearing) -> bool:
     """Whether any outcome has the figure, whatever the words say."""
     topics = (topic for topic in hearing.ledger.topics if topic.table in ("outcome", "baseline"))
-    return any(
-        (figure.role == "value" and any(figure.has_size(fact.value) for fact in topic.facts))
-        or figure in hearing.attempt(topic).held
-        for topic in topics
-    )
+    return any(figure in hearing.attempt(topic).held for topic in topics)
 
 
 def _is_misplaced(figure: Figure, hearing: Hearing, chosen: Attempt) -> bool:
-    """For a figure of a kind that its topic lacks: whether it is in the wrong unit or place."""
+    """For a figure that its topic has nothing to set against: whether it is wrong even so."""
     if figure.role == "value":
+        if figure.step < 1 and figure.unit == chosen.topic.unit != "" and chosen.topic.facts:
+            return True
         topics = [fit.topic for fit in hearing.fits] if figure.step < 1 else [chosen.topic]
         return any(figure.has_size(fact.value) for topic in topics for fact in topic.facts) or bool(
             chosen.reading.bindings.get(figure, Binding()).is_paired and _holders(figure, hearing)

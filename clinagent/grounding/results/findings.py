@@ -44,6 +44,25 @@ def judge_findings(hearing: Hearing) -> Iterator[Judgement]:
     word = cues.COMPARATIVE.search(text, *span) or cues.EFFECT_VERB.search(text, *span)
     if word and (hearing.is_named or chosen.held):
         yield from _judge_direction(word, hearing, attempts, has_test)
+    change = cues.CHANGE.search(text, *span)
+    if change and hearing.is_named and not (statement.figures or has_test or _is_negated(change)):
+        agreed = [_change_agrees(change, each) for each in attempts]
+        if None not in agreed and not cues.COMPARATIVE.search(text, *span):
+            yield _judgement(change, agreed, attempts)
+
+
+def _change_agrees(match: re.Match[str], attempt: Attempt) -> bool | None:
+    """Whether one arm moved from its baseline the way that "weight rose on the drug" says."""
+    topic, mentions = attempt.topic, attempt.reading.mentions
+    sign = _SIGNS.get(match.lastgroup or "")
+    is_signed = "change" in topic.terms and "decrease" not in topic.terms
+    if not (sign and is_signed and len(mentions) == 1) or topic.unit in ("people", "fold"):
+        return None
+    moved = {fact.value * sign > 0 for fact in topic.facts if fact.group in mentions[0].groups}
+    if len(moved) != 1 or mentions[0].is_comparator:
+        return None
+    # It may be meant against the other arm.
+    return moved.pop() or (None if _lead(attempt) == sign else False)
 
 
 def _judge_direction(

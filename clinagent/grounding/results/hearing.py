@@ -28,7 +28,10 @@ class Hearing:
         ):
             hinted = [fit.topic for fit in fits if fit.score >= POSSIBLE * fits[0].score]
             outcomes = [topic for topic in hinted if topic.table == "outcome"]
-            topics = dict.fromkeys([*ledger.primaries, *outcomes])
+            # "Lost 3 kg" names its outcome by the unit alone.
+            units = {figure.unit for figure in statement.figures} - {"", "%", "points", "people"}
+            measured = [t for t in ledger.topics if t.table == "outcome" and t.unit in units]
+            topics = dict.fromkeys([*measured, *ledger.primaries, *outcomes])
             fits = [Fit(topic, 1, is_named=False) for topic in topics]
         rivals = [fit.topic for fit in fits[:5] if fit.score >= FAIR * fits[0].score]
         fits = [

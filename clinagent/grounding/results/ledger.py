@@ -69,18 +69,20 @@ class Ledger:
             for term in topic.terms:
                 self._index[term].append(topic)
         drugs = (drug.name for drug in trial.interventions if drug.kind in ("DRUG", "BIOLOGICAL"))
-        self._drugs = treatment_words(" ".join(drugs))
+        self._drugs = _as_terms(treatment_words(" ".join(drugs)))
         titles = {group for topic in self.topics for group in topic.groups}
         self.arm_titles = title_pattern(titles)
         aliases = (name for drug in trial.interventions for name in (drug.name, *drug.other_names))
-        self.arm_words = treatment_words(" ".join((*titles, *aliases)))
+        self.arm_words = _as_terms(treatment_words(" ".join((*titles, *aliases))))
         self.conditions = plain_terms(" ".join(trial.conditions))
         self._setting = self.conditions | plain_terms(trial.title)
         self._weights = {term: self._weight(term) for term in self._index}
         self._milder = {topic.terms for topic in self.topics if topic.rank == "nonserious"}
         names = (topic.name for topic in self.topics if topic.table in ("outcome", "baseline"))
         self.phrases = {phrase for name in names for phrase in numbered_phrases(name)}
-        self._by_root = {root(term): term for term in self._index if names_something([term])}
+        self._by_root: dict[str, set[str]] = defaultdict(set)
+        for term in self._index.keys() - FAINT:
+            self._by_root[root(term)].add(term)
         self.times = {time for topic in self.topics for time in topic.times}
         self.titles = Titles(self.topics)
         self._diseases = [plain_terms(condition) for condition in trial.conditions]
@@ -100,10 +102,8 @@ class Ledger:
         return re.sub(pattern, lambda match: "_" * len(match[0]), text)
 
     def terms(self, text: str) -> frozenset[str]:
-        terms = frozenset(
-            term if term in self._index or term in FAINT else self._by_root.get(root(term), term)
-            for term in self.glossary.terms(self.unnamed(text))
-        )
+        terms = self.glossary.terms(self.unnamed(text))
+        terms = terms.union(*(self._by_root.get(root(term), ()) for term in terms - FAINT))
         for short in re.findall(r"\b[A-Z]{3,6}\b", text):
             if short.lower() not in self._index:
                 terms |= self.glossary.guess(short)
@@ -185,6 +185,9 @@ class Ledger:
                 self._sum(topic.row_terms) or 1
             )
         is_named = coverage >= (0.7 if topic.table == "harm" else 0.3) or self._sum(shared) >= 1.5
+        telling = self.known(said) - self.conditions - self.arm_words - DEMOGRAPHIC
+        if topic.table == "outcome" and telling and telling <= shared and coverage >= 0.2:
+            is_named = True
         if topic.table == "harm" and shared <= self.conditions and not said & _HARM_WORDS:
             is_named = False
         return Fit(topic, score, is_primary or (is_named and not self.is_wider(topic, subject)))
@@ -253,6 +256,13 @@ class Ledger:
             (0.7, is_baseline_row and not subject.at_baseline),
         )
         return math.prod(factor for factor, applies in doubts if applies)
+
+
+def _as_terms(words: frozenset[str]) -> frozenset[str]:
+    """With the two terms that a code such as AB123 becomes."""
+    return words.union(
+        *(plain_terms(word) for word in words if word[-1].isdecimal() and word[0].isalpha())
+    )
 
 
 def _time_factor(topic: Topic, subject: Subject) -> float:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from clinagent.grounding.claim import Clause
 from clinagent.grounding.figure import Figure
-from clinagent.grounding.numbers import plain_digits
+from clinagent.grounding.numbers import find_figures, plain_digits
 from clinagent.grounding.results import cues
 from clinagent.grounding.results.facts import Topic
 from clinagent.grounding.results.labels import results_and_labels
@@ -49,8 +49,7 @@ def statements_in(clause: Clause, ledger: Ledger) -> list[Statement]:
     written = plain_digits(clause.text)
     quotes = ledger.titles.quoted_in(written)
     text = ledger.unnamed(masked(written, quotes))
-    unquoted = Clause(text).figures if quotes else clause.figures
-    figures, labels = results_and_labels(unquoted, text, ledger)
+    figures, labels = results_and_labels(_figures_in(text, ledger), text, ledger)
     wording = ledger.arm_titles.sub(lambda title: " " * len(title[0]), text)
     for role in ("control", "active", "highest", "lowest"):
         wording = cues.ROLES[role].sub(lambda name: " " * len(name[0]), wording)
@@ -95,6 +94,13 @@ def statements_in(clause: Clause, ledger: Ledger) -> list[Statement]:
         )
         statements.append(Statement(text, start, end, clause.context, subject, own, marks, titles))
     return [part for each in statements for part in _by_listed_topic(each, wording, ledger)]
+
+
+def _figures_in(text: str, ledger: Ledger) -> list[Figure]:
+    """An arm called "Fixed Ratio Combination" does not make the next figure a ratio."""
+    untitled = ledger.arm_titles.sub(lambda title: "_" * len(title[0]), text)
+    titled = [f for f in find_figures(text) if untitled[f.start] == "_"] if untitled != text else []
+    return [*find_figures(untitled), *titled]
 
 
 def _quoted(quotes: list[Quote], rest: str, ledger: Ledger) -> tuple[Topic, ...]:

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from clinagent.grounding.results.vocabulary import EMPTY, FAINT, REWORDINGS, SCALES
+from clinagent.grounding.units import unit_after
 from clinagent.records.synonyms import with_synonyms
 from clinagent.records.words import stem, tokens
 
@@ -15,6 +16,12 @@ _TIMES = re.compile(
     rf"\b{_UNIT}[ \-]?{_NUMBERS}(?!\.?\d| ?{_UNIT})"
     rf"|(?<![<>=≤≥])(?<![<>=≤≥] )(?<!every )\b{_NUMBERS}[ \-]?{_UNIT}\b"
     r"(?![ \-]walk| old| of age| (?:or|and) (?:older|over|younger|under))",
+    re.IGNORECASE,
+)
+_COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_OTHER_TIMES = re.compile(
+    rf"\b(?:(\d+)(?:st|nd|rd|th)?|({'|'.join(_COUNTS)}))[ \-]"
+    r"((?:min(?:ute)?|hour|day|week|wk|mo(?:nth)?|year|yr)s?)\b(?![ \-]walk)",
     re.IGNORECASE,
 )
 _LIMIT = r"(\d+(?:\.\d+)?)"
@@ -47,10 +54,20 @@ class Time(NamedTuple):
         return abs(mine - theirs) <= _TIME_SLACK * max(mine, theirs)
 
 
+def _plain_times(text: str) -> str:
+    """ "One month", "1st month" and "1 mo" in one spelling."""
+
+    def spelled(time: re.Match[str]) -> str:
+        count = time[1] or _COUNTS.index(time[2].lower()) + 1
+        return f"{count} {unit_after(time[3], 0)[0]}"
+
+    return _OTHER_TIMES.sub(spelled, text)
+
+
 def times_in(text: str) -> tuple[Time, ...]:
     return tuple(
         Time(float(amount), (match[1] or match[5]).lower())
-        for match in _TIMES.finditer(text)
+        for match in _TIMES.finditer(_plain_times(text))
         for amount in re.findall(r"\d+(?:\.\d+)?", match[2] or match[4])
     )
 
@@ -62,7 +79,7 @@ def plain_terms(text: str) -> frozenset[str]:
         for side, bound in _BOUNDS.items()
         for match in bound.finditer(text)
     }
-    text = _TIMES.sub(" ", text)
+    text = _TIMES.sub(" ", _plain_times(text))
     if _ANY_REWORDING.search(text):
         for pattern, wording in REWORDINGS:
             text = pattern.sub(wording, text)

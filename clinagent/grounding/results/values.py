@@ -103,7 +103,9 @@ def offers(figure: Figure, topic: Topic, statement: Statement, reading: Reading)
             (f.end - statement.start for f in statement.figures if f.end <= figure.start), default=0
         ) :
     ]
-    is_more = cues.MORE_AFTER.match(after) and "baseline" not in after[:35]
+    is_more = cues.MORE_AFTER.match(after) and not (
+        "baseline" in after[:35] or "than at baseline" in statement.words
+    )
     is_difference = bool(is_more or cues.DIFFERENCE.search(lead))
     is_by = direction_of(figure, statement) or "by " in lead or "efficacy" in lead
     if not (is_difference and not binding.is_paired) and not (

@@ -22,7 +22,7 @@ EMPTY = _words("""
     defined according consisting measure outcome outcomes endpoint endpoints end point points
     week weeks month months day days year years hour hours mg kg ml achieved achieving achieve
     reached met registry result results posted higher lower fewer greater difference common
-    frequent often likely ls squares sd se value values fell rose risk whichever via
+    frequent often likely ls squares sd se value values fell rose risk whichever via unit units
 """)
 
 # Words that help to tell outcomes apart, but cannot name one alone.
@@ -37,6 +37,7 @@ FAINT = _words("""
 # Words that narrow a claim, so that a table without them is about something wider.
 NARROWING = _words("""
     cardiovascular severe related discontinuation grade fatal subgroup sudden cancer female male
+    composite
 """)
 
 DEMOGRAPHIC = _words("age female male race ethnicity region")
