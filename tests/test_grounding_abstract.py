@@ -196,6 +196,21 @@ WAYS_OF_WRITING = {
         "TTF-1 was positive in 12% and ISL-1 in 44%.",
         "TTF-1 was positive in 44% and ISL-1 in 12%.",
     ),
+    "a standard deviation in words": (
+        "Mean stay was 7.1 (standard deviation 1.3) days.",
+        "Stays averaged 7.1 days (SD 1.3).",
+        "Stays averaged 1.3 days.",
+    ),
+    "a range with only a unit": (
+        "Median survival was 7.5 months (5.4-9.6 months).",
+        "Median survival was 7.5 months.",
+        "Median survival was 5.4 months.",
+    ),
+    "a p-value before its ratio": (
+        "Smoking (P = 0.01; HR 3.2) and obesity (P = 0.04; HR 1.4) predicted relapse.",
+        "Smoking had a hazard ratio of 3.2 (p = 0.01).",
+        "Smoking had a hazard ratio of 3.2 (p = 0.04).",
+    ),
     "adjustment": (
         "The unadjusted HR for death was 1.68, and the adjusted HR was 1.15.",
         "Before adjustment, the hazard of death was 68% higher.",

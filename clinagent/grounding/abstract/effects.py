@@ -20,7 +20,7 @@ _EFFECT = rf"{MORE}|{LESS}|{RISE}|{FALL}|{BETTER}|{WORSE}"
 _NOT = r"(?:\b(?:not|no|neither|nor|without|failed to|short of|missed|lost)|n['’]t)"
 _NO_EFFECT = re.compile(
     rf"{_NOT}(?: [\w\-]+){{0,3}}? (?:significan\w+|differ\w*|effects?|associat\w+|benefit|affect\w*"
-    rf"|correlat\w+|related|change[ds]?|{_EFFECT})\b"
+    rf"|correlat\w+|related|linked|change[ds]?|{_EFFECT})\b"
     r"|\b(?:non-?|in)significant\w*|\bsimilar\b(?! to (?:prev|earlier|other))"
     r"|\b(?:comparable|unchanged|unaffected)\b",
     re.IGNORECASE,

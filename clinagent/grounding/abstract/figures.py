@@ -13,6 +13,7 @@ from clinagent.grounding.abstract.terms import term
 from clinagent.grounding.abstract.values import has_other_unit, has_value, is_comparable, way
 
 _QUOTE = 260
+_LEADS = re.compile(r"[;,] (?:[A-Za-z ,:=]|\([A-Za-z]+\))*")
 _RANK: dict[Verdict, int] = {"supported": 2, "unchecked": 1, "unsupported": 0}
 
 
@@ -41,6 +42,14 @@ def quote(text: str, around: int = 0) -> str:
 
 def p_values(fact: Mention, paper: Paper) -> list[Mention]:
     """The p-values that close the comparison which the fact is part of."""
+    # In "(P = 0.01; HR 3.0)", it comes first.
+    for other in fact.peers:
+        if other.figure.role == "p" and _LEADS.fullmatch(
+            fact.sentence.text, other.figure.end, fact.figure.start
+        ):
+            opening = fact.sentence.text[: other.figure.start].rstrip(" Pp=<>")
+            if opening.endswith(("(", "[")):
+                return [other]
     found: list[Mention] = []
     for other in paper.facts:
         if other.sentence is fact.sentence and other.figure.start > fact.figure.start:

@@ -91,6 +91,8 @@ def is_about_another_thing(claim: Mention, fact: Mention) -> bool:
 
 def is_unrelated(claim: Mention, fact: Mention, paper: Paper) -> bool:
     """Each says what it measures, and they have no word for it in common."""
+    if claim.figure.start in claim.sentence.labels:
+        return False
     if _DEATH in claim.own and fact.weights.keys().isdisjoint({_DEATH, _SURVIVAL, term("primary")}):
         return not claim.counted or _DEATH in claim.counted
     if claim.figure.role == "denominator":

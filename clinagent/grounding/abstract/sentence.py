@@ -30,8 +30,9 @@ _NUMBERING = re.compile(r"(?:^|[:,;] |\b(?:and|or) )\(?(\d)\) [A-Za-z]")
 _DASH = re.compile(r"%? ?(?:[-–]|to) ?")
 _DENIED = re.compile(r"\b(?:but not|except)\b[^;(\[]*$")
 _OWN_FIGURE = re.compile(r" ?[(\[](?![^)\]]*\b(?:vs?|versus)\b)(?:n ?= ?)?[-+]?\d")
-_SPREAD = re.compile(r"(?:±|\+/-|\bS[DE]M?[ ,:=]*) ?$")
-_UNIT_BEHIND_SPREAD = re.compile(r" ?(?:±|\+/-) ?[\d.]+")
+_SPREAD = re.compile(r"(?:±|\+/-|(?:\bS[DE]M?|standard (?:deviation|error))\]?[ ,:=]*) ?$")
+_UNIT_BEHIND_SPREAD = re.compile(r" ?(?:(?:±|\+/-) ?[\d.]+|\([A-Za-z ,=]*[\d.]+\))")
+_BARE_RANGE = re.compile(r"(?<=[(\[])[\d.]+ ?(?:[-–]|to) ?[\d.]+ [a-z]+[)\]]")
 # "1-, 3- and 5-year", "at 1, 3 and 5 years"
 _TIMES = re.compile(
     r"(?:\b(?:at|after) |(?<![\d.])(?=\d+-(?:,| and)))"
@@ -117,18 +118,13 @@ class Sentence:
     def _recast(self, figure: Figure) -> Figure:
         """The figure in a role that abstracts give it: range, spread, listed time, age band."""
         last = self.figures[-1] if self.figures else None
-        if (
-            last
-            and not figure.of
-            and not last.of
-            and _RANGE.search(self.text, last.end, figure.start)
-        ):
+        if last and not (figure.of or last.of) and self._opens_range(figure, last):
             return replace(figure, role="lower", of=last)
         if last and last.role == "lower" and _DASH.fullmatch(self.text, last.end, figure.start):
             return replace(figure, role="upper", of=last.of)
         if last and _SPREAD.search(self.text, last.end, figure.start):
             return replace(figure, role="value", of=last)
-        if spread := _UNIT_BEHIND_SPREAD.match(self.text, figure.end):
+        if not figure.unit and (spread := _UNIT_BEHIND_SPREAD.match(self.text, figure.end)):
             return replace(figure, unit=unit_after(self.text, spread.end())[0])
         for times in _TIMES.finditer(self.text):
             if times.start() <= figure.start < times.end():
@@ -145,6 +141,10 @@ class Sentence:
                 if band.start() <= figure.start < band.end():
                     return replace(figure, role="age")
         return figure
+
+    def _opens_range(self, figure: Figure, last: Figure) -> bool:
+        is_bare = last.unit == figure.unit and _BARE_RANGE.match(self.text, figure.start)
+        return bool(is_bare or _RANGE.search(self.text, last.end, figure.start))
 
     def _label(self, figure: Figure) -> str:
         if figure.role == "time point" and figure.unit in DAYS_IN:

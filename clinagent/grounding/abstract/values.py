@@ -18,6 +18,7 @@ _METRIC = re.compile(
 _OF_A_RANGE = re.compile(
     r"(?:rang|from|between|IQR|quartile|as (?:high|low|much)|up to)[^;()]{0,25}$"
 )
+_OF_SPREAD = re.compile(r"deviation|error|\bS[DE]|±|\d \(\d")
 _WAY = re.compile(
     rf"\b(?:(?P<up>{tables.MORE}|{tables.RISE})|{tables.LESS}|{tables.FALL})\b", re.IGNORECASE
 )
@@ -36,6 +37,14 @@ def is_comparable(claim: Mention, fact: Mention) -> bool:
     if stated.role in _LIMITS and said.role not in _LIMITS:
         return bool(_OF_A_RANGE.search(claim.sentence.text, 0, said.start))
     units = {said.unit, stated.unit}
+    # A standard deviation is no stand-in for its mean.
+    if (
+        stated.role == "value"
+        and stated.of
+        and not said.of
+        and not _OF_SPREAD.search(claim.sentence.text)
+    ):
+        return False
     # People come in whole numbers, and a bare decimal is no time point.
     if (
         stated.value % 1
