@@ -61,6 +61,7 @@ def offline(open_tools, monkeypatch):
 FORMS = {
     "lines": lines(A, B),
     "Windows lines": b"\xef\xbb\xbf" + lines(A, B).replace(b"\n", b"\r\n\r\n"),
+    "old Mac lines": lines(A, B).replace(b"\n", b"\r"),
     "UTF-16": lines(A, B).decode().encode("utf-16"),
     "array": dumps([A, B]).encode(),
     "indented array": dumps([A, B], indent=2).encode(),

@@ -7,7 +7,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from clinagent.answer import Data
 from clinagent.records.text import count_of
-from clinagent.records.vocabulary import Status, label
+from clinagent.records.vocabulary import SponsorClass, Status, label
 from clinagent.sources import places, spellings
 from clinagent.sources.spellings import PartialDate, Term, Terms
 
@@ -130,12 +130,12 @@ class TrialQuery(Data):
             ("words", self.text, ("text",)),
             ("title", self.title, ("title",)),
             ("outcome", self.outcome, ("outcome",)),
-            ("status", _statuses(self.statuses), ("statuses",)),
+            ("status", _among(self.statuses, Status), ("statuses",)),
             ("phase", _either(self.phases).replace("phase ", ""), ("phases",)),
             ("type", self.study_type and _either([self.study_type]), ("study_type",)),
             ("lead sponsor", self.sponsor, ("sponsor",)),
             ("collaborator", self.collaborator, ("collaborator",)),
-            ("sponsor class", _either(self.sponsor_classes), ("sponsor_classes",)),
+            ("sponsor class", _among(self.sponsor_classes, SponsorClass), ("sponsor_classes",)),
             *((name, self._range(*fields), fields) for name, fields in _RANGES.items()),
             (
                 "results",
@@ -199,8 +199,8 @@ def last_day(partial_date: str) -> str:
     return f"{year}-{month}-{day}"
 
 
-def _statuses(codes: list[Any]) -> str:
-    others = [code for code in get_args(Status) if code not in codes]
+def _among(codes: list[Any], every: Any) -> str:
+    others = [code for code in get_args(every) if code not in codes]
     return f"any but {_either(others)}" if 0 < len(others) < len(codes) else _either(codes)
 
 

@@ -88,7 +88,7 @@ def _records(paths: list[Path], report: Report) -> Iterator[Record | str]:
             if not isinstance(item.value, NotRecords):
                 yield _record(item)
             elif item.place == str(path):
-                yield f"{path}: not the registry's JSON or PubMed's XML"
+                yield f"{path}: holds neither the registry's JSON studies nor PubMed's XML articles"
             else:
                 report.skipped += 1
 

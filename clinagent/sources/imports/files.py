@@ -105,6 +105,8 @@ def _contents(stream: IO[bytes], place: str) -> Iterator[Item]:
             raise
         # What came before the damage is still worth loading.
         rest = _raising(error)
+    if b"\n" not in head:
+        head, rest = head.replace(b"\r", b"\n"), (chunk.replace(b"\r", b"\n") for chunk in rest)
     whole: Any = io.BufferedReader(_Joined(chain([head], rest)), CHUNK)
     if articles.is_in(head):
         yield from articles.read(whole, place)
