@@ -125,6 +125,14 @@ def test_an_attached_list_is_narrowed(agent, tmp_path):
     assert cited(agent.ask("what about completed", answer.conversation)) == [1, 5]
 
 
+def test_a_few_given_trials_are_sorted_and_broken_down(agent, tmp_path):
+    path = tmp_path / "ours.csv"
+    path.write_text("NCT99000005\nNCT99000002\nNCT99000004\n")
+    answer = agent.ask("which is the largest?", files=[path])
+    assert "The largest is [NCT99000004]" in answer.text
+    assert "Eastgate Oncology: 2" in agent.ask("by sponsor", answer.conversation).text
+
+
 def test_papers_are_searched_by_type_and_year(agent, pubmed):
     pubmed.add(article(99000003, title="Velatrexin", types=["Meta-Analysis"], year=2024))
     assert cited(agent.ask("meta-analyses of velatrexin since 2023")) == [3]

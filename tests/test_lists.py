@@ -105,7 +105,7 @@ def test_malformed_repeated_old_and_unknown_ids_are_each_reported(agent, registr
 
 
 def test_with_no_model_a_list_is_not_passed_off_as_the_answer(agent):
-    answer = agent.ask("How many are recruiting?", files=[upload(A)])
+    answer = agent.ask("Which of these are double-blind?", files=[upload(A)])
     assert "not answered the question" in answer.notices[0]
 
 

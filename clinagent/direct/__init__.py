@@ -12,7 +12,7 @@ from clinagent.direct.reading import read
 from clinagent.direct.sentence import compiled, says
 from clinagent.records import ids
 from clinagent.records.words import tokens
-from clinagent.sources import SourceError
+from clinagent.sources import SourceError, places
 from clinagent.tools import Research
 from clinagent.tools.result import ToolResult
 
@@ -65,7 +65,8 @@ def _without_sources(question: str) -> Draft | None:
 
 
 def _from_sources(question: str, research: Research) -> Draft:
-    draft = records.reply(question, research)
+    is_search = _is_plainly_a_search(question, research)
+    draft = None if is_search else records.reply(question, research)
     if draft is None:
         return _search(question, research)
     # What was taken for the name of an unknown trial may be a drug with filters around it.
@@ -75,6 +76,25 @@ def _from_sources(question: str, research: Research) -> Draft:
             found = _search(question, research)
             return draft if found.status == "declined" else found
     return draft
+
+
+def _is_plainly_a_search(question: str, research: Research) -> bool:
+    """ "What about Germany" changes the last search, even if that found just one trial."""
+    is_after_search = earlier_in(research).is_search
+    if len(question) > LONGEST or ids.find_ids(question) or says(question, [asks.ONE]):
+        return False
+    if not is_after_search and not says(question, [words.TRIALS]):
+        return False
+    reading = read(question)
+    if reading.details or reading.unread:
+        return False
+    # Some trial is sure to be called FIRST.
+    if "sort" in reading.filters and (not reading.phrases or says(question, ["the first"])):
+        return True
+    is_change = reading.lean or reading.dropped or reading.wants & {"widen", "drop"}
+    is_place = any(p.cue == "in" or places.is_region(str(p)) for p in reading.phrases)
+    is_filter = reading.filters or reading.dropped or (is_place and not reading.phrases[1:])
+    return bool(is_after_search and is_change and is_filter and reading.lean != "among")
 
 
 def _search(question: str, research: Research) -> Draft:

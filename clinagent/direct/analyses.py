@@ -40,16 +40,19 @@ def is_wanted(reading: Reading) -> bool:
 
 
 def analysis(
-    reading: Reading, total: int, read_as: str, last: Filters, research: Research
+    reading: Reading, found: ToolResult, read_as: str, last: Filters, research: Research
 ) -> Draft:
     """`last` holds the arguments of an analysis just before, which "chart it" refers to."""
     arguments: Filters = {"chart": reading.chart} if reading.chart else {}
     if not is_wanted(reading):
-        arguments = {name: last[name] for name in ("breakdown", "chart") if name in last}
+        arguments = {key: last[key] for key in ("breakdown", "chart") if key in last}
     elif reading.chart not in ("timeline", "forest"):
         usual = ["year"] if reading.chart == "trend" else ["phase", "status"]
         arguments["breakdown"] = reading.breakdowns or last.get("breakdown") or usual
-    result = research.call("analyze_trials", arguments)
+    assert found.result_set
+    name, total = found.result_set.name, found.result_set.total
+    among = {"result_set": name} if name else {"nct_ids": found.retrieved}
+    result = research.call("analyze_trials", arguments | among)
     if not result.ok:
         return wording.failed(result)
     if not result.tables and not result.charts:

@@ -6,6 +6,7 @@ from typing import Any
 from clinagent.records import ids
 from clinagent.sources.query import TrialQuery
 from clinagent.tools import Research
+from clinagent.tools.lookup import MOST_READ
 
 
 @dataclass(frozen=True)
@@ -20,6 +21,11 @@ class Earlier:
         return self.tool == "search_pubmed" and bool(self.arguments.get("query"))
 
     @property
+    def is_search(self) -> bool:
+        """The last answer was of whatever matched, and not of records that were named."""
+        return bool(self.tool) and not self.arguments.keys() & {"nct_ids", "names", "pmids"}
+
+    @property
     def next_page(self) -> int:
         return 1 if self.tool == "analyze_trials" else int(self.arguments.get("page") or 1) + 1
 
@@ -29,7 +35,8 @@ def earlier_in(research: Research) -> Earlier:
     call = None if research.attached else notes.last_call
     tool, arguments = (call.tool, call.arguments) if call else ("", {})
     shown = [record_id for record_id in notes.shown if ids.is_trial(record_id)]
-    if (arguments.get("nct_ids") or arguments.get("names")) and len(shown) > 1:
+    was_read = tool == "search_trials" and arguments.keys() & {"nct_ids", "names"}
+    if was_read and 1 < len(shown) <= MOST_READ:
         return Earlier(TrialQuery(nct_ids=shown), len(shown), tool, arguments)
     if notes.result_sets:
         latest = notes.result_sets[-1]

@@ -1,5 +1,7 @@
 """A search's answer: how many trials match, and a page of them."""
 
+from dataclasses import replace
+
 from clinagent import markup
 from clinagent.answer import Draft, Table
 from clinagent.direct import wording
@@ -7,9 +9,11 @@ from clinagent.direct.reading import Reading
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import STOPPED
-from clinagent.sources.query import TrialQuery
+from clinagent.sources.order import in_order
+from clinagent.sources.query import ResultSet, TrialQuery
 from clinagent.tools import Research
-from clinagent.tools.hits import PER_PAGE
+from clinagent.tools.hits import PER_PAGE, trial_list
+from clinagent.tools.lookup import LISTED_PER_PAGE, MOST_READ
 from clinagent.tools.result import ToolResult
 
 _ORDERS = {
@@ -32,7 +36,34 @@ def search(query: TrialQuery, research: Research, page: int = 1) -> ToolResult:
             del arguments["nct_ids"]
     if not arguments:
         arguments["sort"] = "newest"
-    return research.call("search_trials", arguments | ({"page": page} if page > 1 else {}))
+    found = research.call("search_trials", arguments | ({"page": page} if page > 1 else {}))
+    was_read = found.ok and not found.coverage[0].filters
+    return (
+        _as_list(found, query, research) if was_read and len(query.nct_ids) <= MOST_READ else found
+    )
+
+
+def _as_list(found: ToolResult, query: TrialQuery, research: Research) -> ToolResult:
+    """The tool reads a few given trials in full, and neither filters nor sorts them."""
+    registry = research.sources.registry
+    if query.without("nct_ids").filters:
+        trials = registry.search(query, MOST_READ).records
+    else:
+        trials = in_order(registry.lookup(query.nct_ids).records, query.sort)
+    table = trial_list(trials, query, "given")
+    research.tables.append(table)
+    return replace(
+        found,
+        summary=found.summary if trials else "None of those trials matches.",
+        retrieved=table.sources,
+        tables=[table],
+        result_set=ResultSet(name="", query=query, total=len(trials)),
+    )
+
+
+def page_size(query: TrialQuery) -> int:
+    is_plain_list = query.nct_ids and query == TrialQuery(nct_ids=query.nct_ids)
+    return LISTED_PER_PAGE if is_plain_list else PER_PAGE
 
 
 def nothing(found: ToolResult, read_as: str) -> Draft:
@@ -51,7 +82,9 @@ def listing(
     lead = [f"**{count_of(total, 'trial')}** match{'es' * (total == 1)}."]
     if page == 1 and trials and query.sort in _ORDERS:
         lead.append(f"The {_ORDERS[query.sort]} is {_top(trials[0], query)}.")
-    lead.append(_extent(total, (page - 1) * PER_PAGE, len(shown), is_cut=shown != found.retrieved))
+    lead.append(
+        _extent(total, (page - 1) * page_size(query), len(shown), is_cut=shown != found.retrieved)
+    )
     text = wording.paragraphs(
         wording.NEEDS_A_MODEL * ("judgement" in reading.wants),
         " ".join(filter(None, lead)),

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from clinagent.direct.reading import Reading
-from clinagent.direct.roles import Term
+from clinagent.direct.roles import Term, is_disease
 from clinagent.sources.query import TrialQuery
 
 Filters = dict[str, Any]
@@ -41,8 +41,11 @@ def filters_of(reading: Reading, terms: list[Term]) -> Filters:
     return filters
 
 
-def _fullness(term: Term) -> int:
-    return -len((term.long_form or term.text).split()) if term.role == "condition" else 0
+def _fullness(term: Term) -> tuple[bool, bool, int]:
+    if term.role != "condition":
+        return not term.is_sure, False, 0
+    name = term.long_form or term.text
+    return not term.is_sure, not (term.long_form or is_disease(name)), -len(name.split())
 
 
 def _place(term: Term, role: str, filters: Filters) -> bool:
@@ -50,7 +53,8 @@ def _place(term: Term, role: str, filters: Filters) -> bool:
     if role in _SUBJECTS and (role not in filters or term.join == "or"):
         first, *others = [*_names(filters, role), *forms]
         filters |= {role: first, f"or_{role}s": others}
-    elif term.join == "or":
+    elif term.join == "or" or (role == "intervention" and not (term.is_sure or term.join)):
+        # Most stray words are in the name of some intervention.
         return False
     elif role in (*_SUBJECTS, "text"):
         _require(filters, role, forms[0])

@@ -23,7 +23,7 @@ _DAY = (
     r"(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* )?(?:19|20)\d\d"
     r"(?:-[01]\d(?:-[0-3]\d)?(?!\d))?|(?:this|last|next) year"
 )
-_EVENT = rf"(?:(?P<event>{'|'.join(DATED)})(?: dates?)?(?: (?:is|was|of|expected|due|on or))* )?"
+_EVENT = rf"(?:(?P<event>{'|'.join(DATED)})(?: dates?)?(?: (?:is|was|of|expected|due|[io]n or))* )?"
 _AMOUNT = r"\d[\d,]*k?"
 _ABOVE = r"more than|greater than|larger than|bigger than|over|above|>"
 _BELOW = r"fewer than|less than|smaller than|under|below|<"
@@ -82,7 +82,7 @@ def _lately(match: re.Match[str]) -> Filters:
 
 def _when(match: re.Match[str]) -> Filters:
     side, day = (match["side"] or "").lower(), match["day"]
-    inclusive = "on or" in match[0].lower()
+    inclusive = bool(re.search(r"(?i)\b[io]n or\b", match[0]))
     if side == "since" or match["later"]:
         return _dated(match, _day(day), None)
     if side in ("after", "post"):

@@ -70,7 +70,8 @@ def read(question: str, *, for_papers: bool = False) -> Reading:
         ):
             count = (match[1] or match[2]).lower()
             reading.limit = {"three": 3, "five": 5, "ten": 10}.get(count) or int(count)
-            sentence.text = sentence.text.replace(match[0], " " * len(match[0]), 1)
+            kept = "top" if match[0].lower().startswith("top") else ""
+            sentence.text = sentence.text.replace(match[0], kept.ljust(len(match[0])), 1)
     if reading.is_for_papers:
         _read_paper_filters(sentence, reading)
     else:
@@ -102,9 +103,9 @@ def _read_trial_filters(sentence: Sentence, reading: Reading) -> None:
         sentence.text = sentence.text[:at] + rest
     _read_sort(sentence, reading)
     _read_analysis(sentence, reading)
-    for pattern, meaning in filters.FILTERS.items():
-        for match in sentence.take(pattern):
-            _add(meaning, match, sentence, reading)
+    found = [(m, row) for said, row in filters.FILTERS.items() for m in sentence.take(said)]
+    for match, meaning in sorted(found, key=lambda pair: pair[0].start()):
+        _add(meaning, match, sentence, reading)
 
 
 def _read_paper_filters(sentence: Sentence, reading: Reading) -> None:
@@ -114,8 +115,8 @@ def _read_paper_filters(sentence: Sentence, reading: Reading) -> None:
     for pattern, name in filters.PAPER_TYPES.items():
         for match in sentence.take(pattern):
             _add({"publication_types": [name]}, match, sentence, reading)
-    sentence.take(asks.PAPERS)
     reading.unread += [match[0] for match in sentence.take(filters.BEYOND_PAPERS)]
+    sentence.take(asks.PAPERS)
 
 
 def _read_ranges(sentence: Sentence, reading: Reading, rules: ranges.Rules) -> None:

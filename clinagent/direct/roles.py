@@ -6,7 +6,7 @@ records, and the field in which they hold it tells what it is.
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from clinagent.direct.grammar import names
@@ -29,6 +29,9 @@ class Term:
     """A field of `TrialQuery`, or "" when the registry knows it as none of them."""
     join: str = ""
     long_form: str = ""
+    """An abbreviation written out, or the registry's own spelling."""
+    is_sure: bool = False
+    """It is plainly a condition or a drug, and not just a word in the name of one."""
 
 
 def terms_of(phrases: list[Phrase], registry: Registry) -> list[Term]:
@@ -47,7 +50,7 @@ def abbreviated(word: str) -> Term | None:
     for role, table in names.ABBREVIATIONS.items():
         for short, long_form in table.items():
             if short.lower() == word.lower().removesuffix("'s"):
-                return Term(short, role, long_form=long_form)
+                return Term(short, role, long_form=long_form, is_sure=True)
     return None
 
 
@@ -64,10 +67,10 @@ def _read(phrase: Phrase, registry: Registry) -> list[Term]:
         return [Term(text, "")]
     if cue == "at" and says(text, [names.INSTITUTION]):
         return [Term(text, "place")]
-    if cue in ("in", "at") and not _is_disease(text) and places.find_city(text):
+    if cue in ("in", "at") and not is_disease(text) and places.find_city(text):
         return [Term(text, "place")]
-    if cue in ("in", "for") and _is_disease(text) and len(phrase.words) <= 2:
-        return [Term(text, "condition")]
+    if cue in ("in", "for") and is_disease(text) and len(phrase.words) <= 2:
+        return [Term(text, "condition", is_sure=True)]
     for at, word in enumerate(phrase.words):
         # The records may spell an abbreviation out, so it cannot be looked for with the rest.
         if (known := abbreviated(word) or _by_shape(word)) and _stands_alone(known):
@@ -91,13 +94,13 @@ def _by_shape(text: str) -> Term | None:
     if country := names.NATIONALITIES.get(text.lower()):
         return Term(country, "place")
     if re.fullmatch(names.DRUG, text, re.IGNORECASE):
-        return Term(text, "intervention")
+        return Term(text, "intervention", is_sure=True)
     if re.fullmatch(names.DISEASE, text, re.IGNORECASE):
-        return Term(text, "condition")
+        return Term(text, "condition", is_sure=True)
     return None
 
 
-def _is_disease(text: str) -> bool:
+def is_disease(text: str) -> bool:
     return bool(re.fullmatch(names.DISEASE, text.split()[-1], re.IGNORECASE))
 
 
@@ -105,7 +108,8 @@ def _by_records(phrase: Phrase, registry: Registry) -> Iterator[Term]:
     """The longest runs of words that records hold in one field."""
     words = phrase.words
     plain = " ".join(word.removesuffix("'s") for word in words)
-    sample = [_fields(trial) for trial in registry.search(TrialQuery(text=plain), SAMPLE).records]
+    trials = registry.search(TrialQuery(text=plain), SAMPLE).records
+    sample = [_fields(trial) for trial in trials]
     if not sample:
         yield from _unrecorded(phrase)
         return
@@ -116,18 +120,33 @@ def _by_records(phrase: Phrase, registry: Registry) -> Iterator[Term]:
             if role := _commonest(text, sample, phrase.cue):
                 break
         else:
-            role = "text" if words[1:] else _by_counts(text, phrase.cue, registry)
+            role = "text" if words[1:] else _by_counts(text, phrase.cue, trials, registry)
         country = names.NATIONALITIES.get(text.lower())
-        yield Term(country, "place") if country else Term(text, role)
+        yield Term(country, "place") if country else _as_registered(Term(text, role), trials)
         start = end
+
+
+def _as_registered(term: Term, trials: list[Trial]) -> Term:
+    """A search for "headaches" or "alzheimers" should find the usual spelling too."""
+    held = (name for trial in trials for name in _names(trial).get(term.role, ()))
+    same = Counter(name.lower() for name in held if _stems(name) == _stems(term.text))
+    if not same or term.role == "sponsor":
+        return term
+    usual = same.most_common(1)[0][0]
+    is_plural = term.text.endswith("s") and usual.startswith(term.text[:3].lower())
+    is_inflected = is_plural and tokens(usual) != tokens(term.text)
+    return replace(term, is_sure=True, long_form=usual if is_inflected else "")
 
 
 def _unrecorded(phrase: Phrase) -> list[Term]:
     """No trial has all the words. Those with a known shape are set apart, to share the blame."""
     drugs = [word for word in phrase.words if re.fullmatch(names.DRUG, word, re.IGNORECASE)]
     rest = " ".join(word for word in phrase.words if word not in drugs)
-    role = "condition" if rest and _is_disease(rest) else ""
-    return [*(Term(drug, "intervention") for drug in drugs), *[Term(rest, role)] * bool(rest)]
+    role = "condition" if rest and is_disease(rest) else ""
+    return [
+        *(Term(drug, "intervention", is_sure=True) for drug in drugs),
+        *[Term(rest, role)] * bool(rest),
+    ]
 
 
 def _commonest(text: str, sample: list[dict[str, str]], cue: str) -> str:
@@ -144,21 +163,29 @@ def _leads(votes: Counter[str], role: str) -> bool:
     return bool(votes[role]) and votes[role] == max(votes.values())
 
 
-def _by_counts(text: str, cue: str, registry: Registry) -> str:
+def _by_counts(text: str, cue: str, trials: list[Trial], registry: Registry) -> str:
     """For a synonym that the registry knows and the records do not spell, or a small town."""
     roles = ["condition", "intervention", *["place"] * (cue in ("in", "at", "by", ""))]
-    counts = {role: registry.count(TrialQuery.model_validate({role: text})) for role in roles}
+    # Any word at all is in some drug's description.
+    is_titled = any(_stems(text) in _stems(trial.full_title) for trial in trials)
+    counts = {
+        role: registry.count(TrialQuery.model_validate({role: text, "listed_only": not is_titled}))
+        for role in roles
+    }
     return max(counts, key=counts.__getitem__) if any(counts.values()) else ""
 
 
 def _fields(trial: Trial) -> dict[str, str]:
+    return {role: "|".join(map(_stems, texts)) for role, texts in _names(trial).items()}
+
+
+def _names(trial: Trial) -> dict[str, Sequence[str]]:
     given = [name for item in trial.interventions for name in (item.name, *item.other_names)]
-    held = {
+    return {
         "condition": trial.conditions,
         "intervention": given,
         "sponsor": (trial.sponsor, *trial.collaborators),
     }
-    return {role: "|".join(map(_stems, texts)) for role, texts in held.items()}
 
 
 def _stems(text: str) -> str:

@@ -35,6 +35,7 @@ class Sentence:
         text = re.sub(r"(?i)\bw/o\b", "without", text)
         text = re.sub(r"(?i)\bw(?:/|\s)", "with ", text)
         text = re.sub(rf"(?i)\bnon-?(?={words.AFTER_NON})", "non ", text)
+        text = re.sub(r"(?<=[a-z]) - (?=[A-Z])", " ", text)
         text = compiled(words.ASIDES).sub(" ", text)
         for pattern in names.WHOLE:
             text = compiled(pattern).sub(lambda match: _glued(match[0]), text)

@@ -6,7 +6,6 @@ from clinagent.direct.context import Earlier
 from clinagent.direct.reading import Reading
 from clinagent.sources.query import TrialQuery
 from clinagent.tools import Research
-from clinagent.tools.hits import PER_PAGE
 
 
 def reply(reading: Reading, earlier: Earlier, research: Research) -> Draft:
@@ -16,18 +15,19 @@ def reply(reading: Reading, earlier: Earlier, research: Research) -> Draft:
     follows = earlier.query is not None and (
         research.attached is not None or queries.follows_on(reading, filters)
     )
-    is_on_topic = follows or reading.names_trials or reading.filters
-    if not is_on_topic and reading.phrases and not filters.keys() & {"condition", "intervention"}:
-        unknown = f"I found no condition or drug called {wording.quoted(reading.unread)}."
-        return wording.unclear(unknown if reading.unread else "Name a condition or a drug.")
+    is_explicit = reading.lean in ("swap", "among") or not terms
+    is_on_topic = reading.names_trials or reading.filters or (follows and is_explicit)
+    is_sure = any(t.is_sure or (follows and t.role in ("place", "near", "sponsor")) for t in terms)
+    if not (is_on_topic or is_sure or research.attached):
+        return Draft(text=wording.OFF_TOPIC, status="declined")
     if follows and earlier.query:
         filters = queries.changed(earlier.query, reading, filters)
     query = queries.valid(filters)
     if reading.unread:
         unknown = [term.text for term in terms if not term.role]
         problem = (
-            f"No trial has {wording.quoted(unknown)} as a condition, drug, sponsor or place. "
-            "Check the spelling, try a generic name, or leave it out."
+            f"No trial that I can see has {wording.quoted(unknown)} as a condition, drug, sponsor "
+            "or place. Check the spelling, try a generic name, or leave it out."
             if unknown
             else f"I can't narrow a search by {wording.quoted(reading.unread)}, and leaving it "
             "out would answer a different question."
@@ -52,7 +52,7 @@ def _answer(
     query: TrialQuery, reading: Reading, read_as: str, earlier: Earlier, research: Research
 ) -> Draft:
     page = earlier.next_page if "more" in reading.wants and query == earlier.query else 1
-    if page > 1 and (page - 1) * PER_PAGE >= earlier.total:
+    if page > 1 and (page - 1) * listings.page_size(query) >= earlier.total:
         text = f"There are no more: the search matched {earlier.total:,} in all."
         return Draft(text=wording.paragraphs(text, read_as), status="declined")
     if "judgement" in reading.wants and query.has_results is None:
@@ -67,7 +67,7 @@ def _answer(
     last = earlier.arguments if earlier.tool == "analyze_trials" else {}
     # "What about Germany", after a breakdown, asks for the same breakdown.
     if analyses.is_wanted(reading) or (reading.lean == "swap" and "breakdown" in last):
-        return analyses.analysis(reading, total, read_as, last, research)
+        return analyses.analysis(reading, found, read_as, last, research)
     if total == 1 and reading.details:
         question = f"{' '.join(reading.details)} {found.retrieved[0]}"
         if draft := records.reply(question, research):

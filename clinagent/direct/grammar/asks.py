@@ -61,10 +61,13 @@ WANTS = {
 
 # What one trial would have to be read for.
 DETAILS = (
-    r"(?:serious )?(?:side effects?|adverse events?)|s?aes|safety|efficacy|"
+    r"(?:serious )?(?:side effects?|adverse events?)|s?aes|deaths|safety|efficacy|"
     r"(?:primary |secondary )?(?:end ?points?|outcomes?)(?: results?)?|results?|findings|"
     r"(?:eligibility|inclusion|exclusion)(?: criteria)?|why|reasons?"
 )
+
+# Words that point at one trial.
+ONE = r"its|it|(?:th(?:is|at)|first|second|third|last) (?:one|trial|study)"
 
 # How a question leans on the last answer.
 LEANS = {

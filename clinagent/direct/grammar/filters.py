@@ -84,7 +84,7 @@ SORTS = {
     r"(?:lowest|fewest) (?:enroll?ment|patients|participants)": "smallest",
     r"(?:newest|latest|(?:most )?recent(?:ly)?(?: started)?)(?: first)?|new|"
     r"(?:sort|order)(?:ed)? (?:\w+ )?by (?:start )?(?:date|year)": "newest",
-    r"(?:oldest|earliest)(?: first)?|first(?=(?: \S+){0,3} (?:trial|study)\b)": "oldest",
+    r"(?:oldest|earliest)(?: first)?|first(?=(?: \S+){1,3} (?:trial|study)\b)": "oldest",
 }
 
 PAPER_TYPES = {
@@ -118,10 +118,14 @@ BEYOND = [
     r"(?:accept|tak|allow)\w* healthy \w+",
     r"europe(?:an)?|eu|asia|(?<!south\s)africa|(?:north|south|latin) america|scandinavia",
     r"near (?:me|us|here)|nearby|longest|shortest|duration|failed|successful",
-    r"unpublished",
+    r"unpublished|similar|(?:the )?same (?:drug|condition|disease|sponsor)|"
+    r"how many(?=.* how many)|how many (?:wo)?men",
 ]
 
-BEYOND_PAPERS = r"(?:most|highly|top) cited|open access|free full text|by (?:year|journal|author)"
+BEYOND_PAPERS = (
+    r"(?:most|highly|top) cited|open access|free full text|by (?:year|journal|author)|"
+    rf"{TRIALS} (?:that )?(?:with|ha(?:ve|s)) (?:an?y? |been )?(?:papers?|publications?)"
+)
 
 # Ways to take a filter off, by the fields that then go.
 DROPPED = {

@@ -13,6 +13,7 @@ PERSONAL = [
     rf"should {_SOMEONE} (?:\w+ )?(?:join|enroll?|sign up|try|do|get|have|use)",
     rf"{_SOMEONE} should (?:\w+ )?{_DOSE}",
     r"(?:safe|ok|okay|right|best|better|good|dangerous|recommend) for (?:me|my|him|her)",
+    r"(?:dose|dosage|dosing|how much) (?:\w+ ){0,4}for (?:me|my)",
     r"(?:do|might|could) i have(?! to)|am i (?:having|at risk|going to)|diagnose (?:me|my)",
     r"what(?:'s| is) wrong with (?:me|my)|how long (?:do|will) i (?:have|live)",
     r"(?:ok|okay|safe|fine) to (?:take|stop|skip|double|drink|mix|combine|give)",

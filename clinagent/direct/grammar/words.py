@@ -19,12 +19,13 @@ ASIDES = (
     r"for (?:an?|my|our|the) (?:\w+ )?(?:grant|slides?|deck|report|meeting|talk|presentation|"
     r"project|proposal|boss|team|club)|(?:clinical ?trials\.gov|ct\.? ?gov)|"
     r"(?:my|our) (?:mom|mum|mother|dad|father|wife|husband|partner|sister|brother|friend|aunt|"
-    r"uncle|grand\w+)|(?:wo)?men (?:and|or) (?:wo)?men|at the moment|as of (?:now|today)"
+    r"uncle|grand\w+)|(?:wo)?men (?:and|or) (?:wo)?men|never mind|at the moment|as of (?:now|today)"
 )
 
 # A word before a name that says what the name is, or how it joins the name before.
 CUES = {
-    r"(?:sponsored|funded|run|led|conducted|backed) by|(?:lead )?sponsor(?: is| ?:| ?=)": "sponsor",
+    r"(?:sponsored|funded|run|led|conducted|backed|started) by|"
+    r"(?:lead )?sponsor(?: is| ?:| ?=)": "sponsor",
     r"in collaboration with|collaborator(?: is| ?:)": "collaborator",
     r"near|around|close to": "near",
     r"mention(?:s|ing)?|containing": "text",
@@ -68,9 +69,11 @@ FILLER = frozenset(
     search see seen send she show shows site sites so some someone something sort status still
     studied studying subjects suffering suitable summarise summarize summary table take takes taking
     targeting tell test tested testing tests thank thanks that that's the their then there there's
-    thing this thx to today topic treatment treatments try u up us use used uses using via want
-    wanted was we we're were what what's whats when where whether which who who's whole whose will
-    within wondering world worldwide would year years yet you your
+    thing this thx to today start begin top r abt ur hmm um btw fyi asap lots kind kinds landscape
+    activity happening covers aimed assessing exploring featuring rundown roughly exactly
+    approximately able topic treatment treatments try u up us use used uses using via want wanted
+    was we we're were what what's whats when where whether which who who's whole whose will within
+    wondering world worldwide would year years yet you your
     """.split()  # noqa: SIM905
 )
 
