@@ -93,10 +93,11 @@ def test_an_export_that_cannot_be_made_says_why(agent, registry, many):
         (nothing, "csv", "no trials"),
         (found, "ris", "no papers"),
         (found, "pdf", "Use csv or ris"),
-        (found, "csv", "HTTP 500"),
     ]:
         with pytest.raises(ClinAgentError, match=reason):
             agent.export(answer, format)
+    note = agent.export(found, "csv").note
+    assert all(part in note for part in ("HTTP 500", "local records only"))
 
 
 def test_ask_reads_lists_and_saves_exports_but_never_over_a_list(clinagent):
