@@ -67,8 +67,9 @@ def test_a_disease_or_its_initials_is_not_taken_for_a_trial(agent, registry):
     registry.add(
         study("NCT99000010", title="Borvanib in Stiff Lung Disease (SLD)", conditions=["Fibrosis"]),
         study("NCT99000011", acronym="GOUT", conditions=["Chronic Gout"]),
+        study("NCT99000012", title="Borvanib Again (Phase III)"),
     )
-    for question in ("status of SLD", "status of gout"):
+    for question in ("status of SLD", "status of gout", "recruiting phase III borvanib"):
         assert "The status of" not in agent.ask(question).text
 
 
@@ -102,6 +103,17 @@ def test_trials_are_compared_overall_or_on_one_topic(agent):
     assert not sizes.tables
 
 
+def test_named_trials_can_be_drawn(agent):
+    answer = agent.ask("forest plot of VELA-HF")
+    assert [row.estimate for row in answer.charts[0].plot.rows] == [0.78]
+
+
+def test_a_name_may_be_made_of_the_grammars_own_words(agent, registry):
+    registry.add(study("NCT99000010", acronym="FLOW"), study("NCT99000011", acronym="PROVE-XY"))
+    assert cited(agent.ask("who sponsors FLOW?")) == ["NCT99000010"]
+    assert cited(agent.ask("prove xy sponsor")) == ["NCT99000011"]
+
+
 def test_a_retraction_is_said_first(agent, pubmed):
     assert agent.ask("who wrote PMID 99000002").text.startswith("**Retracted")
     pubmed.add(article(99000003, doi="10.1000/invented"))
@@ -112,6 +124,7 @@ def test_words_that_were_not_understood_and_judgements_are_owned_up_to(agent):
     assert "“vegetarians”" in agent.ask("SAEs by arm in VELA-HF among vegetarians").markdown
     assert "“tuesdays”" in agent.ask("who sponsors VELA-HF on tuesdays").notices[0]
     assert agent.ask("how much did VELA-HF cost").status == "declined"
+    assert "“in women”" in agent.ask("results of VELA-HF in women").notices[0]
     judged = agent.ask("did VELA-HF work?")
     assert "0.78" in judged.text
     assert "model would be needed" in judged.notices[0]

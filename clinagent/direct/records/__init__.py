@@ -9,7 +9,8 @@ import re
 from clinagent.answer import Draft
 from clinagent.direct.records import drafting, grammar, papers, subjects, trials
 from clinagent.direct.records.matching import beyond_treatments
-from clinagent.direct.records.passage import Passage, quoted
+from clinagent.direct.records.passage import Passage, cited, quoted
+from clinagent.direct.records.reading import Ask
 from clinagent.direct.records.subjects import Subjects, UnclearError
 from clinagent.markup import escape
 from clinagent.records import ids
@@ -22,7 +23,6 @@ from clinagent.tools.result import ToolResult
 
 # Asked of a paper, these are about its trial.
 _OF_ITS_TRIAL = ("sponsor", "status", "phase", "sites", "countries", "inclusion", "exclusion")
-_FIGURES = ("results", "outcomes", "effect", "harms", "serious", "deaths", "rate")
 
 
 def reply(question: str, research: Research) -> Draft | None:
@@ -80,7 +80,8 @@ def _fits_the_thread(asked: Subjects, nct_ids: list[str], research: Research) ->
         return bool(found)
     finders = [finder for finder, _ in trials.FINDERS]
     return any(
-        not beyond_treatments(trial, ask) or any(finder(trial, ask) for finder in finders)
+        (bool(ask.meanings) and not beyond_treatments(trial, ask))
+        or any(finder(trial, ask) for finder in finders)
         for trial in found
     )
 
@@ -95,12 +96,20 @@ def _read(nct_ids: list[str], asked: Subjects, research: Research) -> list[Trial
 
 def _trials(found: list[Trial], asked: Subjects, research: Research) -> list[Passage]:
     ask = asked.ask
+    if chart := next((kind for kind in ("forest", "timeline") if ask.has(kind)), None):
+        return [_chart(chart, found, ask, research)]
     each = [trials.passages(trial, ask, research) for trial in found]
     if len(found) == 1:
         return each[0]
     is_overall = set(ask.topics) <= {"overview"} and not ask.has("how many", "effect", "when")
     if (is_overall and not ask.phrases) or not any(each):
         return [drafting.side_by_side(found)]
+    is_cut = len(found) > 2 and ask.has("results", "outcomes") and any(w[1:] for w in each)
+    if is_cut and set(ask.topics) <= {"results", "outcomes"}:
+        each = [written[:1] for written in each]
+        each[-1].append(
+            Passage("", note="That is one outcome of each. Ask about a trial for more.")
+        )
     passages = [
         passage
         for trial, written in zip(found, each, strict=True)
@@ -108,9 +117,24 @@ def _trials(found: list[Trial], asked: Subjects, research: Research) -> list[Pas
     ]
     if ask.has("enrolment") and ask.says(r"\b(?:bigge|large|smalle|more|most|fewe)"):
         passages.insert(0, drafting.by_size(found))
-    if ask.has(*_FIGURES):
+    if ask.has(*grammar.FIGURES):
         passages.append(Passage("", note=comparison.caution(found)))
     return passages
+
+
+def _chart(kind: str, found: list[Trial], ask: Ask, research: Research) -> Passage:
+    outcome = " ".join([*ask.phrases, *["death"] * ask.has("deaths")]) if kind == "forest" else ""
+    arguments = {"nct_ids": [trial.id for trial in found], "chart": kind, "find": outcome}
+    result = research.call("analyze_trials", arguments)
+    names = ", ".join(map(cited, found))
+    if not result.charts:
+        lack = "the dates" if kind == "timeline" else "a posted ratio with its interval"
+        why = f"That needs {lack}, and I found none." if result.ok else escape(result.summary)
+        return Passage(f"I could not draw that for {names}. {why}", used=outcome)
+    what = "dates" if kind == "timeline" else "posted ratios"
+    return Passage(
+        f"Here are the {what} of {names}. [chart: {result.charts[0].name}]", used=outcome
+    )
 
 
 def _papers(

@@ -1,6 +1,9 @@
 """Passages fitted into one answer, with how the question was read."""
 
+import re
+
 from clinagent.answer import Draft
+from clinagent.direct.records import grammar
 from clinagent.direct.records.matching import holds
 from clinagent.direct.records.passage import Passage, cited, quoted, say
 from clinagent.direct.records.reading import Ask
@@ -36,6 +39,8 @@ def draft(
     notices = list(problems)
     if unread := _unread(passages, trials, asked.ask):
         notices.append(f"I did not use these words of the question: {quoted(unread[:8])}.")
+    if asked.ask.has(*grammar.FIGURES) and (who := re.search(grammar.SUBGROUP, asked.ask.text)):
+        notices.append(f"I did not narrow the figures to those “{who[0]}”.")
     if asked.ask.has("judgement") or (asked.ask.has("why") and asked.ask.has("results")):
         notices.append(NEEDS_A_MODEL)
     text = "\n\n".join(filter(None, [*texts, *_choices(trials, asked)]))

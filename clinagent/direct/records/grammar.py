@@ -17,7 +17,7 @@ TOPICS = {
     "stopped": "stop, stopped, terminated, terminate, termination, halted, halt, suspended, "
     "suspension, cancelled, canceled, end early, ended early, pulled, paused, on hold, abandoned, "
     "killed, shut down, what happened to, what happened with, cut short, "
-    "pull the plug, pulled the plug, axed, scrapped, prematurely",
+    "pull the plug, pulled the plug, went wrong, axed, scrapped, prematurely",
     "phase": "phase, ph, ph1, ph2, ph3, ph4, phase 1, phase 2, phase 3, phase 4, phase i, "
     "phase ii, phase iii, phase iv",
     "design": "design, designed, randomized, randomization, rct, allocation, blinded, blinding, "
@@ -35,7 +35,7 @@ TOPICS = {
     "completion": "completion, study completion, end date, finish date, wrap up",
     "first posted": "first posted, registered, registration date, first submitted",
     "updated": "updated, update, last updated, last update, last update posted",
-    "dates": "key dates, timeline",
+    "dates": "key dates, milestone",
     "duration": "how long, duration, follow up, followup, followed",
     "ages": "age, aged, age range, age limit, how old, year old, yo, y o, child, children, kid, "
     "pediatric, adolescent, teen, teenager, adult, elderly, older, younger, youngest, oldest",
@@ -91,7 +91,7 @@ TOPICS = {
 CUES = {
     "primary": "primary, main, co primary, coprimary",
     "secondary": "secondary, key secondary",
-    "planned": "planned, prespecified, pre specified, time frame",
+    "planned": "planned, planning, prespecified, pre specified, time frame",
     "by arm": "by arm, per arm, each arm, both arm, by group, per group, each group, both group, "
     "by treatment, between arm, between group, between the arm, between the group, across arm, "
     "placebo arm, placebo group, each treatment arm, each treatment group, by treatment arm, "
@@ -113,6 +113,11 @@ CUES = {
     "join": "join, participate, take part, enter, sign up, get in, take, include, included",
     "end": "completed, complete, finish, finished, end, ended, done",
     "withdrawn": "withdrawn",
+    "treated": "treated, analyzed, evaluable",
+    "forest": "forest, forest plot, forest chart",
+    "timeline": "timeline, gantt",
+    "bound": "limit, minimum, maximum, min, max, at least, must, you need, needed, need to be, "
+    "need to have",
     "near": "near, nearest, closest, close to, nearby, within, mile, km",
     "compare": "compare, compared, comparison, comparing, versus, vs, v, side by side, differ, "
     "difference, different, contrast, against, head to head, stack up",
@@ -136,6 +141,7 @@ RULES = [
     ("how many, end", "end", "flow"),
     ("share, end", "end", "flow"),
     ("how many, start", "start", "flow"),
+    ("how many, treated", "treated", "flow"),
     ("end", "", "status"),
     ("how many, enrol, by arm", "enrol", "flow"),
     ("how many, design, by arm", "design", "flow"),
@@ -169,6 +175,9 @@ RULES = [
     ("inclusion", "eligibility", ""),
 ]
 
+FIGURES = ("results", "outcomes", "effect", "harms", "serious", "deaths", "rate")
+"""The meanings that ask for posted figures."""
+
 # Names of things in a record that hold a word of the grammar, and are to be left whole.
 TERMS = (
     "performance status, health status, smoking status, functional status, clinical status, "
@@ -180,23 +189,23 @@ TERMS = (
 
 FILLER = """
 a about abt according across actual actually after again ago all already also am among an and any
-anybody anyone anything anyway anywhere are around as asap ask at available back basically be been
-before being between boss both brief briefly btw but by came check cheers clinical clinicaltrials
-colleague come confirm ct ctgov curious current currently d data day deck did didn do does doesn
-doing don down during each early either else entire estimated ever everyone exact exactly expected
-far fetch few figure folks for from fyi get getting give given go going got gov grab had happen
-happened happens has have having he hello help her here hey hi his hmm how hows i if in individual
-into is isn it its just key kindly know last latest let like limit list listed ll look looking
-lower m made main many max maximum me meeting mention mentioned min minimum more most much my name
+anybody anyone anything anyway anywhere are around as asap ask at available back basically be
+because been before being between boss both brief briefly btw but by came check cheers clinical
+clinicaltrials colleague come confirm ct ctgov curious current currently d data day deck did didn
+do does doesn doing don down due during each early either else entire estimated ever everyone
+exact exactly expected far fetch few figure folks for from fyi get getting give given go going got
+gov grab had happen happened happens has have having he hello help her here hey hi his hmm how
+hows i if in individual into is isn issue it its just key kindly know last latest let like list
+listed ll look looking lower m made main many me meeting mention mentioned more most much my name
 need new no not now number occur occurred of off ok okay on one only or other our out over overall
-participant patient people per person please pls plus plz ppl protocol pt pts quick quickly r re
-really receive received record registry remind report reported right run s said same say scheduled
-see seen sent she sheet short show side slide so some someone something spreadsheet state still
-studied studies study studying subject supposed sure t table target team tell than thank that
-thats the their them then there these they think this those though thx to today tomorrow too
-tracker trial u um up upper use used using value ve very w want wanted was wasn we well were what
-whats whens wheres whether which while who whole whom whos whose why will with wondering ya yeah
-yep yes yet you your
+participant patient people per person please pls plus plz ppl problem protocol pt pts quick
+quickly r re really receive received record registry related remind report reported right run s
+said same say scheduled see seen sent she sheet short show side slide so some someone something
+spreadsheet state still studied studies study studying subject supposed sure t table target team
+tell than thank that thats the their them then there these they think this those though thx to
+today tomorrow too tracker trial u um up upper use used using value ve very w want wanted was wasn
+we well were what whats whens wheres whether which while who whole whom whos whose why will with
+wondering ya yeah yep yes yet you your
 """
 
 ORDINALS = {
@@ -210,8 +219,9 @@ AMOUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "2": 2, "3": 3, "4": 4, "
 IT = r"\b(?:it|its|(?:that|this|the same) (?:one|trial|study|paper|article)|the (?:trial|study))\b"
 THEM = r"\b(?:their|both|they|the two|each of|(?:compare|of) (?:them|these|those))\b"
 AGAIN = r"^\W*(?:(?:ok|okay|and|now|thanks)\W+)*(?:(?:what|how) about|same (?:\w+ )?for|and|now)\b"
+SEVERAL = r"\b(?:trials|studies|rcts|ones)\b"
 SEARCH = (
-    r"\b(?:trials|studies|rcts|ones|(?:any|a|another) (?:\S+ ){0,3}?(?:trial|study)\b(?! site)"
+    rf"{SEVERAL}|\b(?:(?:any|a|another) (?:\S+ ){{0,3}}?(?:trial|study)\b(?! site)"
     r"|chart|plot|graph|export|csv|break (?:\w+ )?down|only (?:the|those|in|phase|recruiting)"
     r"|by (?:phase|status|sponsor|year|country))\b"
 )
@@ -227,3 +237,7 @@ SIMILAR = (
 WHETHER = r"^\W*(?:has|have|are|is|were|does|did|any|when)\b|\byet\b|\?\s*$"
 AS_A_FILTER = r"\bph(?:ase)? ?[\dI]|^\W*(?:recruiting|completed|terminated|ongoing)\b"
 JOINS_NAMES = r"[,&/]|\b(?:and|or|vs?|versus|with|against|than|to|differ)\b"
+SUBGROUP = (
+    r"\b(?:in|among|for) (?:the )?(?:wom[ae]n|men|(?:fe)?males|children|kids|elderly|older)\b"
+)
+A_PHASE = r"\b(?:ph|phase|stage|class|grade|type)[ -]?[\dIV/]+[ab]?$"

@@ -1,5 +1,6 @@
 """Deaths, serious events, the commonest events, or events by name."""
 
+import re
 from collections.abc import Sequence
 
 from clinagent.direct.records.matching import beyond_treatments, holds
@@ -13,6 +14,8 @@ from clinagent.tools.sections.harms import threshold_note
 from clinagent.tools.sections.tables import trial_table
 
 MOST_EVENTS = 10
+MOST_GROUPS = 8
+_GRADE = re.compile(r"\bgrade(?: \d)+")
 _GENERAL = stems("event all any cause least experience suffer profile total bad")
 
 
@@ -39,7 +42,7 @@ def deaths(trial: Trial, ask: Ask) -> Passage:
 def answer(trial: Trial, ask: Ask) -> list[Passage]:
     harms = trial.harms
     if not harms or not harms.totals:
-        return [not_posted(trial, "adverse events")]
+        return [not_posted(trial, "counts of adverse events")]
     if found := named(trial, ask):
         return found
     passages = []
@@ -53,7 +56,9 @@ def answer(trial: Trial, ask: Ask) -> list[Passage]:
         items = [f"{total.group.title}: {total.serious}" for total in harms.totals]
         lead = say(trial, "People with a serious adverse event in {}, of those at risk:")
         passages.append(Passage(lead, items, note=_when(harms)))
-        wants_names = ask.says(r"\b(?:which|what|list)\b") and not ask.has("rate", "by arm")
+        wants_names = ask.says(r"\b(?:which|what|list)\b") and not ask.has(
+            "rate", "by arm", "share", "how many"
+        )
         return [*passages, *[_commonest(trial, harms, True)] * wants_names]
     items = [
         f"{t.group.title}: serious {t.serious}; non-serious {t.other}; deaths {t.deaths}"
@@ -88,6 +93,8 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
     ]
     left_out = len(exact) + len(related) - len(items)
     notes = [
+        "The registry does not give grades." if ask.says(r"\bgrade\b") else "",
+        "" if exact else "Related events may be listed under other names.",
         f"Related terms not shown: {left_out}." if left_out else "",
         f"No listed event is named {quoted(missing)}." if missing else "",
         "One person can be in several rows, so they cannot be added." if items[1:] else "",
@@ -100,7 +107,7 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
 
 def _event_phrases(trial: Trial, ask: Ask) -> list[str]:
     phrases = (
-        " ".join(word for word in phrase.split() if not stems(word) <= _GENERAL)
+        " ".join(word for word in _GRADE.sub("", phrase).split() if not stems(word) <= _GENERAL)
         for phrase in beyond_treatments(trial, ask)
     )
     return [phrase for phrase in phrases if phrase and not phrase.isdecimal()]
@@ -118,7 +125,10 @@ def _commonest(trial: Trial, harms: Harms, serious: bool) -> Passage:
     note = f"People affected / at risk. {_when(harms)}"
     table = trial_table(trial, kind, f"commonest {kind} events", ["Event", *groups], rows, note)
     terms = ", ".join(event.term for event in events[:3])
-    return Passage(say(trial, f"The commonest {kind} events in {{}}: {terms}."), table=table)
+    lead = say(trial, f"The commonest {kind} events in {{}}: {terms}.")
+    if len(groups) > MOST_GROUPS:
+        return Passage(lead, note=f"With {len(groups)} groups, name an event to see its figures.")
+    return Passage(lead, table=table)
 
 
 def _rows(events: Sequence[AdverseEvent], groups: list[str]) -> list[list[str]]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 
 from clinagent.direct.records import grammar
-from clinagent.direct.records.reading import is_grammar
+from clinagent.direct.records.reading import is_grammar, read
 from clinagent.records.synonyms import with_synonyms
 from clinagent.records.trial import Trial
 from clinagent.records.words import has_phrase, tokens
@@ -17,6 +17,7 @@ MARK = "§"
 # Each costs a request.
 MOST_TRIED = 8
 LONGEST_NAME = 3
+
 # Whatever more titles than this put in brackets is an abbreviation.
 MOST_NAMESAKES = 2
 
@@ -55,12 +56,7 @@ def find(text: str, registry: Registry, only_shaped: bool) -> Names:
             result.found[span.start] = named
             result.text = text_without(result.text, span)
             result.unknown = [other for other in result.unknown if name not in other]
-        elif (
-            is_shaped(name)
-            and not re.search(" [a-z]", name)
-            and not naming.chosen
-            and not naming.others
-        ):
+        elif _is_wholly_shaped(name) and not (is_grammar(name) or naming.chosen or naming.others):
             result.unknown.append(name)
     result.unknown = [name for name in result.unknown if name in result.text]
     return result
@@ -81,25 +77,45 @@ def _spans(text: str) -> list[slice]:
     words = list(_WORD.finditer(text))
     is_shouting = text.isupper() and len(words) > LONGEST_NAME
     is_free = [
-        not is_grammar(w[0]) or (w[0].isupper() and len(w[0]) > 4 and not is_shouting)
+        not is_grammar(w[0]) or (w[0].isupper() and len(w[0]) > 3 and not is_shouting)
         for w in words
     ]
     ranked = []
-    for first, word in enumerate(words):
+    for first in range(len(words)):
         for last in range(first, min(first + LONGEST_NAME, len(words))):
-            span = slice(word.start(), words[last].end())
-            name = text[span]
-            if not is_free[last] or re.search(r"[^\w\s\-\u2010-\u2013]", name):
-                break
-            # In "step 2", the word alone would be another trial.
-            is_cut = re.match(r" \d{1,3}\b(?! ?(?:mg|%|week|month|year))", text[span.stop :])
-            if is_cut or not word[0][0].isalpha() or len(name) < 3 or _is_clinical(name):
+            span = slice(words[first].start(), words[last].end())
+            name, is_all_free = text[span], all(is_free[first : last + 1])
+            # "prove hf" opens with a word of the grammar.
+            has_suffix = last == first + 1 and is_free[last] and len(words[last][0]) <= 3
+            if not is_all_free and not (has_suffix and read(words[first][0]).meanings):
                 continue
-            is_cued = re.search(grammar.BEFORE_A_NAME, text[: span.start], re.IGNORECASE)
-            is_mixed = is_shaped(name) and any(w[0].islower() for w in words[first : last + 1])
-            weight = 2 * (is_shaped(name) and not is_mixed) + bool(is_cued or not first)
-            ranked.append(((is_grammar(name), -weight, first - last), span))
+            if _could_be_a_name(text, span):
+                is_cued = not first or re.search(grammar.BEFORE_A_NAME, text[: span.start], re.I)
+                weight = 2 * _is_wholly_shaped(name) + bool(is_cued)
+                ranked.append(((not is_all_free or is_grammar(name), -weight, first - last), span))
     return [span for _, span in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _is_wholly_shaped(name: str) -> bool:
+    return is_shaped(name) and not re.search(" [a-z]", name)
+
+
+def _could_be_a_name(text: str, span: slice) -> bool:
+    name = text[span]
+    if len(name) < 3 or not name[0].isalpha() or re.search(r"[^\w\s\-\u2010-\u2013]", name):
+        return False
+    if re.search(grammar.A_PHASE, text[: span.stop], re.IGNORECASE):
+        return False
+    # In "step 2", the word alone would be another trial.
+    if re.match(r" \d{1,3}\b(?! ?(?:mg|%|week|month|year))", text[span.stop :]):
+        return False
+    return not _is_clinical(name) and (not is_grammar(name) or _leaves_a_question(text, span))
+
+
+def _leaves_a_question(text: str, span: slice) -> bool:
+    """ "Who ran FLOW?" names a trial, and "and the LTFU?" does not."""
+    rest = text_without(text, span)
+    return not tokens(rest) or bool(read(rest).meanings)
 
 
 def _is_clinical(name: str) -> bool:
@@ -122,7 +138,8 @@ def _borne_out(name: str, naming: names.Naming) -> Named | None:
     trials = [trial for trial in (naming.chosen, *naming.others) if trial]
     exact = [trial for trial in trials if names.fit(name, trial) == 2]
     is_compound = bool(re.search(r"[- \d]", name))
-    if not exact and is_compound and len(trials) == 1 and names.fit(name, trials[0]):
+    is_coined = bool(re.search(r"[-\d]", name))
+    if not exact and is_coined and len(trials) == 1 and names.fit(name, trials[0]):
         exact = trials
     if not exact:
         return None

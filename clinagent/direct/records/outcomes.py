@@ -76,10 +76,8 @@ def _is_a_pair(first: Measure, second: Measure | None = None) -> bool:
     """Whether the runner-up answers as well, and is not a composite or a subgroup of the best."""
     if second is None or _COMPOSITE.search(second.title):
         return False
-    return (
-        (second.kind == "PRIMARY"
-        and first.kind != "PRIMARY")
-        or not stems(first.title) < stems(second.title)
+    return (second.kind == "PRIMARY" and first.kind != "PRIMARY") or not stems(first.title) < stems(
+        second.title
     )
 
 
@@ -139,7 +137,20 @@ def _outcome(trial: Trial, outcome: Measure, ask: Ask) -> Passage:
         analyses[MOST_ANALYSES:] = [f"… and {len(analyses) - MOST_ANALYSES} more analyses."]
     if not analyses and ask.has("effect"):
         analyses = ["No statistical analysis is posted for this outcome."]
-    return Passage(say(trial, lead), [*(values or ["No values are posted."]), *analyses])
+    is_of_a_part = not ask.says("primary|composite") and _is_composite_of(outcome, ask)
+    note = "This is a composite: its figures are not those of any one part."
+    return Passage(
+        say(trial, lead),
+        [*(values or ["No values are posted."]), *analyses],
+        note=note if is_of_a_part else "",
+        used=" ".join(_VAGUE),
+    )
+
+
+def _is_composite_of(outcome: Measure, ask: Ask) -> bool:
+    words = [*ask.phrases, *["death"] * ask.has("deaths")]
+    has_parts = re.search(r"(?i)composite|death.* or | or .*death", outcome.title)
+    return bool(has_parts) and any(holds(outcome.title, word) for word in words)
 
 
 def lines(measure: Measure) -> list[str]:

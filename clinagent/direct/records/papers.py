@@ -29,7 +29,7 @@ def of_trial(trial: Trial, ask: Ask, research: Research) -> Passage:
         * bool(background)
     )
     if not result.tables:
-        lead = "No papers in PubMed are linked to {}. That does not show that it is unpublished."
+        lead = "I found no papers linked to {}. That does not show that it is unpublished."
         return Passage(say(trial, lead), unindexed, note=note)
     every = result.tables[0]
     rows = [[id_, clip(str(title), 150), by] for id_, title, by in every.rows[:MOST_LISTED]]
@@ -46,7 +46,7 @@ def about(article: Article, ask: Ask, room: int) -> list[Passage]:
     """What was asked about a paper, after any retraction."""
     cite = f"[{article.id}]"
     passages = [Passage(f"**{escape(article.warning)}:** {cite}.")] if article.warnings else []
-    lead = f"{cite} is “{escape(clip(article.title, 400))}” {escape(article.byline)}".rstrip(".")
+    lead = f"{cite} is “{escape(clip(article.title, 400))}” {escape(article.byline)}".rstrip(". ")
     facts = {
         "authors": f"Authors: {some(article.authors, 900) or 'not given'}",
         "journal": f"Journal: {article.journal or 'not given'}",

@@ -18,6 +18,8 @@ class Passage:
     items: list[str] = field(default_factory=list)
     table: Table | None = None
     note: str = ""
+    used: str = ""
+    """Words of the question that were understood, though the passage does not repeat them."""
 
     def markdown(self, room: int) -> str:
         """With as many items as fit, and a count of those that do not."""
@@ -47,7 +49,13 @@ class Passage:
     @property
     def words(self) -> str:
         return " ".join(
-            [self.lead, *self.items, self.note, self.table.markdown if self.table else ""]
+            [
+                self.lead,
+                *self.items,
+                self.note,
+                self.used,
+                self.table.markdown if self.table else "",
+            ]
         )
 
 

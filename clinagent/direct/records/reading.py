@@ -66,7 +66,7 @@ class Ask:
 def read(text: str) -> Ask:
     meanings: list[str] = []
     phrases: list[str] = []
-    for clause in re.split(r"[,;:?!()]|\.(?!\d)", text):
+    for clause in re.split(r"[,;:?!()]|\.(?!\d)", re.sub(r"(?<!\d)%", " percent ", text)):
         run: list[str] = []
         for meaning, written in [*_scan(tokens(clause)), ("filler", "")]:
             if meaning == "term":
@@ -105,7 +105,8 @@ def _respelt(word: str) -> str:
         is_swap = sorted(other) == sorted(word)
         is_slip = difflib.SequenceMatcher(None, word, other).ratio() >= 0.85
         # A changed ending makes another word, as in "treatments", "recurrent" or "stable".
-        if is_swap or (is_slip and len(other) >= SHORTEST_TYPO and other[-1] == word[-1]):
+        is_same_word = other[-1] == word[-1] or other == f"{word}e"
+        if is_swap or (is_slip and len(other) >= SHORTEST_TYPO and is_same_word):
             return other
     return word
 

@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 from itertools import pairwise
 
 from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask
 from clinagent.records.text import count_of
 from clinagent.records.trial import Site, Trial
-from clinagent.records.words import mentions
+from clinagent.records.words import has_phrase
 from clinagent.sources.places import City, find_city, read_place
 from clinagent.tools.sections.focus import Focus
 from clinagent.tools.sections.sites import describe, status_of
@@ -43,7 +44,7 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
         ):
             places = [f"{first}, {second}" if p == first else p for p in places if p != second]
     passages = (_at(trial, place, ask) for place in places) if trial.sites else ()
-    return [passage for passage in passages if passage]
+    return [replace(p, used=place) for place, p in zip(places, passages, strict=False) if p]
 
 
 def _at(trial: Trial, place: str, ask: Ask) -> Passage | None:
@@ -56,14 +57,15 @@ def _at(trial: Trial, place: str, ask: Ask) -> Passage | None:
         return _nearest(trial, city, ask, f"The sites of {{}} nearest {city.name}:")
     name = place.upper() if len(place) < 4 else place.title()
     sites = [site for site in trial.sites if reading.holds(site)]
-    if not sites and not is_region and len(place) > 3:
-        sites = [site for site in trial.sites if mentions(site.facility, place)]
+    where = f"in {name}"
+    if not is_region and not any(has_phrase(site.place, place.split(",")[0]) for site in sites):
+        where = f"with “{name}” in the name or address"
     if sites:
         sites.sort(key=lambda site: site.status != "RECRUITING")
-        lead = (
-            f"{{}} lists {count_of(len(sites), 'site')} in {name}, of {len(trial.sites):,} in all."
-        )
-        items = [_site(site, ask) for site in sites]
+        lead = f"{{}} lists {count_of(len(sites), 'site')} {where}, of {len(trial.sites):,} in all."
+        items = [_site(site, ask) for site in sites[:MOST_LISTED]]
+        if rest := sites[MOST_LISTED:]:
+            items.append(f"… and {len(rest):,} more. Name a city to see its sites.")
         return Passage(say(trial, f"{lead} {_statuses(trial, sites)}"), items)
     if not ask.says(rf"\b(?:in|at|near|around|the|any|an?) {re.escape(place.split(',')[0])}"):
         return None

@@ -54,7 +54,8 @@ def find(question: str, research: Research) -> Subjects | None:
     placed |= {at: [named.trial.id] for at, named in found.found.items()}
     ask = read(found.text)
     if not placed:
-        return None if is_search else _from_thread(ask, found.unknown, notes)
+        is_new = is_search and (ask.says(grammar.SEVERAL) or not ask.says(r"^\W*(?:is|was) it\b"))
+        return None if is_new else _from_thread(ask, found.unknown, notes)
     wanted = [record_id for at in sorted(placed) for record_id in placed[at]]
     if ask.has("compare") and len(wanted) == 1 and ask.says(r"\b(?:it|that|this)\b(?! trial)"):
         wanted = [*notes.shown[:1], *wanted] if len(notes.shown) == 1 else wanted
@@ -99,7 +100,8 @@ def _names(text: str, research: Research, is_search: bool) -> naming.Names:
     ask = read(text)
     is_similar = ask.says(grammar.SIMILAR)
     may_name = is_similar or ask.has("compare") or ask.says(r"\band\b")
-    if is_search and MARK not in text and not may_name:
+    is_of_several = ask.says(grammar.SEVERAL) and MARK not in text
+    if is_of_several and not may_name:
         return naming.Names(text)
     is_pointing = bool(research.known.shown) and ask.says(grammar.IT) and not ask.has("compare")
     # "Papers on frailty" is a search, though some trial is sure to be called FRAILTY.
@@ -113,7 +115,7 @@ def _names(text: str, research: Research, is_search: bool) -> naming.Names:
         if MARK in text or is_pointing or is_search or ask.has("papers"):
             return naming.Names(text)
         raise
-    is_one_of_many = is_search and not is_similar and MARK not in text and len(found.found) < 2
+    is_one_of_many = is_of_several and not is_similar and len(found.found) < 2
     return naming.Names(text) if is_one_of_many else found
 
 

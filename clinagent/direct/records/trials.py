@@ -21,7 +21,10 @@ def _deaths(trial: Trial, ask: Ask) -> list[Passage]:
     if is_of_a_cause or ask.has("effect", "outcomes", "results"):
         return outcomes.named(trial, ask) or counted
     if not counted[0].items or ask.says("mortality"):
-        return [*counted, *outcomes.named(trial, ask.about("all cause"))[:1]]
+        return [
+            *counted,
+            *outcomes.named(trial, ask.with_only("effect").about("all cause death"))[:1],
+        ]
     return counted
 
 
@@ -56,7 +59,7 @@ FINDERS: list[tuple[Finder, tuple[str, ...]]] = [
     (sites.named, ("near", "status", "sites", "countries", "contacts")),
     (
         participants.named_criteria,
-        ("can", "join", "enrol", "eligibility", "inclusion", "exclusion"),
+        ("can", "join", "enrol", "bound", "eligibility", "inclusion", "exclusion"),
     ),
 ]
 # What a cue asks for when nothing else is asked.
@@ -70,6 +73,8 @@ LONE_CUES = {
     "by arm": "results",
     "join": "eligibility",
     "when": "dates",
+    "timeline": "dates",
+    "forest": "results",
     "why": "purpose",
 }
 # Beside words of the asker's own, these may be only a manner of speaking.
@@ -87,7 +92,11 @@ def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
         is_result = ask.has("rate", "effect", "by arm", "average", "share", "how many")
         if not topics and is_result and not ask.has("enrol"):
             return _absent(trial, ask)
-        if not topics and ask.has("can", "join", "enrol") and not ask.says(r"\b(?:can|could) you"):
+        if (
+            not topics
+            and ask.has("can", "join", "enrol", "bound")
+            and not ask.says(r"\b(?:can|could) you")
+        ):
             topics = ["eligibility"]
         if (
             not topics
@@ -108,8 +117,11 @@ def _topics(ask: Ask) -> list[str]:
     is_of_posting = ask.has("posted") and is_whether and not ask.has("outcomes")
     is_of_deaths = ask.has("deaths") and not ask.has("primary", "secondary")
     is_of_who = ask.has("ages", "sex", "volunteers") and not ask.says("criteria")
+    is_of_a_subgroup = ask.has(*grammar.FIGURES) and ask.says(grammar.SUBGROUP)
     unwanted = {
         "overview": len(topics) > 1,
+        "sex": is_of_a_subgroup,
+        "ages": is_of_a_subgroup,
         "posted": ask.has("documents") or (ask.has("results", "outcomes") and not is_of_posting),
         "results": is_of_posting or is_of_deaths,
         "outcomes": is_of_deaths,
@@ -124,10 +136,13 @@ def _found(trial: Trial, ask: Ask, topics: list[str], earlier: Ask) -> list[Pass
     is_open = set(topics) <= {"overview", "arms", "duration"}
     for finder, cues in finders:
         # Criteria are long enough to hold almost any word.
-        may_guess = is_open and (finder is not participants.named_criteria or earlier.has(*cues))
+        is_loose = finder is participants.named_criteria
+        may_guess = is_open and (not is_loose or earlier.has(*cues))
         is_invited = ask.has(*cues) and not ask.has("enrolment")
         if (is_invited or may_guess) and (found := finder(trial, ask)):
-            return found
+            # "Stroke" may be both an outcome and an adverse event.
+            is_either = finder is outcomes.named and not is_invited
+            return [*found, *harms.named(trial, ask)] if is_either else found
     return []
 
 
