@@ -1,10 +1,10 @@
 """Judging what a sentence says about a trial's posted results.
 
 A record becomes topics, one for each row of each table (`facts`), and a clause becomes statements
-(`statements`). The topics are ranked by how well a statement's words fit them (`ledger`), and its
-figures are tied to arms (`arms`, `binding`). Only the best-fitting topics may bear a figure out
-(`hearing`, `trying`, `values`, `figures`) or a claim in words (`findings`). The word lists are in
-`vocabulary` and `cues`.
+(`statements`). The topics are ranked by how well a statement's words fit them (`ledger`), unless it
+copies a title (`quotes`), and its figures are tied to arms (`arms`, `binding`). Only the
+best-fitting topics may bear out a figure (`hearing`, `trying`, `values`, `figures`) or a claim in
+words (`findings`). The word lists are in `vocabulary` and `cues`.
 """
 
 from clinagent.grounding.claim import Clause, Judgement

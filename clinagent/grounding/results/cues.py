@@ -113,7 +113,10 @@ WHO_TOOK_PART = _cue(
 SINCE = _cue(r" (?:after|into|later|post|of (?:treatment|therapy|follow))\b")
 SO_MANY_IN = _cue(r"\b(one|two|three|four|nine|(?<![\d.,])[1-9]) in (?:every )?$")
 IN_SO_MANY = _cue(r" in (?:every )?(?:\d+|three|four|five|ten)\b(?![.%])")
-UNKNOWN_ARM = _cue(rf"(?: of)?(?: (?:{_PEOPLE}|those))? (?:with|on|given|taking|receiving|in the) ")
+UNKNOWN_ARM = _cue(
+    rf"(?: of)?(?: (?:{_PEOPLE}|those))? "
+    r"(?:with|on|given|taking|receiving|assigned|allocated|in the|(?<=those )who) "
+)
 UNKNOWN_GROUP = _cue(rf"{UNKNOWN_ARM.pattern}|\)? (?:of (?:those|the \S+ (?:arm|group))|in its) ")
 LABELLED = _cue(r": $")
 GIVEN_TOGETHER = _cue(r"\b(?:combination of|combining|(?:given|started|taken|used) together)\b")
@@ -202,14 +205,15 @@ UNASSERTED = _cue(
     r"\b(?:whether|if|aims?|aiming|will|would|could|may|might|designed|powered|plan\w*|hypothes\w+"
     r"|expect\w+|intend\w*|testing|tests|evaluat\w+|assess\w+|investigat(?:es|ing)|to (?:show"
     r"|test|see|detect)"
-    r"|eligib\w+|must|exclu\w+|requir\w+|cannot|unknown|unclear|no results"
+    r"|asks|eligib\w+|must|exclu\w+|requir\w+|cannot|unknown|unclear|no results"
     r"|not (?:yet )?(?:been )?posted)\b"
 )
 REPORTED_EFFECT = _cue(
     r"\b(?:reduced(?! ejection| EF| LVEF|-| dose| intensity)|lowered|lowers|reduces|improved"
     r"|improves|prevented|prolonged|shortened|cut(?! short|-)"
     r"|raised|gained|achieved|proved|turned out"
-    r"|lost(?= [^,;]*\d)|(?:was|were) well tolerated|tolerated \S+ well|confirmed that"
+    r"|lost(?= (?:[a-z]+ ){0,3}[\d.]+ ?(?:%|kg)| (?:more )?weight)"
+    r"|(?:was|were) well tolerated|tolerated \S+ well|confirmed that"
     r"|increased(?! risk| cardio)|outperformed|fell|rose|died|occurred in|was (?:more )?effective"
     r"|(?:was|were|proved|found [^.;]{0,40}) (?:superior|non-?inferior|better)|significantly"
     r"|(?:met|missed) (?:its"

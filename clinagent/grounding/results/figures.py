@@ -173,7 +173,9 @@ def _judge_label(
         if topic.times and topic.is_timed and is_moment and chosen.held:
             when = ", ".join(f"{time.unit} {time.amount:g}" for time in topic.times)
             return "unsupported", f"The record gives {topic.name} at {when}."
-        return None
+        if not re.search(rf"\b{label.value:g}[ -]{label.unit}", topic.title, re.IGNORECASE):
+            return None
+        return "supported", f"That is part of the definition of {topic.name}."
     if number_term(label.value) in topic.terms or re.search(rf"\b{label.value:g}\b", topic.name):
         return "supported", f"That is part of the definition of {topic.name}."
     return None

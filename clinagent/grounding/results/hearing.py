@@ -34,12 +34,12 @@ class Hearing:
             topics = dict.fromkeys([*measured, *ledger.primaries, *outcomes])
             fits = [Fit(topic, 1, is_named=False) for topic in topics]
         rivals = [fit.topic for fit in fits[:5] if fit.score >= FAIR * fits[0].score]
-        fits = [
-            fit
+        self._displaced = [
+            fit.topic
             for fit in fits[:_MOST_TRIED]
-            if not any(ledger.is_displaced(fit.topic, rival, statement.subject) for rival in rivals)
+            if any(ledger.is_displaced(fit.topic, rival, statement.subject) for rival in rivals)
         ]
-        self.fits = fits
+        self.fits = fits = [fit for fit in fits[:_MOST_TRIED] if fit.topic not in self._displaced]
         best = fits[0].score if fits else 0
         self.fair = [self.attempt(fit.topic) for fit in self.fits if fit.score >= FAIR * best]
         self.chosen = max(self.fair, key=_agreement, default=None)
@@ -57,7 +57,10 @@ class Hearing:
 
     def possible(self) -> Iterator[Topic]:
         """The topics that fit less well, but that nothing in the words rules out."""
-        best = self.fits[0]
+        best, ledger = self.fits[0], self.ledger
+        # A word of the disease's name may be no more than that.
+        if ledger.known(self.statement.subject.terms) <= ledger.conditions | ledger.arm_words:
+            yield from self._displaced
         for fit in self.fits[len(self.fair) :]:
             is_outdone = self.ledger.is_outdone(fit.topic, best.topic, self.statement.subject)
             is_hinted = self.ledger.speaks_for(fit.topic, best.topic, self.statement.subject)

@@ -64,7 +64,8 @@ def _recast(figure: Figure, text: str) -> Figure:
     is_bounded = figure.hedge in ("more than", "less than")
     if figure.role == "age" and not is_bounded and cues.OF_THE_SAMPLE.search(text):
         return replace(figure, role="value")
-    if figure.role == "ratio" and not figure.measure and "to baseline" in text.lower():
+    name = text[: figure.start].lower().rpartition("ratio")[2]
+    if figure.role == "ratio" and not figure.measure and "to baseline" in name:
         return replace(figure, role="value")
     if figure.role != "value":
         return figure
