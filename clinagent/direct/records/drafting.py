@@ -18,6 +18,7 @@ ROOM = 4_400
 """Characters for the passages. Links, sources and the small print come on top."""
 # What a citation's link, or a line of the sources, adds to its text.
 _LINK, _SOURCE = 50, 260
+_LEAST = 400
 NEEDS_A_MODEL = "This is the evidence in the record. A model would be needed to weigh it."
 
 
@@ -28,6 +29,13 @@ def draft(
     problems: list[str],
     research: Research,
 ) -> Draft:
+    notices = list(problems)
+    fitting = _fitting(passages, ROOM - _SOURCE * len(trials[1:]))
+    if len(fitting) < len(passages):
+        notices.append(
+            "Not all that you asked for fits in one answer. Ask for the rest separately."
+        )
+    passages = fitting
     room = ROOM - _SOURCE * len(trials[1:]) - _LINK * len(passages)
     sizes = [len(passage.markdown(ROOM)) + 1 for passage in passages]
     sizes += [len(p.table.markdown) if p.table else 0 for p in passages]
@@ -36,7 +44,6 @@ def draft(
     fitted = zip(passages, shares[len(passages) :], strict=True)
     tables = [table for passage, share in fitted if (table := passage.table_within(share))]
     research.tables += tables
-    notices = list(problems)
     if unread := _unread(passages, trials, asked.ask):
         notices.append(f"I did not use these words of the question: {quoted(unread[:8])}.")
     if asked.ask.has(*grammar.FIGURES) and (who := re.search(grammar.SUBGROUP, asked.ask.text)):
@@ -45,6 +52,17 @@ def draft(
         notices.append(NEEDS_A_MODEL)
     text = "\n\n".join(filter(None, [*texts, *_choices(trials, asked)]))
     return Draft(text=text, attachments=[table.name for table in tables], notices=notices)
+
+
+def _fitting(passages: list[Passage], room: int) -> list[Passage]:
+    """The first passages that have room to say something each."""
+    for count, passage in enumerate(passages):
+        room -= len(passage.markdown(_LEAST)) + _LINK
+        if table := passage.table_within(_LEAST):
+            room -= len(table.markdown) + _SOURCE * len(table.sources[1:])
+        if room < 0 and count:
+            return passages[:count]
+    return passages
 
 
 def side_by_side(trials: list[Trial]) -> Passage:
