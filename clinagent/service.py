@@ -58,6 +58,8 @@ class ClinAgent:
             self._conversations = Conversations(
                 self._databases, self.settings, lambda: self._checker
             )
+            self.store = self._databases.store
+            """Internal: where the bot keeps its own records."""
             self._answers = Answers(self._databases.store)
             self._parts = parts.pop_all()
 

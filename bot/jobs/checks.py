@@ -1,0 +1,37 @@
+"""Checking the figures in someone's message."""
+
+from dataclasses import asdict
+from typing import Any
+
+from dbos import DBOS
+
+from bot import blocks, wording
+from bot.jobs import queue
+from bot.question import Job, Question
+from clinagent.records import ids
+
+
+def check(message: Question) -> None:
+    """Queue the check of a message, in a line of its own: its reply can't wait half an hour."""
+    line = f"{message.place.conversation}:checks"
+    queue.enqueue(_check, message.to_job(), job_id=message.id, line=line)
+
+
+@DBOS.workflow(name="check")
+def _check(job: Job) -> None:
+    for message in _compose_check(job):
+        queue.post(job, message)
+
+
+@DBOS.step(name="compose_check")
+def _compose_check(job: Job) -> list[dict[str, Any]]:
+    message = Question.from_job(job)
+    if not ids.find_ids(message.text):
+        return queue.note(wording.NOTHING_NAMED)
+    try:
+        findings = queue.agent.check(message.text)
+        replies = blocks.finding_messages(findings, fictional=queue.agent.settings.sample)
+        return [asdict(reply) for reply in replies]
+    except Exception as error:
+        reason = queue.reason(message, error) or wording.FILE_FAILED
+        return queue.note(f"I couldn't check that message. {reason}")

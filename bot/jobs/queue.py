@@ -1,0 +1,107 @@
+"""What every kind of job shares: the queue, the agent, Slack and the step that posts."""
+
+import itertools
+import logging
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict
+from typing import Any
+
+from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
+from slack_sdk import WebClient
+
+from bot import blocks, reply
+from bot.question import Job, Question
+from clinagent import ClinAgent
+from clinagent.errors import ClinAgentError
+from clinagent.settings import Settings
+
+QUEUE = "questions"
+QUESTIONS_AT_ONCE = 64
+DOUBLE_CLICK_SECONDS = 5
+# DBOS resumes only jobs of its own version, which by default changes with every edit to the code.
+# Names and order of a workflow's steps are stored too: changing them needs a new workflow name.
+APPLICATION_VERSION = "1"
+
+log = logging.getLogger(__name__)
+
+# DBOS is one per process and finds workflows by name, so what they work with is too.
+agent: ClinAgent
+slack: WebClient
+
+
+@contextmanager
+def running(settings: Settings, answerer: ClinAgent, client: WebClient) -> Iterator[None]:
+    """Work through the queue, beginning with whatever an earlier process left unfinished."""
+    global agent, slack
+    agent, slack = answerer, reply.patient(client)
+    path = settings.state_dir / "jobs.db"
+    # It holds people's questions, and SQLite would make it readable by all.
+    path.touch(mode=0o600)
+    DBOS(
+        config={
+            "name": "clinagent",
+            "system_database_url": f"sqlite:///{path}",
+            "application_version": APPLICATION_VERSION,
+            "serializer": DBOSPortableJSONSerializer(),
+            # Shutdown waits for the next poll, by default up to a second.
+            "notification_listener_polling_interval_sec": 0.1,
+            "log_level": "WARNING",
+        }
+    )
+    try:
+        DBOS.launch()
+        DBOS.register_queue(
+            QUEUE,
+            partition_concurrency=1,
+            worker_concurrency=QUESTIONS_AT_ONCE,
+            polling_interval_sec=0.1,
+        )
+        yield
+    finally:
+        DBOS.destroy()
+
+
+def enqueue(workflow: Callable[..., None], *arguments: Any, job_id: str, line: str = "") -> None:
+    """Jobs in one line run in turn, and a job whose id has been seen before is not run again."""
+    with SetWorkflowID(job_id), SetEnqueueOptions(queue_partition_key=line or job_id):
+        DBOS.enqueue_workflow(QUEUE, workflow, *arguments)
+    DBOS.wake_queue(QUEUE)
+
+
+def id_for_click(button: str) -> str | None:
+    """A new job id, or None if the button's last job is under way or began a moment ago."""
+    # Numbered, so that two clicks at once choose the same id and become one job.
+    for number in itertools.count():
+        earlier = DBOS.get_workflow_status(f"{button}:{number}")
+        if earlier is None:
+            break
+        age = time.time() - (earlier.created_at or 0) / 1000
+        if earlier.status in ("ENQUEUED", "PENDING") or age < DOUBLE_CLICK_SECONDS:
+            return None
+    return f"{button}:{number}"
+
+
+@DBOS.step(
+    name="post",
+    retries_allowed=True,
+    max_attempts=12,
+    interval_seconds=0.5,
+    should_retry=reply.may_pass,
+)
+def post(job: Job, message: dict[str, Any]) -> None:
+    reply.send(slack, Question.from_job(job), blocks.Message(**message))
+
+
+def note(text: str) -> list[dict[str, Any]]:
+    return [asdict(message) for message in blocks.note(text)]
+
+
+def reason(question: Question, error: Exception) -> str | None:
+    """Log the error, and return its message if that was written for the asker."""
+    # Not the error's message, which can quote the question.
+    place = "".join(traceback.format_tb(error.__traceback__))
+    log.error("Question %s raised %s\n%s", question.id, type(error).__name__, place)
+    return str(error) if isinstance(error, ClinAgentError) else None
