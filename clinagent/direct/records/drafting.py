@@ -9,6 +9,7 @@ from clinagent.direct.records.passage import Passage, cited, quoted, say
 from clinagent.direct.records.reading import Ask
 from clinagent.direct.records.subjects import Subjects
 from clinagent.markup import escape
+from clinagent.records import ids
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 from clinagent.tools import Research, comparison
@@ -36,7 +37,7 @@ def draft(
             "Not all that you asked for fits in one answer. Ask for the rest separately."
         )
     passages = fitting
-    room = ROOM - _SOURCE * len(trials[1:]) - _LINK * len(passages)
+    room = ROOM - _SOURCE * len(trials[1:]) - sum(map(_overhead, passages))
     sizes = [len(passage.markdown(ROOM)) + 1 for passage in passages]
     sizes += [len(p.table.markdown) if p.table else 0 for p in passages]
     shares = fair_shares(sizes, room)
@@ -54,12 +55,18 @@ def draft(
     return Draft(text=text, attachments=[table.name for table in tables], notices=notices)
 
 
+def _overhead(passage: Passage) -> int:
+    """Its link, and a line of the sources for each paper that it lists."""
+    listed = passage.table.sources if passage.table else []
+    return _LINK + (_SOURCE + 2 * _LINK) * sum(not ids.is_trial(id_) for id_ in listed)
+
+
 def _fitting(passages: list[Passage], room: int) -> list[Passage]:
     """The first passages that have room to say something each."""
     for count, passage in enumerate(passages):
-        room -= len(passage.markdown(_LEAST)) + _LINK
-        if table := passage.table_within(_LEAST):
-            room -= len(table.markdown) + _SOURCE * len(table.sources[1:])
+        table = passage.table_within(_LEAST)
+        room -= len(passage.markdown(_LEAST)) + len(table.markdown if table else "")
+        room -= _overhead(passage)
         if room < 0 and count:
             return passages[:count]
     return passages
