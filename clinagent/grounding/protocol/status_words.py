@@ -36,7 +36,7 @@ _TAKING = (
 )
 _BEGIN = r"(?:start(?:ed)?|beg[aiu]n|open(?:ed)?|launch(?:ed)?|commenced?)"
 _IS = r"(?: (?:is|was|has|have|been|now|already|since|currently|temporarily))*"
-_OF_TRIAL = r"(?: (?:in|to|for|into|of) (?:[\w\-]+ ){0,2}?[\w\-]+)?"
+_OF_TRIAL = r"(?: (?:in|to|for|into|of) (?:[\w\-]+ ){0,4}?[\w\-]+)?"
 # Where a bare word is a status: after a verb or label, as an item in a list, or before "trial".
 _STATED = "|".join(
     f"(?<={lead})"
