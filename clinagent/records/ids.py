@@ -13,7 +13,7 @@ _PMID = (
 )
 # "PMIDs 123456, 234567 and 345678": short numbers after a PMID are years and counts.
 _MORE_PMIDS = r"(?:(?:\s*[,;]\s*(?:and\s+)?|\s+and\s+)\d{6,9}(?!\d))*"
-_ID = re.compile(rf"{_NCT}|{_PMID}(?P<more>{_MORE_PMIDS})", re.IGNORECASE)
+PATTERN = re.compile(rf"{_NCT}|{_PMID}(?P<more>{_MORE_PMIDS})", re.IGNORECASE)
 _NCT_LIKE = re.compile(r"(?<![a-z0-9])NCT[ \-]?\d\w*", re.IGNORECASE)
 
 # The registry refuses a whole request that holds this one.
@@ -23,7 +23,7 @@ _IMPOSSIBLE = "NCT00000000"
 def find_ids(text: str) -> list[str]:
     """Every NCT ID and PMID in the text, in any usual spelling or as a link, in order."""
     found: list[str] = []
-    for match in _ID.finditer(text):
+    for match in PATTERN.finditer(text):
         if match["nct"]:
             found.append("NCT" + re.sub(r"\D", "", match["nct"]))
         else:
@@ -43,12 +43,12 @@ def find_pmids(text: str) -> list[str]:
 
 def find_malformed_nct_ids(text: str) -> list[str]:
     """Whatever starts like an NCT ID and is not one."""
-    rest = _ID.sub(lambda match: " " if find_ids(match[0]) else match[0], text)
+    rest = PATTERN.sub(lambda match: " " if find_ids(match[0]) else match[0], text)
     return list(dict.fromkeys(_NCT_LIKE.findall(rest)))
 
 
 def without_ids(text: str, mark: str = " ") -> str:
-    return _ID.sub(mark, text)
+    return PATTERN.sub(mark, text)
 
 
 def is_trial(record_id: str) -> bool:

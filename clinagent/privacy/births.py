@@ -1,0 +1,35 @@
+"""Dates of birth. A date is one only by its label, or by standing next to a person."""
+
+from clinagent.privacy.rule import BIRTH, END, GAP, PERSON, START, Rule
+
+_MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
+_ORDINAL = (
+    r"(?:(?:twenty|thirty)[ -])?(?:first|second|third"
+    r"|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|[a-z]{3,5}teen|twentie|thirtie)th)"
+)
+_DAY = rf"(?:the )?(?:[0-3]?\d(?:st|nd|rd|th)?|{_ORDINAL})"
+_YEAR = r"(?:(?:19|20)\d\d|'?\d\d(?![ -]?(?:y|mo)))"
+_AND = r"[ ,./-]{0,3}"
+_STEP = r"(?: ?[./-] ?| )"
+_WHOLE = (
+    rf"(?:(?:19|20)\d\d{_STEP}\d\d?{_STEP}\d\d?|\d\d?{_STEP}\d\d?{_STEP}{_YEAR}"
+    rf"|{_DAY}(?: of)?{_AND}{_MONTH}{_AND}{_YEAR}|{_MONTH}{_AND}{_DAY}[ ,./-]{{1,3}}{_YEAR}"
+    rf"|(?:19|20)\d\d{_AND}{_MONTH}{_AND}{_DAY}|\d{{4}}年\d\d?月\d\d?日)"
+)
+_WITH_DAY = rf"(?:{_WHOLE}|\d{{8}}|\d{{6}}|{_DAY}(?: of)?{_AND}{_MONTH}|{_MONTH} {_DAY})"
+_PART = rf"(?:(?:{_MONTH}|\d\d?){_AND}{_YEAR}|\d\d?/\d\d?|(?:19|20)\d\d)"
+_LABEL = (
+    r"(?:d[./ ]?o[./ ]?b|date[ _-]of[ _-]birth|birth[ _-]?(?:date|day)|b'?day|geburtsdatum"
+    r"|fecha de nacimiento|date de naissance)(?: ?\([dmy/.-]{6,11}\))?"
+)
+_BORN = r"(?:born(?: (?:in|at) [a-z]{2,20})?(?: on)?|b\.|geb\.|geboren(?: am)?|née? le)"
+
+RULES = [
+    Rule(BIRTH, rf"(?i){START}{_LABEL}{GAP}(?:on )?(?:{_WITH_DAY}|{_PART}){END}"),
+    Rule(BIRTH, rf"(?i){START}{_BORN}{GAP}{_WITH_DAY}{END}"),
+    Rule(BIRTH, rf"(?i){START}{_WHOLE} (?:\({_LABEL}\)|(?:is (?:his|her|the) )?{_LABEL}{END})"),
+    Rule(BIRTH, rf"(?i){PERSON}[ ,(|]{{1,3}}(?P<it>{_WHOLE}){END}"),
+]
