@@ -3,6 +3,19 @@ display_information:
   description: Cited answers about clinical trials, from ClinicalTrials.gov and PubMed.
   background_color: "#12355b"
 features:
+  agent_view:
+    agent_description: >-
+      Ask about clinical trials and get a cited answer from ClinicalTrials.gov and PubMed, with
+      its figures checked against the records. Leave out patient identifiers. Not medical advice.
+    suggested_prompts:
+      - title: Find recruiting trials
+        message: Which phase 3 trials in heart failure are recruiting?
+      - title: Read a trial's results
+        message: What were the primary results of NCT03057951?
+      - title: Count trials
+        message: Break down empagliflozin trials by phase
+      - title: Find papers
+        message: Find papers on empagliflozin in heart failure
   app_home:
     home_tab_enabled: false
     messages_tab_enabled: true
@@ -24,15 +37,25 @@ oauth_config:
   scopes:
     bot:
       - app_mentions:read
+      - assistant:write
+      - channels:history
+      - channels:read
       - chat:write
       - commands
       - files:read
       - files:write
+      - groups:history
+      - groups:read
       - im:history
+      - im:write
+      - mpim:read
 settings:
   event_subscriptions:
     bot_events:
+      - agent_session_stopped
       - app_mention
+      - message.channels
+      - message.groups
       - message.im
   interactivity:
     is_enabled: true

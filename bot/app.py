@@ -1,12 +1,13 @@
 """The bot, assembled: the agent, the queue, the Bolt app and a transport."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from slack_bolt import App
 from slack_sdk import WebClient
 
 from bot import jobs, listeners, transports
+from bot.channels import Channels
 from clinagent import ClinAgent, slack_tokens
 from clinagent.settings import Settings
 
@@ -25,12 +26,14 @@ def running(settings: Settings, credentials: slack_tokens.Credentials) -> Iterat
         # Otherwise Bolt acknowledges first, and a crash loses the question.
         process_before_response=True,
     )
-    transport = (
+    app.use(Channels(settings, client).guard)
+    transport: AbstractContextManager[object] = (
         transports.socket_mode(app, credentials.app_token)
         if credentials.app_token
         else transports.http(app, settings.host, settings.port)
     )
     with ClinAgent(settings) as agent, jobs.running(settings, agent, client):
+        jobs.schedule_watches(settings.watch_cron)
         listeners.register(app, agent)
         with transport:
             yield

@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from clinagent import exports, markup, sample
+from clinagent import exports, markup, privacy, sample
 from clinagent.agent import memory
 from clinagent.agent.failures import Stopped
 from clinagent.agent.graph import Conversations, Question, Work
@@ -23,10 +23,11 @@ from clinagent.errors import ClinAgentError
 from clinagent.records import ids
 from clinagent.settings import Settings
 from clinagent.sources import Sources
-from clinagent.sources.uploads import Upload, UploadError
-from clinagent.store import Answers
+from clinagent.sources.uploads import Upload, UploadError, name_of
+from clinagent.store import Answers, erase
 from clinagent.tools import Research
 from clinagent.tools.lists import Attached, read_files
+from clinagent.watch import Watches
 
 if TYPE_CHECKING:
     from clinagent.grounding.checker import Checker
@@ -61,6 +62,8 @@ class ClinAgent:
             self.store = self._databases.store
             """Internal: where the bot keeps its own records."""
             self._answers = Answers(self._databases.store)
+            self.watches = Watches(self._databases, self._sources)
+            """Internal: for the bot."""
             self._parts = parts.pop_all()
 
     def ask(
@@ -69,6 +72,7 @@ class ClinAgent:
         conversation: str | None = None,
         *,
         files: Sequence[str | Path | Upload] = (),
+        context: str = "",
         question_id: str | None = None,
         asker: str | None = None,
         on_step: OnStep | None = None,
@@ -76,12 +80,13 @@ class ClinAgent:
     ) -> Answer:
         """Answer a question. A failure is an answer too, with the status "failed"."""
         # Undecodable bytes from a terminal arrive as surrogates, which JSON cannot hold.
-        text = question.strip().encode(errors="replace").decode()
+        typed = question.strip().encode(errors="replace").decode()
+        text = privacy.redact(typed[:MAX_QUESTION]).text
         files = [files] if isinstance(files, str | Path | Upload) else files
         if files and not markup.printable(text).strip():
             text = LIST_THEM
         asked = Question(question_id or _new_id(), conversation or _new_id(), text, asker)
-        if refusal := _refusal(text):
+        if refusal := _refusal(typed if len(typed) > MAX_QUESTION else text[:MAX_QUESTION]):
             return _plain_answer(asked, "declined", refusal)
         try:
             with self._databases.lock(asked.conversation):
@@ -116,6 +121,16 @@ class ClinAgent:
         if answer.fictional and not self.settings.sample:
             raise ClinAgentError("That answer is fictional. Export it with the sample in use.")
         return exports.export(answer, format, self._sources)
+
+    def forget(self, asker: str) -> dict[str, int]:
+        """Erase all that is stored of a person, and count it by kind, such as "answers"."""
+        for conversation in self._conversations.involving(asker):
+            with self._databases.lock(conversation):
+                self._conversations.forget(conversation, asker)
+        erased = erase(self.store, asker)
+        self._sources.cache.forget_searches()
+        self._databases.scrub()
+        return dict(erased)
 
     def draw(self, chart: Chart) -> bytes:
         """One of an answer's charts, as a PNG."""

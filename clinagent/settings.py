@@ -1,13 +1,21 @@
 """Every setting, read from the environment and `.env`, and validated."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import AfterValidator, Field, SecretStr, ValidationError, model_validator
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
+from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 from clinagent.errors import SettingsError
 
@@ -23,6 +31,13 @@ def _base_url(url: str) -> str:
     if parts.scheme not in ("http", "https") or not parts.hostname:
         raise ValueError("should be a URL that starts with http:// or https://")
     return url.rstrip("/")
+
+
+def _channel_ids(value: Any) -> Any:
+    listed = value.replace(",", " ").split() if isinstance(value, str) else value
+    if not all(re.fullmatch(r"[CG][A-Z0-9]+", channel) for channel in listed):
+        raise ValueError("should be channel IDs, such as C0123ABCD, with commas between them")
+    return listed
 
 
 BaseUrl = Annotated[str, AfterValidator(_base_url)]
@@ -82,6 +97,9 @@ class Settings(BaseSettings):
     slack_bot_token: SecretStr | None = Field(None, validation_alias="SLACK_BOT_TOKEN")
     slack_app_token: SecretStr | None = Field(None, validation_alias="SLACK_APP_TOKEN")
     slack_signing_secret: SecretStr | None = Field(None, validation_alias="SLACK_SIGNING_SECRET")
+    slack_channels: Annotated[frozenset[str], NoDecode, BeforeValidator(_channel_ids)] = frozenset()
+    slack_shared_channels: bool = False
+    watch_cron: str = "0 11 * * *"
     host: str = "127.0.0.1"
     port: int = Field(3000, ge=0, le=65535, validation_alias="PORT")
 

@@ -5,13 +5,26 @@ Each kind of job has a module, which must be imported here for DBOS to resume it
 
 from bot.jobs.answers import answer, answer_in_new_thread
 from bot.jobs.checks import check
+from bot.jobs.digests import schedule_watches
 from bot.jobs.exports import export
+from bot.jobs.lookups import look_up, more_results
 from bot.jobs.queue import running
+from bot.jobs.stops import stop
+from bot.jobs.watches import manage_watches
+from bot.jobs.shares import share
+from bot.jobs.unfurls import unfurl
 
 __all__ = [
     "answer",
     "answer_in_new_thread",
     "check",
     "export",
+    "look_up",
+    "more_results",
+    "manage_watches",
     "running",
+    "stop",
+    "schedule_watches",
+    "share",
+    "unfurl",
 ]

@@ -1,0 +1,100 @@
+"""A watch as it is stored: whose it is, what was last reported, and any news not yet sent."""
+
+from datetime import date
+from typing import Self
+
+from pydantic import Field
+
+from clinagent.answer import Data
+from clinagent.records.trial import Trial
+from clinagent.records.vocabulary import label
+from clinagent.sources.query import TrialQuery
+
+NOT_GIVEN = "not given"
+
+
+class Facts(Data):
+    """What is compared between two versions of a trial, as it reads."""
+
+    updated: str
+    status: str
+    why_stopped: str
+    has_results: bool
+    dates: dict[str, str]
+    enrollment: str
+    primary_outcomes: list[str]
+    sites: dict[str, str]
+    """Each site's own status, by its name and place."""
+
+    @classmethod
+    def of(cls, trial: Trial) -> Self:
+        dates = {
+            "Start": trial.start,
+            "Primary completion": trial.primary_completion,
+            "Completion": trial.completion,
+        }
+        # Some sponsors give every site in a city one name.
+        sites: dict[str, set[str]] = {}
+        for site in trial.sites:
+            name = ", ".join(filter(None, (site.facility, site.place))) or "Unnamed site"
+            sites.setdefault(name, set()).add(label(site.status).lower())
+        return cls(
+            updated=trial.last_updated.text if trial.last_updated else "",
+            status=trial.status_text,
+            why_stopped=trial.why_stopped,
+            has_results=trial.has_results,
+            dates={name: str(day or NOT_GIVEN) for name, day in dates.items()},
+            enrollment=trial.enrollment_text,
+            primary_outcomes=[
+                f"{outcome.title} [{outcome.time_frame}]" if outcome.time_frame else outcome.title
+                for outcome in trial.planned_outcomes
+                if outcome.kind == "PRIMARY"
+            ],
+            sites={name: " / ".join(sorted(filter(None, each))) for name, each in sites.items()},
+        )
+
+
+class Snapshot(Data):
+    """All that a destination has been told, or that was so when its watch was made."""
+
+    facts: Facts | None = None
+    papers: dict[str, bool] = Field(default_factory=dict)
+    """Whether each is retracted, by PMID."""
+    has_searched_pubmed: bool = False
+    matches: list[str] = Field(default_factory=list)
+    """Every trial that has ever matched, so that one that drops out and returns is not new."""
+
+
+class Change(Data):
+    what: str
+    new: str = ""
+    old: str = ""
+    record: str = ""
+    """The id of the paper or the trial that is the news."""
+
+
+class News(Data):
+    """Changes that are waiting to be sent, and the snapshot that holds once they have been."""
+
+    tag: str
+    """The same for all the news of one check, so that a sender can tell what it has sent."""
+    found_at: float
+    as_of: date | None
+    changes: list[Change]
+    snapshot: Snapshot
+
+
+class Watch(Data):
+    id: str
+    """The trial's NCT ID, or a digest of the search."""
+    number: int
+    """Its place in the destination's list, which stays as other watches come and go."""
+    asker: str
+    destination: str
+    title: str
+    query: TrialQuery | None = None
+    made_at: float
+    checked_at: float
+    """When the registry last answered for it."""
+    snapshot: Snapshot
+    news: News | None = None

@@ -1,0 +1,39 @@
+"""What someone means to watch: trials by id, or the trials or the search behind an answer."""
+
+from clinagent.answer import Answer
+from clinagent.direct import is_bare_reference
+from clinagent.errors import ClinAgentError
+from clinagent.records import ids
+from clinagent.sources.query import TrialQuery
+
+Subject = list[str] | TrialQuery
+"""NCT IDs, or a search."""
+
+EXAMPLES = (
+    "Give an NCT ID, a trial's name, or a search such as “recruiting phase 3 heart failure trials”."
+)
+
+
+def subjects_in(text: str) -> list[str]:
+    """The trials, if the text is nothing but their ids or links."""
+    if malformed := ids.find_malformed_nct_ids(text):
+        raise ClinAgentError(f"{malformed[0][:30]} isn't an NCT ID, which is NCT and eight digits.")
+    return ids.find_nct_ids(text) if is_bare_reference(text) else []
+
+
+def subjects_of(answer: Answer) -> Subject:
+    cited = [citation.id for citation in answer.citations if ids.is_trial(citation.id)]
+    if answer.search:
+        query = TrialQuery.model_validate(answer.search.filters)
+        if query.nct_ids and not query.without("nct_ids").filters:
+            return list(query.nct_ids)
+        return query
+    if cited:
+        return cited
+    # A search that matches nothing yet is not kept on its answer, and is well worth watching.
+    searches = [step for step in answer.steps if step.tool == "search_trials" and step.ok]
+    if searches and answer.status == "answered" and not answer.citations:
+        return TrialQuery.model_validate(searches[-1].arguments)
+    if answer.status == "failed":
+        raise ClinAgentError("I couldn't look that up just now, so no watch was made. Try again.")
+    raise ClinAgentError(f"I found no trial or search of trials in that. {EXAMPLES}")
