@@ -2,8 +2,9 @@
 
 from typing import Any, Self
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
+from clinagent import privacy
 from clinagent.answer import Data
 from clinagent.errors import NewerFormatError
 
@@ -41,15 +42,34 @@ class Attachment(Data):
     def url(self) -> str:
         return self.url_private_download or self.url_private or ""
 
+    def redacted(self) -> "Attachment":
+        """A file's address repeats its name, so it is dropped too, and asked for when needed."""
+        name = privacy.redact_file_name(self.name or "")
+        if not name.kinds:
+            return self
+        return Attachment(id=self.id, name=name.text, file_access="check_file_info")
+
 
 class Question(Data):
     id: str
     """The same for every delivery of one message, which is what stops a second reply."""
     text: str
     place: Place
+    ts: str | None = None
+    """The message that asked it. A command or a button has none."""
     response_url: str | None = None
     """A command's or a button's way to reply where the bot is not a member."""
     files: list[Attachment] = Field(default_factory=list)
+
+    @field_validator("text")
+    @classmethod
+    def _redacted(cls, text: str) -> str:
+        return privacy.redact(text).text
+
+    @field_validator("files")
+    @classmethod
+    def _with_redacted_names(cls, files: list[Attachment]) -> list[Attachment]:
+        return [file.redacted() for file in files]
 
     def in_thread(self, thread: str) -> Self:
         return self.model_copy(update={"place": self.place.model_copy(update={"thread": thread})})

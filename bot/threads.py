@@ -17,10 +17,8 @@ _OPEN_LINE = re.compile(r"(?<=[\w%)\]/])(?= *\n[^\sa-z•◦\-])")
 
 
 def question_in(event: Payload, context: BoltContext) -> Question | None:
-    """The question in a mention or a direct message from a person."""
-    is_for_us = event["type"] == "app_mention" or event.get("channel_type") == "im"
-    is_from_person = event.get("user") not in (None, _SLACKBOT) and not event.get("bot_id")
-    if not (is_for_us and is_from_person and event.get("subtype") in _QUESTION_SUBTYPES):
+    """What a person has just said. Not an app's post, an unfurl or Slack's housekeeping."""
+    if not is_from_a_person(event) or event.get("subtype") not in _QUESTION_SUBTYPES:
         return None
     place = Place(
         team=_team(context),
@@ -32,8 +30,18 @@ def question_in(event: Payload, context: BoltContext) -> Question | None:
         id=f"{place.team}:{place.channel}:{event['ts']}",
         text=plain_text(event.get("text") or "", context.bot_user_id),
         place=place,
+        ts=event["ts"],
         files=event.get("files") or [],
     )
+
+
+def is_from_a_person(event: Payload) -> bool:
+    return event.get("user") not in (None, _SLACKBOT) and not event.get("bot_id")
+
+
+def is_reply_without_mention(event: Payload, context: BoltContext) -> bool:
+    """A mention comes a second time, as `app_mention`, and is dealt with then."""
+    return "thread_ts" in event and f"<@{context.bot_user_id}" not in (event.get("text") or "")
 
 
 def question_in_command(command: Payload, context: BoltContext) -> Question:
@@ -69,6 +77,14 @@ def question_in_shortcut(shortcut: Payload, context: BoltContext) -> Question:
         place=place,
         response_url=shortcut["response_url"],
     )
+
+
+def question_in_stop(event: Payload, context: BoltContext) -> Question:
+    """A press of Stop. Its id is the same when Slack sends the event again."""
+    place = Place(
+        team=_team(context), channel=event["channel"], user=event["user"], thread=event["thread_ts"]
+    )
+    return Question(id=f"{place.conversation}:stop:{event['event_ts']}", text="", place=place)
 
 
 def place_of_click(body: Payload, context: BoltContext) -> Place:

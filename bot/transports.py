@@ -13,6 +13,7 @@ from slack_bolt.adapter.wsgi import SlackRequestHandler
 from waitress import wasyncore
 from waitress.server import TcpWSGIServer
 
+from bot import watchdog
 from clinagent import slack_tokens
 from clinagent.errors import ClinAgentError, SettingsError
 
@@ -23,8 +24,10 @@ log = logging.getLogger(__name__)
 
 
 @contextmanager
-def socket_mode(app: App, app_token: str) -> Iterator[None]:
-    handler = SocketModeHandler(app, app_token, concurrency=LISTENER_THREADS)
+def socket_mode(app: App, app_token: str) -> Iterator[watchdog.Watchdog]:
+    handler = SocketModeHandler(
+        app, app_token, concurrency=LISTENER_THREADS, ping_interval=watchdog.PING_SECONDS
+    )
     try:
         with slack_tokens.first_use_of("SLACK_APP_TOKEN"):
             handler.client.connect()
@@ -34,7 +37,8 @@ def socket_mode(app: App, app_token: str) -> Iterator[None]:
                 "WebSocket connections, or receive events over HTTP with SLACK_SIGNING_SECRET."
             )
         log.info("Connected to Slack in Socket Mode.")
-        yield
+        with watchdog.watching(handler.client) as health:
+            yield health
     finally:
         handler.client.close()
 

@@ -2,12 +2,13 @@
 
 from slack_bolt import App
 
-from bot.listeners import actions, commands, messages, shortcuts
+from bot.listeners import actions, commands, messages, shortcuts, stops
 from clinagent import ClinAgent
 
 
 def register(app: App, agent: ClinAgent) -> None:
-    messages.register(app)
+    messages.register(app, agent)
     commands.register(app)
     shortcuts.register(app)
+    stops.register(app)
     actions.register(app, agent)

@@ -15,7 +15,7 @@ from clinagent.answer import Answer, Chart, Coverage, Draft, Progress, Search, S
 from clinagent.records.text import clip, count_of
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.http import RefusedError
-from clinagent.tools import lists
+from clinagent.tools import lists, more
 from clinagent.tools.catalog import TOOLS
 from clinagent.tools.notes import Call, Notes
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
@@ -103,6 +103,11 @@ class Research:
         step = Step(tool="read_list", arguments=arguments, purpose="Read the list", ok=True)
         self.attached = self._take(step, look_up)
 
+    def point_at(self, named: list[str]) -> None:
+        """Let "it" mean the last of these ids. That retrieves none of them."""
+        pointer = Notes(shown=named[-1:], listed=named if named[1:] else [])
+        self._earlier = Notes.merged([self._earlier, pointer])
+
     def start_over(self) -> None:
         """Forget what the calls so far found. The trace keeps them, and an attached list stays."""
         self._abandoned = len(self.steps)
@@ -163,6 +168,7 @@ class Research:
             citations=self.sources.citations([i for i in dict.fromkeys(cited) if i in retrieved]),
             coverage=self._coverage(),
             search=self._search(names),
+            more=more.next_page(self.steps, self.results, attached, set(cited)),
             steps=self.steps,
             **fields,
         )

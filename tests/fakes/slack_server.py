@@ -11,8 +11,10 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
 from tests.fakes import slack_blocks as rules
+from tests.fakes import slack_channels
 from tests.fakes.slack_blocks import SlackError, require
 from tests.fakes.slack_files import FileHost
+from tests.fakes.slack_streams import Streams
 from tests.fakes.slack_transport import ACK_SECONDS, Ack, ApiServer, SignedHttp, SocketMode
 
 TEAM, APP, BOT_USER, BOT_ID = "T0TEAM", "A0APP", "U0BOT", "B0BOT"
@@ -60,6 +62,9 @@ class FakeSlack:
         self.posts, self.views, self.calls, self.refusals = [], [], [], []
         self.member_of = {CHANNEL, DM}
         self.takes_blocks = True
+        self.lacks = set()
+        """Any of "sessions", "streams" and "newer blocks"."""
+        self.streams = Streams(self)
         self.is_idle = lambda: True
         """Whether the bot has nothing left to do; lets `replies_to` rule out a late reply."""
         self.transport = SocketMode() if transport == "socket" else SignedHttp(SIGNING_SECRET)
@@ -68,6 +73,7 @@ class FakeSlack:
         self._serial = itertools.count(1)
         self._lock = threading.Lock()
         self._api = ApiServer(self._respond)
+        self.channels = slack_channels.Conversations(self, {"user": BOT_USER, "bot_id": BOT_ID})
         self.files = FileHost(self._api.url, BOT_TOKEN)
 
     def __enter__(self):
@@ -95,6 +101,12 @@ class FakeSlack:
         """Mention the bot. The text is in Slack's wire form, with `<` as `&lt;`."""
         return self._say("app_mention", f"<@{BOT_USER}> {text}", channel, thread, fields)
 
+    def say(self, text, *, thread=None, channel=CHANNEL, **fields):
+        """Write in a channel that the bot is in, without mentioning it."""
+        if thread and any(post.ts == thread.thread for post in self.posts):
+            fields["parent_user_id"] = BOT_USER
+        return self._say("message", text, channel, thread, {"channel_type": "channel", **fields})
+
     def dm(self, text, *, thread=None, **fields):
         return self._say("message", text, DM, thread, {"channel_type": "im", **fields})
 
@@ -111,7 +123,8 @@ class FakeSlack:
 
     def send_event(self, event, retry=0):
         payload = {"type": "event_callback", "team_id": TEAM, "api_app_id": APP, "event": event}
-        payload["event_id"] = f"Ev{event['ts']}" if retry else f"Ev{self._ts()}"
+        payload["event_id"] = f"Ev{event.get('ts')}" if retry else f"Ev{self._ts()}"
+        payload["is_ext_shared_channel"] = event.get("channel") in self.channels.shared
         payload["authorizations"] = [{"team_id": TEAM, "user_id": BOT_USER, "is_bot": True}]
         return self._deliver("events_api", payload, retry)
 
@@ -182,6 +195,7 @@ class FakeSlack:
         event |= {"thread_ts": thread.thread} if thread else {}
         event |= fields
         message = Post({"text": text}, channel, event["ts"], event.get("thread_ts"), event=event)
+        self.channels.said.append(event)
         message.ack = self.send_event(event)
         return message
 
@@ -220,7 +234,9 @@ class FakeSlack:
                 return 200, {"Content-Type": "text/plain"}, "ok"
             except SlackError as error:
                 self.refusals.append(error.args)
-                return 200 if area == "api" else 404, JSON, {"ok": False, "error": error.args[0]}
+                refusal = {"ok": False, "error": error.args[0]}
+                refusal["response_metadata"] = {"messages": [f"[ERROR] {error.args[-1]}"]}
+                return 200 if area == "api" else 404, JSON, refusal
 
     def _call(self, method, token, arguments):
         expected = APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN
@@ -228,6 +244,8 @@ class FakeSlack:
         for name in ("blocks", "view", "files"):
             if isinstance(arguments.get(name), str):
                 arguments[name] = json.loads(arguments[name])
+        if method in self.streams.methods:
+            return self.streams.methods[method](arguments)
         match method:
             case "auth.test":
                 return {"team_id": TEAM, "user_id": BOT_USER, "bot_id": BOT_ID}
@@ -235,6 +253,8 @@ class FakeSlack:
                 return {"url": self.transport.url}
             case "chat.postMessage":
                 return self._post(arguments)
+            case "conversations.info" | "conversations.replies" | "chat.postEphemeral":
+                return self.channels.call(method, arguments)
             case "views.open":
                 return self._open(arguments["trigger_id"], arguments["view"])
             case "files.info":
@@ -266,7 +286,10 @@ class FakeSlack:
         self.posts.append(Post(message, url["channel"], self._ts(), response_url=address))
 
     def _check(self, message):
-        require(self.takes_blocks or not message.get("blocks"), "blocks are switched off")
+        for index, block in enumerate(message.get("blocks") or []):
+            is_missing = block["type"] in rules.NEWER and "newer blocks" in self.lacks
+            why = f"unsupported type: {block['type']} [json-pointer:/blocks/{index}/type]"
+            require(self.takes_blocks and not is_missing, why)
         rules.check_message(message)
 
     def _open(self, trigger, view):

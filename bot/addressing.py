@@ -1,0 +1,106 @@
+"""Whom a message without a mention is meant for, as far as its words tell.
+
+A missed follow-up costs a mention, and an interruption costs goodwill, so doubt means silence.
+"""
+
+import re
+from enum import Enum, auto
+
+from clinagent.records import ids
+
+LONGEST = 600
+
+
+class Sounds(Enum):
+    CALLS_THE_BOT = auto()
+    FOR_PEOPLE = auto()
+    CHATTER = auto()
+    REMARK = auto()
+    RESEARCH = auto()
+    """A request about trials or papers."""
+    CARRIES_ON = auto()
+    """Such as "and in Spain?", which is a request only from the person just answered."""
+
+
+def _any(*patterns: str) -> re.Pattern[str]:
+    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns), re.IGNORECASE)
+
+
+_THE_BOT = _any(r"^(?:(?:hi|hey|ok|so)\W+)?@?(?:clinagent|bot)[,:]", r", clinagent\W*$")
+_PLEASANTRY = (
+    r"thanks?(?: you)?(?: a lot| so much| very much)?|thx|ty|cheers|ok(?:ay)?|great|perfect|cool|"
+    r"nice|good(?: to know)?|got it|noted|interesting|wow|lol|ha(?:ha)+|hm+|ah|oh|yes|yep|right|"
+    r"sorry|hi|hey|hello|makes sense|(?:that(?:'s| is| was) )?(?:very )?(?:helpful|useful)"
+)
+_PLEASANTRIES = _any(rf"^(?:(?:{_PLEASANTRY})\b(?!-)[\s,.!]*)+")
+_EMOJI = re.compile(r"(?<!\w):[\w+-]+:")
+_PEOPLE = _any(
+    r"(?<!\w)@\w",
+    r"\b(?:any|some|every)(?:one|body)\b|\b(?:folks|guys|y'all|you all|team|cc|fyi)\b",
+    r"\b(?:dr|prof)\b\.? \w",
+    r"\b(?:do|did|have|had|are|were|would) you\b(?! (?:know|list|show|find|have any))",
+    r"\b(?:can|could|will) you\b(?! (?:also |please )*(?:list|show|find|give|tell|compare|"
+    r"summari[sz]e|explain|search|look up|plot|chart|count|break|narrow|filter|sort))",
+    r"\b(?:your|we|our|let's|i'll|i'd say|i think|i thought|thoughts|agreed?|he|she)\b",
+    r"\b(?:meeting|lunch|coffee|slides?|deck|agenda|tomorrow|tonight|inbox|journal club)\b",
+    r"\b(?:the|this) bot\b|\bclinagent\b",
+)
+# A name that opens or closes a sentence: "Ben, is it open?", "is it open, Ben?".
+_NAME = re.compile(r"(?:^|[.!?] )(\w+)(?:[,:]| [-\u2013\u2014]) |, (\w+) ?[?.!]*$")
+_GREETED = re.compile(r"(?i:hi|hey|hello|thanks|thank you|sorry) ([A-Z][a-z]+)\b")
+_NOT_A_NAME = _any(
+    _PLEASANTRY,
+    r"and|also|so|but|now|then|next|no|actually|please|well|btw|finally|instead|again|too|though",
+    r"overall|briefly|exactly|roughly|what|how|who|is|can|question|\w*\d\w*",
+)
+_ASKS = _any(
+    r"\?",
+    r"^(?:(?:and|also|so|but|now|then|please)\W+)*(?:who|how (?:many|long|much|about)|"
+    r"what(?! a\b)|which|(?:is|are|was|were|does|did|has) (?:it|that|this|the|they|there|any)|"
+    r"list|show|find|give me|tell me|compare|summari[sz]e|explain|search|look up|plot|chart|"
+    r"count|break|narrow|filter|sort|exclude|(?:only|just) (?:the|those|phase|in))\b",
+)
+_RESEARCH = _any(
+    r"\b(?:trials?|stud(?:y|ies)|papers?|publi\w+|abstracts?|pubmed|retracted|phases?|status)\b",
+    r"\b(?:sponsor\w*|fund\w+|recruit\w*|enrol\w*|eligib\w+|inclusion|exclusion|criteria)\b",
+    r"\b(?:results?|outcomes?|end ?points?|efficacy|hazard|ratio|p.value|survival|mortality)\b",
+    r"\b(?:adverse|side.effects?|safety|deaths?|died|dropouts?|arms?|placebo|dos(?:e|es|ing))\b",
+    r"\b(?:participants|patients|sample size|sites?|countries|randomi[sz]\w+|blind\w*|design)\b",
+    r"\b(?:completion|terminated|follow.up|baseline|interventions?|comparator|forest plot)\b",
+)
+_LEANS_ON_THE_ANSWER = _any(
+    r"^(?:and|what about|how about|only|just|how many|which|compare|summari[sz]e|list|show|"
+    r"sort|break|plot|chart|explain)\b",
+    r"^(?:why|when|where|who|how long|is|was|did|does|has)\b.*\b(?:it|its|they|them|those|one)\b",
+)
+_PICKS = _any(r"(?:the )?(?:first|second|third|fourth|fifth|last)(?: one)?\W*", r"more\W*")
+
+
+def sound_of(text: str) -> Sounds:
+    """`text` is plain, so a mention reads "@someone"."""
+    text = _EMOJI.sub("", text[: LONGEST + 1]).replace("\u2019", "'").strip()
+    rest = _PLEASANTRIES.sub("", text)
+    if not re.search(r"[^\W\d]", rest):
+        return Sounds.CHATTER
+    if _THE_BOT.search(text):
+        return Sounds.CALLS_THE_BOT if _is_a_request(_THE_BOT.sub("", text)) else Sounds.CHATTER
+    if _PEOPLE.search(rest) or _names_someone(text, rest):
+        return Sounds.FOR_PEOPLE
+    if len(text) > LONGEST:
+        return Sounds.REMARK
+    if _ASKS.search(rest) and (ids.find_ids(rest) or _RESEARCH.search(rest)):
+        return Sounds.RESEARCH
+    is_bare_id = ids.find_ids(rest) and not re.search(r"\w", ids.without_ids(rest))
+    is_leaning = _ASKS.search(rest) and _LEANS_ON_THE_ANSWER.search(rest)
+    return (
+        Sounds.CARRIES_ON if is_bare_id or is_leaning or _PICKS.fullmatch(rest) else Sounds.REMARK
+    )
+
+
+def _is_a_request(text: str) -> bool:
+    return bool(re.search(r"\w", _PLEASANTRIES.sub("", text.strip())))
+
+
+def _names_someone(text: str, rest: str) -> bool:
+    found = [first or last for first, last in _NAME.findall(rest)] + _GREETED.findall(text)
+    return any(not (name.isupper() or _NOT_A_NAME.fullmatch(name)) for name in found)

@@ -1,0 +1,50 @@
+"""What "that trial" means when people were talking before the question was asked."""
+
+import re
+from contextlib import suppress
+
+from clinagent.direct.records import grammar, naming
+from clinagent.records import ids
+from clinagent.sources import SourceError
+from clinagent.sources.registry import Registry
+from clinagent.tools import Research
+
+# Each costs a request.
+MOST_NAMES = 3
+
+# Capitals alone are not enough, since some trial is sure to be called ASAP.
+_NAME = re.compile(
+    r"\b[A-Z]{3,}(?:-\w+)+|\b[A-Z]{3,}(?= (?:trial|study)\b)|(?<=\babout )[A-Z]{4,}\b(?!-)"
+)
+_PAPER = re.compile(r"\b(?:that|this|the) (?:paper|article|abstract)\b", re.IGNORECASE)
+
+
+def follow(context: str, question: str, research: Research) -> None:
+    """Make the record that was named last the one that the question may point at."""
+    if ids.find_ids(question):
+        return
+    wants_paper = bool(_PAPER.search(question))
+    is_pointing = bool(re.search(grammar.IT, question, re.IGNORECASE))
+    tries = MOST_NAMES if is_pointing and not wants_paper else 0
+    others: list[str] = []
+    for message in reversed(context.split("\n\n")):
+        found = ids.find_ids(message)
+        named = [each for each in found if ids.is_trial(each) != wants_paper]
+        if not named:
+            names = list(dict.fromkeys(_NAME.findall(message)[::-1]))[:tries]
+            tries -= len(names)
+            named = _first_known(names, research.sources.registry)
+        if named:
+            research.point_at(named)
+            return
+        others = others or found
+    if others and not research.known.shown:
+        research.point_at(others)
+
+
+def _first_known(names: list[str], registry: Registry) -> list[str]:
+    for name in names:
+        with suppress(SourceError):
+            if found := naming.find(name, registry, only_shaped=True).found:
+                return [named.trial.id for named in found.values()]
+    return []
