@@ -1,24 +1,37 @@
 """Getting a message to the person who asked, by the best way that Slack allows."""
 
 import logging
+import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from http.client import HTTPException
 from typing import Any
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 from slack_sdk.http_retry.builtin_handlers import RateLimitErrorRetryHandler
+from slack_sdk.web import SlackResponse
 from slack_sdk.webhook import WebhookClient
 
 from bot import blocks
+from bot.abilities import Abilities
 from bot.question import Question
 from clinagent.slack_tokens import refusal_code
 
 log = logging.getLogger(__name__)
 
+# Only these speak of the whole workspace. Any other refusal may be of one message or channel.
+_LACKING = {"feature_disabled", "missing_scope", "not_agent_app", "unknown_method"}
+_UNKNOWN_BLOCK = re.compile(r"json-pointer:/blocks/\d+/type\]")
+
 
 class Refused(Exception):
     """Slack would refuse the same message again."""
+
+
+class Lacking(Refused):
+    """The workspace does not have the method or the kind of block."""
 
 
 class Unavailable(Exception):
@@ -35,6 +48,30 @@ def patient(slack: WebClient) -> WebClient:
     return WebClient(slack.token, base_url=slack.base_url, retry_handlers=[handler])
 
 
+def hasty(slack: WebClient) -> WebClient:
+    """A client that tries once, for calls that are better skipped than waited for."""
+    return WebClient(slack.token, base_url=slack.base_url, retry_handlers=[])
+
+
+def call(method: Callable[..., SlackResponse], **arguments: Any) -> SlackResponse:
+    """Call Slack's API, with every failure as `Refused` or `Unavailable`."""
+    try:
+        return method(**arguments)
+    except SlackApiError as error:
+        if not (code := refusal_code(error)):
+            raise Unavailable("busy or down") from None
+        details = str(error.response.get("response_metadata"))
+        is_lacking = code in _LACKING or _UNKNOWN_BLOCK.search(details)
+        raise (Lacking if is_lacking else Refused)(code) from None
+    except (OSError, HTTPException) as error:
+        raise Unavailable(type(error).__name__) from None
+
+
+def tag(question: Question) -> dict[str, Any]:
+    """The metadata by which a reply can be found again."""
+    return {"event_type": "clinagent_reply", "event_payload": {"question": question.id}}
+
+
 def start_thread(slack: WebClient, question: Question) -> str | None:
     """Post the question as a thread's root. None if the bot can't post there."""
     try:
@@ -44,40 +81,54 @@ def start_thread(slack: WebClient, question: Question) -> str | None:
         return None
 
 
-def send(slack: WebClient, question: Question, message: blocks.Message) -> None:
-    """Try blocks and then plain text: in the thread, and then through the response URL."""
-    ways: list[Callable[[dict[str, Any]], object]] = []
+def send(
+    slack: WebClient, abilities: Abilities, question: Question, message: blocks.Message
+) -> None:
+    """Try each form of the message: in the thread, and then through the response URL."""
     if question.place.thread:
-        ways.append(partial(_post, slack, question))
+        with suppress(Refused):
+            return step_down(abilities, message, partial(_post, slack, question))
     if question.response_url:
-        ways.append(partial(_respond, question.response_url, question.place.thread))
-    for deliver in ways:
-        for content in message.forms:
+        *rich, (_, plain) = message.rungs(abilities.has)
+        # The URL takes five tries in all, so each message gets two.
+        for content in [*(form for _, form in rich[:1]), plain]:
             try:
-                deliver(content)
+                return _respond(question.response_url, question.place.thread, content)
             except Refused as error:
                 log.warning("Slack refused a reply to question %s (%s).", question.id, error)
-            else:
-                return
     raise Refused(f"Slack refused every form of the reply to question {question.id}.")
 
 
+def step_down(
+    abilities: Abilities, message: blocks.Message, deliver: Callable[[dict[str, Any]], object]
+) -> None:
+    """Deliver the best form that Slack takes. A lack is believed once a lesser form works."""
+    lacking = []
+    for needs, content in message.rungs(abilities.has):
+        try:
+            deliver(content)
+        except Refused as error:
+            log.warning("Slack refused a reply in %s (%s).", needs or "plain text", error)
+            if needs and isinstance(error, Lacking):
+                lacking.append(needs)
+        else:
+            for feature in lacking:
+                abilities.lacks(feature)
+            return
+    raise Refused("every form was refused")
+
+
 def _post(slack: WebClient, question: Question, content: dict[str, Any]) -> str:
-    try:
-        response = slack.chat_postMessage(
-            channel=question.place.channel,
-            thread_ts=question.place.thread,
-            metadata={"event_type": "clinagent_reply", "event_payload": {"question": question.id}},
-            parse="none",
-            unfurl_links=False,
-            unfurl_media=False,
-            **content,
-        )
-    except SlackApiError as error:
-        code = refusal_code(error)
-        raise (Refused(code) if code else Unavailable("busy or down")) from None
-    except OSError as error:
-        raise Unavailable(str(error)) from None
+    response = call(
+        slack.chat_postMessage,
+        channel=question.place.channel,
+        thread_ts=question.place.thread,
+        metadata=tag(question),
+        parse="none",
+        unfurl_links=False,
+        unfurl_media=False,
+        **content,
+    )
     return str(response["ts"])
 
 

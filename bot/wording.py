@@ -3,7 +3,7 @@
 HELP = (
     "Ask me about clinical trials, and I'll answer from ClinicalTrials.gov and PubMed. "
     "Try “Did empagliflozin help in HFpEF?” or “Summarise NCT03057951”. "
-    "To follow up, mention me in the same thread. "
+    "To follow up, reply in the same thread. "
     "To work on your own list, attach a file of NCT IDs. "
     "To check someone's message, choose “Check the figures” from its menu."
 )
@@ -11,6 +11,7 @@ FAILED = (
     "Sorry, something went wrong on my side and I couldn't answer. Please ask again. "
     "If it keeps happening, whoever runs ClinAgent will find the cause in its log."
 )
+STILL_WORKING = "I'm still working on this. The answer will appear here."
 FILE_FAILED = "Something went wrong on my side. The log has details for whoever runs ClinAgent."
 NEEDS_THREAD = (
     "Pictures and files need a thread, and this reply is private. "
@@ -23,3 +24,40 @@ NOTHING_NAMED = (
 NO_ANSWER = "That answer isn't stored in this conversation."
 NO_TRACE = "The reasoning for this answer isn't stored in this conversation."
 TRACE_FAILED = "I couldn't open the reasoning. Please try the button again."
+NOT_OPENED = "I couldn't open that. Please try the button again."
+
+HOW_TO_ASK = (
+    "Mention me in a channel or send me a direct message, and follow up in the same thread. "
+    "Try “Did empagliflozin help in HFpEF?”. Leave out anything that identifies a patient."
+)
+COMMANDS = (
+    ("/clinagent QUESTION", "Ask, in a new thread"),
+    ("/trial NCT03057951", "Look up a trial by its ID or name, privately"),
+    ("/pubmed empagliflozin HFpEF", "Search PubMed, privately"),
+    ("/clinagent watch NCT03057951", "Hear when a trial or a search changes"),
+    ("/clinagent watches", "List the watches"),
+    ("/clinagent unwatch NCT03057951", "Stop a watch"),
+    ("/clinagent forget", "Erase what I keep about you"),
+)
+COMMAND_HELP = "\n".join([HELP, "", *(f"• `{command}`  {use}" for command, use in COMMANDS)])
+USAGE = {
+    "trial": "Give an NCT ID or a name: `/trial NCT03057951` or `/trial EMPEROR-Preserved`.",
+    "pubmed": "Give a search or a PMID: `/pubmed empagliflozin HFpEF` or `/pubmed 34449189`.",
+}
+CONFIRM_FORGET = (
+    "Erase your questions, my stored answers to them, your feedback and your watches, in every "
+    "channel? This can't be undone. Messages already in Slack stay there. "
+    "To keep everything, ignore this."
+)
+NOT_A_MEMBER = (
+    "I can't post here, because I'm not a member. In a channel, invite me with "
+    "/invite @ClinAgent and press Share to channel again."
+)
+CANNOT_POST = "Slack doesn't let me post in this channel ({}), so nothing was shared."
+SHARE_LATER = "Slack is busy or down. If the answer hasn't appeared, press Share to channel again."
+ALREADY_SHARED = "You have already shared that answer in this channel."
+WHO_READS_FEEDBACK = (
+    "Whoever runs ClinAgent sees this with your user ID and the question. "
+    "Leave out patient details."
+)
+COMMENT_REDACTED = "Your comment is saved, without what looked like a patient's identifiers."

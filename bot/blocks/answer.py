@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from bot import wording
-from bot.blocks import prose
+from bot.blocks import prose, steps
 from bot.blocks.messages import Message, Part, condense, pack
 from bot.blocks.text import Block, Grid, Line, Span, bold, clip, escape, plain_text, rich_text
 from clinagent.answer import FICTIONAL, Answer, Citation, Table
@@ -22,7 +22,9 @@ PRIVATE_MESSAGES = 2
 
 def answer_messages(answer: Answer, *, private: bool = False) -> list[Message]:
     """The answer as one message, or as several when it is too long for one."""
-    messages = pack(list(_parts(answer, private)), _buttons(answer, private))
+    messages = pack(
+        list(_parts(answer, private)), [*steps.folded(answer.steps), *_buttons(answer, private)]
+    )
     if private and len(messages) > PRIVATE_MESSAGES:
         return [messages[0], *condense(messages[1:])]
     return messages

@@ -1,11 +1,13 @@
 """Styled text packed into as few messages as Slack's limits allow. Nothing is dropped."""
 
 import textwrap
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any
 
+from bot.abilities import Feature
+from bot.blocks.classic import classic
 from bot.blocks.text import (
     Block,
     Grid,
@@ -44,8 +46,22 @@ class Message:
     @property
     def forms(self) -> list[dict[str, Any]]:
         """Arguments for posting it, best first."""
-        rich = [{"text": self.preview, "blocks": self.blocks}] if self.blocks else []
-        return [*rich, {"text": self.plain, "mrkdwn": False}]
+        return [form for _, form in self.rungs(lambda feature: True)]
+
+    @property
+    def after_steps(self) -> list[Block]:
+        """The blocks for the end of a stream, which already shows the steps."""
+        return [block for block in self.blocks if block["type"] != "container"]
+
+    def rungs(self, has: Callable[[Feature], bool]) -> list[tuple[Feature | None, dict[str, Any]]]:
+        """The forms that a workspace may take, each with the feature that it needs."""
+        rungs: list[tuple[Feature | None, dict[str, Any]]] = []
+        if self.blocks and has("blocks"):
+            older = classic(self.blocks)
+            if older != self.blocks and has("newer blocks"):
+                rungs.append(("newer blocks", {"text": self.preview, "blocks": self.blocks}))
+            rungs.append(("blocks", {"text": self.preview, "blocks": older}))
+        return [*rungs, (None, {"text": self.plain, "mrkdwn": False})]
 
 
 def pack(parts: Sequence[Part], ending: Sequence[Block] = ()) -> list[Message]:

@@ -14,6 +14,9 @@ MAX_INDENT = 6
 # Slack links these unasked in a message's `text`: schemes, bare domains, @here and #channels.
 _SELF_LINKING = re.compile(r":(?=//)|(?<=\w)\.(?=[^\W\d_]{2})|[@#](?=[^\W\d])")
 _WORD_JOINER = "\u2060"
+# What would begin an entity, or the address of a Markdown link.
+_MARKUP = re.compile(r"&(?=[\w#]+;)|\](?=\()")
+_WIDE_SIGNS = str.maketrans("<>", "\uff1c\uff1e")
 
 
 @dataclass(frozen=True)
@@ -55,6 +58,12 @@ def escape(text: str) -> str:
     """Text that stays text in a message's top-level `text`."""
     inert = _SELF_LINKING.sub(rf"\g<0>{_WORD_JOINER}", _shown(text))
     return inert.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;")
+
+
+def inert(text: str) -> str:
+    """One line for a title or a chunk, which reads the same whether or not Slack parses it."""
+    line = " ".join(_shown(text).split()).translate(_WIDE_SIGNS)
+    return _SELF_LINKING.sub(rf"\g<0>{_WORD_JOINER}", _MARKUP.sub(rf"\g<0>{_WORD_JOINER}", line))
 
 
 def plain(line: Line) -> str:

@@ -7,14 +7,17 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
 from slack_sdk import WebClient
 
 from bot import blocks, reply
+from bot.abilities import Abilities
 from bot.question import Job, Question
 from clinagent import ClinAgent
+from clinagent.databases import FORMAT, digest
 from clinagent.errors import ClinAgentError
 from clinagent.settings import Settings
 
@@ -24,6 +27,7 @@ DOUBLE_CLICK_SECONDS = 5
 # DBOS resumes only jobs of its own version, which by default changes with every edit to the code.
 # Names and order of a workflow's steps are stored too: changing them needs a new workflow name.
 APPLICATION_VERSION = "1"
+_ERASED = ("erased_jobs",)
 
 log = logging.getLogger(__name__)
 
@@ -37,13 +41,12 @@ def running(settings: Settings, answerer: ClinAgent, client: WebClient) -> Itera
     """Work through the queue, beginning with whatever an earlier process left unfinished."""
     global agent, slack
     agent, slack = answerer, reply.patient(client)
-    path = settings.state_dir / "jobs.db"
     # It holds people's questions, and SQLite would make it readable by all.
-    path.touch(mode=0o600)
+    path(settings).touch(mode=0o600)
     DBOS(
         config={
             "name": "clinagent",
-            "system_database_url": f"sqlite:///{path}",
+            "system_database_url": f"sqlite:///{path(settings)}",
             "application_version": APPLICATION_VERSION,
             "serializer": DBOSPortableJSONSerializer(),
             # Shutdown waits for the next poll, by default up to a second.
@@ -64,17 +67,36 @@ def running(settings: Settings, answerer: ClinAgent, client: WebClient) -> Itera
         DBOS.destroy()
 
 
+def path(settings: Settings) -> Path:
+    return settings.state_dir / "jobs.db"
+
+
 def enqueue(workflow: Callable[..., None], *arguments: Any, job_id: str, line: str = "") -> None:
     """Jobs in one line run in turn, and a job whose id has been seen before is not run again."""
+    if _was_erased(job_id):
+        return
     with SetWorkflowID(job_id), SetEnqueueOptions(queue_partition_key=line or job_id):
         DBOS.enqueue_workflow(QUEUE, workflow, *arguments)
     DBOS.wake_queue(QUEUE)
+
+
+def erase(job_ids: list[str]) -> None:
+    """Delete jobs, and keep only a digest of each id so that a redelivery is not run again."""
+    for job_id in job_ids:
+        agent.store.put(_ERASED, digest(job_id), {"format": FORMAT})
+        DBOS.delete_workflow(job_id)
+
+
+def _was_erased(job_id: str) -> bool:
+    return agent.store.get(_ERASED, digest(job_id)) is not None
 
 
 def id_for_click(button: str) -> str | None:
     """A new job id, or None if the button's last job is under way or began a moment ago."""
     # Numbered, so that two clicks at once choose the same id and become one job.
     for number in itertools.count():
+        if _was_erased(f"{button}:{number}"):
+            continue
         earlier = DBOS.get_workflow_status(f"{button}:{number}")
         if earlier is None:
             break
@@ -92,7 +114,10 @@ def id_for_click(button: str) -> str | None:
     should_retry=reply.may_pass,
 )
 def post(job: Job, message: dict[str, Any]) -> None:
-    reply.send(slack, Question.from_job(job), blocks.Message(**message))
+    question = Question.from_job(job)
+    reply.send(
+        slack, Abilities(agent.store, question.place.team), question, blocks.Message(**message)
+    )
 
 
 def note(text: str) -> list[dict[str, Any]]:

@@ -6,6 +6,9 @@ import re
 
 TOKEN = re.compile(r"<([^<>|]*)(?:\|([^<>]*))?>")
 SELF_LINKING = re.compile(r"[a-z]+://\S+|\bwww\.\w\S+|@(?:here|channel|everyone)\b")
+MARKDOWN_LINK = re.compile(r"\[([^\[\]]*)\]\(([^()]*)\)")
+NEWER = {"container", "context_actions", "data_table", "data_visualization", "markdown", "plan"}
+NEWER |= {"table", "task_card"}
 
 
 class SlackError(Exception):
@@ -27,6 +30,16 @@ def nodes(value):
             yield from nodes(child)
 
 
+def choices(content):
+    """Each button and menu option, as its label and the action that Slack would send."""
+    for node in nodes(content):
+        if node.get("type") == "button":
+            yield node["text"]["text"], node
+        elif node.get("type") == "overflow":
+            menu = {"type": "overflow", "action_id": node["action_id"]}
+            yield from ((o["text"]["text"], menu | {"selected_option": o}) for o in node["options"])
+
+
 def check_message(message):
     blocks = message.get("blocks") or []
     require(message.get("text") or blocks, "nothing to post", "no_text")
@@ -34,6 +47,8 @@ def check_message(message):
     require(len(blocks) <= 50, "over 50 blocks")
     require(sum(block["type"] == "table" for block in blocks) <= 1, "only_one_table_allowed")
     require(_size(blocks) <= 13_000, "over 13,000 characters", "msg_blocks_too_long")
+    markdown = [block for block in blocks if block["type"] == "markdown"]
+    require(_size(markdown) <= 12_000, "over 12,000 of Markdown", "msg_too_long")
     for block in blocks:
         _check_block(block)
 
@@ -42,10 +57,17 @@ def check_modal(view):
     require(view["type"] == "modal", "not a modal")
     for name in {"title"} | ({"close", "submit"} & set(view)):
         _check_text(view[name], 24, ["plain_text"])
+    has_input = any(block["type"] == "input" for block in view["blocks"])
+    require("submit" in view or not has_input, "an input needs a submit button")
+    require(len(view.get("private_metadata", "")) <= 3000, "private_metadata over 3,000")
+    check_view(view)
+
+
+def check_view(view):
     require(1 <= len(view["blocks"]) <= 100, "a modal has 1 to 100 blocks")
     require(len(json.dumps(view)) <= 250_000, "over 250 kB", "view_too_large")
     for block in view["blocks"]:
-        require(block["type"] != "table", "tables are for messages")
+        require(block["type"] not in NEWER, f"{block['type']} is for messages")
         _check_block(block)
 
 
@@ -76,15 +98,25 @@ def live_parts(content):
             live[f"@{kind}"] = node.get(f"{kind}_id") or node["range"]
         elif kind == "mrkdwn":
             parsed.append(node["text"])
+        elif kind in ("markdown", "plan") or "task_id" in node:
+            # Whether Slack parses a streamed plan is unconfirmed, so the fake assumes the worst.
+            written = [node.get(key) for key in ("text", "title", "details", "output")]
+            for text in (text for text in written if isinstance(text, str)):
+                parsed.append(text)
+                live |= dict(MARKDOWN_LINK.findall(text))
     for text in parsed:
         live |= {label or target: target for target, label in TOKEN.findall(text)}
         live |= {found: found for found in SELF_LINKING.findall(TOKEN.sub("", text))}
     return live
 
 
+def texts(value):
+    found = (node.get(key) for node in nodes(value) for key in ("text", "url"))
+    return [text for text in found if isinstance(text, str)]
+
+
 def _size(value):
-    texts = (node.get(key) for node in nodes(value) for key in ("text", "url"))
-    return sum(len(text) for text in texts if isinstance(text, str))
+    return sum(map(len, texts(value)))
 
 
 def _check_block(block):
@@ -94,8 +126,29 @@ def _check_block(block):
             _check_rich_text(block)
         case "table":
             _check_table(block)
+        case "container":
+            _check_text(block["title"], 150, ["plain_text"])
+            require(1 <= len(block["child_blocks"]) <= 10, "a container has 1 to 10 children")
+            for child in block["child_blocks"]:
+                is_allowed = child["type"] not in ("container", "markdown", "plan", "rich_text")
+                require(is_allowed, f"no {child['type']} in a container")
+                _check_block(child)
+        case "markdown":
+            require(block["text"], "empty Markdown")
+        case "plan":
+            named = {task["task_id"] for task in block["tasks"]}
+            require(len(named) == len(block["tasks"]) <= 50, "up to 50 tasks, each with its own id")
         case "section":
             _check_text(block["text"], 3000)
+            require(len(block.get("fields", ())) <= 10, "over 10 fields")
+            for text in block.get("fields", ()):
+                _check_text(text, 2000)
+        case "header":
+            _check_text(block["text"], 150, ["plain_text"])
+        case "input":
+            for name in {"label"} | ({"hint"} & set(block)):
+                _check_text(block[name], 2000, ["plain_text"])
+            require(block["element"].get("max_length", 1) <= 3000, "max_length over 3,000")
         case "context":
             require(1 <= len(block["elements"]) <= 10, "a context has 1 to 10 elements")
             for element in block["elements"]:
@@ -103,6 +156,12 @@ def _check_block(block):
         case "actions":
             require(1 <= len(block["elements"]) <= 25, "actions has 1 to 25 elements")
             for button in block["elements"]:
+                if button["type"] == "overflow":
+                    require(2 <= len(button["options"]) <= 5, "a menu has 2 to 5 options")
+                    for option in button["options"]:
+                        require(1 <= len(option["value"]) <= 150, "an option's value over 150")
+                        _check_text(option["text"], 75, ["plain_text"])
+                    continue
                 require(button["type"] == "button", "the fake knows only buttons")
                 require(1 <= len(button.get("value", "-")) <= 2000, "a value has 1 to 2,000")
                 _check_text(button["text"], 75, ["plain_text"])

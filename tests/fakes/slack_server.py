@@ -15,6 +15,7 @@ from tests.fakes import slack_channels
 from tests.fakes.slack_blocks import SlackError, require
 from tests.fakes.slack_files import FileHost
 from tests.fakes.slack_streams import Streams
+from tests.fakes.slack_surfaces import Surfaces
 from tests.fakes.slack_transport import ACK_SECONDS, Ack, ApiServer, SignedHttp, SocketMode
 
 TEAM, APP, BOT_USER, BOT_ID = "T0TEAM", "A0APP", "U0BOT", "B0BOT"
@@ -74,6 +75,7 @@ class FakeSlack:
         self._lock = threading.Lock()
         self._api = ApiServer(self._respond)
         self.channels = slack_channels.Conversations(self, {"user": BOT_USER, "bot_id": BOT_ID})
+        self.surfaces = Surfaces(self, TEAM, ASKER)
         self.files = FileHost(self._api.url, BOT_TOKEN)
 
     def __enter__(self):
@@ -137,8 +139,7 @@ class FakeSlack:
 
     def click(self, post, label, *, user=ASKER, **changes):
         """Press a button, and return any modal or private message that it brings at once."""
-        buttons = (node for node in rules.nodes(post.content) if node.get("type") == "button")
-        (button,) = (button for button in buttons if button["text"]["text"] == label)
+        (button,) = (action for text, action in rules.choices(post.content) if text == label)
         is_private = post.response_url is not None
         container = {"type": "message", "channel_id": post.channel, "message_ts": post.ts}
         payload = {"type": "block_actions", "team": {"id": TEAM}, "api_app_id": APP}
@@ -257,6 +258,8 @@ class FakeSlack:
                 return self.channels.call(method, arguments)
             case "views.open":
                 return self._open(arguments["trigger_id"], arguments["view"])
+            case "views.publish" | "chat.unfurl":
+                return self.surfaces.call(method, arguments)
             case "files.info":
                 return self.files.info(arguments["file"])
             case "files.getUploadURLExternal":

@@ -1,0 +1,36 @@
+"""The Stop button."""
+
+from dbos import DBOS
+
+from bot import reply
+from bot.abilities import Abilities
+from bot.jobs import queue
+from bot.live import runs, session
+from bot.question import Job, Question
+
+
+def stop(press: Question) -> None:
+    """Flag the thread's running question at once, since the queue may be full."""
+    # Slack's retry of this event must not stop the question after.
+    if DBOS.get_workflow_status(press.id) is None:
+        runs.stop(queue.agent.store, press.place.conversation)
+        queue.enqueue(_stop, press.to_job(), job_id=press.id)
+
+
+@DBOS.workflow(name="stop")
+def _stop(job: Job) -> None:
+    _rest(job)
+
+
+@DBOS.step(
+    name="rest",
+    retries_allowed=True,
+    max_attempts=6,
+    interval_seconds=0.5,
+    should_retry=reply.may_pass,
+)
+def _rest(job: Job) -> None:
+    """Take the thread's status off "processing", which Slack never does by itself."""
+    question = Question.from_job(job)
+    abilities = Abilities(queue.agent.store, question.place.team)
+    session.set_status(queue.slack, abilities, question, "active")

@@ -1,0 +1,13 @@
+"""The Stop button, which Slack shows while a thread's status is "processing"."""
+
+from slack_bolt import App, BoltContext
+
+from bot import jobs, threads
+
+
+def register(app: App) -> None:
+    app.event("agent_session_stopped")(on_stop)
+
+
+def on_stop(event: threads.Payload, context: BoltContext) -> None:
+    jobs.stop(threads.question_in_stop(event, context))

@@ -1,0 +1,1 @@
+"""What a thread shows while its question is being answered: a status, the steps and Stop."""
