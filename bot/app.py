@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 from slack_bolt import App
 from slack_sdk import WebClient
 
-from bot import jobs, listeners, transports
+from bot import jobs, listeners, logs, transports
 from bot.channels import Channels
 from clinagent import ClinAgent, slack_tokens
 from clinagent.settings import Settings
@@ -35,5 +35,5 @@ def running(settings: Settings, credentials: slack_tokens.Credentials) -> Iterat
     with ClinAgent(settings) as agent, jobs.running(settings, agent, client):
         jobs.schedule_watches(settings.watch_cron)
         listeners.register(app, agent)
-        with transport:
+        with logs.without_payloads(), transport:
             yield

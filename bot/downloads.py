@@ -43,7 +43,7 @@ class Unreadable(ClinAgentError):
     """Answering without the file would pass off other trials as the team's list."""
 
     def __init__(self, file: Attachment, reason: str) -> None:
-        name = f"“{file.name}”" if file.name else "the file"
+        name = f"“{file.redacted().name}”" if file.name else "the file"
         super().__init__(f"I couldn't read {name}, so I haven't answered: {reason}")
 
 

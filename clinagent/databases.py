@@ -32,12 +32,22 @@ def digest(conversation: str) -> str:
     return hashlib.sha256(conversation.encode(errors="backslashreplace")).hexdigest()[:32]
 
 
+def scrub(path: Path) -> None:
+    """Rewrite a database, so that no deleted row lingers in a page's free space or in its log."""
+    with closing(_connect(path)) as connection:
+        # The secure_delete setting is not enough: it misses copies left when rows change pages.
+        connection.execute("VACUUM")
+        is_blocked = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+    if is_blocked:
+        raise ClinAgentError(f"Another program is reading {path.name}, so it was not wiped.")
+
+
 class Databases:
-    """LangGraph's checkpointer and store, and the two things they lack: locking and pruning."""
+    """LangGraph's checkpointer and store, and what they lack: locking, pruning and scrubbing."""
 
     def __init__(self, data_dir: Path) -> None:
         self._locks = data_dir / "locks"
-        path = data_dir / "conversations.db"
+        self._path = path = data_dir / "conversations.db"
         try:
             with ExitStack() as connections:
                 self._open(path, connections)
@@ -70,6 +80,9 @@ class Databases:
                 {"id": conversation},
             )
             cursor.execute("DELETE FROM writes WHERE thread_id = ?", (conversation,))
+
+    def scrub(self) -> None:
+        scrub(self._path)
 
     def close(self) -> None:
         self._connections.close()

@@ -18,12 +18,12 @@ from clinagent.analysis import charts
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import Answer, Chart, Finding, Progress, Status, Step
 from clinagent.databases import Databases
-from clinagent.direct import LIST_THEM
+from clinagent.direct import LIST_THEM, Rule
 from clinagent.errors import ClinAgentError
 from clinagent.records import ids
 from clinagent.settings import Settings
 from clinagent.sources import Sources
-from clinagent.sources.uploads import Upload, UploadError, name_of
+from clinagent.sources.uploads import Upload, UploadError
 from clinagent.store import Answers, erase
 from clinagent.tools import Research
 from clinagent.tools.lists import Attached, read_files
@@ -35,6 +35,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 MAX_QUESTION = 4_000
+MAX_CONTEXT = 12_000
 MAX_CHECKED_RECORDS = 50
 STOPPED = "Stopped before there was an answer."
 BROKEN = (
@@ -54,7 +55,8 @@ class ClinAgent:
         with ExitStack() as parts:
             self._databases = parts.enter_context(closing(Databases(self.settings.state_dir)))
             open_sources = sample.sources if self.settings.sample else Sources
-            self._sources = parts.enter_context(closing(open_sources(self.settings)))
+            self.sources = parts.enter_context(closing(open_sources(self.settings)))
+            """Internal: for the bot's link cards."""
             self._sandbox = parts.enter_context(closing(Sandbox()))
             self._conversations = Conversations(
                 self._databases, self.settings, lambda: self._checker
@@ -62,7 +64,7 @@ class ClinAgent:
             self.store = self._databases.store
             """Internal: where the bot keeps its own records."""
             self._answers = Answers(self._databases.store)
-            self.watches = Watches(self._databases, self._sources)
+            self.watches = Watches(self._databases, self.sources)
             """Internal: for the bot."""
             self._parts = parts.pop_all()
 
@@ -77,15 +79,22 @@ class ClinAgent:
         asker: str | None = None,
         on_step: OnStep | None = None,
         cancelled: Callable[[], bool] | None = None,
+        rule: Rule | None = None,
     ) -> Answer:
-        """Answer a question. A failure is an answer too, with the status "failed"."""
+        """Answer a question. A failure is an answer too, with the status "failed".
+
+        `rule` is internal: the code that answers one of the bot's commands, in a model's place.
+        """
         # Undecodable bytes from a terminal arrive as surrogates, which JSON cannot hold.
         typed = question.strip().encode(errors="replace").decode()
         text = privacy.redact(typed[:MAX_QUESTION]).text
         files = [files] if isinstance(files, str | Path | Upload) else files
         if files and not markup.printable(text).strip():
             text = LIST_THEM
-        asked = Question(question_id or _new_id(), conversation or _new_id(), text, asker)
+        # Redacted first, because a cut could part an identifier from its label.
+        heard = privacy.redact(context.encode(errors="replace").decode()[-4 * MAX_CONTEXT :]).text
+        names = question_id or _new_id(), conversation or _new_id()
+        asked = Question(*names, text, asker, context=heard[-MAX_CONTEXT:].strip(), rule=rule)
         if refusal := _refusal(typed if len(typed) > MAX_QUESTION else text[:MAX_QUESTION]):
             return _plain_answer(asked, "declined", refusal)
         try:
@@ -106,7 +115,7 @@ class ClinAgent:
         from clinagent.grounding.spelling import as_markdown
 
         _require_checkable(text)
-        if require_records and (unread := Shelf(self._sources).fetch(ids.find_ids(text)).failures):
+        if require_records and (unread := Shelf(self.sources).fetch(ids.find_ids(text)).failures):
             record_id, problem = next(iter(unread.items()))
             raise ClinAgentError(f"{record_id} could not be fetched. {problem}")
         report = self._checker.check(as_markdown(text.encode(errors="replace").decode()))
@@ -116,11 +125,19 @@ class ClinAgent:
         """A stored answer with its trace, if it belongs to this conversation."""
         return self._answers.get(answer_id, conversation)
 
+    def carry_over(self, answer_id: str, source: str, target: str) -> None:
+        """Internal: open a new conversation with one answer from another, and its memory."""
+        turns = [turn for turn in self._conversations.turns(source) if turn["id"] == answer_id]
+        if answer := self.recall(answer_id, source):
+            with self._databases.lock(target):
+                self._answers.put(answer.model_copy(update={"conversation": target}))
+                self._conversations.prepend(target, [memory.retold(t, answer) for t in turns])
+
     def export(self, answer: Answer, format: exports.Format) -> exports.Export:
         """Every trial behind the answer as CSV, or the papers that it cites as RIS."""
         if answer.fictional and not self.settings.sample:
             raise ClinAgentError("That answer is fictional. Export it with the sample in use.")
-        return exports.export(answer, format, self._sources)
+        return exports.export(answer, format, self.sources)
 
     def forget(self, asker: str) -> dict[str, int]:
         """Erase all that is stored of a person, and count it by kind, such as "answers"."""
@@ -128,7 +145,7 @@ class ClinAgent:
             with self._databases.lock(conversation):
                 self._conversations.forget(conversation, asker)
         erased = erase(self.store, asker)
-        self._sources.cache.forget_searches()
+        self.sources.cache.forget_searches()
         self._databases.scrub()
         return dict(erased)
 
@@ -150,7 +167,7 @@ class ClinAgent:
         # Its judges are slow to import, and an answer written by code needs none of them.
         from clinagent.grounding.checker import Checker
 
-        return Checker(self._sources)
+        return Checker(self.sources)
 
     def _answer(
         self,
@@ -161,7 +178,7 @@ class ClinAgent:
     ) -> Answer:
         started = time.monotonic()
         turns = self._finished_turns(question.conversation)
-        research = Research(self._sources, self._sandbox, memory.notes(turns), on_step)
+        research = Research(self.sources, self._sandbox, memory.notes(turns), on_step)
         try:
             if cancelled():
                 answer = _plain_answer(question, "failed", STOPPED)
@@ -174,7 +191,9 @@ class ClinAgent:
         if self.settings.sample:
             answer = sample.labelled(answer)
         usage = answer.usage.model_copy(update={"seconds": round(time.monotonic() - started, 3)})
-        return answer.model_copy(update={"usage": usage})
+        given = [question.text, question.context, *(attached.names if attached else [])]
+        notices = [*privacy.notice(*given), *answer.notices]
+        return answer.model_copy(update={"usage": usage, "notices": notices})
 
     def _finished_turns(self, conversation: str) -> list[memory.Turn]:
         """Storing its answer is what finishes a turn. A crash can leave the last one without."""

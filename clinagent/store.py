@@ -1,4 +1,6 @@
-"""Answers and their traces, kept in a LangGraph store."""
+"""Answers and their traces, kept in a LangGraph store, and erasing a person's records."""
+
+from collections import Counter
 
 from langgraph.store.base import BaseStore
 
@@ -22,6 +24,16 @@ class Answers:
             return None
         require_known_format(item.value["format"], "This answer")
         return Answer.model_validate(item.value)
+
+
+def erase(store: BaseStore, asker: str) -> Counter[str]:
+    """Delete every record whose "asker" is this person, and count them by namespace."""
+    erased: Counter[str] = Counter()
+    while items := store.search((), filter={"asker": asker}, limit=100):
+        for item in items:
+            store.delete(item.namespace, item.key)
+            erased[item.namespace[0]] += 1
+    return erased
 
 
 def _namespace(conversation: str) -> tuple[str, str]:

@@ -8,6 +8,7 @@ from dbos import DBOS
 from bot import blocks, wording
 from bot.jobs import queue
 from bot.question import Job, Question
+from clinagent import privacy
 from clinagent.records import ids
 
 
@@ -19,7 +20,8 @@ def check(message: Question) -> None:
 
 @DBOS.workflow(name="check")
 def _check(job: Job) -> None:
-    for message in _compose_check(job):
+    told = privacy.notice(job["text"])
+    for message in [*_compose_check(job), *(queue.note(told[0]) if told else [])]:
         queue.post(job, message)
 
 

@@ -2,21 +2,23 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Annotated, Literal, TypedDict
 
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.channels import UntrackedValue
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
-from clinagent import direct
-from clinagent.agent import fallback, memory
+from clinagent import direct, privacy
+from clinagent.agent import fallback, memory, prompt
 from clinagent.agent.failures import ModelError
 from clinagent.agent.reasoner import Attempt, Reasoner
 from clinagent.agent.vetted import Vetted
 from clinagent.answer import Answer, Finding, Tally, Usage
 from clinagent.databases import FORMAT, Databases, require_known_format
+from clinagent.direct import discussion
 from clinagent.settings import Settings
 from clinagent.tools import Research
 
@@ -32,6 +34,9 @@ class Question:
     conversation: str
     text: str
     asker: str | None
+    rule: direct.Rule | None = field(default=None, kw_only=True)
+    context: str = ""
+    """Other people's words, which serve this question and are never stored."""
 
 
 @dataclass(frozen=True)
@@ -100,8 +105,32 @@ class Conversations:
         answer: Answer = state["answer"]
         return answer
 
+    def involving(self, asker: str) -> set[str]:
+        """The conversations that hold a turn of this person's. Needs no lock."""
+        return {
+            saved.config["configurable"]["thread_id"]
+            for saved in self._databases.checkpointer.list(None)
+            for turn in saved.checkpoint["channel_values"].get("turns", [])
+            if turn["asker"] == asker
+        }
+
+    def forget(self, conversation: str, asker: str) -> None:
+        if kept := [turn for turn in self.turns(conversation) if turn["asker"] != asker]:
+            self._graph.update_state(_config(conversation), State(turns=kept), as_node="remember")
+            self._databases.prune(conversation)
+        else:
+            self._databases.checkpointer.delete_thread(conversation)
+
+    def prepend(self, conversation: str, turns: list[memory.Turn]) -> None:
+        later = [turn for turn in self.turns(conversation) if turn not in turns]
+        state = State(format=FORMAT, turns=[*turns, *later])
+        self._graph.update_state(_config(conversation), state, as_node="remember")
+        self._databases.prune(conversation)
+
     def _route(self, state: State, runtime: Runtime[Work]) -> Literal["model", "direct"]:
         work = runtime.context
+        if work.question.rule:
+            return "direct"
         listed = work.research.attached
         # Without its list, a question about "these" would be answered over an earlier search.
         if listed and (not listed.result_set or work.question.text == direct.LIST_THEM):
@@ -115,7 +144,7 @@ class Conversations:
         if known := self._outage.current():
             return State(failure=known)
         work = runtime.context
-        history = memory.history(state["turns"])
+        history = _history(state, work.question)
         try:
             attempt = self._reasoner.run(history, work.question.text, work.research, work.cancelled)
         except ModelError as error:
@@ -133,7 +162,7 @@ class Conversations:
 
     def _repair(self, state: State, runtime: Runtime[Work]) -> State:
         assert self._reasoner and self._outage
-        history = memory.history(state["turns"])
+        history = _history(state, runtime.context.question)
         try:
             second = self._reasoner.repair(history, state["attempt"], state["first_faults"])
             return State(attempt=second, vetted=self._vet(second, state, runtime.context))
@@ -155,6 +184,16 @@ class Conversations:
             raise ModelError(f"The model ({self._reasoner}) {problem}", attempt.usage) from None
 
 
+def _history(state: State, question: Question) -> list[BaseMessage]:
+    """The context goes with the history, and so stays out of the turn that is remembered."""
+    history = memory.history(state["turns"])
+    if not question.context:
+        return history
+    # Some models' templates refuse two messages in a row from the user.
+    quoted = HumanMessage(prompt.context(question.context))
+    return [*history, quoted, AIMessage(prompt.CONTEXT_NOTED)]
+
+
 def _after_model(state: State) -> Literal["check", "direct"]:
     return "direct" if "failure" in state else "check"
 
@@ -170,8 +209,13 @@ def _direct(state: State, runtime: Runtime[Work]) -> State:
     question, research = runtime.context.question, runtime.context.research
     if failure := state.get("failure"):
         research.start_over()
+    discussion.follow(question.context, question.text, research)
     steps_before = len(research.steps)
-    draft = direct.reply(question.text, research)
+    draft = (
+        question.rule(research)
+        if question.rule
+        else direct.reply(privacy.without_placeholders(question.text), research)
+    )
     if failure:
         looked_up = len(research.steps) > steps_before
         draft = fallback.in_place_of_the_model(draft, failure, looked_up=looked_up)

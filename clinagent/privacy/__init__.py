@@ -1,7 +1,6 @@
 """Taking patient identifiers out of text. This lowers risk; it is not de-identification."""
 
 import re
-from collections.abc import Iterable
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from clinagent.records import ids
 __all__ = ["Redacted", "notice", "redact", "redact_file_name", "without_placeholders"]
 
 # Of two rules that match at one place, the earlier names the kind.
-_RULES = [*births.RULES, *numbers.RULES, *addresses.RULES, *names.RULES]
+_RULES = [*births.RULES, *numbers.RULES, *addresses.RULES]
 # A placeholder is a clue for the next pass: the words beside a record number may be a name.
 _MOST_PASSES = 5
 _HIDDEN = "\0"
@@ -52,8 +51,7 @@ def redact(text: str) -> Redacted:
         before, redacted = redacted, _one_pass(redacted)
         if redacted == before:
             break
-    kinds = tuple(kind for kind in KINDS if placeholder(kind) in redacted)
-    return Redacted(text if redacted == visible else redacted, kinds)
+    return Redacted(text if redacted == visible else redacted, _kinds_in(redacted))
 
 
 def redact_file_name(name: str) -> Redacted:
@@ -63,9 +61,9 @@ def redact_file_name(name: str) -> Redacted:
     return Redacted(stem.text + ending, stem.kinds) if stem.kinds else redact(name)
 
 
-def notice(kinds: Iterable[str]) -> list[str]:
-    """The sentence that tells the asker, or nothing if nothing was removed."""
-    if not (found := sorted(set(kinds), key=KINDS.index)):
+def notice(*redacted: str) -> list[str]:
+    """The sentence that tells the asker what these texts have lost, or nothing."""
+    if not (found := _kinds_in("".join(redacted))):
         return []
     return [
         f"I removed what looked like patient identifiers ({', '.join(found)}) before working on "
@@ -79,12 +77,18 @@ def without_placeholders(text: str) -> str:
     return " ".join(rest.split()).strip(" ,;:-") if count else text
 
 
+def _kinds_in(text: str) -> tuple[str, ...]:
+    return tuple(kind for kind in KINDS if placeholder(kind) in text)
+
+
 def _one_pass(text: str) -> str:
     # Of the same length as the text, so that positions in one are positions in the other.
     plain = text.translate(_LOOKALIKES)
     for public in (ids.PATTERN, _PUBLIC_ID):
         plain = public.sub(lambda match: _HIDDEN * len(match[0]), plain)
     found = [(*span, rule.kind) for rule in _RULES for span in rule.spans(plain)]
+    sketch = names.sketch(plain)
+    found += [(*span, rule.kind) for rule in names.RULES for span in rule.spans(sketch)]
     pieces, done = [], 0
     for start, end, kind in sorted(found, key=lambda each: each[0]):
         if start >= done:

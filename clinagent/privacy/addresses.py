@@ -26,7 +26,7 @@ _POSTCODE = r"(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{5}(
 _TOWN = r"(?:[ ,.]{1,3}[A-ZÀ-Þ][^\W\d]{1,20}){0,4}"
 _HOME = r"(?i:(?:home )?address|addr|(?:lives|living|resides) (?:at|on))"
 
-RULES = [
+_PATTERNS = [
     Rule(ADDRESS, rf"{_HOUSE},? (?:{_ANY_WORD} ){{1,3}}{_PLAINLY_A_STREET}{_AFTER}"),
     Rule(ADDRESS, rf"{_HOUSE},? (?:{_WORD} ){{1,3}}{_PERHAPS_A_STREET}{_AFTER}"),
     Rule(
@@ -36,8 +36,11 @@ RULES = [
     ),
     Rule(ADDRESS, rf"{_HOUSE},? (?i:rue|avenue|chemin) (?:[a-z]{{2,3}} ){{0,2}}{_WORD}"),
     Rule(ADDRESS, rf"{START}(?:Calle|Avenida|Rua|Via|Viale) (?:{_WORD},? ){{1,3}}\d{{1,4}}{END}"),
-    Rule(ADDRESS, rf"{START}[A-ZÄÖÜ][\w-]{{2,24}} ?(?i:stra(?:ß|ss)e|str\.|weg|straat) \d{{1,4}}\w?"),
+    Rule(
+        ADDRESS, rf"{START}[A-ZÄÖÜ][\w-]{{2,24}} ?(?i:stra(?:ß|ss)e|str\.|weg|straat) \d{{1,4}}\w?"
+    ),
     Rule(ADDRESS, rf"(?i){START}p\.? ?o\.? box \d{{1,6}}"),
     Rule(ADDRESS, rf"(?i){START}(?:post ?code|postal code|zip(?: ?code)?){GAP}{_POSTCODE}{END}"),
     Rule(ADDRESS, rf"\[address removed\]{_TOWN}[ ,.]{{1,3}}(?P<it>{_POSTCODE}){END}"),
 ]
+RULES = [rule._replace(cue=r"\d") for rule in _PATTERNS]

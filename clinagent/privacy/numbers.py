@@ -8,17 +8,17 @@ _NO_UNIT = (
 )
 _ALONE = r"(?<![^\W_])(?<![\d][.,/-])(?<![A-Za-z][/-])(?<![$€£=])"
 _OVER = rf"{END}(?![.,/-]\d){_NO_UNIT}"
-_NUMBER = r"(?:numbers?|num|nr|no|n[°º]|id|identifier|code|#)"
 _ONE_NUMBER = r"(?:number|num|nr|no|n[°º]|id|identifier|code|#)"
+_NUMBER = rf"(?:numbers|{_ONE_NUMBER})"
 
 
 def _code(digits: int) -> str:
     """A value such as "A-1234567" or "943 476 5919" that has at least so many digits."""
-    prefix = r"(?:[A-Za-z]{1,5}[/-]?|[A-Z]{1,3} )?"
+    prefix = r"(?:[A-Za-z]{1,5}[/-]?|[A-Z]{1,2} )?"
     spaced = rf"\d{{2,4}}(?: \d{{2,6}}{_OVER}){{1,4}}(?: [A-Z]\b)?"
     joined = r"\d[A-Za-z\d]{0,19}(?:[./-][A-Za-z]{0,4}\d[A-Za-z\d]{0,11}){0,5}(?:-[A-Z]\b)?"
     enough = rf"(?=(?:[A-Za-z ./-]{{0,2}}\d){{{digits}}})"
-    return rf"{prefix}{enough}(?:{spaced}|{joined}){END}"
+    return rf"{prefix}{enough}(?:{spaced}|{joined}){END}(?![./-]\d)"
 
 
 _RECORD = (
@@ -30,7 +30,7 @@ _RECORD = (
 )
 _HOLDER = r"(?i:patient|pt|subject|participant|chart|nhs|chi|hn|csn|pid)"
 _YEARS = r"(?:19|20)\d\d[/-](?:(?:19|20)?\d\d|\d\d-\d\d)\b"
-_MORE = rf"(?:(?:, ?| and |, and ){_code(6)}{_NO_UNIT}){{0,30}}"
+_MORE = rf"(?:(?:, ?| and |, and )[A-Z]{{0,3}}\d{{6,12}}{_OVER}){{0,30}}"
 _NATIONAL = (
     r"(?:(?i:ssn|ss ?#|social (?:security|insurance)|national (?:id|identity|insurance)|nino"
     r"|passport|driv(?:er'?s?|ing) licen[cs]e|aadhaa?r|nric|pesel|personnummer|codice fiscale"
@@ -40,12 +40,12 @@ _NATIONAL = (
 _PHONE = rf"(?i:(?:tele)?phone|tel|ph|mobile|mob|cell|fax|pager|whatsapp|call)(?i: ?{_NUMBER})?"
 _EXTENSION = r"(?: ?(?:x|ext\.?) ?\d{1,5})?"
 
-RULES = [
+_PATTERNS = [
     Rule(EMAIL, r"(?<![\w.+'%-])[\w.+'%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}\.[A-Za-z]{2,24}"),
     Rule(NATIONAL, rf"{START}{_NATIONAL}{GAP}{_code(6)}{_NO_UNIT}"),
     Rule(NATIONAL, rf"{_ALONE}(?:\d{{3}}-\d\d-\d{{4}}|\d{{3}}\.\d{{3}}\.\d{{3}}-\d\d){_OVER}"),
     Rule(NATIONAL, rf"{START}[A-Z]{{2}}(?: \d\d \d\d \d\d [A-D]){END}"),
-    Rule(RECORD, rf"{START}{_RECORD}{GAP}{_code(3)}{_MORE}(?<![ ,])(?![ -]?(?:%|mg\b|pat))"),
+    Rule(RECORD, rf"{START}{_RECORD}{GAP}{_code(3)}{_MORE}(?! ?(?:%|mg\b|patients))"),
     Rule(RECORD, rf"{START}(?<!per ){_HOLDER}[ :#_-]{{1,3}}(?!{_YEARS}){_code(5)}{_NO_UNIT}"),
     Rule(PHONE, rf"{START}{_PHONE}{GAP}(?!{_YEARS})\+?\(?\d(?:[ ()-]{{0,2}}\d){{6,14}}{_OVER}"),
     Rule(PHONE, rf"(?<![\w+])\+[1-9](?:[ ()-]{{0,2}}\d){{8,14}}{_EXTENSION}{_OVER}"),
@@ -59,3 +59,4 @@ RULES = [
     # Longer than any PMID, and than any count that people write without commas.
     Rule(RECORD, rf"{_ALONE}(?!\d{{1,6}}0{{6}})\d{{10,13}}{_OVER}"),
 ]
+RULES = [rule._replace(cue=r"@|(?:\d[ ().-]{0,2}){3}") for rule in _PATTERNS]

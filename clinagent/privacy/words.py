@@ -1,11 +1,11 @@
 """Words that tell a name from the other capitalised words of medicine."""
 
 
-def _any_of(words: str) -> str:
-    return "|".join(words.split())
+def _set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
-GIVEN = _any_of("""
+GIVEN = _set("""
     aaron abdul adam ahmed aisha alan albert alex alexander ali alice amanda amir amy ana andrea
     andrew angela ann anna anne anthony antonio arthur ashley barbara ben benjamin betty bob brenda
     brian carl carlos carmen carol caroline catherine charles charlotte chloe chris christine
@@ -22,42 +22,48 @@ GIVEN = _any_of("""
 """)
 """Common enough to be taken for a name in any case. Other names need their capitals."""
 
-AFTER_EPONYM = _any_of("""
-    disease syndrome lymphoma sarcoma tumou?r palsy scores? scale index criteria class test
-    questionnaire hospital clinic university institute cent(?:er|re) foundation wort et
+AFTER_EPONYM = _set("""
+    disease syndrome lymphoma sarcoma tumor tumour palsy score scale index criteria class test
+    dementia questionnaire hospital clinic university institute center centre foundation wort et
 """)
 
-ENDINGS = _any_of("""
-    tions? sions? ments? ity ities ness ships? ology ograph[a-z]{1,3} scopy therapy ectomy pathy
-    osis itis emia omas? mab nib platin taxel statin flozin glutide ical ized ised ated ered rted
-    ives? ility ences? ances? ics able ally ous
+PARTICLES = _set("van von der den de del la da di dos bin al el")
+
+ENDINGS = tuple(
+    _set("""
+    tion tions sion sions ment ments ity ities ness ship ology ography scopy therapy ectomy pathy
+    osis itis emia noma coma phoma loma mab nib platin taxel statin flozin glutide ical ized ised
+    ated ered rted tive tives sive ience erence mance ptance ics able ally ous
 """)
+)
 """Of nouns, adjectives and drugs, and of few names."""
 
-ORDINARY = _any_of("""
+ORDINARY = _set("""
     a about after age aged all also an and any are as at be before both but by can could did do does
     each find for from get give had has have he her here hi his how i if in is it its list me might
-    must my needs? new no not now of on only or our per please re search see she should show since
-    so than thanks that the their then there these they this to under until versus vs wants? was we
+    must my need new no not now of on only or our per please re search see she should show since
+    so than thanks that the their then there these they this to under until versus vs want was we
     were what when where whether which who whose why with within without would yes you your
-    patients? pts? subjects? participants? mr mrs ms miss dr name names named called removed dob mrn
-    nhs ssn id number born date phone tel email address lives sex male female man woman adults?
+    patient pt subject participant mr mrs ms miss dr name names named called removed dob mrn
+    nhs ssn id number born date phone tel email address lives sex male female man woman adult
     child children asked asks takes taking started got said says seen
-    trials? study studies phase stage grade type arms? groups? cohort data results? records? outcomes?
-    scores? scales? index survey questionnaires? diary diaries forms? reports? sheet leaflet guide
+    client mother father mum mom dad wife husband son daughter sister brother lady gentleman boy
+    girl mx mdm mme herr frau sra full first last given maiden surname forename birth national
+    trial study studies phase stage grade type arm group cohort data result record outcome
+    score scale index survey questionnaire diary diaries form report sheet leaflet guide
     health care safety global self quality life access support consent choice level specific related
     based controlled focused directed initiated informed rated reported oriented tailored matched
-    blood pain symptoms? risk benefit burden response registry portal program programme network
-    navigators? advocacy advisory assistant observer scar overall total general daily home body
+    blood pain symptom risk benefit burden response registry portal program programme network
+    navigator advocacy advisory assistant observer scar overall total general daily home body
     family caregiver partner provider physician doctor nurse public service services system tool aid
     app flow journey voice needs knowledge comfort anxiety recovery survival history status profile
     selection baseline screening monitoring training testing positioning teaching counseling imaging
-    guided linac contrast scans? spectroscopy antagonists? blockers? shift enterography
+    guided linac contrast scan spectroscopy antagonist blocker shift enterography
     hospital clinic medical clinical center centre university institute research ward unit
-    cancer tumou?r disease syndrome failure diabetes asthma stroke obesity breast lung heart kidney
+    cancer tumor tumour disease syndrome failure diabetes asthma stroke obesity breast lung heart kidney
     liver renal cardiac prostate acute chronic advanced severe mild moderate multiple non cell
     atrial ulcerative rheumatoid pancreatic ovarian colorectal triple negative positive eligible
     recruiting placebo drug dose week month year day visit unknown none
-    crohn parkinson alzheimer hodgkin huntington kaplan-meier child-pugh karnofsky gleason
+    crohn alzheimer kaplan-meier karnofsky
     asian african american hispanic caucasian chinese japanese english spanish european st saint
 """)

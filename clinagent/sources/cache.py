@@ -59,6 +59,7 @@ class Cache:
             self._db.enable_wal()
             self._db.executescript(f"{_SCHEMA} pragma user_version = {FORMAT};")
         self._db.execute("pragma synchronous = normal")
+        self._db.execute("pragma secure_delete = on")
 
     def studies(
         self, nct_ids: Collection[str], wanted: Collection[Part]
@@ -122,6 +123,17 @@ class Cache:
         row = _key(request), time.time(), orjson.dumps(value)
         with self.connection() as db:
             db.execute("replace into replies values (?, ?, ?)", row)
+
+    def forget_searches(self) -> None:
+        """Drop PubMed's search replies, the only ones that repeat the words searched for."""
+        with self.connection() as db:
+            db.execute("begin immediate")
+            wordless = """select * from replies where not instr(body, '"translation":')"""
+            kept = db.execute(wordless).fetchall()
+            # Emptying the table zeroes whole pages, and with them any stale copy of a row.
+            db.execute("delete from replies")
+            db.executemany("insert into replies values (?, ?, ?)", kept)
+        self._rows("pragma wal_checkpoint(truncate)")
 
     def trial_versions(self) -> dict[str, tuple[str, list[Part]]]:
         """The version of each trial, and which of its parts are held."""

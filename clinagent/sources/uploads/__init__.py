@@ -7,7 +7,7 @@ import stat
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from clinagent import markup
+from clinagent import markup, privacy
 from clinagent.records.text import clip
 from clinagent.sources.uploads import delimited, workbook
 from clinagent.sources.uploads.choice import Listed, choose
@@ -36,6 +36,7 @@ class Upload:
 def name_of(file: str | Path | Upload) -> str:
     name = file.name if isinstance(file, Upload) else Path(file).name
     name = markup.printable(name.encode(errors="replace").decode())
+    name = privacy.redact_file_name(name).text
     return clip(" ".join(name.split()), 80) or "The file"
 
 
