@@ -34,31 +34,39 @@ _PLEASANTRY = (
 )
 _PLEASANTRIES = _any(rf"^(?:(?:{_PLEASANTRY})\b(?!-)[\s,.!]*)+")
 _EMOJI = re.compile(r"(?<!\w):[\w+-]+:")
+_TASK = (
+    r"(?:list|show|find|give me|tell me|compare|summari[sz]e|explain|search|look up|plot|chart|"
+    r"count|break (?:\w+ )?down|narrow|filter|sort(?! of)|exclude)\b"
+)
 _PEOPLE = _any(
     r"(?<!\w)@\w",
     r"\b(?:any|some|every)(?:one|body)\b|\b(?:folks|guys|y'all|you all|team|cc|fyi)\b",
     r"\b(?:dr|prof)\b\.? \w",
-    r"\b(?:do|did|have|had|are|were|would) you\b(?! (?:know|list|show|find|have any))",
-    r"\b(?:can|could|will) you\b(?! (?:also |please )*(?:list|show|find|give|tell|compare|"
-    r"summari[sz]e|explain|search|look up|plot|chart|count|break|narrow|filter|sort))",
+    rf"\byou\b(?! (?:also |please )*(?:{_TASK}|know\b))",
+    r"\b(?:should|shall|can|could|may) i\b(?! see)|\bwant me to\b|\bi wonder|\bopinions?\b",
+    r"\b(?:is|was|are|were|did|does)n't (?:it|that|this|they)\b|, (?:right|no|yes)\?",
     r"\b(?:your|we|our|let's|i'll|i'd say|i think|i thought|thoughts|agreed?|he|she)\b",
     r"\b(?:meeting|lunch|coffee|slides?|deck|agenda|tomorrow|tonight|inbox|journal club)\b",
     r"\b(?:the|this) bot\b|\bclinagent\b",
 )
 # A name that opens or closes a sentence: "Ben, is it open?", "is it open, Ben?".
 _NAME = re.compile(r"(?:^|[.!?] )(\w+)(?:[,:]| [-\u2013\u2014]) |, (\w+) ?[?.!]*$")
+_UNPUNCTUATED = re.compile(r"^(\w+) (?:(?:is|was|does|did) (?:it|this|that)|who|what|how)\b")
 _GREETED = re.compile(r"(?i:hi|hey|hello|thanks|thank you|sorry) ([A-Z][a-z]+)\b")
 _NOT_A_NAME = _any(
     _PLEASANTRY,
     r"and|also|so|but|now|then|next|no|actually|please|well|btw|finally|instead|again|too|though",
-    r"overall|briefly|exactly|roughly|what|how|who|is|can|question|\w*\d\w*",
+    r"overall|briefly|exactly|roughly|what|how|who|why|when|where|which|is|can|question",
+    r"in|at|for|by|on|of|about|explain|show|list|\w*\d\w*",
+)
+_OPENING = (
+    r"who|how (?:many|long|much|about)|what(?! (?:an?|i)\b)|which(?! (?:is why|means))|"
+    r"(?:is|are|was|were|does|did|has) (?:it|that|this|the|they|there|any)|"
+    r"only (?:the|those|phase|in)(?!.* (?:is|are|was|were)\b)"
 )
 _ASKS = _any(
     r"\?",
-    r"^(?:(?:and|also|so|but|now|then|please)\W+)*(?:who|how (?:many|long|much|about)|"
-    r"what(?! a\b)|which|(?:is|are|was|were|does|did|has) (?:it|that|this|the|they|there|any)|"
-    r"list|show|find|give me|tell me|compare|summari[sz]e|explain|search|look up|plot|chart|"
-    r"count|break|narrow|filter|sort|exclude|(?:only|just) (?:the|those|phase|in))\b",
+    rf"^(?:(?:and|also|so|but|now|then|please|(?:can|could) you)\W+)*(?:{_OPENING}|{_TASK})\b",
 )
 _RESEARCH = _any(
     r"\b(?:trials?|stud(?:y|ies)|papers?|publi\w+|abstracts?|pubmed|retracted|phases?|status)\b",
@@ -102,5 +110,6 @@ def _is_a_request(text: str) -> bool:
 
 
 def _names_someone(text: str, rest: str) -> bool:
-    found = [first or last for first, last in _NAME.findall(rest)] + _GREETED.findall(text)
+    found = [first or last for first, last in _NAME.findall(rest)]
+    found += _UNPUNCTUATED.findall(rest) + _GREETED.findall(text)
     return any(not (name.isupper() or _NOT_A_NAME.fullmatch(name)) for name in found)

@@ -21,7 +21,7 @@ def question_in(event: Payload, context: BoltContext) -> Question | None:
     if not is_from_a_person(event) or event.get("subtype") not in _QUESTION_SUBTYPES:
         return None
     place = Place(
-        team=_team(context),
+        team=team_of(context),
         channel=event["channel"],
         user=event["user"],
         thread=event.get("thread_ts") or event["ts"],
@@ -45,7 +45,7 @@ def is_reply_without_mention(event: Payload, context: BoltContext) -> bool:
 
 
 def question_in_command(command: Payload, context: BoltContext) -> Question:
-    place = Place(team=_team(context), channel=command["channel_id"], user=command["user_id"])
+    place = Place(team=team_of(context), channel=command["channel_id"], user=command["user_id"])
     return Question(
         id=f"{place.team}:{place.channel}:{command['trigger_id']}",
         text=plain_text(command.get("text") or "", context.bot_user_id),
@@ -68,7 +68,7 @@ def question_in_click(body: Payload, context: BoltContext) -> Question:
 def question_in_shortcut(shortcut: Payload, context: BoltContext) -> Question:
     """A message to check. Its place has no thread, so that the reply is private."""
     place = Place(
-        team=_team(context), channel=shortcut["channel"]["id"], user=shortcut["user"]["id"]
+        team=team_of(context), channel=shortcut["channel"]["id"], user=shortcut["user"]["id"]
     )
     text = plain_text(shortcut["message"].get("text") or "", context.bot_user_id)
     return Question(
@@ -82,18 +82,23 @@ def question_in_shortcut(shortcut: Payload, context: BoltContext) -> Question:
 def question_in_stop(event: Payload, context: BoltContext) -> Question:
     """A press of Stop. Its id is the same when Slack sends the event again."""
     place = Place(
-        team=_team(context), channel=event["channel"], user=event["user"], thread=event["thread_ts"]
+        team=team_of(context),
+        channel=event["channel"],
+        user=event["user"],
+        thread=event["thread_ts"],
     )
     return Question(id=f"{place.conversation}:stop:{event['event_ts']}", text="", place=place)
 
 
 def place_of_click(body: Payload, context: BoltContext) -> Place:
     """Where Slack says the button was. A private reply comes with no message, so no thread."""
+    message = body.get("message", {})
     return Place(
-        team=_team(context),
+        team=team_of(context),
         channel=body["container"]["channel_id"],
         user=body["user"]["id"],
-        thread=body.get("message", {}).get("thread_ts"),
+        # A shared answer is its thread's root, and has no `thread_ts` until someone replies.
+        thread=message.get("thread_ts") or message.get("ts") or body["container"].get("thread_ts"),
     )
 
 
@@ -119,7 +124,7 @@ def _words_for(target: str, label: str | None) -> str:
     return label if is_automatic else f"{label} ({target})"
 
 
-def _team(context: BoltContext) -> str:
+def team_of(context: BoltContext) -> str:
     # The token's own workspace: in shared channels, payloads disagree about the team.
     installed = context.authorize_result or context
     return installed.team_id or installed.enterprise_id or ""

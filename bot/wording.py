@@ -22,8 +22,6 @@ NOTHING_NAMED = (
     "It needs an NCT ID, a PMID, or a link to ClinicalTrials.gov or PubMed."
 )
 NO_ANSWER = "That answer isn't stored in this conversation."
-NO_TRACE = "The reasoning for this answer isn't stored in this conversation."
-TRACE_FAILED = "I couldn't open the reasoning. Please try the button again."
 NOT_OPENED = "I couldn't open that. Please try the button again."
 
 HOW_TO_ASK = (

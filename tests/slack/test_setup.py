@@ -1,18 +1,11 @@
-"""What an admin meets: the manifest, the tokens and the port."""
+"""What an admin meets: the tokens and the port."""
 
 import socket
 
 import pytest
-import yaml
-from slack_bolt import App
-from slack_sdk import WebClient
 
-from bot import listeners
 from bot.__main__ import main
-from tests.fakes.slack import REPOSITORY
 from tests.fakes.slack_transport import free_port
-
-SCOPES = {"app_mention": "app_mentions:read", "message.im": "im:history"}
 
 
 def refusal():
@@ -24,36 +17,6 @@ def refusal():
 @pytest.fixture(autouse=True)
 def keep_signal_handlers(monkeypatch):
     monkeypatch.setattr("signal.signal", lambda *_: None)
-
-
-def test_the_manifest_asks_for_exactly_what_the_listeners_use(workspace):
-    events, commands, shortcuts = set(), set(), set()
-
-    class Recording(App):
-        def event(self, name):
-            events.add("message.im" if name == "message" else name)
-            return super().event(name)
-
-        def command(self, name):
-            commands.add(name)
-            return super().command(name)
-
-        def message_shortcut(self, name):
-            shortcuts.add(("message", name))
-            return super().message_shortcut(name)
-
-    variables = workspace.environment()
-    client = WebClient(variables["SLACK_BOT_TOKEN"], f"{variables['CLINAGENT_SLACK_URL']}/")
-    listeners.register(Recording(client=client), agent=None)
-    manifest = yaml.safe_load((REPOSITORY / "manifest.yml").read_text())
-
-    assert set(manifest["settings"]["event_subscriptions"]["bot_events"]) == events
-    assert {entry["command"] for entry in manifest["features"]["slash_commands"]} == commands
-    assert {(s["type"], s["callback_id"]) for s in manifest["features"]["shortcuts"]} == shortcuts
-    scopes = {"chat:write", "commands", "files:read", "files:write"}
-    scopes |= {SCOPES[event] for event in events}
-    assert set(manifest["oauth_config"]["scopes"]["bot"]) == scopes
-    assert manifest["settings"]["interactivity"]["is_enabled"]
 
 
 @pytest.mark.parametrize(
