@@ -17,7 +17,7 @@ features:
       - title: Find papers
         message: Find papers on empagliflozin in heart failure
   app_home:
-    home_tab_enabled: false
+    home_tab_enabled: true
     messages_tab_enabled: true
     messages_tab_read_only_enabled: false
   bot_user:
@@ -33,6 +33,17 @@ features:
       description: Ask about clinical trials
       usage_hint: Did empagliflozin help in HFpEF?
       should_escape: true
+    - command: /trial
+      description: Look up a trial. Only you see it, until you share it
+      usage_hint: NCT03057951 or EMPEROR-Preserved
+      should_escape: true
+    - command: /pubmed
+      description: Search PubMed. Only you see it, until you share it
+      usage_hint: empagliflozin HFpEF
+      should_escape: true
+  unfurl_domains:
+    - clinicaltrials.gov
+    - pubmed.ncbi.nlm.nih.gov
 oauth_config:
   scopes:
     bot:
@@ -47,13 +58,17 @@ oauth_config:
       - groups:history
       - groups:read
       - im:history
+      - links:read
+      - links:write
       - im:write
       - mpim:read
 settings:
   event_subscriptions:
     bot_events:
       - agent_session_stopped
+      - app_home_opened
       - app_mention
+      - link_shared
       - message.channels
       - message.groups
       - message.im

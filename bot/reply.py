@@ -81,6 +81,15 @@ def start_thread(slack: WebClient, question: Question) -> str | None:
         return None
 
 
+def post_root(
+    slack: WebClient, abilities: Abilities, question: Question, message: blocks.Message
+) -> str:
+    """Post the message outside any thread, and return the thread that it starts."""
+    posted = []
+    step_down(abilities, message, lambda content: posted.append(_post(slack, question, content)))
+    return posted[0]
+
+
 def send(
     slack: WebClient, abilities: Abilities, question: Question, message: blocks.Message
 ) -> None:
@@ -103,19 +112,20 @@ def step_down(
     abilities: Abilities, message: blocks.Message, deliver: Callable[[dict[str, Any]], object]
 ) -> None:
     """Deliver the best form that Slack takes. A lack is believed once a lesser form works."""
-    lacking = []
+    lacking, code = [], ""
     for needs, content in message.rungs(abilities.has):
         try:
             deliver(content)
         except Refused as error:
             log.warning("Slack refused a reply in %s (%s).", needs or "plain text", error)
+            code = str(error)
             if needs and isinstance(error, Lacking):
                 lacking.append(needs)
         else:
             for feature in lacking:
                 abilities.lacks(feature)
             return
-    raise Refused("every form was refused")
+    raise Refused(code)
 
 
 def _post(slack: WebClient, question: Question, content: dict[str, Any]) -> str:

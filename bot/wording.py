@@ -43,8 +43,8 @@ USAGE = {
     "pubmed": "Give a search or a PMID: `/pubmed empagliflozin HFpEF` or `/pubmed 34449189`.",
 }
 CONFIRM_FORGET = (
-    "Erase your questions, my stored answers to them, your feedback and your watches, in every "
-    "channel? This can't be undone. Messages already in Slack stay there. "
+    "Erase your questions, my stored answers to them, your feedback and your personal watches, "
+    "in every channel? This can't be undone. Messages already in Slack stay there. "
     "To keep everything, ignore this."
 )
 NOT_A_MEMBER = (

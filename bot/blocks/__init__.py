@@ -3,15 +3,13 @@
 Text goes out as `rich_text`, which Slack shows literally, and never as markup for it to parse.
 """
 
-from bot.blocks.answer import EXPORTS, SHOW_REASONING, answer_messages, asked, note
+from bot.blocks.answer import answer_messages, asked, note, shared_messages
 from bot.blocks.files import Labels, chart_labels, export_labels
 from bot.blocks.findings import finding_messages
 from bot.blocks.messages import Message
-from bot.blocks.trace import note_view, trace_view
+from bot.blocks.trace import trace_view
 
 __all__ = [
-    "EXPORTS",
-    "SHOW_REASONING",
     "Labels",
     "Message",
     "answer_messages",
@@ -20,6 +18,6 @@ __all__ = [
     "export_labels",
     "finding_messages",
     "note",
-    "note_view",
+    "shared_messages",
     "trace_view",
 ]

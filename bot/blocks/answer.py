@@ -1,20 +1,17 @@
 """What a reply holds, and in what order."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from bot import wording
-from bot.blocks import prose, steps
+from bot.blocks import buttons, prose, steps
 from bot.blocks.messages import Message, Part, condense, pack
-from bot.blocks.text import Block, Grid, Line, Span, bold, clip, escape, plain_text, rich_text
+from bot.blocks.text import Block, Grid, Line, Span, bold, clip, escape, rich_text
 from clinagent.answer import FICTIONAL, Answer, Citation, Table
-from clinagent.exports import Format
-from clinagent.records import ids
-
-SHOW_REASONING = "show_reasoning"
-EXPORTS: dict[str, Format] = {"export_csv": "csv", "export_ris": "ris"}
 
 TITLE_BYTES = 160
+TITLE_HEAD, TITLE_TAIL = 85, 45
 QUESTION_BYTES = 3_000
 # A slash command's URL takes five messages, and one may go on blocks that Slack refuses.
 PRIVATE_MESSAGES = 2
@@ -22,12 +19,21 @@ PRIVATE_MESSAGES = 2
 
 def answer_messages(answer: Answer, *, private: bool = False) -> list[Message]:
     """The answer as one message, or as several when it is too long for one."""
-    messages = pack(
-        list(_parts(answer, private)), [*steps.folded(answer.steps), *_buttons(answer, private)]
-    )
+    # Code's single look-up is plain from the answer, and needs no box of its own.
+    folded = steps.folded(answer.steps) if answer.model or len(answer.steps) > 1 else []
+    messages = pack(list(_parts(answer, private)), [*folded, *buttons.under(answer, private)])
     if private and len(messages) > PRIVATE_MESSAGES:
         return [messages[0], *condense(messages[1:])]
     return messages
+
+
+def shared_messages(answer: Answer, user: str) -> list[Message]:
+    """A private answer, for everyone: the first message says who shared it and what they asked."""
+    first, *rest = answer_messages(answer)
+    question = clip(answer.question, TITLE_BYTES)
+    lead = _by(user, f" shared: {question}")
+    plain = f"<@{user}> shared: {escape(question)}\n{first.plain}"
+    return [replace(first, blocks=[lead, *first.blocks], plain=plain), *rest]
 
 
 def note(text: str) -> list[Message]:
@@ -36,10 +42,14 @@ def note(text: str) -> list[Message]:
 
 def asked(user: str, question: str) -> dict[str, Any]:
     """The root of a slash command's thread, as arguments for posting it."""
-    shown = clip(question, QUESTION_BYTES)
-    block = rich_text([Line([Span(f" asked: {shown}")])])
-    block["elements"][0]["elements"].insert(0, {"type": "user", "user_id": user})
+    block = _by(user, f" asked: {clip(question, QUESTION_BYTES)}")
     return {"text": escape(clip(question, TITLE_BYTES)), "blocks": [block]}
+
+
+def _by(user: str, text: str) -> Block:
+    block = rich_text([Line([Span(text)])])
+    block["elements"][0]["elements"].insert(0, {"type": "user", "user_id": user})
+    return block
 
 
 def _parts(answer: Answer, private: bool) -> Iterator[Part]:
@@ -58,9 +68,11 @@ def _parts(answer: Answer, private: bool) -> Iterator[Part]:
         yield Line([Span(wording.NEEDS_THREAD)], "quote")
     for notice in answer.notices:
         yield Line([Span(notice)], "quote")
-    if sources := _sources(answer):
-        yield Line([bold("Sources")])
-        yield from map(_source, sources)
+    match [_source(citation) for citation in _sources(answer)]:
+        case [only]:
+            yield Line([bold("Source: "), *only.spans])
+        case [*several] if several:
+            yield from (Line([bold("Sources")]), *several)
     for line in answer.footer:
         yield Line([Span(line)], "small")
 
@@ -69,8 +81,21 @@ def _table(table: Table, urls: prose.Urls) -> Iterator[Part]:
     header = [[bold(column)] for column in table.columns]
     rows = [[[Span(cell, url=urls.get(cell, ""))] for cell in row] for row in table.text_rows]
     yield Line([bold(table.title)])
-    yield Grid([header, *rows], table.numeric_columns)
-    yield Line([Span(table.note, frozenset({"italic"}))])
+    if table.columns[1:2] == ["Title"] and all(row[0] in urls for row in table.text_rows):
+        yield from (_listed(table.columns, row, urls) for row in table.text_rows)
+    else:
+        yield Grid([header, *rows], table.numeric_columns)
+    yield Line([Span(table.note)], "small")
+
+
+def _listed(columns: list[str], row: list[str], urls: prose.Urls) -> Line:
+    """A record as a title with its facts beneath. In a column, a title wraps word by word."""
+    record, title, *cells = row
+    facts = " · ".join(f"{name}: {cell}" for name, cell in zip(columns[2:], cells, strict=True))
+    beneath = Span(f"\n{facts}".rstrip(), frozenset({"italic"}))
+    return Line(
+        [Span(record, frozenset({"bold"}), urls[record]), Span(f" {title}"), beneath], "bullet"
+    )
 
 
 def _sources(answer: Answer) -> list[Citation]:
@@ -83,24 +108,14 @@ def _sources(answer: Answer) -> list[Citation]:
     ]
 
 
+def _shortened(title: str) -> str:
+    """Cut in the middle, since a trial's acronym and a paper's year come last."""
+    if len(title) <= TITLE_HEAD + TITLE_TAIL:
+        return title
+    return f"{title[:TITLE_HEAD].rsplit(' ', 1)[0]} … {title[-TITLE_TAIL:].split(' ', 1)[-1]}"
+
+
 def _source(citation: Citation) -> Line:
     warning = [bold(f" ⚠ {citation.warning}.")] if citation.warning else []
-    title = Span(f" {clip(citation.title, TITLE_BYTES)}")
+    title = Span(f" {_shortened(citation.title)}")
     return Line([Span(citation.id, url=citation.url), *warning, title], "bullet")
-
-
-def _buttons(answer: Answer, private: bool) -> list[Block]:
-    has_trace = answer.steps or answer.repaired or answer.removed
-    labels = {SHOW_REASONING: "Show reasoning"} if has_trace else {}
-    # A private reply has no thread to share a file in.
-    if not private:
-        is_trial = [ids.is_trial(citation.id) for citation in answer.citations]
-        if (answer.search and answer.search.total) or any(is_trial):
-            labels["export_csv"] = "Export CSV"
-        if not all(is_trial):
-            labels["export_ris"] = "Export RIS"
-    buttons = [
-        {"type": "button", "action_id": action, "text": plain_text(label), "value": answer.id}
-        for action, label in labels.items()
-    ]
-    return [{"type": "actions", "elements": buttons}] if buttons else []

@@ -28,10 +28,6 @@ def trace_view(answer: Answer) -> Block:
     return _modal([*(block for block in blocks if block["elements"]), summary])
 
 
-def note_view(text: str) -> Block:
-    return _modal([rich_text([Line([Span(text)])])])
-
-
 def _step(number: int, step: Step, among: int) -> Block:
     note_bytes = min(NOTE_BYTES, ALL_NOTES_BYTES // (2 * among))
     arguments_bytes = min(ARGUMENTS_BYTES, ALL_ARGUMENTS_BYTES // among)

@@ -2,7 +2,7 @@
 
 from slack_bolt import App
 
-from bot.listeners import actions, commands, messages, shortcuts, stops
+from bot.listeners import actions, commands, home, messages, shortcuts, stops, unfurls
 from clinagent import ClinAgent
 
 
@@ -12,3 +12,5 @@ def register(app: App, agent: ClinAgent) -> None:
     shortcuts.register(app)
     stops.register(app)
     actions.register(app, agent)
+    unfurls.register(app)
+    home.register(app, agent)

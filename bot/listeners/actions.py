@@ -1,42 +1,75 @@
-"""The buttons on an answer."""
+"""The buttons on an answer. Each finds its answer only in the conversation where it was pressed."""
 
+import json
 import logging
+from collections.abc import Callable
+from functools import partial
 
 from slack_bolt import Ack, App, BoltContext
 from slack_sdk import WebClient
 
-from bot import blocks, jobs, threads, wording
+from bot import blocks, jobs, threads, watches, wording
+from bot.blocks import buttons, dialogs
+from bot.blocks.text import Block
+from bot.question import Question
 from clinagent import ClinAgent
+from clinagent.feedback import Feedback
 
 log = logging.getLogger(__name__)
 
+_JOBS: dict[str, Callable[[Question, str], None]] = {
+    buttons.SHARE: jobs.share,
+    buttons.MORE: jobs.more_results,
+    buttons.WATCH: watches.watch_answer,
+    **{action: partial(jobs.export, kind=kind) for action, kind in buttons.EXPORTS.items()},
+}
+_DIALOGS = (buttons.SHOW_REASONING, buttons.SHOW_SOURCES, *buttons.VOTES)
+
 
 def register(app: App, agent: ClinAgent) -> None:
-    for action_id in blocks.EXPORTS:
-        app.action(action_id)(on_export)
-
-    @app.action(blocks.SHOW_REASONING)
-    def on_show_reasoning(
-        ack: Ack, body: threads.Payload, client: WebClient, context: BoltContext
-    ) -> None:
-        place = threads.place_of_click(body, context)
-        try:
-            answer = agent.recall(body["actions"][0]["value"], place.conversation)
-            view = blocks.trace_view(answer) if answer else blocks.note_view(wording.NO_TRACE)
-            client.views_open(trigger_id=body["trigger_id"], view=view)
-        except Exception:
-            log.exception("The reasoning could not be opened.")
-            context.respond(  # type: ignore[misc]
-                wording.TRACE_FAILED,
-                response_type="ephemeral",
-                replace_original=False,
-                thread_ts=place.thread,
-            )
+    def on_click(ack: Ack, body: threads.Payload, client: WebClient, context: BoltContext) -> None:
+        action = buttons.chosen(body["actions"][0])
+        click = threads.question_in_click(body | {"actions": [action]}, context)
+        if enqueue := _JOBS.get(action["action_id"]):
+            enqueue(click, action["value"])
+        else:
+            # Not a job: Slack opens a modal only within three seconds of the click.
+            try:
+                client.views_open(trigger_id=body["trigger_id"], view=_dialog(agent, click, action))
+            except Exception as error:
+                log.error("%s opened nothing (%s).", action["action_id"], type(error).__name__)
+                context.respond(  # type: ignore[misc]
+                    wording.NOT_OPENED,
+                    response_type="ephemeral",
+                    replace_original=False,
+                    thread_ts=click.place.thread,
+                )
         ack()
 
+    for action_id in (*_JOBS, *_DIALOGS, buttons.MENU):
+        app.action(action_id)(on_click)
 
-def on_export(ack: Ack, body: threads.Payload, context: BoltContext) -> None:
-    action = body["actions"][0]
-    click = threads.question_in_click(body, context)
-    jobs.export(click, action["value"], blocks.EXPORTS[action["action_id"]])
-    ack()
+    @app.view(dialogs.COMMENT)
+    def on_comment(ack: Ack, body: threads.Payload, view: threads.Payload) -> None:
+        answer_id, conversation, vote = json.loads(view["private_metadata"])
+        text = view["state"]["values"][dialogs.COMMENT][dialogs.COMMENT].get("value") or ""
+        answer = agent.recall(answer_id, conversation)
+        if answer is None:
+            notice = wording.NO_ANSWER
+        elif Feedback(agent.store).comment(answer, body["user"]["id"], vote, text):
+            notice = wording.COMMENT_REDACTED
+        else:
+            ack()
+            return
+        ack(response_action="update", view=dialogs.notice_view("Feedback", notice))
+
+
+def _dialog(agent: ClinAgent, click: Question, action: Block) -> Block:
+    answer = agent.recall(action["value"], click.place.conversation)
+    if answer is None:
+        return dialogs.notice_view("Not found", wording.NO_ANSWER)
+    if vote := buttons.VOTES.get(action["action_id"]):
+        return dialogs.comment_view(Feedback(agent.store).vote(answer, click.place.user, vote))
+    if action["action_id"] == buttons.SHOW_SOURCES:
+        return dialogs.sources_view(answer)
+    return blocks.trace_view(answer)

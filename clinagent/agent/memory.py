@@ -52,6 +52,11 @@ def new_turn(answer: Answer, messages: list[BaseMessage], notes: Notes) -> Turn:
     )
 
 
+def retold(turn: Turn, answer: Answer) -> Turn:
+    """The turn without a model's working, which may quote the turns before it."""
+    return new_turn(answer, [], Notes.model_validate(turn["notes"]))
+
+
 def ending_in(messages: list[BaseMessage], text: str) -> list[BaseMessage]:
     """The messages with `text` for the model's last words, and its reasoning left in place."""
     *earlier, last = messages

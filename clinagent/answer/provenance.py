@@ -54,5 +54,14 @@ class Search(Data):
     total: int
 
 
+class Page(Data):
+    """A page of a list, as the tool call that fetches it."""
+
+    tool: str
+    arguments: dict[str, Any]
+    start: int = 0
+    """How many rows come before it."""
+
+
 def long_date(day: date) -> str:
     return f"{day.day} {day:%B %Y}"

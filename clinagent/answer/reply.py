@@ -9,7 +9,7 @@ from clinagent import markup
 from clinagent.answer.chart import Chart
 from clinagent.answer.data import Data
 from clinagent.answer.findings import Finding, Tally
-from clinagent.answer.provenance import Citation, Coverage, Search
+from clinagent.answer.provenance import Citation, Coverage, Page, Search
 from clinagent.answer.table import Table
 from clinagent.answer.trace import Step, Usage
 
@@ -65,6 +65,8 @@ class Answer(Data):
     citations: list[Citation] = Field(default_factory=list)
     coverage: list[Coverage] = Field(default_factory=list)
     search: Search | None = None
+    more: Page | None = None
+    """Where its list goes on, if it does."""
     steps: list[Step] = Field(default_factory=list)
     repaired: list[Finding] = Field(default_factory=list)
     """What failed in the first draft, and the model then rewrote or dropped."""

@@ -8,7 +8,7 @@ import sys
 import typer
 
 from clinagent import markup
-from clinagent.cli import ask, chat, check, doctor, importing
+from clinagent.cli import ask, chat, check, doctor, feedback, importing
 from clinagent.errors import ClinAgentError
 
 app = typer.Typer(
@@ -23,6 +23,7 @@ app.command()(ask.ask)
 app.command()(chat.chat)
 app.command()(check.check)
 app.command("import")(importing.import_records)
+app.command()(feedback.feedback)
 app.command()(doctor.doctor)
 
 

@@ -1,20 +1,23 @@
 """Questions answered without a model."""
 
-import re
+from collections.abc import Callable
 
 from clinagent import markup
 from clinagent.answer import Draft
 from clinagent.direct import literature, records, trials, wording
 from clinagent.direct.context import earlier_in
 from clinagent.direct.grammar import asks, manners, words
-from clinagent.direct.queries import UnclearError
 from clinagent.direct.reading import read
 from clinagent.direct.sentence import compiled, says
+from clinagent.direct.wording import UnclearError
 from clinagent.records import ids
 from clinagent.records.words import tokens
 from clinagent.sources import SourceError, places
 from clinagent.tools import Research
 from clinagent.tools.result import ToolResult
+
+Rule = Callable[[Research], Draft]
+"""Code that answers a request whose meaning is already known, as a command's is."""
 
 LIST_THEM = "List the trials in the attached file."
 """The question that a file asks when it comes without one. It needs no model."""
@@ -23,9 +26,6 @@ ONLY_LISTED = "With no model set, I have listed the trials and not answered the 
 LONGEST = 600
 MOST_NAMES = 5
 MOST_WORDS = 16
-_LINK = re.compile(
-    r"<?(?:https?://)?(?:[\w-]+\.)*(?:clinicaltrials|ncbi\.nlm\.nih)\.gov/[^\s>]*>?", re.IGNORECASE
-)
 
 
 def reply(question: str, research: Research) -> Draft:
@@ -47,7 +47,7 @@ def reply(question: str, research: Research) -> Draft:
 
 def is_bare_reference(question: str) -> bool:
     """Whether it is only ids or links, which leave a model nothing to work out."""
-    unlinked = _LINK.sub(lambda link: " " if ids.find_ids(link[0]) else link[0], question)
+    unlinked = ids.LINK.sub(lambda link: " " if ids.find_ids(link[0]) else link[0], question)
     return bool(ids.find_ids(question)) and not tokens(ids.without_ids(unlinked))
 
 
@@ -57,6 +57,8 @@ def _without_sources(question: str) -> Draft | None:
         return Draft(text=wording.NO_ADVICE, status="declined")
     if says(question, manners.OFF_TOPIC + ([] if is_research else manners.HOW_TO)):
         return Draft(text=wording.OFF_TOPIC, status="declined")
+    if not ids.find_ids(question) and says(question, manners.DEFINITION):
+        return wording.unclear("I look things up in records, and can't explain a term.")
     if compiled(manners.HELP).fullmatch(question):
         return Draft(text=wording.HELP)
     if compiled(manners.THANKS).fullmatch(question):

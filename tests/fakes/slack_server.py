@@ -11,7 +11,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass, field
 
 from tests.fakes import slack_blocks as rules
-from tests.fakes import slack_channels
+from tests.fakes import slack_channels, slack_history
 from tests.fakes.slack_blocks import SlackError, require
 from tests.fakes.slack_files import FileHost
 from tests.fakes.slack_streams import Streams
@@ -256,6 +256,8 @@ class FakeSlack:
                 return self._post(arguments)
             case "conversations.info" | "conversations.replies" | "chat.postEphemeral":
                 return self.channels.call(method, arguments)
+            case "conversations.history" | "conversations.open":
+                return slack_history.call(self, method, arguments)
             case "views.open":
                 return self._open(arguments["trigger_id"], arguments["view"])
             case "views.publish" | "chat.unfurl":

@@ -1,0 +1,26 @@
+"""The Home tab."""
+
+from slack_bolt import App, BoltContext
+from slack_sdk import WebClient
+
+from bot import threads, watches
+from bot.blocks.home import home_view
+from clinagent import ClinAgent
+
+
+def register(app: App, agent: ClinAgent) -> None:
+    def publish(client: WebClient, team: str, user: str) -> None:
+        client.views_publish(user_id=user, view=home_view(watches.home_blocks(agent, team, user)))
+
+    @app.event("app_home_opened", matchers=[lambda event: event.get("tab") == "home"])
+    def on_home_opened(event: threads.Payload, client: WebClient, context: BoltContext) -> None:
+        publish(client, threads.team_of(context), event["user"])
+
+    @app.action(UNWATCH)
+    def on_unwatch(
+        ack: Ack, body: threads.Payload, client: WebClient, context: BoltContext
+    ) -> None:
+        team, user = threads.team_of(context), body["user"]["id"]
+        watches.unwatch(agent, team, user, body["actions"][0]["value"])
+        publish(client, team, user)
+        ack()
