@@ -1,16 +1,15 @@
 """Where a watch's news goes: a channel, or one person's direct messages."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Self
 
+from langgraph.store.base import BaseStore
 from slack_sdk import WebClient
-from slack_sdk.errors import SlackApiError
-from slack_sdk.web import SlackResponse
 
-from bot import blocks
-from bot.reply import Refused, Unavailable
-from clinagent.slack_tokens import refusal_code
+from bot import blocks, reply
+from bot.abilities import Abilities
 
 EVENT = "clinagent_digest"
 CLOCK_SKEW_SECONDS = 300
@@ -34,29 +33,34 @@ class Destination:
 def is_member(slack: WebClient, channel: str) -> bool:
     """Whether the bot can read the channel, which sending there exactly once depends on."""
     try:
-        _call(slack.conversations_history, channel=channel, limit=1)
-    except Refused:
+        reply.call(slack.conversations_history, channel=channel, limit=1)
+    except reply.Refused:
         return False
     return True
 
 
 def send_once(
-    slack: WebClient, to: Destination, messages: Sequence[blocks.Message], tag: str, since: float
+    slack: WebClient,
+    store: BaseStore,
+    to: Destination,
+    messages: Sequence[blocks.Message],
+    tag: str,
+    since: float,
 ) -> None:
     """Post whichever of the messages have not been posted under this tag."""
     channel = to.id
     if to.is_person:
-        channel = _call(slack.conversations_open, users=to.id)["channel"]["id"]
-    posted = _tags_in(slack, channel, since)
+        channel = reply.call(slack.conversations_open, users=to.id)["channel"]["id"]
+    posted, abilities = _tags_in(slack, channel, since), Abilities(store, to.team)
     for number, message in enumerate(messages):
         if (part := f"{tag}:{number}") not in posted:
-            _post(slack, channel, message, part)
+            reply.step_down(abilities, message, partial(_post, slack, channel, part))
 
 
 def _tags_in(slack: WebClient, channel: str, since: float) -> set[str]:
     tags, cursor = set(), None
     while True:
-        page = _call(
+        page = reply.call(
             slack.conversations_history,
             channel=channel,
             oldest=f"{since - CLOCK_SKEW_SECONDS:.6f}",
@@ -72,30 +76,13 @@ def _tags_in(slack: WebClient, channel: str, since: float) -> set[str]:
             return tags
 
 
-def _post(slack: WebClient, channel: str, message: blocks.Message, tag: str) -> None:
-    for content in message.forms:
-        try:
-            _call(
-                slack.chat_postMessage,
-                channel=channel,
-                metadata={"event_type": EVENT, "event_payload": {"tag": tag}},
-                parse="none",
-                unfurl_links=False,
-                unfurl_media=False,
-                **content,
-            )
-        except Refused:
-            if "blocks" not in content:
-                raise
-        else:
-            return
-
-
-def _call(method: Callable[..., SlackResponse], **arguments: Any) -> SlackResponse:
-    try:
-        return method(**arguments)
-    except SlackApiError as error:
-        code = refusal_code(error)
-        raise (Refused(code) if code else Unavailable("busy or down")) from None
-    except OSError as error:
-        raise Unavailable(str(error)) from None
+def _post(slack: WebClient, channel: str, tag: str, content: dict[str, Any]) -> None:
+    reply.call(
+        slack.chat_postMessage,
+        channel=channel,
+        metadata={"event_type": EVENT, "event_payload": {"tag": tag}},
+        parse="none",
+        unfurl_links=False,
+        unfurl_media=False,
+        **content,
+    )

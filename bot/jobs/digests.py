@@ -9,6 +9,7 @@ from dbos import error as dbos_error
 
 from bot import destinations, reply
 from bot.blocks.watches import digest
+from bot.channels import Channels
 from bot.destinations import Destination
 from bot.jobs import queue
 from clinagent.errors import SettingsError
@@ -79,8 +80,14 @@ def _send_digest(name: str) -> bool:
     watches = [watch for watch in queue.agent.watches.of(name) if watch.news]
     if watches and (news := watches[0].news):
         to = Destination.named(name)
+        channels = Channels(queue.agent.settings, queue.slack)
+        if not to.is_person and channels.refusal(to.id):
+            log.warning("The digest for %s is kept, as the bot may not work there now.", name)
+            return False
         try:
-            destinations.send_once(queue.slack, to, digest(watches), news.tag, news.found_at)
+            destinations.send_once(
+                queue.slack, queue.agent.store, to, digest(watches), news.tag, news.found_at
+            )
         except reply.Refused as error:
             log.warning("Slack refused the digest for %s (%s), so it is kept.", name, error)
             return False

@@ -36,6 +36,7 @@ def _manage(job: Job, verb: str, answer_id: str) -> None:
     if not (outcome["is_public"] and _announce(job, outcome)):
         for message in outcome["messages"]:
             queue.post(job, message)
+    queue.tell_of_redaction(job)
 
 
 @DBOS.step(name="change_watches")
@@ -50,7 +51,8 @@ def _carry_out(job: Job, verb: str, answer_id: str) -> dict[str, Any]:
             messages, is_change = _unwatch(text, to)
         else:
             subject = _behind(question, answer_id) if verb == BUTTON else _read(question, text)
-            made, held = queue.agent.watches.add(subject, question.place.user, str(to))
+            owner = question.place.user if to.is_person else None
+            made, held = queue.agent.watches.add(subject, owner, str(to))
             messages, is_change = shown.added(made, held, to.is_person), bool(made)
     except Exception as error:
         reason = queue.reason(question, error) or wording.FILE_FAILED
@@ -66,7 +68,9 @@ def _announce(job: Job, outcome: dict[str, Any]) -> bool:
     channel = Destination(question.place.team, question.place.channel, is_person=False)
     messages = [blocks.Message(**message) for message in outcome["messages"]]
     try:
-        destinations.send_once(queue.slack, channel, messages, question.id, outcome["at"])
+        destinations.send_once(
+            queue.slack, queue.agent.store, channel, messages, question.id, outcome["at"]
+        )
     except (reply.Refused, reply.Unavailable):
         return False
     return True

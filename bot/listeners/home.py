@@ -1,10 +1,11 @@
 """The Home tab."""
 
-from slack_bolt import App, BoltContext
+from slack_bolt import Ack, App, BoltContext
 from slack_sdk import WebClient
 
 from bot import threads, watches
 from bot.blocks.home import home_view
+from bot.blocks.watches import UNWATCH
 from clinagent import ClinAgent
 
 

@@ -89,7 +89,8 @@ class Watch(Data):
     """The trial's NCT ID, or a digest of the search."""
     number: int
     """Its place in the destination's list, which stays as other watches come and go."""
-    asker: str
+    asker: str | None = None
+    """Whose it is to erase. A channel's watch is nobody's."""
     destination: str
     title: str
     query: TrialQuery | None = None

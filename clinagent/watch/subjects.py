@@ -33,7 +33,9 @@ def subjects_of(answer: Answer) -> Subject:
     # A search that matches nothing yet is not kept on its answer, and is well worth watching.
     searches = [step for step in answer.steps if step.tool == "search_trials" and step.ok]
     if searches and answer.status == "answered" and not answer.citations:
-        return TrialQuery.model_validate(searches[-1].arguments)
+        asked = searches[-1].arguments
+        if not any(asked.get(name) for name in ("nct_ids", "names", "within")):
+            return TrialQuery.model_validate(asked)
     if answer.status == "failed":
         raise ClinAgentError("I couldn't look that up just now, so no watch was made. Try again.")
     raise ClinAgentError(f"I found no trial or search of trials in that. {EXAMPLES}")

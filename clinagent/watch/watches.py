@@ -37,7 +37,7 @@ class Watches:
         self._sources = sources
 
     def add(
-        self, subject: Subject, asker: str, destination: str
+        self, subject: Subject, asker: str | None, destination: str
     ) -> tuple[list[Watch], list[Watch]]:
         """The watches made, and those that were there already. On any error, none is made."""
         if isinstance(subject, TrialQuery):
