@@ -15,7 +15,7 @@ features:
       - title: Count trials
         message: Break down empagliflozin trials by phase
       - title: Find papers
-        message: Find papers on empagliflozin in heart failure
+        message: Which papers report on NCT03057951?
   app_home:
     home_tab_enabled: true
     messages_tab_enabled: true

@@ -4,6 +4,8 @@ A question gives the bot the floor. It keeps it until people turn to each other,
 it waits to be called. What is stored is who asked last and when, never a word.
 """
 
+from typing import Any
+
 from langgraph.store.base import BaseStore
 
 from bot.addressing import Sounds, sound_of
@@ -11,6 +13,7 @@ from bot.question import FORMAT, Question
 from clinagent.databases import digest, require_known_format
 
 _NAMESPACE = ("slack", "floors")
+_NOBODY_HAS_ASKED: dict[str, Any] = {"format": FORMAT, "asker": None, "since": 0, "is_ours": True}
 
 
 def join(store: BaseStore, question: Question) -> None:
@@ -25,7 +28,7 @@ def is_follow_up(store: BaseStore, message: Question, *, under_our_post: bool) -
     item = store.get(_NAMESPACE, digest(message.place.conversation))
     if item is None and not under_our_post:
         return False
-    floor = item.value if item else {"format": FORMAT, "asker": None, "since": 0, "is_ours": True}
+    floor = item.value if item else _NOBODY_HAS_ASKED
     require_known_format(floor["format"], "This thread")
     sound = sound_of(message.text)
     if sound is Sounds.CALLS_THE_BOT:
