@@ -30,6 +30,8 @@ PREVIEW_BYTES = 200
 SMALL_PRINT_BYTES = 2_000
 # Escaping can make a character five bytes long, and a piece must still fit in a message.
 PIECE_CHARACTERS = 1_500
+# Each line of small print can add two blocks, and a message holds 50.
+MAX_NOTES = 20
 TABLE_ROWS = 100
 TABLE_COLUMNS = 20
 
@@ -67,13 +69,14 @@ class Message:
 def pack(parts: Sequence[Part], ending: Sequence[Block] = ()) -> list[Message]:
     """The parts as messages, with `ending` at the foot of the last."""
     pages: list[list[Part]] = [[]]
-    used = 0
+    used = notes = 0
     for part in _postable(parts):
         size = _size(part)
-        if used + size > MESSAGE_BYTES:
+        if used + size > MESSAGE_BYTES or notes == MAX_NOTES:
             pages.append([])
-            used = 0
+            used = notes = 0
         pages[-1].append(part)
+        notes += _block_type(part) == "context"
         used += size
     return [_message(page, ending if page is pages[-1] else ()) for page in pages]
 

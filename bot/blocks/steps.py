@@ -24,7 +24,7 @@ def folded(steps: Sequence[Step]) -> list[Block]:
     if not steps:
         return []
     lines = [
-        f"{number}. {clip(_purpose(step), TITLE_BYTES)}\n"
+        f"{number}. {clip(purpose_of(step), TITLE_BYTES)}\n"
         f"{'' if step.ok else 'Failed: '}{clip(step.result, RESULT_BYTES)}"
         for number, step in enumerate(steps[:FOLDED_STEPS], start=1)
     ]
@@ -50,7 +50,7 @@ class Plan:
         if news.index >= MAX_TASKS:
             return
         task = {"type": "task_update", "id": f"{self._question_id}:{news.index}"}
-        task["title"] = clip(inert(_purpose(news.step)), TITLE_BYTES) or "Step"
+        task["title"] = clip(inert(purpose_of(news.step)), TITLE_BYTES) or "Step"
         task["status"] = ("complete" if news.step.ok else "error") if news.done else "in_progress"
         # Slack adds to a task's output where it replaces the rest, so only the last is sent.
         if news.done and (result := inert(news.step.result)):
@@ -80,7 +80,7 @@ class Plan:
         return {n: task for n, task in self._tasks.copy().items() if task != self._sent.get(n)}
 
 
-def _purpose(step: Step) -> str:
+def purpose_of(step: Step) -> str:
     return step.purpose.strip() or step.tool.replace("_", " ").capitalize()
 
 

@@ -102,6 +102,8 @@ def rich_text(lines: Iterable[Line]) -> Block:
         elif last.get("type") == "rich_text_section":
             last["elements"] += [{"type": "text", "text": "\n\n"}, *section["elements"]]
         else:
+            if last.get("type") == "rich_text_list":
+                section["elements"].insert(0, {"type": "text", "text": "\n"})
             parts.append(section)
     return {"type": "rich_text", "elements": parts}
 

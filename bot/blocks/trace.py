@@ -3,6 +3,7 @@
 import json
 from collections.abc import Sequence
 
+from bot.blocks.steps import purpose_of
 from bot.blocks.text import Block, Line, Span, bold, clip, plain_text, rich_text
 from clinagent.answer import Answer, Finding, Step
 
@@ -33,7 +34,7 @@ def _step(number: int, step: Step, among: int) -> Block:
     arguments_bytes = min(ARGUMENTS_BYTES, ALL_ARGUMENTS_BYTES // among)
     tool = clip(step.tool, 60)
     heading = [
-        bold(f"{number}. {clip(step.purpose, note_bytes) or tool}\n"),
+        bold(f"{number}. {clip(purpose_of(step), note_bytes)}\n"),
         Span(tool, frozenset({"code"})),
         Span(f" · {step.seconds:.1f} s"),
     ]

@@ -16,7 +16,7 @@ from slack_sdk import WebClient
 from bot import blocks, reply
 from bot.abilities import Abilities
 from bot.question import Job, Question
-from clinagent import ClinAgent
+from clinagent import ClinAgent, privacy
 from clinagent.databases import FORMAT, digest
 from clinagent.errors import ClinAgentError
 from clinagent.settings import Settings
@@ -118,6 +118,12 @@ def post(job: Job, message: dict[str, Any]) -> None:
     reply.send(
         slack, Abilities(agent.store, question.place.team), question, blocks.Message(**message)
     )
+
+
+def tell_of_redaction(job: Job) -> None:
+    """For jobs whose reply is not an answer, which would say so itself."""
+    for sentence in privacy.notice(job["text"]):
+        post(job, note(sentence)[0])
 
 
 def note(text: str) -> list[dict[str, Any]]:

@@ -54,6 +54,10 @@ def retire(slack: WebClient, question: Question, ts: str) -> None:
     _update(slack, question, ts, note.forms[0])
 
 
+def fits(used: int, message: blocks.Message) -> bool:
+    return used + len(message.plain.encode()) <= STREAM_BYTES
+
+
 def finish(
     slack: WebClient,
     abilities: Abilities,
@@ -64,7 +68,7 @@ def finish(
     """Turn the stream into the reply. If that fails, post the reply and `discard` the stream."""
     ts = stream["ts"]
     try:
-        if stream["closing"] and stream["used"] + len(message.plain.encode()) <= STREAM_BYTES:
+        if stream["closing"] and fits(stream["used"], message):
             with suppress(reply.Refused):
                 _stop(slack, question, ts, chunks=stream["closing"], blocks=message.after_steps)
                 return True

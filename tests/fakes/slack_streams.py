@@ -1,20 +1,21 @@
 """The fake Slack's agent sessions, streams and edits."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from tests.fakes import slack_blocks as rules
 from tests.fakes.slack_blocks import require
 
 STREAM_SECONDS = 300
 STREAM_BYTES = 10_600
+EMPTY_PLAN = {"type": "plan", "title": "", "tasks": []}
 TASK_STATES = ("pending", "in_progress", "complete", "error")
 
 
 @dataclass
 class Stream:
     post: object
-    plan: dict = field(default_factory=lambda: {"type": "plan", "title": "", "tasks": []})
+    plan: dict
     ended: str | None = None
     """The error that further calls get."""
 
@@ -80,7 +81,7 @@ class Streams:
         require(call.get("thread_ts"), "no thread", "invalid_arguments")
         for name in ("recipient_user_id", "recipient_team_id"):
             require(call["channel"].startswith("D") or call.get(name), name, f"missing_{name}")
-        plan = _grown(Stream(None).plan, call)
+        plan = grown(EMPTY_PLAN, call)
         # Metadata is dropped: Slack documents it only for stopStream.
         place = {"channel": call["channel"], "thread_ts": call["thread_ts"]}
         sent = self._slack._post(place | {"text": "-"})
@@ -92,7 +93,7 @@ class Streams:
 
     def _append(self, call):
         stream = self._open(call)
-        stream.plan = _grown(stream.plan, call)
+        stream.plan = grown(stream.plan, call)
         stream.post.content["blocks"] = [stream.plan]
         return {"ts": call["ts"]}
 
@@ -100,7 +101,7 @@ class Streams:
         stream = self._open(call)
         if call.get("blocks"):
             self._slack._check(call)
-        plan = _grown(stream.plan, call)
+        plan = grown(stream.plan, call)
         for task in plan["tasks"]:
             task["status"] = "complete" if task["status"] == "complete" else "error"
         ending = {"blocks": [plan, *call.get("blocks", [])], "metadata": call.get("metadata")}
@@ -139,7 +140,7 @@ class Streams:
         return found[0]
 
 
-def _grown(plan, call):
+def grown(plan, call):
     """The plan block that a reader sees once the call's chunks are added."""
     chunks = call.get("chunks", [])
     is_mixed = chunks and "markdown_text" in call

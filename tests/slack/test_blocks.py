@@ -8,7 +8,8 @@ import pytest
 from bot import blocks
 from clinagent.answer import Answer, Citation, Step, Table
 from clinagent.records.ids import url_of
-from tests.fakes.slack_blocks import check_message, check_modal, live_parts, visible_text
+from tests.fakes.slack_blocks import check_modal, live_parts
+from tests.fakes.slack_ladder import shown
 
 TRIAL = Citation(id="NCT99000001", title="VELA-HF", url=url_of("NCT99000001"))
 MARKUP = [
@@ -26,15 +27,6 @@ def answer(text="Yes [NCT99000001].", **fields):
 
 def table(columns, rows, title="Trials"):
     return Table(name="t", title=title, columns=columns, rows=rows)
-
-
-def shown(reply, **options):
-    """The text of each form, best first, once Slack's rules have passed every message."""
-    messages = blocks.answer_messages(reply, **options)
-    for form in (form for message in messages for form in message.forms):
-        check_message(form)
-        assert live_parts(form).items() <= {c.id: c.url for c in reply.citations}.items()
-    return ["\n".join(visible_text(m.forms[index]) for m in messages) for index in (0, -1)]
 
 
 @pytest.mark.parametrize(
@@ -75,6 +67,32 @@ def test_an_oversized_answer_loses_no_word(private):
     assert not private or len(blocks.answer_messages(reply, private=True)) <= 4
 
 
+@pytest.mark.parametrize(
+    ("rows", "columns", "cell"), [(99, 20, "abc"), (40, 5, "y" * 45), (0, 3, "")]
+)
+def test_the_fullest_table_and_longest_steps_fit_every_rung(rows, columns, cell):
+    step = Step(tool="t", arguments={}, ok=False, purpose="p" * 999, result="r" * 999)
+    full = table([f"Col {n}" for n in range(columns)], [[cell] * columns] * rows)
+
+    for form in shown(answer(tables=[full], steps=[step] * 60)):
+        assert form.count(cell or "-none-") == rows * columns
+
+
+def test_many_noted_tables_stay_within_fifty_blocks():
+    noted = table(["A"], [["b"]]).model_copy(update={"note": "Footnote."})
+
+    assert all(form.count("Footnote.") == 60 for form in shown(answer(tables=[noted] * 60)))
+
+
+def test_records_are_listed_by_title_and_a_long_source_keeps_its_ending():
+    trial = TRIAL.model_copy(update={"title": "A study of " + "velagliflozin " * 30 + "(VELA-HF)"})
+    trials = table(["Trial", "Title", "Phase"], [["NCT99000001", "Velagliflozin", "3"]])
+
+    for form in shown(answer(tables=[trials], citations=[trial])):
+        assert "NCT99000001 Velagliflozin\nPhase: 3" in form
+        assert re.search(r"Source: NCT99000001 A study of .{,130}\(VELA-HF\)", form)
+
+
 @pytest.mark.parametrize("seed", range(20))
 def test_markup_in_any_field_stays_text_and_within_limits(seed):
     rng = random.Random(seed)
@@ -94,8 +112,8 @@ def test_markup_in_any_field_stays_text_and_within_limits(seed):
         question=noise(0, 400),
         notices=[noise(0, 5)],
         citations=[TRIAL.model_copy(update={"title": noise(0, 90)})],
-        tables=[table([noise(0, 2)], [[noise(0, 3)]] * rng.choice([0, 3, 120]), noise(0, 2))],
-        steps=[step] * rng.choice([1, 150]),
+        tables=[table([noise(0, 2)], [[noise(0, 3)]] * rng.choice([0, 3, 99, 120]), noise(0, 2))],
+        steps=[step] * rng.choice([1, 6, 150]),
     )
 
     assert all("not medical advice" in form for form in shown(reply, private=seed % 2 == 0))
