@@ -37,6 +37,8 @@ def added(made: Sequence[Watch], held: Sequence[Watch], is_personal: bool) -> li
     if made:
         stop = f"/clinagent unwatch {'me ' * is_personal}{made[0].number}"
         lines.append(_small(f"I'll {where} about {what}. To stop: {stop}"))
+    if any(watch.query and not watch.snapshot.matches for watch in made):
+        lines.append(_small("Nothing matches yet. If that surprises you, check the spelling."))
     if not all(watch.snapshot.has_searched_pubmed for watch in trials):
         lines.append(_small("PubMed didn't answer, so its papers count from the next check."))
     return pack(lines)

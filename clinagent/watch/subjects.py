@@ -32,9 +32,9 @@ def subjects_of(answer: Answer) -> Subject:
         return cited
     # A search that matches nothing yet is not kept on its answer, and is well worth watching.
     searches = [step for step in answer.steps if step.tool == "search_trials" and step.ok]
-    if searches and answer.status == "answered" and not answer.citations:
+    if searches and answer.status != "failed" and not answer.citations:
         asked = searches[-1].arguments
-        if not any(asked.get(name) for name in ("nct_ids", "names", "within")):
+        if not any(asked.get(name) for name in ("nct_ids", "names", "result_set")):
             return TrialQuery.model_validate(asked)
     if answer.status == "failed":
         raise ClinAgentError("I couldn't look that up just now, so no watch was made. Try again.")
