@@ -19,15 +19,16 @@ NOT_A_TRIAL = "Give a trial's NCT ID (NCT and eight digits), its link or its nam
 
 
 def trial(text: str, research: Research) -> Draft:
-    text = re.sub(r"^(?=\d{8}$)", "NCT", text)
     if nct_ids := ids.find_nct_ids(text):
         return _records(nct_ids, research)
     if ids.find_malformed_nct_ids(text) or ids.find_ids(text) or len(text) > LONGEST_NAME:
         return _declined(NOT_A_TRIAL)
     naming = names.resolve(text, TrialQuery(), research.sources.registry)
     others = "; ".join(map(_named, naming.others[:OTHERS_SHOWN]))
-    if naming.chosen is None:
-        hint = f"Titles like it: {others}." if others else NOT_A_TRIAL
+    # Words that are in several titles, such as a disease, name none of those trials.
+    if naming.chosen is None or (naming.others and not naming.is_exact):
+        alike = [each for each in (naming.chosen, *naming.others) if each][:OTHERS_SHOWN]
+        hint = f"Titles like it: {'; '.join(map(_named, alike))}." if alike else NOT_A_TRIAL
         return _declined(f"I found no trial named “{text}”. {hint}")
     draft = _records([naming.chosen.id], research)
     doubts = [] if naming.is_exact else [f"“{text}” is not quite this trial's name."]

@@ -75,8 +75,9 @@ def test_sources_shows_whole_titles_warnings_and_links_in_its_own_thread_only(sl
     assert "isn't stored" in slack.click(replace(reply, channel="C0OTHER"), "Sources").text
 
 
-def test_each_person_has_one_vote_which_is_listed_with_its_question_and_trace(slack, clinagent):
+def test_each_person_has_one_vote_on_classic_blocks_too_listed_with_its_trace(slack, clinagent):
     assert "No feedback yet" in clinagent("feedback").out
+    slack.lacks |= {"newer blocks", "streams", "sessions"}
     (reply,) = slack.replies_to(slack.mention("Who sponsors NCT99000001?"))
 
     slack.surfaces.submit(slack.click(reply, "👍"), "Spot on")

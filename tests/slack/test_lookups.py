@@ -4,16 +4,19 @@ import threading
 
 import pytest
 
+from tests.fakes import records
 from tests.fakes.slack_server import ASKER, CHANNEL, wait_for
 
 ELSEWHERE = "C0ELSEWHERE"
 
 
-def test_lookups_answer_privately_anywhere_and_call_no_model(slack, model):
+def test_lookups_answer_privately_anywhere_and_call_no_model(slack, model, registry):
+    registry.add(*(records.study(f"NCT9900100{n}", title=f"Drug {n} in COPD") for n in (1, 2)))
     expected = {
         "/trial NCT99000001": "VELA-HF",
         "/trial vela-hf": "NCT99000001",
         "/trial NCT99999999": "no record of NCT99999999",
+        "/trial COPD": "no trial named",
         "/trial NCT123": "eight digits",
         "/trial NOSUCH-HF &lt;!channel&gt;": "no trial named",
         "/pubmed velatrexin": "PMID 99000001",
