@@ -56,7 +56,7 @@ def _erase(job: Job) -> list[dict[str, Any]]:
 
 
 def _erase_jobs(command: Question) -> int:
-    """Waiting jobs go at once. A running one may finish first, or it would store its answer later."""
+    """Waiting jobs go at once. A running one finishes first, or it would store its answer late."""
     (own,) = DBOS.list_workflows(workflow_ids=[command.id])
     deadline = time.monotonic() + LONGEST_WAIT
     erased: set[str] = set()

@@ -8,7 +8,6 @@ from dbos import DBOS
 from bot import blocks, wording
 from bot.jobs import queue
 from bot.question import Job, Question
-from clinagent import privacy
 from clinagent.records import ids
 
 
@@ -20,9 +19,9 @@ def check(message: Question) -> None:
 
 @DBOS.workflow(name="check")
 def _check(job: Job) -> None:
-    told = privacy.notice(job["text"])
-    for message in [*_compose_check(job), *(queue.note(told[0]) if told else [])]:
+    for message in _compose_check(job):
         queue.post(job, message)
+    queue.tell_of_redaction(job)
 
 
 @DBOS.step(name="compose_check")

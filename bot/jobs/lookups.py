@@ -9,6 +9,7 @@ from dbos import DBOS
 from bot import blocks, wording
 from bot.jobs import queue
 from bot.question import Job, Question
+from clinagent import privacy
 from clinagent.databases import digest
 from clinagent.direct import Rule, lookups
 
@@ -45,7 +46,8 @@ def _more(job: Job, answer_id: str) -> None:
 @DBOS.step(name="compose_lookup")
 def _compose_lookup(job: Job, kind: Kind) -> list[dict[str, Any]]:
     command = Question.from_job(job)
-    return _messages(command, f"/{kind} {command.text}", partial(_RULES[kind], command.text))
+    rule = partial(_RULES[kind], privacy.without_placeholders(command.text))
+    return _messages(command, f"/{kind} {command.text}", rule)
 
 
 @DBOS.step(name="compose_more")

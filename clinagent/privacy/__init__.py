@@ -33,7 +33,8 @@ _LEAD_IN = (
     r"|\b(?:for|re|about|regarding|at|of|on|to|(?:who )?(?:lives|living) (?:at|on)):? "
 )
 _ASIDE = re.compile(
-    rf"(?:{_LEAD_IN})?\(?{PLACEHOLDER}(?:'s)?(?:[ ,;/()]{{0,4}}(?:and )?{PLACEHOLDER})*[),;:.]{{0,2}}",
+    rf"(?:{_LEAD_IN})?\(?{PLACEHOLDER}(?:'s)?"
+    rf"(?:[ ,;/()]{{0,4}}(?:and )?{PLACEHOLDER})*[),;:.]{{0,2}}",
     re.IGNORECASE,
 )
 

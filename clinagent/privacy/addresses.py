@@ -13,12 +13,12 @@ _HOUSE = (
     rf"(?:{_FLAT},? )?(?<![\w.,/-])(?<![Pp]hase )(?<![Tt]ype )\d{{1,5}}[A-Za-z]?(?:[/-]\d{{1,4}})?"
 )
 _PLAINLY_A_STREET = (
-    r"(?i:street(?! drug)|road(?! traffic| map)|avenue|ave|lane|boulevard|blvd|crescent|terrace"
+    r"(?i:street(?! drug)|road(?! traffic| map)|rd|avenue|ave|lane|boulevard|blvd|crescent|terrace"
     r"|parkway|pkwy|highway|hwy|mews)"
 )
 _PERHAPS_A_STREET = (
     r"(?:St(?!\.? (?:Jude|John|Mary|Luke|George|Louis|Vincent|Thomas|James|Joseph|Michael))"
-    r"|Rd|Dr(?!\.? [A-Z][a-z])|Drive|Ln|Court|Ct(?! [Ss]can)|Place|Pl|Way|Close|Square|Gardens"
+    r"|Dr(?!\.? [A-Z][a-z])|Drive|Ln|Court|Ct(?! [Ss]can)|Place|Pl|Way|Close|Square|Gardens"
     r"|Grove|Circle|Row)"
 )
 _AFTER = rf"{END}(?: [NS][EW]\b)?(?:\.?,? {_FLAT})?"
@@ -34,13 +34,16 @@ _PATTERNS = [
         rf"{START}{_HOME}{GAP}(?P<it>{_HOUSE},? "
         rf"(?:(?:{_ANY_WORD} ){{1,3}}(?i:{_PERHAPS_A_STREET}){END}|{_WORD}(?: {_WORD}){{0,2}}))",
     ),
-    Rule(ADDRESS, rf"{_HOUSE},? (?i:rue|avenue|chemin) (?:[a-z]{{2,3}} ){{0,2}}{_WORD}"),
+    Rule(
+        ADDRESS, rf"{_HOUSE},? (?i:rue|avenue|chemin) (?:[a-z]{{2,3}} ){{0,2}}{_WORD}(?: {_WORD})?"
+    ),
     Rule(ADDRESS, rf"{START}(?:Calle|Avenida|Rua|Via|Viale) (?:{_WORD},? ){{1,3}}\d{{1,4}}{END}"),
     Rule(
         ADDRESS, rf"{START}[A-ZÄÖÜ][\w-]{{2,24}} ?(?i:stra(?:ß|ss)e|str\.|weg|straat) \d{{1,4}}\w?"
     ),
+    Rule(ADDRESS, rf"{START}(?i:address):\s{{0,2}}(?:{_WORD},? ){{1,4}}{_PLAINLY_A_STREET}{END}"),
     Rule(ADDRESS, rf"(?i){START}p\.? ?o\.? box \d{{1,6}}"),
     Rule(ADDRESS, rf"(?i){START}(?:post ?code|postal code|zip(?: ?code)?){GAP}{_POSTCODE}{END}"),
     Rule(ADDRESS, rf"\[address removed\]{_TOWN}[ ,.]{{1,3}}(?P<it>{_POSTCODE}){END}"),
 ]
-RULES = [rule._replace(cue=r"\d") for rule in _PATTERNS]
+RULES = [rule._replace(cue=r"\d|(?i:address)") for rule in _PATTERNS]

@@ -61,6 +61,9 @@ _WHOSE = rf"(?:{_WHO}(?:'?s)?|his|her|my|full|first|last|family|given|maiden)"
 # In a title every word has a capital: "Improving Patient Mobility Goals".
 _OUTSIDE_A_TITLE = rf"(?:(?<![\w,:] )(?<![\w-])|(?=p|Pt|\w{{2,11}} {_FIRST}))"
 _SAID_OF_A_PERSON = r"(?=,? \(?(?:aged? )?\d\d?(?:[MF,)]| ?y|-year| with)| (?:is|has|was|who)\b)"
+_AGE_AND_SEX = r"(?=,? \(?\d\d? ?(?:[MFmf]|yo|y/o)\b)"
+# Places, sponsors and drugs: "in New York, MRN …".
+_NO_PREPOSITION = r"(?<!\b(?:in|at|by|on) )(?<!\b(?:near|with|from) )"
 _CUE = rf"(?i)\b(?:m[rsx]|mrs|miss|mdm|mme|herr|frau|sra|{_WHO}|{_KIN}|called|removed)\b|name"
 
 _PATTERNS = [
@@ -82,7 +85,16 @@ _PATTERNS = [
         rf"|(?<!\w ){START}(?i:name){_MARKS}[:=]){_MARKS}{START}"
         rf"(?:{_ANY}|{_ANY_CASE} {_ANY_CASE})",
     ),
-    Rule(NAME, rf"{START}(?P<it>{_FULL})[ ,;(|*\n-]{{1,4}}{PERSON}"),
+    Rule(
+        NAME,
+        rf"{START}(?i:{_WHO})(?: ?: ?| - | )(?P<it>{_UPPER}{{5,30}},? {_UPPER}{{5,30}}{END}"
+        rf"|{_ANY_CASE} {_ANY_CASE}{_AGE_AND_SEX}|(?<=[:-] ){_FULL}"
+        rf"|{_NAME}(?: [A-Z][a-z]{{1,9}}){{1,2}}{_AGE_AND_SEX})",
+    ),
+    Rule(NAME, rf"{START}(?i:{_WHO} initials):? (?P<it>(?:[A-Z]\.){{2,3}})"),
+    Rule(
+        NAME, rf"{START}{_NO_PREPOSITION}(?P<it>{_FULL}|{_NAME}, {_NAME})[ ,;(|*\n-]{{1,4}}{PERSON}"
+    ),
     Rule(NAME, rf"{PERSON}[ ,;)|*\n-]{{1,4}}(?={_FIRST}|{_SURNAME_FIRST})(?P<it>{_FULL})"),
 ]
 RULES = [rule._replace(cue=_CUE) for rule in _PATTERNS]

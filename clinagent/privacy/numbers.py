@@ -22,13 +22,13 @@ def _code(digits: int) -> str:
 
 
 _RECORD = (
-    rf"(?i:(?:m\.?r\.?n|urn|uhid|nhi)s?(?![a-z])(?:[ _-]?{_NUMBER})?|mr ?#"
+    rf"(?i:(?:m\.?r\.?n|urn|uhid|nhi)(?:'?s)?(?![a-z])(?:[ _-]?{_NUMBER})?|mr ?#"
     rf"|(?:med(?:ical)?|health|hospital|patient)\.? rec(?:ord)?\.?(?: ?{_NUMBER})?"
     r"|(?:hosp(?:ital)?|nhs|chi|ur|patient|pt|chart|subj(?:ect)?|participant|record|case|unit|file"
-    r"|account|acct|encounter|admission|accession|specimen|screening|randomi[sz]ation|member"
+    r"|account|acct|encounter|admission|accession|specimen|screening|rand(?:omi[sz]ation)?|member"
     rf"|policy|insurance|clinic|emr|ehr|epic)(?:'s)?\.?[ _-]?{_ONE_NUMBER}|u?subjid)"
 )
-_HOLDER = r"(?i:patient|pt|subject|participant|chart|nhs|chi|hn|csn|pid)"
+_HOLDER = r"(?i:patient|pt|subj(?:ect)?|participant|chart|accession|nhs|chi|hn|csn|pid)"
 _YEARS = r"(?:19|20)\d\d[/-](?:(?:19|20)?\d\d|\d\d-\d\d)\b"
 _MORE = rf"(?:(?:, ?| and |, and )[A-Z]{{0,3}}\d{{6,12}}{_OVER}){{0,30}}"
 _NATIONAL = (
@@ -43,8 +43,12 @@ _EXTENSION = r"(?: ?(?:x|ext\.?) ?\d{1,5})?"
 _PATTERNS = [
     Rule(EMAIL, r"(?<![\w.+'%-])[\w.+'%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}\.[A-Za-z]{2,24}"),
     Rule(NATIONAL, rf"{START}{_NATIONAL}{GAP}{_code(6)}{_NO_UNIT}"),
-    Rule(NATIONAL, rf"{_ALONE}(?:\d{{3}}-\d\d-\d{{4}}|\d{{3}}\.\d{{3}}\.\d{{3}}-\d\d){_OVER}"),
+    Rule(
+        NATIONAL, rf"{_ALONE}(?:\d{{3}}[ -]\d\d[ -]\d{{4}}|\d{{3}}\.\d{{3}}\.\d{{3}}-\d\d){_OVER}"
+    ),
     Rule(NATIONAL, rf"{START}[A-Z]{{2}}(?: \d\d \d\d \d\d [A-D]){END}"),
+    Rule(NATIONAL, rf"{START}{_NATIONAL}{GAP}(?i:end(?:s|ing)(?: in| with)?) \d{{4}}{END}"),
+    Rule(NATIONAL, rf"{START}\d[A-Z][A-Z\d]\d-?[A-Z][A-Z\d]\d-?[A-Z]{{2}}\d\d{END}"),
     Rule(RECORD, rf"{START}{_RECORD}{GAP}{_code(3)}{_MORE}(?! ?(?:%|mg\b|patients))"),
     Rule(RECORD, rf"{START}(?<!per ){_HOLDER}[ :#_-]{{1,3}}(?!{_YEARS}){_code(5)}{_NO_UNIT}"),
     Rule(PHONE, rf"{START}{_PHONE}{GAP}(?!{_YEARS})\+?\(?\d(?:[ ()-]{{0,2}}\d){{6,14}}{_OVER}"),
@@ -59,4 +63,4 @@ _PATTERNS = [
     # Longer than any PMID, and than any count that people write without commas.
     Rule(RECORD, rf"{_ALONE}(?!\d{{1,6}}0{{6}})\d{{10,13}}{_OVER}"),
 ]
-RULES = [rule._replace(cue=r"@|(?:\d[ ().-]{0,2}){3}") for rule in _PATTERNS]
+RULES = [rule._replace(cue=r"@|(?:\d[ ().-]{0,2}){3}|[A-Z]{2}\d\d") for rule in _PATTERNS]

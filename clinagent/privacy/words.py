@@ -48,7 +48,8 @@ ORDINARY = _set("""
     nhs ssn id number born date phone tel email address lives sex male female man woman adult
     child children asked asks takes taking started got said says seen
     client mother father mum mom dad wife husband son daughter sister brother lady gentleman boy
-    girl mx mdm mme herr frau sra full first last given maiden surname forename birth national
+    girl mx mdm mme herr frau sra full first last given maiden surname forename initials birth
+    national
     trial study studies phase stage grade type arm group cohort data result record outcome
     score scale index survey questionnaire diary diaries form report sheet leaflet guide
     health care safety global self quality life access support consent choice level specific related
@@ -60,7 +61,8 @@ ORDINARY = _set("""
     selection baseline screening monitoring training testing positioning teaching counseling imaging
     guided linac contrast scan spectroscopy antagonist blocker shift enterography
     hospital clinic medical clinical center centre university institute research ward unit
-    cancer tumor tumour disease syndrome failure diabetes asthma stroke obesity breast lung heart kidney
+    cancer tumor tumour disease syndrome failure diabetes asthma stroke obesity breast lung
+    heart kidney
     liver renal cardiac prostate acute chronic advanced severe mild moderate multiple non cell
     atrial ulcerative rheumatoid pancreatic ovarian colorectal triple negative positive eligible
     recruiting placebo drug dose week month year day visit unknown none

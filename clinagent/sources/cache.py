@@ -7,6 +7,7 @@ import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -17,8 +18,10 @@ from clinagent.errors import NewerFormatError
 from clinagent.records import parts, study
 from clinagent.records.parts import Part
 from clinagent.records.results import Raw
+from clinagent.records.trial import Trial
 
 T = TypeVar("T")
+_Pieces = tuple[tuple[str, bytes], ...]
 
 FORMAT = 1
 # The registry changes once a working day.
@@ -42,6 +45,17 @@ class Saved(Generic[T]):
 
     def is_within(self, seconds: float) -> bool:
         return time.time() - self.at < seconds
+
+
+def _joined(pieces: _Pieces) -> Raw:
+    raw = {part: orjson.loads(body) for part, body in pieces}
+    return parts.join(raw.pop(Part.CORE), raw.values())
+
+
+@lru_cache(maxsize=128)
+def _parsed(pieces: _Pieces) -> Trial:
+    """One answer reads a record several times. The key is its bytes, so it is never stale."""
+    return study.parse_trial(_joined(pieces))
 
 
 class Cache:
@@ -68,6 +82,16 @@ class Cache:
 
         Decoded one at a time: JSON that outlives a few collections makes Python scan its heap.
         """
+        for nct_id, copy in self._pieces(nct_ids, wanted):
+            yield nct_id, Saved(_joined(copy.value), copy.at)
+
+    def trials(self, nct_ids: Collection[str], wanted: Collection[Part]) -> dict[str, Saved[Trial]]:
+        """The same studies, parsed."""
+        return {i: Saved(_parsed(c.value), c.at) for i, c in self._pieces(nct_ids, wanted)}
+
+    def _pieces(
+        self, nct_ids: Collection[str], wanted: Collection[Part]
+    ) -> Iterator[tuple[str, Saved[_Pieces]]]:
         current = dict(self._rows(f"select * from aliases where alias in {_LISTED}", nct_ids))
         pieces: dict[str, dict[str, tuple[float, bytes]]] = {}
         for nct_id, part, saved, body in self._rows(
@@ -80,9 +104,8 @@ class Cache:
         for nct_id in nct_ids:
             held = pieces.get(current.get(nct_id, nct_id), {})
             if len(held) == len(wanted):
-                raw = {part: orjson.loads(body) for part, (_, body) in held.items()}
-                joined = parts.join(raw.pop(Part.CORE), raw.values())
-                yield nct_id, Saved(joined, min(saved for saved, _ in held.values()))
+                bodies = tuple((part, body) for part, (_, body) in held.items())
+                yield nct_id, Saved(bodies, min(saved for saved, _ in held.values()))
 
     def save_studies(self, studies: Iterable[Raw], held: Collection[Part]) -> None:
         """`held` names the parts that were asked for."""
