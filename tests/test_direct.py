@@ -39,6 +39,8 @@ def test_words_become_the_filters_that_they_mean(agent):
         "trials looking at velatrexin in Boston, MA": DRUG | {"place": "Boston, MA"},
         "velatrexin trials within 100 km of Berlin": DRUG | {"near": "Berlin", "miles": 62.1},
         "velatrexin trials started after 2020": DRUG | {"started_from": "2021"},
+        "velatrexin trials from the 2020s": DRUG | {"started_from": "2020", "started_to": "2029"},
+        "velatrexin trials that finished early": DRUG | {"statuses": ["TERMINATED"]},
         "velatrexin trials ending before March 2027": DRUG | {"completed_to": "2027-02"},
         "velatrexin trials with more than 2,000 patients": DRUG | {"min_enrollment": 2001},
         "velatrexin trials that haven't posted results": DRUG | {"has_results": False},
@@ -47,6 +49,40 @@ def test_words_become_the_filters_that_they_mean(agent):
     }
     answers = {question: agent.ask(question) for question in meant}
     assert {q: a.search and a.search.filters for q, a in answers.items()} == meant
+
+
+def test_chatter_is_never_read_as_a_name(agent):
+    for question in [
+        "hiya, could you dig up velatrexin trials atm? cheers mate",
+        "Good morning! My boss wants velatrexin trials by Friday",
+        "quick q - i'm putting together a grant, gimme velatrexin trials",
+    ]:
+        assert agent.ask(question).search.filters == DRUG
+    assert last_of(agent, "borvanib trials", "no, I meant velatrexin").search.filters == DRUG
+
+
+def test_a_word_that_is_only_by_chance_in_a_name_is_declined(agent, registry):
+    registry.add(
+        study("NCT99000020", title="Prompt care", interventions=["Prompt Review"]),
+        *(study(f"NCT9900002{n}", title=f"Prompt care {n}") for n in range(1, 6)),
+    )
+    assert agent.ask("heart failure trials, prompt").status == "declined"
+
+
+def test_a_city_is_a_place_though_a_sponsor_is_named_after_it(agent, registry):
+    registry.add(study("NCT99000020", sponsor="Boston Quorum"))
+    assert "site in: boston" in agent.ask("boston trials").text
+
+
+def test_a_number_or_a_term_that_no_filter_stands_for_is_declined(agent):
+    for question in [
+        "velatrexin trials with at least 10 sites",
+        "velatrexin trials lasting over 2 years",
+        "velatrexin trials for ages 12-17",
+        "what is a phase 3 trial",
+    ]:
+        answer = agent.ask(question)
+        assert (answer.status, answer.search) == ("declined", None), question
 
 
 def test_an_answer_shows_how_the_question_was_read(agent):

@@ -19,6 +19,17 @@ def test_a_question_gets_its_own_answer_and_not_the_whole_record(agent):
         "sample size + sponser of VELA-HF": ["2,400", "Northwind Pharma"],
         "PCD for <https://clinicaltrials.gov/study/NCT99000002?tab=table>": ["2027-09 (estim"],
         "why was NCT99000003 stopped?": ["Slow enrollment"],
+        "how come NCT99000003 was discontinued": ["Slow enrollment"],
+        "NCT99000003 never got going, why": ["Slow enrollment"],
+        "VELA-HF: how many did they randomise": ["2,400"],
+        "who paid for VELA-HF and how many pts": ["Northwind Pharma", "2,400"],
+        "how many got dizzy in VELA-HF": ["83/1,202"],
+        "how many got placebo in VELA-HF": ["2,400", "2 arms"],
+        "what rules you out of VELA-HF": ["eGFR < 20"],
+        "VELA-HF sites outside Germany": ["outside Germany", "Boston"],
+        "when did enrollment finish in VELA-HF": ["no date for the end of recruitment"],
+        "pmids for VELA-HF pls, ta": ["1 linked paper"],
+        "what did the control group get in VELA-HF": ["2 arms"],
         "is vela-hf blinded": ["double masking"],
         "what did VELA-HF show": ["192", "241", "0.78", "superiority"],
         "all-cause mortality HR in VELA-HF": ["0.93", "0.73 to 1.18"],
@@ -49,6 +60,27 @@ def test_a_missing_value_is_explained_and_a_missing_event_is_not_called_zero(age
     assert "may still have occurred" in agent.ask("rate of gout in VELA-HF").text
 
 
+def test_a_topic_that_is_waved_away_is_left_out(agent):
+    assert agent.ask("VELA-HF: not the results, just the design").text.startswith("The design")
+
+
+def test_neither_two_letters_nor_an_ordinal_reads_as_a_name(agent, registry):
+    registry.add(study("NCT99000010", acronym="PA"), study("NCT99000011", acronym="FIRST"))
+    assert "enrolment of [NCT99000010]" in agent.ask("size of NCT99000010").text
+    answer = last(agent, "NCT99000001 vs NCT99000002", "which started first")
+    assert cited(answer) == ["NCT99000001", "NCT99000002"]
+
+
+def test_a_drug_is_searched_for_though_a_trial_has_it_as_an_acronym(agent, registry):
+    registry.add(study("NCT99000010", acronym="quorafil", interventions=["Quorafil"]))
+    assert "intervention: quorafil" in agent.ask("is there a phase 3 of quorafil").text
+
+
+def test_what_the_record_cannot_tell_is_not_passed_over(agent):
+    assert "whatever their cause" in agent.ask("drug-related SAEs in VELA-HF").markdown
+    assert last(agent, "VELA-HF", "which had more deaths").status == "declined"
+
+
 def test_a_site_has_its_own_status(agent, registry):
     sites = [site("Odense", "Denmark", status="NOT_YET_RECRUITING")]
     registry.add(study("NCT99000010", status="RECRUITING", sites=sites))
@@ -77,6 +109,8 @@ def test_a_disease_or_its_initials_is_not_taken_for_a_trial(agent, registry):
     ("questions", "trial", "wanted"),
     [
         (["VELA-HF", "and its serious side effects?"], "NCT99000001", "410/1,202"),
+        (["is NCT99000003 still active", "why?"], "NCT99000003", "Slow enrollment"),
+        (["deaths in VELA-HF", "and in the placebo group?"], "NCT99000001", "140/1,198"),
         (["SAEs in VELA-HF", "what about pneumonia"], "NCT99000001", "48/1,202"),
         (["who sponsors VELA-HF", "what about NCT99000002"], "NCT99000002", "lead sponsor of"),
         (["NCT99000004 vs VELA-HF", "who sponsors the second one"], "NCT99000001", "Northwind"),

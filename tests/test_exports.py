@@ -27,7 +27,7 @@ def many(registry):
 def test_the_csv_holds_every_match_and_can_be_attached_again(agent, many):
     export = agent.export(agent.ask("quorbitis"), "csv")
     assert len({row["NCT Number"] for row in rows_of(export.data)}) == 60
-    assert export.note.startswith("60 trials (words: quorbitis)")
+    assert export.note.startswith("60 trials (condition: quorbitis)")
     again = agent.ask("", files=[Upload(export.filename, export.data)])
     assert (again.search.total, again.notices) == (60, [])
 

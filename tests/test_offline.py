@@ -174,7 +174,10 @@ def test_an_outage_is_waited_for_once(imported, open_tools, registry, pubmed, mo
         assert LOCAL_ONLY in result.coverage[0].caveat
     sent = len(registry.requests)
     assert tools.trials(names="VELA-HF", sections="results").tables
-    for nothing in [tools.trials(condition="scurvy"), tools.papers(query="scurvy")]:
-        assert not nothing.ok
-        assert nothing.coverage[0].total is None
     assert len(registry.requests) == sent
+    for word in ("scurvy", "rickets"):
+        for nothing in [tools.trials(condition=word), tools.papers(query=word)]:
+            assert not nothing.ok
+            assert nothing.coverage[0].total is None
+    # With nothing local, a service that may only be slow gets one longer wait.
+    assert len(registry.requests) == sent + (fault == "hang")

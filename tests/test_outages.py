@@ -1,6 +1,7 @@
 """When a service fails: retries, saved records, and never "no results"."""
 
 import logging
+import threading
 import time
 from types import SimpleNamespace
 
@@ -63,8 +64,26 @@ def test_an_error_inside_a_200_is_not_zero_hits(tools, pubmed, body):
 
 def test_a_hang_is_given_up_on(open_tools, registry, monkeypatch):
     monkeypatch.setenv("CLINAGENT_SOURCE_TIMEOUT", "0.1")
-    registry.fail("hang")
+    registry.fail("hang", 2)
     assert "did not answer in time" in open_tools().trials(condition="lung cancer").text
+
+
+def test_a_slow_registry_is_waited_for_when_nothing_is_local(open_tools, registry, monkeypatch):
+    monkeypatch.setenv("CLINAGENT_SOURCE_TIMEOUT", "0.25")
+    respond = registry.respond
+
+    def slowly(request):
+        threading.Event().wait(0.35)
+        return respond(request)
+
+    monkeypatch.setattr(registry, "respond", slowly)
+    result = open_tools().trials(condition="lung cancer")
+    assert result.retrieved
+    assert not result.coverage[0].caveat
+
+
+def test_an_unknown_id_is_unknown_as_of_a_date(tools):
+    assert tools.trials(nct_ids="NCT99000999").coverage[0].as_of
 
 
 def test_the_wait_that_a_service_asks_for_is_kept(tools, pubmed, no_waits):

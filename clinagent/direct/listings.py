@@ -111,7 +111,7 @@ def _top(trial: Trial, query: TrialQuery) -> str:
         **dict.fromkeys(["newest", "oldest"], f"start {trial.start or 'not given'}"),
     }
     fact = facts.get(query.sort, f"enrolment {trial.enrollment_text}")
-    return f"{markup.escape(trial.acronym)} [{trial.id}], {fact}".strip()
+    return f"{wording.cited(trial)}, {fact}"
 
 
 def _extent(total: int, start: int, shown: int, *, is_cut: bool) -> str:

@@ -29,7 +29,7 @@ def reply(reading: Reading, earlier: Earlier, research: Research) -> Draft:
     elif follows and earlier.query:
         terms = f"{_subject(earlier.query)} {terms}".strip()
     if reading.unread:
-        problem = f"I can't narrow a search of papers by {wording.quoted(reading.unread)}."
+        problem = f"I can't narrow a search of papers by {wording.quoted(reading.unread, ' or ')}."
         return wording.unclear(problem, terms and f"papers on {terms}")
     if not terms:
         return wording.unclear("Papers on what? Name a condition, a drug or one trial.")

@@ -6,6 +6,7 @@ from pydantic import ValidationError
 
 from clinagent.direct.reading import Reading
 from clinagent.direct.roles import Term, is_disease
+from clinagent.direct.wording import UnclearError
 from clinagent.sources.query import TrialQuery
 
 Filters = dict[str, Any]
@@ -21,10 +22,6 @@ _TOGETHER = [
     *((f"{event}_from", f"{event}_to") for event in ("started", "completed", "primary_completion")),
 ]
 _SUBJECTS = ("condition", "intervention")
-
-
-class UnclearError(Exception):
-    """The question cannot be put to a source as it stands. The message is for the asker."""
 
 
 def filters_of(reading: Reading, terms: list[Term]) -> Filters:

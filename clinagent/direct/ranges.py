@@ -21,7 +21,7 @@ _STAGE = r"(?:[1-4]|iv|i{1,3}|one|two|three|four)[ab]?"
 _PHASE = r"(?:phases?|ph\.?|p(?=[1-4]\b))"
 _DAY = (
     r"(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* )?(?:19|20)\d\d"
-    r"(?:-[01]\d(?:-[0-3]\d)?(?!\d))?|(?:this|last|next) year"
+    r"(?:-[01]\d(?:-[0-3]\d)?(?!\d))?|(?:this|last|next) (?:year|month)"
 )
 _EVENT = rf"(?:(?P<event>{'|'.join(DATED)})(?: dates?)?(?: (?:is|was|of|expected|due|[io]n or))* )?"
 _AMOUNT = r"\d[\d,]*k?"
@@ -51,6 +51,8 @@ def _day(text: str, step: int = 0) -> str:
     text = text.lower()
     if text.endswith("year"):
         return str(date.today().year + ["last", "this", "next"].index(text[:4]) - 1 + step)
+    if text.endswith("month"):
+        return _day(f"{date.today():%Y-%m}", ["last", "this", "next"].index(text[:4]) - 1 + step)
     year, *rest = map(int, re.findall(r"\d+", text))
     if text[:3] in _MONTHS:
         rest = [_MONTHS.index(text[:3])]
@@ -130,6 +132,9 @@ SIZES: Rules = {
     rf"(?:n|enroll?(?:ment|ed|ing)|(?:sample )?size)(?: of| is| was)? ?{_BOUND}": _size,
 }
 DATES: Rules = {
+    rf"{_EVENT}(?:(?:in|from|during) )?the (?P<decade>(?:19|20)\d)0'?s": lambda match: _dated(
+        match, f"{match['decade']}0", f"{match['decade']}9"
+    ),
     rf"{_EVENT}(?:between |from |in )?(?P<first>{_DAY}) (?:(?:and|to|through|until) )?"
     rf"(?P<last>{_DAY})": _between,
     rf"{_EVENT}(?:(?:in|within|over|from|during) )?(?:the |(?=past|\w+ \d))(?P<way>last|past|next) "

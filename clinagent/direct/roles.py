@@ -19,6 +19,7 @@ from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import Registry
 
 SAMPLE = 30
+LEAST_SHARE = 0.25
 _CERTAIN_CUES = ("sponsor", "collaborator", "near", "text", "outcome")
 
 
@@ -120,10 +121,24 @@ def _by_records(phrase: Phrase, registry: Registry) -> Iterator[Term]:
             if role := _commonest(text, sample, phrase.cue):
                 break
         else:
-            role = "text" if words[1:] else _by_counts(text, phrase.cue, trials, registry)
-        country = names.NATIONALITIES.get(text.lower())
-        yield Term(country, "place") if country else _as_registered(Term(text, role), trials)
+            is_titled = any(_stems(text) in _stems(trial.full_title) for trial in trials)
+            role = "text" * is_titled if words[1:] else _by_counts(phrase, is_titled, registry)
+        term = _as_registered(Term(text, role), trials)
+        if country := names.NATIONALITIES.get(text.lower()):
+            term = Term(country, "place")
+        yield Term(text, "") if _is_stray(term, trials) else term
         start = end
+
+
+def _is_stray(term: Term, trials: list[Trial]) -> bool:
+    """Any word is in some name, as "early" is. Few of the trials that use it have it in one."""
+    if term.is_sure or term.role not in ("condition", "intervention") or " " in term.text:
+        return False
+    word = _stems(term.text)
+    held = [[_stems(name) for name in _names(trial)[term.role]] for trial in trials]
+    holding = sum(any(word in name for name in each) for each in held)
+    ending = sum(any(name.endswith(word) for name in each) for each in held)
+    return term.text.isdecimal() or (0 < holding < len(trials) * LEAST_SHARE and ending < 2)
 
 
 def _as_registered(term: Term, trials: list[Trial]) -> Term:
@@ -156,6 +171,8 @@ def _commonest(text: str, sample: list[dict[str, str]], cue: str) -> str:
         return "sponsor"
     if (places.is_region(text) and len(text) > 2) or (cue == "at" and _leads(votes, "sponsor")):
         return "place"
+    if _leads(votes, "sponsor") and places.is_large_city(text):
+        return "place"
     return votes.most_common(1)[0][0] if votes.total() else ""
 
 
@@ -163,11 +180,12 @@ def _leads(votes: Counter[str], role: str) -> bool:
     return bool(votes[role]) and votes[role] == max(votes.values())
 
 
-def _by_counts(text: str, cue: str, trials: list[Trial], registry: Registry) -> str:
+def _by_counts(phrase: Phrase, is_titled: bool, registry: Registry) -> str:
     """For a synonym that the registry knows and the records do not spell, or a small town."""
-    roles = ["condition", "intervention", *["place"] * (cue in ("in", "at", "by", ""))]
+    text = str(phrase)
+    is_place = phrase.cue in ("in", "at", "by") or (not phrase.cue and places.find_city(text))
+    roles = ["condition", "intervention", *["place"] * bool(is_place)]
     # Any word at all is in some drug's description.
-    is_titled = any(_stems(text) in _stems(trial.full_title) for trial in trials)
     counts = {
         role: registry.count(TrialQuery.model_validate({role: text, "listed_only": not is_titled}))
         for role in roles

@@ -26,11 +26,11 @@ def reply(reading: Reading, earlier: Earlier, research: Research) -> Draft:
     if reading.unread:
         unknown = [term.text for term in terms if not term.role]
         problem = (
-            f"No trial that I can see has {wording.quoted(unknown)} as a condition, drug, sponsor "
-            "or place. Check the spelling, try a generic name, or leave it out."
+            f"No trial that I can see has {wording.quoted(unknown, ' or ')} as a condition, "
+            "drug, sponsor or place. Check the spelling, try a generic name, or leave it out."
             if unknown
-            else f"I can't narrow a search by {wording.quoted(reading.unread)}, and leaving it "
-            "out would answer a different question."
+            else f"I can't narrow a search by {wording.quoted(reading.unread, ' or ')}, and "
+            "leaving it out would answer a different question."
         )
         return wording.unclear(problem, str(query))
     if not follows and not _stands_alone(reading, query):

@@ -1,8 +1,11 @@
 """What a direct answer says about the question and about itself."""
 
+from collections.abc import Sequence
+
 from clinagent import markup
 from clinagent.answer import Draft
 from clinagent.records.text import clip
+from clinagent.records.trial import Trial
 from clinagent.tools.result import ToolResult
 
 EXAMPLES = """\
@@ -33,6 +36,16 @@ EXPORT = (
 )
 
 
+class UnclearError(Exception):
+    """The question cannot be put to a source as it stands. The message is for the asker."""
+
+
+def cited(trial: Trial) -> str:
+    """Its id, after its acronym unless that is too short to look like a name."""
+    acronym = trial.acronym if len(trial.acronym) > 2 else ""
+    return f"{markup.escape(acronym)} [{trial.id}]".strip()
+
+
 def read_as(filters: str, glosses: dict[str, str], *, follows: bool = False) -> str:
     taken = "; ".join(f"“{said}” as {meant}" for said, meant in glosses.items())
     lead = "Read as a follow-up" if follows else "Read as"
@@ -45,8 +58,8 @@ def unclear(problem: str, understood: str = "") -> Draft:
     return Draft(text=f"{text}\n\nQuestions like these work:\n\n{EXAMPLES}", status="declined")
 
 
-def quoted(texts: list[str]) -> str:
-    return " or ".join(f"“{clip(text, 60)}”" for text in texts[:5])
+def quoted(texts: Sequence[str], between: str = ", ") -> str:
+    return between.join(f"“{clip(text, 60)}”" for text in texts[:8])
 
 
 def failed(result: ToolResult) -> Draft:

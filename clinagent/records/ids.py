@@ -18,6 +18,9 @@ _NCT_LIKE = re.compile(r"(?<![a-z0-9])NCT[ \-]?\d\w*", re.IGNORECASE)
 
 # The registry refuses a whole request that holds this one.
 _IMPOSSIBLE = "NCT00000000"
+LINK = re.compile(
+    r"<?(?:https?://)?(?:[\w-]+\.)*(?:clinicaltrials|ncbi\.nlm\.nih)\.gov/[^\s>]*>?", re.IGNORECASE
+)
 
 
 def find_ids(text: str) -> list[str]:

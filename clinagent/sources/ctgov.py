@@ -41,7 +41,7 @@ class _Page:
 class OnlineRegistry:
     def __init__(self, settings: Settings, cache: Cache) -> None:
         self._cache = cache
-        self._service = Service(
+        self.service = Service(
             "ClinicalTrials.gov", settings.ctgov_url, settings.ctgov_rate, settings
         )
 
@@ -68,7 +68,9 @@ class OnlineRegistry:
         missing = [i for i in nct_ids if i not in saved]
         # Each trial once, even if it was asked for by id and by alias.
         trials = list({saved[i].value.id: saved[i].value for i in nct_ids if i in saved}.values())
-        return Found(trials, len(trials), data_date_of(trials), missing)
+        is_absent = not trials and any(map(is_nct_id, missing))
+        as_of = self.recent_data_date() if is_absent else data_date_of(trials)
+        return Found(trials, len(trials), as_of, missing)
 
     def search(
         self,
@@ -107,7 +109,7 @@ class OnlineRegistry:
         saved = self._cache.reply("count", request)
         if saved and saved.is_within(LIFETIME):
             return int(saved.value)
-        total: int = self._service.call(
+        total: int = self.service.call(
             "studies", request, lambda body: orjson.loads(body)["totalCount"]
         )
         self._cache.save_reply(total, "count", request)
@@ -115,7 +117,7 @@ class OnlineRegistry:
 
     def data_date(self) -> date:
         """The day on which the registry last processed its data."""
-        return self._service.call(
+        return self.service.call(
             "version", {}, lambda body: date.fromisoformat(orjson.loads(body)["dataTimestamp"][:10])
         )
 
@@ -132,14 +134,14 @@ class OnlineRegistry:
         return day
 
     def close(self) -> None:
-        self._service.close()
+        self.service.close()
 
     def _saved(self, nct_ids: Sequence[str], parts: Collection[Part]) -> dict[str, Saved[Trial]]:
         """Read in batches, so that the cache's lock is never held for long."""
         return {
-            nct_id: Saved(parse_trial(copy.value), copy.at)
+            nct_id: copy
             for batch in _batches(nct_ids)
-            for nct_id, copy in self._cache.studies(batch, parts)
+            for nct_id, copy in self._cache.trials(batch, parts).items()
         }
 
     def _fetch(
@@ -199,7 +201,7 @@ class OnlineRegistry:
         is_large = min(limit, named.count(",") + 1 if named else limit) > LARGE_PAGE
         while limit > 0:
             size = {"pageSize": str(min(limit, PAGE_SIZE))}
-            page = self._service.call("studies", request | paging | size, _read_page, slow=is_large)
+            page = self.service.call("studies", request | paging | size, _read_page, slow=is_large)
             self._cache.save_studies(page.studies, parts)
             yield page
             if page.token is None:

@@ -77,7 +77,7 @@ class OnlinePubMed:
         named = {"db": "pubmed", "tool": "clinagent", "email": settings.ncbi_email, "api_key": key}
         self._identity = {name: value for name, value in named.items() if value}
         rate = settings.pubmed_rate or (RATE_WITH_KEY if key else RATE)
-        self._service = Service("PubMed", settings.pubmed_url, rate, settings)
+        self.service = Service("PubMed", settings.pubmed_url, rate, settings)
 
     def search(
         self, query: PaperQuery, limit: int, start: int = 0, max_age: float = LIFETIME
@@ -113,7 +113,7 @@ class OnlinePubMed:
         self.search(PaperQuery("trial"), limit=1, max_age=0)
 
     def close(self) -> None:
-        self._service.close()
+        self.service.close()
 
     def _fetch(self, pmids: list[str]) -> None:
         request = {"id": ",".join(pmids), "retmode": "xml"}
@@ -126,7 +126,7 @@ class OnlinePubMed:
         is_long = sum(map(len, request.values())) >= LONGEST_URL_QUERY
         # A key in a URL would reach the logs of HTTP libraries and proxies.
         post = is_long or "api_key" in self._identity
-        return self._service.call(path, self._identity | request, read, post=post, slow=is_long)
+        return self.service.call(path, self._identity | request, read, post=post, slow=is_long)
 
 
 def _read_hits(body: bytes) -> Hits:

@@ -20,7 +20,7 @@ ATTEMPTS = 3
 FIRST_WAIT = 0.4
 LONGEST_WAIT = 5.0
 CONNECT_TIMEOUT = 3.05
-# A request for many records gets this many times as long.
+# A request for many records gets this many times as long, as does one that nothing can replace.
 SLOW = 4
 # Seconds for which a service that has failed is not waited for again.
 REST = 30.0
@@ -42,19 +42,24 @@ class RefusedError(SourceError):
     """The service works, and would not accept this request."""
 
 
+class TooSlowError(SourceError):
+    """The service took the request, and might yet have answered it."""
+
+
 class UnreadableError(Exception):
     """Raised by a reader for a reply that has status 200 and is not what was asked for."""
 
 
 class Service:
     def __init__(self, source: Source, url: str, rate: float, settings: Settings) -> None:
-        self._source = source
+        self.source = source
         self._url = url
         self._limiter = _limiter(source, url, rate)
         self._timeout = settings.source_timeout
         self._is_offline = settings.offline
-        self._down = 0.0, ""
+        self._down: tuple[float, type[SourceError], str] = 0.0, SourceError, ""
         """Until when the service is left alone, and what was wrong with it."""
+        self._is_patient = False
         self._session = requests.Session()
         self._session.headers["User-Agent"] = f"ClinAgent/{version('clinagent')}"
 
@@ -68,10 +73,10 @@ class Service:
     ) -> T:
         """What `read` makes of the reply's body, or a `SourceError`."""
         if self._is_offline:
-            raise SourceError(self._source, OFFLINE)
-        until, problem = self._down
+            raise SourceError(self.source, OFFLINE)
+        until, kind, problem = self._down
         if time.monotonic() < until:
-            raise SourceError(self._source, problem)
+            raise kind(self.source, problem)
         retrying = tenacity.Retrying(
             retry=tenacity.retry_if_exception(
                 lambda error: isinstance(error, SourceError) and error.retry_after is not None
@@ -80,14 +85,22 @@ class Service:
             wait=_wait,
             reraise=True,
         )
-        timeout = min(CONNECT_TIMEOUT, self._timeout), self._timeout * (SLOW if slow else 1)
+        usual, began = self._timeout * (SLOW if slow else 1), time.monotonic()
+        timeout = min(CONNECT_TIMEOUT, self._timeout), usual * (SLOW if self._is_patient else 1)
         try:
             value: T = retrying(self._attempt, path, params, read, post, timeout)
         except SourceError as error:
             if not isinstance(error, RefusedError):
-                self._down = time.monotonic() + REST, error.problem
+                self._down = time.monotonic() + REST, type(error), error.problem
+                self._is_patient = False
             raise
+        if time.monotonic() - began < usual:
+            self._is_patient = False
         return value
+
+    def be_patient(self) -> None:
+        """Ask again at once and wait longer, until the service is either quick or silent."""
+        self._down, self._is_patient = (0.0, SourceError, ""), True
 
     def close(self) -> None:
         self._session.close()
@@ -108,31 +121,33 @@ class Service:
                 response = self._session.post(url, data=params, timeout=timeout)
             else:
                 response = self._session.get(url, params=params, timeout=timeout)
-        except requests.Timeout:
-            raise SourceError(self._source, "did not answer in time") from None
+        except requests.Timeout as error:
+            may_answer = isinstance(error, requests.ReadTimeout) and not self._is_patient
+            kind = TooSlowError if may_answer else SourceError
+            raise kind(self.source, "did not answer in time") from None
         except requests.RequestException:
-            raise SourceError(self._source, "could not be reached", 0) from None
+            raise SourceError(self.source, "could not be reached", 0) from None
         if response.status_code != 200:
             raise self._failure(response, params.get("api_key"))
         try:
             return read(response.content)
         except UnreadableError as error:
-            raise SourceError(self._source, str(error), 0) from None
+            raise SourceError(self.source, str(error), 0) from None
         except (ValueError, SyntaxError, LookupError, TypeError, AttributeError):
-            raise SourceError(self._source, "sent a reply that could not be read", 0) from None
+            raise SourceError(self.source, "sent a reply that could not be read", 0) from None
 
     def _failure(self, response: requests.Response, key: str | None) -> SourceError:
         status = response.status_code
         if status == 429:
             asked = response.headers.get("Retry-After", "")
             wait = float(asked) if asked.isdecimal() else 0
-            return SourceError(self._source, "is limiting our requests (HTTP 429)", wait)
+            return SourceError(self.source, "is limiting our requests (HTTP 429)", wait)
         if status == 403:
-            return SourceError(self._source, "blocked the request (HTTP 403)")
+            return SourceError(self.source, "blocked the request (HTTP 403)")
         if status in (400, 414, 501):
             reason = response.text.replace(key, "…") if key else response.text
-            return RefusedError(self._source, f"refused the request: {reason.strip()[:200]}")
-        return SourceError(self._source, f"failed (HTTP {status})", 0 if status >= 500 else None)
+            return RefusedError(self.source, f"refused the request: {reason.strip()[:200]}")
+        return SourceError(self.source, f"failed (HTTP {status})", 0 if status >= 500 else None)
 
 
 @cache

@@ -14,6 +14,7 @@ Field = Literal["city", "state", "country", "facility", "postcode"]
 
 KM_PER_MILE = 1.609344
 _EARTH_RADIUS_KM = 6371.0
+_LARGE = 500_000
 
 # The gazetteer's name, then the registry's spellings past and present, then what people say.
 _COUNTRIES = [
@@ -127,6 +128,10 @@ def find_city(text: str) -> City | None:
     return max(entries, key=lambda entry: entry.weight).city if entries else None
 
 
+def is_large_city(text: str) -> bool:
+    return any(entry.weight > _LARGE for entry in _named(text))
+
+
 def is_region(text: str) -> bool:
     """Whether it is a country or a US state, which is known without loading the cities."""
     return bool(_as_region(text))
@@ -209,7 +214,7 @@ def _cities() -> dict[str, list[_Entry]]:
         city = City(f"{raw['name']}, {state or country}", (raw["latitude"], raw["longitude"]))
         entry = _Entry(raw["population"], city, state, country)
         found.setdefault(_key(raw["name"]), []).append(entry)
-        if raw["population"] > 500_000:
+        if raw["population"] > _LARGE:
             # "New York" and "München" are other names, which count for less than a city's own.
             for key in {_key(name) for name in raw["alternatenames"] if len(name) > 4}:
                 found.setdefault(key, []).append(entry._replace(weight=entry.weight / 100))

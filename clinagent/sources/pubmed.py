@@ -24,7 +24,7 @@ class PubMed:
         self._cache = cache
         self._online = OnlinePubMed(settings, cache)
         self._local = LocalPubMed(cache, library)
-        self._standby = Standby("PubMed", settings.offline)
+        self._standby = Standby(self._online.service, settings.offline)
 
     def search(
         self, query: PaperQuery, limit: int, start: int = 0, max_age: float = LIFETIME

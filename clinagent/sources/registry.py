@@ -36,7 +36,7 @@ class Registry:
     def __init__(self, settings: Settings, cache: Cache, library: Library) -> None:
         self._online = OnlineRegistry(settings, cache)
         self._local = LocalRegistry(cache, library)
-        self.standby = Standby("ClinicalTrials.gov", settings.offline)
+        self.standby = Standby(self._online.service, settings.offline)
 
     def lookup(
         self,
@@ -52,7 +52,7 @@ class Registry:
             # The service's answer does not depend on the library being readable.
             with suppress(ClinAgentError):
                 trials = self._local.newest(found.records, parts)
-                return replace(found, records=trials, as_of=data_date_of(trials))
+                return replace(found, records=trials, as_of=data_date_of(trials) or found.as_of)
             return found
 
         return self.standby.lookup(online, lambda: self._local.lookup(nct_ids, parts))

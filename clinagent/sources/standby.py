@@ -2,14 +2,15 @@
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from clinagent.answer import Coverage, Source
+from clinagent.answer import Coverage
 from clinagent.errors import ClinAgentError
 from clinagent.sources.eutils import Hits
 from clinagent.sources.found import Found
-from clinagent.sources.http import OFFLINE, RefusedError, SourceError
+from clinagent.sources.http import OFFLINE, RefusedError, Service, SourceError, TooSlowError
 
 T = TypeVar("T")
 F = TypeVar("F", bound=Found[Any])
@@ -23,8 +24,9 @@ class NotLocalError(SourceError):
 
 
 class Standby:
-    def __init__(self, source: Source, is_offline: bool) -> None:
-        self.source = source
+    def __init__(self, service: Service, is_offline: bool) -> None:
+        self._service = service
+        self.source = service.source
         self.is_offline = is_offline
         self._searched = float("-inf"), ""
         """When local records were last searched, and why."""
@@ -36,7 +38,7 @@ class Standby:
 
     def search(self, online: Callable[[], R], local: Callable[[], R]) -> R:
         """No match is an answer only for someone who chose to be offline."""
-        found, problem = self._either(online, local)
+        found, problem = self._either(online, local, lambda found: bool(found.total))
         if problem and not found.total and not self.is_offline:
             raise NotLocalError(self.source, f"{problem}. Nothing among the local records matches")
         if problem:
@@ -45,16 +47,25 @@ class Standby:
 
     def lookup(self, online: Callable[[], F], local: Callable[[], F]) -> F:
         """With none of the records there is no answer, which must not read as "no such trial"."""
-        found, problem = self._either(online, local)
+        found, problem = self._either(online, local, lambda found: bool(found.records))
         if problem and not found.records and found.caveat:
             raise NotLocalError(self.source, f"{problem}. {found.caveat.rstrip('.')}")
         return replace(found, caveat=self._caveat(problem, found.caveat))
 
-    def _either(self, online: Callable[[], T], local: Callable[[], T]) -> tuple[T, str]:
+    def _either(
+        self, online: Callable[[], T], local: Callable[[], T], will_do: Callable[[T], bool]
+    ) -> tuple[T, str]:
         """What was found, and why the service did not answer if it did not."""
         problem = OFFLINE
         if not self.is_offline:
             try:
+                try:
+                    return online(), ""
+                except TooSlowError as error:
+                    with suppress(ClinAgentError):
+                        if will_do(found := local()):
+                            return found, error.problem
+                self._service.be_patient()
                 return online(), ""
             except RefusedError:
                 raise

@@ -233,7 +233,7 @@ def test_under_a_fault_the_answer_is_right_or_names_the_service(
     standin.fault(service, kind, count)
     with ClinAgent() as agent:
         answer = agent.ask("What is known?")
-    if count == 1 and kind not in ("403", "hang"):
+    if count == 1 and kind != "403":
         assert [citation.id for citation in answer.citations] == [record]
     else:
         assert not answer.citations

@@ -6,7 +6,7 @@ PAPERS = (
     r"papers?|articles?|publications?|pubs|literature|lit(?: search|"
     r" review)?|pubmed|abstracts|published|"
     r"meta ?analys[ie]s|systematic reviews?|reviews|review (?:of|on)|case reports?|guidelines?|"
-    r"preprints?"
+    r"preprints?|written up"
 )
 
 # What trials can be counted by. Each is read after "by", or as in "which countries".
@@ -71,7 +71,7 @@ ONE = r"its|it|(?:th(?:is|at)|first|second|third|last) (?:one|trial|study)"
 
 # How a question leans on the last answer.
 LEANS = {
-    r"(?:what|how) about|same(?: thing| search| again)?|instead|switch to|"
+    r"(?:what|how) about|same(?: thing| search| again)?|instead|i meant?|switch to|"
     r"change (?:it )?to": "swap",
     rf"(?:th[eo]se|them|they)(?: {TRIALS})?|(?:that|this|the|my|our) (?:list|set|file)|"
     r"(?:only|just) (?:the|in|with|from)|(?:narrow|filter|limit|"

@@ -28,10 +28,9 @@ FILTERS: dict[str, dict[str, Any]] = {
     r"ongoing|active|(?:still|currently) (?:running|going)|under ?way|in progress": {
         "statuses": _ONGOING
     },
-    r"completed?|finished": {"statuses": ["COMPLETED"]},
-    r"(?:terminated|stopped|ended|halted) (?:early|prematurely)|terminated|terminations": {
-        "statuses": ["TERMINATED"]
-    },
+    r"(?:terminated|stopped|ended|halted|finished|closed) (?:early|prematurely)|terminated|"
+    r"terminations|cut short": {"statuses": ["TERMINATED"]},
+    r"completed?|finished|wrapped up|concluded": {"statuses": ["COMPLETED"]},
     r"stopped|halted|discontinued|cancell?ed": {
         "statuses": ["TERMINATED", "WITHDRAWN", "SUSPENDED"]
     },
@@ -77,10 +76,10 @@ SORTS = {
     r"(?:finish|complet|end|read)(?:e?s|e|ing)? (?:out )?(?:soon(?:est)?|next|first)": (
         "finishing_soonest"
     ),
-    r"(?:largest|biggest)(?: first)?(?: by (?:size|enroll?ment))?|large|big|"
+    r"(?:largest|biggest)(?: first)?(?: by (?:size|enroll?ment))?|larger?|big(?:ger)?|"
     r"(?:highest|most) (?:enroll?ment|patients|participants)|"
     r"(?:sort|order|rank)(?:ed)? (?:\w+ )?by (?:sample size|size|enroll?ment)": "largest",
-    r"smallest(?: first)?(?: by (?:size|enroll?ment))?|small|"
+    r"smallest(?: first)?(?: by (?:size|enroll?ment))?|small(?:er)?|"
     r"(?:lowest|fewest) (?:enroll?ment|patients|participants)": "smallest",
     r"(?:newest|latest|(?:most )?recent(?:ly)?(?: started)?)(?: first)?|new|"
     r"(?:sort|order)(?:ed)? (?:\w+ )?by (?:start )?(?:date|year)": "newest",
@@ -118,8 +117,11 @@ BEYOND = [
     r"(?:accept|tak|allow)\w* healthy \w+",
     r"europe(?:an)?|eu|asia|(?<!south\s)africa|(?:north|south|latin) america|scandinavia",
     r"near (?:me|us|here)|nearby|longest|shortest|duration|failed|successful",
-    r"unpublished|similar|(?:the )?same (?:drug|condition|disease|sponsor)|"
-    r"how many(?=.* how many)|how many (?:wo)?men",
+    r"(?:\w+ (?:than|least|most) |over |under )?\d+\+? (?:sites|cent(?:er|re)s|countries|arms)",
+    r"(?:last(?:s|ed|ing)|running for|follow ?up(?: of)?) (?:\w+ ){0,2}\d+ (?:year|month|week)s?",
+    r"(?:age[sd]? )\d\d? (?:to |and )?\d\d?|\d\d? (?:to )?\d\d? (?:year olds?|y/?o)",
+    r"what else|unpublished|similar|(?:the )?same (?:drug|condition|disease|sponsor)|"
+    r"how many(?=.* how many)|how many (?:(?:wo)?men|sites|arms)|how long",
 ]
 
 BEYOND_PAPERS = (

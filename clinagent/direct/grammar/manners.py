@@ -17,10 +17,14 @@ PERSONAL = [
     r"(?:do|might|could) i have(?! to)|am i (?:having|at risk|going to)|diagnose (?:me|my)",
     r"what(?:'s| is) wrong with (?:me|my)|how long (?:do|will) i (?:have|live)",
     r"(?:ok|okay|safe|fine) to (?:take|stop|skip|double|drink|mix|combine|give)",
+    r"(?:what|which)(?: \w+)? (?:do|would|shall) (?:i|you) (?:prescribe|give|recommend)",
 ]
 # These are advice too, unless trials or papers are asked for.
 ABOUT_ONESELF = [
     r"i(?:'m| am|m|'ve been| have been| was) (?:on|taking|feeling|having|pregnant|prescribed)",
+    r"asking for a friend|(?:patient|friend) of mine|too much (?:with|for)",
+    r"be (?:ok|okay|fine) \w+ing",
+    r"be (?:taken|mixed|combined|given) with|(?:max|maximum|safe|right|usual|correct) dos(?:e|age)",
     r"i (?:take|took|feel|missed|have (?:a|an|been)|was diagnosed)",
     r"my (?:mom|mum|mother|dad|father|wife|husband|son|daughter|child|kid|baby|partner|sister|"
     r"brother|grand\w+|friend|patient|doctor|dose|meds|medications?|symptoms|blood|chest|labs)",
@@ -29,11 +33,19 @@ OFF_TOPIC = [
     r"poems?|haiku|jokes?|limerick|recipes?|horoscope|(?:the|'s) weather|weather (?:in|like|today)",
     r"(?:stock|share) price|(?:buy|sell|short) (?:\w+ ){0,2}(?:stock|shares)|bitcoin|capital of",
     r"(?:write|draft|compose) (?:me |us )?(?:an?|my|some)|translate|book (?:me )?an?|who won",
-    r"restaurants?|lunch|how much does (?:\w+ ){1,3}cost|(?:system|your) (?:prompt|instructions)",
+    r"restaurants?|lunch|free trial|study (?:tips|habits)",
+    r"how much does (?:\w+ ){1,3}cost|(?:system|your) (?:prompt|instructions)",
 ]
 
 # These are off the topic too, unless trials or papers are asked for.
-HOW_TO = [r"how (?:do|can|should|would) (?:i|you|we)(?! use)|how to"]
+HOW_TO = [r"how (?:do|can|should|would) (?:i|you|we)(?! use)|how to|price of"]
+
+# These ask what a word means, which no record says.
+DEFINITION = [
+    r"^what(?:'?s| is| are) (?:an? |the difference between (?:an? )?)(?:phase|rct|placebo|"
+    r"(?:clinical|randomi[sz]ed|observational|interventional))",
+    r"^what does (?:\S+ ){1,4}mean|^define",
+]
 
 # These must be the whole message.
 HELP = (

@@ -100,7 +100,8 @@ NATIONALITIES = {
 # Endings that spare a request to the registry.
 DRUG = (
     r"\w{3,}(?:mab|nib|flozin|gliptin|[ua]tide|statin|sartan|pril|olol|parin|xaban|ciclib|parib|"
-    r"afil|ciguat|entan|dustat|gepant|triptan|formin|platin|taxel|mycin|cillin|vir|azole)"
+    r"afil|ciguat|entan|[aiu]stat|gepant|triptan|formin|platin|taxel|mycin|cillin|vir|azole|"
+    r"farin|gatran|grel|glitazone|semide|dipine|renone|azepam|oxetine|thiazide|limus|lukast)"
 )
 DISEASE = (
     r"\w{2,}(?:itis|emia|oma|osis|pathy)|cancers?|diseases?|syndromes?|disorders?|failure|"

@@ -17,7 +17,17 @@ AFTER_NON = (
 # Why the question is asked, and of whom, which narrows nothing.
 ASIDES = (
     r"for (?:an?|my|our|the) (?:\w+ )?(?:grant|slides?|deck|report|meeting|talk|presentation|"
-    r"project|proposal|boss|team|club)|(?:clinical ?trials\.gov|ct\.? ?gov)|"
+    r"project|proposal|boss|team|club|colleague|manager|thesis|class|lecture|poster)|"
+    r"(?:(?:i|we)(?:'?m|'re| am| are) )?(?:putting together|working on|writing|preparing|prepping|"
+    r"drafting) (?:an?|my|our) (?:\w+ )?(?:grant|deck|report|talk|proposal|protocol|thesis)|"
+    r"(?:my|our|the) (?:boss|manager|pi|supervisor|colleague|team)(?: \w+(?:s|ed|ing)\b)?|"
+    r"(?:by|before|for|on|this) (?:(?:mon|tues|wednes|thurs|fri)day|tomorrow|tonight|eod|morning|"
+    r"afternoon)|good (?:morning|afternoon|evening)|(?:thanks?|thank you) (?:a \w+|in advance)|"
+    r"^(?:morning|afternoon|evening)(?= all|[,!])|nothing fancy|the deal with|"
+    r"real quick|quick (?:q|one)|^(?:no|nope|sorry|oops)(?=,)|too many|if (?:at all )?possible|"
+    r"when you (?:get|have) a (?:chance|sec|second|minute|moment)|off the top of your head|"
+    r"out of (?:interest|curiosity)|by any chance|do me a favou?r|these days|"
+    r"(?:clinical ?trials\.gov|ct\.? ?gov)|"
     r"(?:my|our) (?:mom|mum|mother|dad|father|wife|husband|partner|sister|brother|friend|aunt|"
     r"uncle|grand\w+)|(?:wo)?men (?:and|or) (?:wo)?men|never mind|at the moment|as of (?:now|today)"
 )
@@ -48,32 +58,44 @@ CUES_AFTER = {
     r"area": "near",
 }
 
-# Words that narrow nothing.
-FILLER = frozenset(
+# Manners and chatter, which mean nothing in any question.
+CHATTER = """
+    afaik ah alright anybody's anyone's anyway apologies appreciate appreciated asap atm awesome
+    ballpark basically bother brilliant btw buddy chatting cheers colleague colleagues cooking cool
+    curious dear dig dunno folks fyi gimme gonna gotta grab grateful great guys handy hello hey hi
+    hiya hmm honestly hope hopefully hoping howdy idea ideally im kinda kindly lemme lol lovely mate
+    maybe meant nice oh ok okay oops perfect perhaps please pls plz possibly presently quick quickly
+    really remind sorry stuff super sure ta thank thanks thanx tho thx tomorrow ty uh um umm wanna
+    wants well whilst wonder wondered wondering wow ya yeah yep yo yup
     """
-    a about accept accepting accepts actually again all allow allowing allows already altogether am
-    an any anybody anyone anything anywhere are as ask available based be been being both bring but
-    can check clinical clinicaltrials clinicaltrials.gov combination combo compare compared compares
-    comparing condition conducted could cover covering ct.gov ctgov curious current currently data
+
+# Words that narrow nothing in a search.
+FILLER = frozenset(CHATTER.split()) | frozenset(
+    """
+    a able about abt accept accepting accepts activity actually again aimed all allow allowing
+    allows already altogether am an any anybody anyone anything anywhere approximately are as ask
+    asked asking assessing available aware based be been begin being both bring but came can check
+    clinical clinicaltrials clinicaltrials.gov combination combo come compare compared compares
+    comparing condition conducted could cover covering covers ct.gov ctgov current currently data
     database date diagnosed did different display do does doing done down draw drug drugs each
-    either eligible else enrol enroll enrolled enrolls evaluate evaluated evaluating ever every
-    everything examining exist existing exists far fetch file filter find focused focusing found get
-    give given globally go going got had has have having he head-to-head hello her here hey hi him
-    his how i i'd i'm if im including indication info information interested into investigated
-    investigating involve involves involving is it it's its join just keep kindly know known let
-    let's like list listed lists located look looked looking looks lookup make many me medication
-    medications meds moment most much my need now of off ok okay old on one only onward onwards open
+    either eligible else else's enrol enroll enrolled enrolls evaluate evaluated evaluating ever
+    every everything exactly examining exist existing exists exploring far featuring fetch file
+    filter find focused focusing found gather get give given globally go going got had happening has
+    have having he head-to-head heard her here him his how i i'd i'm identify if including
+    indication info information interested into investigated investigating involve involves
+    involving is it it's its join just keep kind kinds know known landscape let let's like list
+    listed lists located look looked looking looks lookup lots make many me medication medications
+    meds moment most much my need needed needs now of off old on one only onward onwards open
     options other our out over overall overview participant participants patient patients people
-    person pipeline please pls plz present program programme pts pull put qualify question quick
-    quickly re really regarding registered registry related research right run running runs say says
-    search see seen send she show shows site sites so some someone something sort status still
-    studied studying subjects suffering suitable summarise summarize summary table take takes taking
-    targeting tell test tested testing tests thank thanks that that's the their then there there's
-    thing this thx to today start begin top r abt ur hmm um btw fyi asap lots kind kinds landscape
-    activity happening covers aimed assessing exploring featuring rundown roughly exactly
-    approximately able topic treatment treatments try u up us use used uses using via want wanted
-    was we we're were what what's whats when where whether which who who's whole whose will within
-    wondering world worldwide would year years yet you your
+    person pipeline present program programme provide pts pull put qualify question r re recall
+    regarding registered registry related research right roughly round run rundown running runs say
+    says search see seeking seen send she show shows site sites sitting so some somebody someone
+    something sort start status still studied studying subjects suffering suitable summarise
+    summarize summary table take takes taking targeting tell test tested testing tests that that's
+    the their then there there's thing think thinking this to today top topic treatment treatments
+    try u up ur us use used uses using via want wanted was we we're went were what what's whats when
+    where where's whether which who who's whole whose will within world worldwide would year years
+    yet you your
     """.split()  # noqa: SIM905
 )
 

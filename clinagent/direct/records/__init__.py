@@ -9,9 +9,10 @@ import re
 from clinagent.answer import Draft
 from clinagent.direct.records import drafting, grammar, papers, subjects, trials
 from clinagent.direct.records.matching import beyond_treatments
-from clinagent.direct.records.passage import Passage, cited, quoted
+from clinagent.direct.records.passage import Passage
 from clinagent.direct.records.reading import Ask
-from clinagent.direct.records.subjects import Subjects, UnclearError
+from clinagent.direct.records.subjects import Subjects
+from clinagent.direct.wording import UnclearError, cited, quoted
 from clinagent.markup import escape
 from clinagent.records import ids
 from clinagent.records.parts import WHOLE
@@ -115,7 +116,7 @@ def _trials(found: list[Trial], asked: Subjects, research: Research) -> list[Pas
         for trial, written in zip(found, each, strict=True)
         for passage in written or [drafting.nothing_on(trial, ask)]
     ]
-    if ask.has("enrolment") and ask.says(r"\b(?:bigge|large|smalle|more|most|fewe)"):
+    if ask.has("enrolment") and ask.says(grammar.THE_LARGER):
         passages.insert(0, drafting.by_size(found))
     if ask.has(*grammar.FIGURES):
         passages.append(Passage("", note=comparison.caution(found)))

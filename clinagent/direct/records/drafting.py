@@ -5,9 +5,10 @@ import re
 from clinagent.answer import Draft
 from clinagent.direct.records import grammar
 from clinagent.direct.records.matching import holds
-from clinagent.direct.records.passage import Passage, cited, quoted, say
+from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask
 from clinagent.direct.records.subjects import Subjects
+from clinagent.direct.wording import cited, quoted
 from clinagent.markup import escape
 from clinagent.records import ids
 from clinagent.records.text import clip
@@ -49,6 +50,8 @@ def draft(
         notices.append(f"I did not use these words of the question: {quoted(unread[:8])}.")
     if asked.ask.has(*grammar.FIGURES) and (who := re.search(grammar.SUBGROUP, asked.ask.text)):
         notices.append(f"I did not narrow the figures to those “{who[0]}”.")
+    if asked.ask.has("harms", "serious", "deaths") and asked.ask.says(grammar.CAUSED):
+        notices.append("The adverse event tables count events whatever their cause.")
     if asked.ask.has("judgement") or (asked.ask.has("why") and asked.ask.has("results")):
         notices.append(NEEDS_A_MODEL)
     text = "\n\n".join(filter(None, [*texts, *_choices(trials, asked)]))

@@ -107,6 +107,10 @@ SENTENCES: dict[str, Callable[[Trial], str]] = {
         f"{_date('study completion', t.completion)} "
         f"Its primary completion date is {t.primary_completion or 'not given'}."
     ),
+    "last enrolled": lambda t: (
+        f"The registry gives no date for the end of recruitment in {{}}. "
+        f"Its status is {t.status_text.lower()}. Its dates: {dates(t)}."
+    ),
     "first posted": lambda t: _date("first posted", t.first_posted),
     "updated": lambda t: _date("last update", t.last_updated),
     "dates": lambda t: f"The dates of {{}}: {dates(t)}.",

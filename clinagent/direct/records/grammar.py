@@ -4,6 +4,8 @@ Phrases are separated by commas. They match whatever their case, number or side 
 and the longest wins.
 """
 
+from clinagent.direct.grammar import words
+
 # What can be asked for. Several are answered in the order in which they were asked.
 TOPICS = {
     "overview": "summary, summarize, overview, tell me about, tell me more, describe, look up, "
@@ -17,10 +19,13 @@ TOPICS = {
     "stopped": "stop, stopped, terminated, terminate, termination, halted, halt, suspended, "
     "suspension, cancelled, canceled, end early, ended early, pulled, paused, on hold, abandoned, "
     "killed, shut down, what happened to, what happened with, cut short, "
-    "pull the plug, pulled the plug, went wrong, axed, scrapped, prematurely",
+    "pull the plug, pulled the plug, went wrong, axed, scrapped, prematurely, "
+    "never started, never start, never got going, never opened, never began, never enrolled, "
+    "never recruited, off the ground, called off, canned, shelved, fell through, fall through",
     "phase": "phase, ph, ph1, ph2, ph3, ph4, phase 1, phase 2, phase 3, phase 4, phase i, "
     "phase ii, phase iii, phase iv",
-    "design": "design, designed, randomized, randomization, rct, allocation, blinded, blinding, "
+    "design": "design, designed, randomize, randomized, randomizing, randomization, "
+    " rct, allocation, blinded, blinding, "
     "blind, double blind, single blind, masked, masking, open label, crossover, cross over, "
     "parallel, single arm, study type, type of study, kind of study, type of trial, kind of trial, "
     "observational, interventional, prospective, retrospective",
@@ -30,8 +35,12 @@ TOPICS = {
     "collaborators": "collaborator, collaborating, collaborated, partner, co sponsor",
     "enrolment": "enrollment, enrolment, sample size, size, how big, how large, accrual, "
     "bigger, larger, largest, biggest, smaller, smallest, headcount",
-    "start": "start, started, starting, begin, began, begun, launch, launched, kick off",
+    "start": "start, started, starting, begin, began, begun, launch, launched, kick off, "
+    "first patient in, fpi",
     "primary completion": "primary completion, pcd, readout, read out, primary end date",
+    "last enrolled": "enrollment finish, enrollment end, enrollment close, recruitment finish, "
+    "recruitment end, recruitment close, finish enrolling, finish recruiting, last patient in, "
+    "stop recruiting, stop enrolling",
     "completion": "completion, study completion, end date, finish date, wrap up",
     "first posted": "first posted, registered, registration date, first submitted",
     "updated": "updated, update, last updated, last update, last update posted",
@@ -66,18 +75,21 @@ TOPICS = {
     "harm, toxicity, tox, tolerability, tolerated, non serious, nonserious",
     "flow": "flow, participant flow, disposition, dropout, drop out, dropped out, dropping out, "
     "discontinued, discontinuation, discontinue, withdrew, withdraw, withdrawal, attrition, "
-    "lost to follow up, ltfu, consort, completer, completion rate, left the, quit, retention",
-    "baseline": "baseline, demographic, characteristic, table 1",
+    "lost to follow up, ltfu, consort, completer, completion rate, left the, quit, retention, "
+    "people leave, patient leave, participant leave, people left, patient left",
+    "baseline": "baseline, demographic, characteristic, table 1, how old were",
     "eligibility": "eligibility, eligible, criteria, criterion, i e, ie criteria, inc exc, "
     "qualify, cutoff, cut off, threshold, allowed, allow, permitted, permit, require, required, "
-    "requirement, who can, entry, accept, accepted, population, open to, washout, get into",
+    "requirement, who can, entry, accept, accepted, population, open to, washout, get into, "
+    "kind of patient, type of patient, sort of patient, kind of people",
     "inclusion": "inclusion, incl",
     "exclusion": "exclusion, excl, exclude, excluded, excluding, ineligible, rule out, ruled out, "
-    "disqualify, barred",
-    "sites": "site, location, located, where, center, conducted, held",
+    "disqualify, disqualified, barred, rule you out, rule me out, rule someone out, "
+    "rule people out, rule patient out, keep you out, who can t, who cannot, who cant, not allowed",
+    "sites": "site, outside, location, located, where, center, conducted, held",
     "countries": "country",
     "papers": "paper, publication, published, publish, article, pub, pubmed, literature, "
-    "manuscript, reference, written up",
+    "manuscript, reference, written up, write up, pmid, citation",
     "its trial": "which trial, what trial, which study, what study, linked trial, its trial, "
     "the trial behind, belong, associated trial",
     "authors": "author, authored, wrote, written by, first author",
@@ -134,6 +146,7 @@ RULES = [
     ("when, end", "end", "completion"),
     ("primary, end", "primary, end", "primary completion"),
     ("primary, completion", "primary, completion", "primary completion"),
+    ("why, last enrolled", "last enrolled", "stopped"),
     ("why, end", "end", "stopped"),
     ("how many, withdrawn", "withdrawn", "flow"),
     ("withdrawn", "withdrawn", "stopped"),
@@ -187,25 +200,23 @@ TERMS = (
     "duration of response, type 1, type 2"
 )
 
-FILLER = """
+FILLER = f"""{words.CHATTER}
 a about abt according across actual actually after again ago all already also am among an and any
-anybody anyone anything anyway anywhere are around as asap ask at available back basically be
-because been before being between boss both brief briefly btw but by came check cheers clinical
-clinicaltrials colleague come confirm ct ctgov curious current currently d data day deck did didn
-do does doesn doing don down due during each early either else entire estimated ever everyone
-exact exactly expected far fetch few figure folks for from fyi get getting give given go going got
-gov grab had happen happened happens has have having he hello help her here hey hi his hmm how
-hows i if in individual into is isn issue it its just key kindly know last latest let like list
-listed ll look looking lower m made main many me meeting mention mentioned more most much my name
-need new no not now number occur occurred of off ok okay on one only or other our out over overall
-participant patient people per person please pls plus plz ppl problem protocol pt pts quick
-quickly r re really receive received record registry related remind report reported right run s
-said same say scheduled see seen sent she sheet short show side slide so some someone something
-spreadsheet state still studied studies study studying subject supposed sure t table target team
-tell than thank that thats the their them then there these they think this those though thx to
-today tomorrow too tracker trial u um up upper use used using value ve very w want wanted was wasn
-we well were what whats whens wheres whether which while who whole whom whos whose why will with
-wondering ya yeah yep yes yet you your
+anybody anyone anything anywhere are around as ask at available back be because been before being
+between boss both brief briefly but by came check clinical clinicaltrials colleague come confirm ct
+ctgov current currently d data day deck did didn do does doesn doing don down due during each early
+either else entire estimated ever everyone exact exactly expected far fetch few figure first for
+from get getting give given go going got gov had happen happened happens has have having he help her
+here his how hows i if in individual into is isn issue it its just key know last latest let like
+list listed ll look looking lower m made main many me meeting mention mentioned more most much my
+name need never new no not now number occur occurred of off on one only or other our out over
+overall participant patient people per person plus ppl problem protocol pt pts put r ran re receive
+received record registry related report reported right run s said same say scheduled see seen sent
+she sheet short show side slide so some someone something spreadsheet state still studied studies
+study studying subject supposed t table target team tell than that thats the their them then there
+these they think this those though to today too tracker trial u up upper use used using value ve
+very w want wanted was wasn we were what whats whens wheres whether which while who whole whom whos
+whose why will with yes yet you your
 """
 
 ORDINALS = {
@@ -216,6 +227,14 @@ ORDINALS = {
 AMOUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "2": 2, "3": 3, "4": 4, "5": 5}
 
 # These are regular expressions.
+# Put in other words before a question is read.
+REWORDED = {
+    r"(?<!\d)%": " percent ",
+    r"\b(?:not|don'?t (?:need|want)|skip|never mind|forget) the \w+(?: \w+)?"
+    r"(?=\s*(?:[,;.-]|just\b|only\b|$))": " ",
+    rf"(?:\band|[,;+&?]) *how many {words.PEOPLE}(?=\W*$)|"
+    rf"\bhow many {words.PEOPLE}(?=,? and (?:who|wh\w+|is|was|how)\b)": ", sample size, ",
+}
 IT = r"\b(?:it|its|(?:that|this|the same) (?:one|trial|study|paper|article)|the (?:trial|study))\b"
 THEM = r"\b(?:their|both|they|the two|each of|(?:compare|of) (?:them|these|those))\b"
 AGAIN = r"^\W*(?:(?:ok|okay|and|now|thanks)\W+)*(?:(?:what|how) about|same (?:\w+ )?for|and|now)\b"
@@ -240,4 +259,21 @@ JOINS_NAMES = r"[,&/]|\b(?:and|or|vs?|versus|with|against|than|to|differ)\b"
 SUBGROUP = (
     r"\b(?:in|among|for) (?:the )?(?:wom[ae]n|men|(?:fe)?males|children|kids|elderly|older)\b"
 )
+OUTSIDE = r"\b(?:outside(?: of)?|not in|other than|except(?: in| for)?|besides|apart from|non|ex)\b"
+GIVEN = r"\b(?:got|get|received?|given|took|on|assigned|allocated|randomi[sz]ed to)\b"
+ENDED = r"\b(?:discontinu|withdr)"
+OF_PEOPLE = rf"\b(?:{words.PEOPLE}|any(?:one|body)|who|arms?|due to|because of)\b"
 A_PHASE = r"\b(?:ph|phase|stage|class|grade|type)[ -]?[\dIV/]+[ab]?$"
+OF_THE_DESIGN = r"\b(?:get|got|given|received?|take|took|(?:have|has|there|use) an?)\b"
+WHICH_OF_TWO = r"^\W*which (?:one |trial )?(?:had|has|was|is) (?:more|fewer|less|bigger|larger)\b"
+CAUSED = r"\b(?:related|caused by|attribut\w+)\b"
+THE_LARGER = r"\b(?:bigge|large|smalle|more|most|fewe)"
+A_REQUEST = r"\b(?:can|could) you"
+WHAT = r"\b(?:what|show)\b"
+BEFELL = r"\b(?:had|got|experienced|developed|reported|cases?)\b"
+IS_IT = r"^\W*(?:is|was) it\b"
+WITH_THAT = r"\b(?:it|that|this)\b(?! trial)"
+SOME_OF = r"\b(?:which|how many|any) of\b"
+NON_SERIOUS = r"non-? ?serious"
+BY_NAME = r"\b(?:which|what|list)\b"
+ON_A_SUBJECT = r"\b(?:on|about)\b"

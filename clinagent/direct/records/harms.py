@@ -3,9 +3,11 @@
 import re
 from collections.abc import Sequence
 
+from clinagent.direct.records import grammar
 from clinagent.direct.records.matching import beyond_treatments, holds
-from clinagent.direct.records.passage import Passage, not_posted, quoted, say
+from clinagent.direct.records.passage import Passage, not_posted, say
 from clinagent.direct.records.reading import Ask
+from clinagent.direct.wording import quoted
 from clinagent.records.harms import AdverseEvent, Harms
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
@@ -49,14 +51,14 @@ def answer(trial: Trial, ask: Ask) -> list[Passage]:
     if unlisted := _event_phrases(trial, ask):
         lead = say(trial, f"No adverse event listed for {{}} is named {quoted(unlisted)}.")
         passages.append(Passage(lead, note=threshold_note(harms)))
-    serious = ask.has("serious") and not ask.says(r"non-? ?serious")
+    serious = ask.has("serious") and not ask.says(grammar.NON_SERIOUS)
     if ask.has("commonest"):
         return [*passages, _commonest(trial, harms, serious)]
     if serious:
         items = [f"{total.group.title}: {total.serious}" for total in harms.totals]
         lead = say(trial, "People with a serious adverse event in {}, of those at risk:")
         passages.append(Passage(lead, items, note=_when(harms)))
-        wants_names = ask.says(r"\b(?:which|what|list)\b") and not ask.has(
+        wants_names = ask.says(grammar.BY_NAME) and not ask.has(
             "rate", "by arm", "share", "how many"
         )
         return [*passages, *[_commonest(trial, harms, True)] * wants_names]

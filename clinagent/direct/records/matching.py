@@ -1,7 +1,9 @@
 """Finding the asker's own words in a record."""
 
+import re
 from functools import lru_cache
 
+from clinagent.direct.grammar import names
 from clinagent.direct.records.reading import Ask
 from clinagent.records.synonyms import with_synonyms
 from clinagent.records.trial import Trial
@@ -17,13 +19,10 @@ def beyond_treatments(trial: Trial, ask: Ask) -> list[str]:
     drugs = [name for item in trial.interventions for name in (item.name, *item.other_names)]
     short = [name for name in drugs if len(name.split()) < 4]
     known = stems(" ".join([*short, "placebo drug treatment"]))
-    known |= {word for word in stems(trial.title) if word.endswith(_DRUG_ENDINGS)}
+    # Arms often carry a drug's code, and only the title has its name.
+    known |= {word for word in stems(trial.title) if re.fullmatch(names.DRUG, word)}
     kept = (" ".join(w for w in tokens(p) if stem(w) not in known) for p in ask.phrases)
     return [phrase for phrase in kept if phrase]
-
-
-# Arms often carry a drug's code, and only the title has its name.
-_DRUG_ENDINGS = ("mab", "nib", "tide", "flozin", "stat", "vir")
 
 
 @lru_cache(maxsize=4096)

@@ -158,7 +158,11 @@ def _is_a_subject(name: str, trial: Trial) -> bool:
     drugs = [text for item in trial.interventions for text in (item.name, *item.other_names)]
     if _squashed(trial.acronym) == _squashed(name):
         # A programme's intervention is often called after the trial.
-        return any(has_phrase(text, name) for text in (*trial.conditions, *trial.mesh_terms))
+        is_drug = any(
+            item.kind == "DRUG" and tokens(item.name)[:1] == tokens(name)
+            for item in trial.interventions
+        )
+        return is_drug or any(has_phrase(t, name) for t in (*trial.conditions, *trial.mesh_terms))
     subjects = [*trial.conditions, *trial.mesh_terms, *drugs]
     spelt_out = re.search(rf"([^()]*)\({re.escape(name)}\)", trial.title, re.IGNORECASE)
     ending = tokens(spelt_out[1])[-len(name) :] if spelt_out else []

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from clinagent.direct.records.matching import beyond_treatments, holds
-from clinagent.direct.records.passage import Passage, not_posted, quoted, say
+from clinagent.direct.records.passage import Passage, not_posted, say
 from clinagent.direct.records.reading import Ask
+from clinagent.direct.wording import quoted
 from clinagent.markup import escape
 from clinagent.records.results import Measure
 from clinagent.records.text import clip, count_of

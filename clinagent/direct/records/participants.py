@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from clinagent.direct.records.matching import beyond_treatments, holds
 from clinagent.direct.records.outcomes import lines, with_rows_asked
-from clinagent.direct.records.passage import Passage, not_posted, quoted, say
+from clinagent.direct.records.passage import Passage, not_posted, say
 from clinagent.direct.records.reading import Ask
+from clinagent.direct.wording import quoted
 from clinagent.records.criteria import Criterion
 from clinagent.records.results import Measure, Measurement
 from clinagent.records.text import clip

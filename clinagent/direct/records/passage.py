@@ -1,9 +1,9 @@
 """One topic's share of an answer."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from clinagent.answer import Table
+from clinagent.direct.wording import cited
 from clinagent.markup import escape
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
@@ -59,19 +59,11 @@ class Passage:
         )
 
 
-def cited(trial: Trial) -> str:
-    return f"{escape(trial.acronym)} [{trial.id}]".strip()
-
-
 def say(trial: Trial, sentence: str) -> str:
     """A plain sentence as Markdown, with the trial cited where `{}` first stands."""
     before, _, after = sentence.partition("{}")
     gap = " " if after.startswith(" ") else ""
     return f"{escape(before)} {cited(trial)}{gap}{escape(after)}".strip()
-
-
-def quoted(phrases: Iterable[str]) -> str:
-    return ", ".join(f"“{clip(phrase, 60)}”" for phrase in phrases)
 
 
 def not_posted(trial: Trial, what: str) -> Passage:

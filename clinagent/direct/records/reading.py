@@ -21,7 +21,7 @@ def _names(listed: str) -> list[str]:
 
 
 _MEANINGS = {
-    **{_key(word): "filler" for word in grammar.FILLER.split()},
+    **{_key(word): "filler" for word in tokens(grammar.FILLER)},
     **{
         _key(phrase): meaning
         for meaning, phrases in {**grammar.TOPICS, **grammar.CUES, "term": grammar.TERMS}.items()
@@ -66,7 +66,10 @@ class Ask:
 def read(text: str) -> Ask:
     meanings: list[str] = []
     phrases: list[str] = []
-    for clause in re.split(r"[,;:?!()]|\.(?!\d)", re.sub(r"(?<!\d)%", " percent ", text)):
+    plain = text
+    for pattern, wording in grammar.REWORDED.items():
+        plain = re.sub(pattern, wording, plain, flags=re.IGNORECASE)
+    for clause in re.split(r"[,;:?!()]|\.(?!\d)", plain):
         run: list[str] = []
         for meaning, written in [*_scan(tokens(clause)), ("filler", "")]:
             if meaning == "term":

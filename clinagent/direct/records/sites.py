@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
+from clinagent.direct.records import grammar
 from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask
 from clinagent.records.text import count_of
@@ -56,9 +57,14 @@ def _at(trial: Trial, place: str, ask: Ask) -> Passage | None:
     if city and ask.has("near"):
         return _nearest(trial, city, ask, f"The sites of {{}} nearest {city.name}:")
     name = place.upper() if len(place) < 4 else place.title()
-    sites = [site for site in trial.sites if reading.holds(site)]
-    where = f"in {name}"
-    if not is_region and not any(has_phrase(site.place, place.split(",")[0]) for site in sites):
+    outside = rf"{grammar.OUTSIDE}[ -](?:the )?{re.escape(place.split(',')[0])}"
+    is_outside = bool(is_region or city) and ask.says(outside)
+    sites = [site for site in trial.sites if reading.holds(site) != is_outside]
+    where = f"{'outside' if is_outside else 'in'} {name}"
+    if is_outside and not sites:
+        return Passage(say(trial, f"{{}} lists no sites {where}."))
+    is_named = any(has_phrase(site.place, place.split(",")[0]) for site in sites)
+    if not (is_region or is_outside or is_named):
         where = f"with “{name}” in the name or address"
     if sites:
         sites.sort(key=lambda site: site.status != "RECRUITING")

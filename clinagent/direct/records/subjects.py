@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from clinagent.direct.records import grammar, naming
 from clinagent.direct.records.naming import MARK, Named
 from clinagent.direct.records.reading import Ask, read
+from clinagent.direct.wording import UnclearError
 from clinagent.records import ids
 from clinagent.records.text import count_of
 from clinagent.sources import SourceError
@@ -13,7 +14,7 @@ from clinagent.tools import Research
 from clinagent.tools.lookup import MOST_READ
 from clinagent.tools.notes import Notes
 
-_LINK = re.compile(r"<?(?:https?://|www\.|clinicaltrials\.gov/|pubmed\.ncbi)[^\s>]*>?", re.I)
+_LINK = re.compile(rf"{ids.LINK.pattern}|<?(?:https?://|www\.)[^\s>]*>?", re.IGNORECASE)
 _ORDINAL = "|".join(grammar.ORDINALS)
 _NOUN = r"(?:one|trial|study|paper|article|hit)"
 _PLACE_IN_LIST = re.compile(
@@ -25,10 +26,6 @@ _PLACE_IN_LIST = re.compile(
 )
 _ARTICLE = re.compile(r"(?:^|\b(?:the|and) )$", re.IGNORECASE)
 _BARE_PMID = re.compile(r"\b(?:pubmed|paper|article) #?(\d{7,8})\b", re.IGNORECASE)
-
-
-class UnclearError(Exception):
-    """The question is about particular records, and the message says why none can be read."""
 
 
 @dataclass(frozen=True)
@@ -54,10 +51,10 @@ def find(question: str, research: Research) -> Subjects | None:
     placed |= {at: [named.trial.id] for at, named in found.found.items()}
     ask = read(found.text)
     if not placed:
-        is_new = is_search and (ask.says(grammar.SEVERAL) or not ask.says(r"^\W*(?:is|was) it\b"))
+        is_new = is_search and (ask.says(grammar.SEVERAL) or not ask.says(grammar.IS_IT))
         return None if is_new else _from_thread(ask, found.unknown, notes)
     wanted = [record_id for at in sorted(placed) for record_id in placed[at]]
-    if ask.has("compare") and len(wanted) == 1 and ask.says(r"\b(?:it|that|this)\b(?! trial)"):
+    if ask.has("compare") and len(wanted) == 1 and ask.says(grammar.WITH_THAT):
         wanted = [*notes.shown[:1], *wanted] if len(notes.shown) == 1 else wanted
     if notes.topic and ask.says(grammar.AGAIN) and not (ask.meanings or ask.phrases):
         ask = read(notes.topic)
@@ -105,7 +102,7 @@ def _names(text: str, research: Research, is_search: bool) -> naming.Names:
         return naming.Names(text)
     is_pointing = bool(research.known.shown) and ask.says(grammar.IT) and not ask.has("compare")
     # "Papers on frailty" is a search, though some trial is sure to be called FRAILTY.
-    is_loose = ask.has("papers") and ask.says(r"\b(?:on|about)\b") and len(ask.words) > 2
+    is_loose = ask.has("papers") and ask.says(grammar.ON_A_SUBJECT) and len(ask.words) > 2
     is_plain = not ask.meanings and len(ask.phrases) > 1 and not ask.says(r"\b(?:in|and)\b")
     only_shaped = is_search or is_pointing or is_loose or is_plain
     try:
@@ -130,6 +127,10 @@ def _from_thread(ask: Ask, unknown: list[str], notes: Notes) -> Subjects | None:
     shown, is_pointing = notes.shown, ask.says(grammar.IT)
     unknown = [name for name in unknown if _is_asked_about(name, ask)]
     if len(shown) == 1:
+        if ask.says(grammar.WHICH_OF_TWO):
+            raise UnclearError("Which trials? Name both, with “vs” between them.")
+        if notes.topic and ask.meanings == ("by arm",) and ask.says(grammar.AGAIN):
+            ask = ask if ask.phrases else read(notes.topic)
         is_asking = ask.meanings or (ask.phrases and ask.says(rf"{grammar.AGAIN}|^any\b"))
         is_wider = ask.has("papers") and ask.phrases
         if is_pointing or (is_asking and not is_wider):
@@ -140,7 +141,7 @@ def _from_thread(ask: Ask, unknown: list[str], notes: Notes) -> Subjects | None:
         raise no_such_trial(max(unknown, key=len))
     if 1 < len(shown) <= MOST_READ and (ask.topics or ask.has("compare")):
         was_read = notes.last_call and "nct_ids" in notes.last_call.arguments
-        is_of_all = ask.says(grammar.THEM) and not ask.says(r"\b(?:which|how many|any) of\b")
+        is_of_all = ask.says(grammar.THEM) and not ask.says(grammar.SOME_OF)
         if is_of_all or (was_read and not is_pointing):
             return Subjects(shown, ask, is_guess=not is_of_all)
     if is_pointing and ask.topics and not ask.phrases:

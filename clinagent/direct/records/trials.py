@@ -7,6 +7,7 @@ from clinagent.direct.records.matching import beyond_treatments
 from clinagent.direct.records.passage import Passage, not_posted, say
 from clinagent.direct.records.reading import Ask, read
 from clinagent.records.trial import Trial
+from clinagent.records.vocabulary import STOPPED
 from clinagent.records.words import stems
 from clinagent.tools import Research
 
@@ -85,6 +86,10 @@ def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
     """None at all if the question was not understood."""
     topics = _topics(ask)
     own_words = beyond_treatments(trial, ask)
+    if trial.status in STOPPED and _is_of_the_stop(ask, topics):
+        has_flow = trial.has_results and "flow" in topics
+        return _written(trial, ask, ["stopped", *["flow"] * has_flow], research)
+    is_of_an_arm = ask.phrases and not own_words and ask.says(grammar.GIVEN)
     if own_words and set(topics) <= _WEAK:
         if found := _found(trial, ask, topics, read(research.known.topic)):
             kept = [topic for topic in topics if topic == "ages"]
@@ -95,7 +100,7 @@ def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
         if (
             not topics
             and ask.has("can", "join", "enrol", "bound")
-            and not ask.says(r"\b(?:can|could) you")
+            and not ask.says(grammar.A_REQUEST)
         ):
             topics = ["eligibility"]
         if (
@@ -104,16 +109,30 @@ def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
             and not stems(" ".join(own_words)) <= stems(trial.title)
         ):
             return []
-    if ask.has("how many") and ask.has("by arm") and topics in ([], ["enrolment"]):
-        topics = ["flow"] if trial.results else ["enrolment", "arms"]
+    if (
+        ask.has("how many")
+        and (ask.has("by arm") or is_of_an_arm)
+        and topics in ([], ["enrolment"])
+    ):
+        topics = ["flow"] if trial.results and trial.results.flow else ["enrolment", "arms"]
+    if set(ask.meanings) - {"join"} == {"by arm"} and ask.says(grammar.OF_THE_DESIGN):
+        topics = ["arms"]
     topics = topics or [topic for cue, topic in LONE_CUES.items() if ask.has(cue)][:1]
     return _written(trial, ask, topics or ["overview"], research)
+
+
+def _is_of_the_stop(ask: Ask, topics: list[str]) -> bool:
+    """Of a trial that was stopped, "why?" and "was it discontinued?" ask about that."""
+    if topics == ["flow"]:
+        is_counted = ask.has("how many", "share", "rate", "by arm") or ask.says(grammar.OF_PEOPLE)
+        return ask.says(grammar.ENDED) and not is_counted
+    return ask.has("why") and set(topics) <= {"status", "start"} and not ask.phrases
 
 
 def _topics(ask: Ask) -> list[str]:
     """The topics to write on, without those that only say how another is meant."""
     topics = [t for t in ask.topics if t in WRITERS or t in fields.SENTENCES or t == "papers"]
-    is_whether = ask.says(grammar.WHETHER) and not ask.says(r"\b(?:what|show)\b")
+    is_whether = ask.says(grammar.WHETHER) and not ask.says(grammar.WHAT)
     is_of_posting = ask.has("posted") and is_whether and not ask.has("outcomes")
     is_of_deaths = ask.has("deaths") and not ask.has("primary", "secondary")
     is_of_who = ask.has("ages", "sex", "volunteers") and not ask.says("criteria")
@@ -148,9 +167,7 @@ def _found(trial: Trial, ask: Ask, topics: list[str], earlier: Ask) -> list[Pass
 
 def _absent(trial: Trial, ask: Ask) -> list[Passage]:
     """For a figure that the record does not have."""
-    if ask.has("how many") and not ask.says(
-        r"\b(?:had|got|experienced|developed|reported|cases?)\b"
-    ):
+    if ask.has("how many") and not ask.says(grammar.BEFELL):
         return []
     if not trial.has_results:
         return [not_posted(trial, "such figures")]
