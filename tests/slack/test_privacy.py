@@ -51,7 +51,8 @@ def test_identifiers_reach_no_file_row_log_request_or_reply(slack, model, regist
     model.script(calls(("search_pubmed", {"query": "heart failure"})), "One.", "Two.", "Three.")
     file = slack.files.add("Mrs_Quaynor_MRN_K4471X02.csv", b"NCT99000001\n")
 
-    mention = slack.mention(f"aardvark trials for {PATIENT}?")
+    talk = slack.say(f"I saw {PATIENT} about her platypus bite.", user="U0BOB")
+    mention = slack.mention(f"aardvark trials for {PATIENT}?", thread=talk)
     (reply,) = slack.replies_to(mention)
     slack.command(f"/clinagent any trials for {PATIENT}?")
     (root,) = slack.roots()
@@ -67,6 +68,7 @@ def test_identifiers_reach_no_file_row_log_request_or_reply(slack, model, regist
     assert "patient identifiers" in checked[-1].text
     assert "aardvark" in stored()
     assert "aardvark" in str(model.requests)
+    assert "platypus" in str(model.requests)
     assert "payload withheld" in caplog.text
     places = {
         "disk": stored(),
