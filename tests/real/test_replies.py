@@ -23,8 +23,7 @@ def test_every_trial_is_a_reply_that_slack_takes_with_nothing_live(shared, stand
             sources.registry.lookup = lambda *_, t=trial, **__: replace(found, records=[t])
             sources.registry.known = lambda _, t=trial: {t.id: t}
             questions = [trial.id]
-            # Results are slow to write, so about a tenth of them stand for the rest.
-            if study.get("hasResults") and trial.id.endswith("7"):
+            if study.get("hasResults"):
                 questions += [f"Results of {trial.id}", f"Side effects in {trial.id}"]
             for question in questions:
                 research = Research(sources, shared_sandbox, Notes())
