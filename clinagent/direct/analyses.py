@@ -3,8 +3,9 @@
 from clinagent import markup
 from clinagent.answer import Draft, Table
 from clinagent.direct import wording
-from clinagent.direct.queries import Filters, UnclearError
+from clinagent.direct.queries import Filters
 from clinagent.direct.reading import Reading
+from clinagent.direct.wording import UnclearError
 from clinagent.records.text import count_of
 from clinagent.tools import Research
 from clinagent.tools.analyses.counts import MISSING
