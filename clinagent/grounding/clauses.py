@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from clinagent.grounding.claim import Clause
-from clinagent.grounding.figure import Figure
+from clinagent.grounding.figure import Figure, When
 from clinagent.grounding.lists import in_turn
 from clinagent.grounding.plain import cited, uncited
 from clinagent.grounding.studies import Mention, Study, named_in, studies_of
@@ -73,9 +73,9 @@ def credit(
 def _completed(later: Credited, first: Credited) -> Credited:
     """Gives "and 0.87 in B" the words that it leaves out: "The hazard ratio was 0.99 in A"."""
     text = later.clause.text
-    model, own = _first_result(first.clause), _first_result(later.clause)
-    if not model or not own or model.hedge or own.hedge or model.unit != own.unit:
+    if not (counterparts := _counterparts(first.clause, later.clause)):
         return later
+    model, own = counterparts
     opening = _unnamed(text[: own.start], later.studies, by_drug=False)
     rest = text[unit_after(text, own.end)[1] :]
     if not _BARE_OPENING.fullmatch(opening) or not _BARE_ENDING.match(rest):
@@ -83,6 +83,13 @@ def _completed(later: Credited, first: Credited) -> Credited:
     lead = _unnamed(first.clause.text[: model.start], first.studies, by_drug=True)
     clause = Clause(lead + text[own.start :], later.clause.context)
     return replace(later, clause=clause, borrowed=[range(len(lead))])
+
+
+def _counterparts(first: Clause, later: Clause) -> tuple[Figure, Figure] | tuple[When, When] | None:
+    model, own = _first_result(first), _first_result(later)
+    if model and own:
+        return None if model.hedge or own.hedge or model.unit != own.unit else (model, own)
+    return (first.dates[0], later.dates[0]) if len(first.dates) == len(later.dates) == 1 else None
 
 
 def _first_result(clause: Clause) -> Figure | None:

@@ -36,10 +36,17 @@ def _judgements(clause: Clause, study: Study) -> Iterator[Judgement]:
     is_published = any(judgement.verdict == "supported" for judgement in published)
     for trial in (record for record in study.records if isinstance(record, Trial)):
         # A paper that bears the clause out answers for what the registry is silent on.
-        for judgement in results.judge(clause, trial):
+        posted = results.judge(clause, trial)
+        for judgement in posted:
             if not is_published or (trial.has_results and judgement.verdict != "unchecked"):
                 yield judgement
-        names = results.names_in(clause, trial)
+        # A figure that a fitting result holds is no wrong enrolment or dose.
+        doubted = [j for j in posted if j.verdict == "unchecked"]
+        names = results.names_in(clause, trial) + [
+            range(f.start, f.end)
+            for f in clause.figures
+            if any(j.start == f.start for j in doubted)
+        ]
         for judgement in protocol.judge(clause, trial):
             if judgement.verdict == "supported" or not any(judgement.start in n for n in names):
                 yield judgement

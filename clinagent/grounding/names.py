@@ -13,6 +13,7 @@ _SERIES_GOES_ON = re.compile(
     rf"\b(?:{_SERIES})s?[ \-](?:\d[a-c]?(?:,? (?:to|and|or) | ?[-–—,/] ?))+$", re.IGNORECASE
 )
 _LABELLED = re.compile(r"(?:\b(?:top|version|RECIST|CTCAE)[ \-]|\^-?|#)$", re.IGNORECASE)
+_NUMBERED = re.compile(r"\W*(?:primary|secondary|measure|other pre-specified) ", re.IGNORECASE)
 _HYPHENATED = re.compile(
     rf"\b(?!(?:{'|'.join(TIME_UNITS)}|to|and|of|in|over|under|HR|OR|RR|CI)s?-)[^\W\d]\w*-$",
     re.IGNORECASE,
@@ -33,6 +34,8 @@ _COUNTS_PEOPLE = re.compile(r" (?:patients|participants|people|died|deaths|(?:of
 
 def is_in_a_name(number: str, before: str, after: str) -> bool:
     """As in COVID-19, type 2, PIONEER 6, grade 3 or 4, 6-minute walk and every 2 weeks."""
+    if _NUMBERED.fullmatch(before) and after.startswith(":"):
+        return True
     if _LABELLED.search(before) or _FRACTION.match(after) or re.search(r"\d:$", before):
         return True
     unit = unit_after(after, 0)[0]

@@ -26,7 +26,7 @@ _CLOSES_BRACKET = re.compile(r"%? *(?:to|[-–,;]) *[-–+]?[\d.]+%? *[)\];,]")
 _OUT_OF = re.compile(r" ?/ ?| (?:[a-z]+ )?(?:(?:out )?of|among) (?:the )?")
 _RATIO = re.compile(
     r"(?i:(?P<name>hazard|odds|risk|rate)?[ \-]?ratios?\b|relative (?P<relative>risk)\b(?! reduc))"
-    r"|\b(?:a|s|I)?(?P<short>HR|OR|RR)s?\b"
+    r"|\b(?:a|s|I)?(?P<short>HR|OR|RR|(?<!\w)S[IM]R)s?\b"
 )
 _SHORT_RATIOS = {"HR": "hazard", "OR": "odds", "RR": "risk"}
 _CONTRASTED = re.compile(r"\b(?:and|but|vs\.?|versus|against|compared with|not|than) $")
@@ -39,6 +39,7 @@ _AGE_AFTER = re.compile(
 _PEOPLE = re.compile(r" (?:patients|participants|people|were|of)\b")
 _TIME_LABEL = re.compile(rf"\b({_TIME})s?[ \-]$", re.IGNORECASE)
 _AT = re.compile(r"\b(?:at|after|through|within|over|by)(?: the)?(?: first)? $", re.IGNORECASE)
+_PERIOD = re.compile(rf" ?[-–] ?\d+ ({_TIME})s\b", re.IGNORECASE)
 _CHANGED = re.compile(r"short|reduc|extend|prolong|increas|improv|length|cut|differ|delay", re.I)
 
 
@@ -136,7 +137,7 @@ def _age(figure: Figure, place: _Place) -> Figure | None:
 def _end_of_period(figure: Figure, place: _Place) -> Figure | None:
     """The 3 of "weeks 1–3"."""
     last = place.last
-    if not last or last.role != "time point" or figure.unit:
+    if not last or last.role != "time point" or figure.unit not in ("", last.unit):
         return None
     fits = re.fullmatch(r" ?(?:[-–]|to|through) ?", place.gap)
     return replace(figure, role="time point", unit=last.unit) if fits else None
@@ -144,6 +145,8 @@ def _end_of_period(figure: Figure, place: _Place) -> Figure | None:
 
 def _time_point(figure: Figure, place: _Place) -> Figure | None:
     """ "At 12 months" or "12-month", but not "prolonged by 3 months"."""
+    if not figure.unit and _AT.search(place.before) and (span := _PERIOD.match(place.after)):
+        return replace(figure, role="time point", unit=span[1].lower())
     if figure.unit not in TIME_UNITS:
         return None
     is_change = place.before.endswith("by ") and _CHANGED.search(place.before)

@@ -12,6 +12,7 @@ from clinagent.grounding.figure import Figure, When
 from clinagent.grounding.hearing import Span, hear
 from clinagent.grounding.report import Ruling
 from clinagent.grounding.unread import unread
+from clinagent.records.article import Article
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,8 @@ def rule(credited: Credited, setting: Setting) -> list[Ruling]:
     labels = setting.counts.labels_in(clause.text) if setting.of_set else []
     own = [claim for claim in own if not _is_in(claim.start, labels)]
     counted = _counted(clause, [claim for claim in own if claim not in denials], setting)
+    if counted and _is_of_a_review(credited):
+        counted = {f: r for f, r in counted.items() if not r or r.verdict == "supported"}
 
     # The judges weigh a denied figure as if it were asserted, and never see a count of trials.
     hidden = [*denials.values(), *((figure.start, figure.end) for figure in counted)]
@@ -79,6 +82,17 @@ def _counted(
         )
     ]
     return setting.counts.rule(clause, figures, setting.listed) if figures else {}
+
+
+def _is_of_a_review(credited: Credited) -> bool:
+    """Whether "17 studies" is for one paper to bear out, since that paper counts studies itself."""
+    records = [record for study in credited.studies for record in study.records]
+    if len(records) != 1 or not isinstance(paper := records[0], Article):
+        return False
+    passages = (Clause(passage.text) for passage in paper.abstract)
+    return not talk.is_about_a_search(credited.clause.text) and any(
+        counts_records(figure, passage.text) for passage in passages for figure in passage.figures
+    )
 
 
 def _without(clause: Clause, spans: list[Span]) -> Clause:

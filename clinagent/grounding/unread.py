@@ -27,6 +27,10 @@ _QUANTITY = re.compile(
 _VERSIONED = re.compile(r"(?:\b(?:RECIST|CTCAE|version|v) ?|\bPM|m\^)$", re.IGNORECASE)
 
 
+def _core(match: re.Match[str]) -> int:
+    return match.start() + 3 * match[0].lower().startswith(("in ", "by "))
+
+
 def unread(clause: Clause) -> list[tuple[int, int]]:
     """The span of each quantity that is in none of the clause's figures and dates."""
     text = plain_digits(clause.text)
@@ -35,6 +39,6 @@ def unread(clause: Clause) -> list[tuple[int, int]]:
     return [
         match.span()
         for match in _QUANTITY.finditer(text)
-        if not any(start <= match.start() < end for start, end in read)
+        if not any(start <= _core(match) < end for start, end in read)
         and not _VERSIONED.search(text[max(0, match.start() - 10) : match.start()])
     ]

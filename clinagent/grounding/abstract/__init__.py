@@ -1,7 +1,6 @@
 """Judging a clause against a paper's title and abstract."""
 
 from clinagent.grounding.abstract import series
-from clinagent.grounding.abstract.derived import find_multiples
 from clinagent.grounding.abstract.effects import judge_effects
 from clinagent.grounding.abstract.figures import Ruling, rule_on
 from clinagent.grounding.abstract.mentions import OWN, Mention
@@ -10,6 +9,7 @@ from clinagent.grounding.abstract.sentence import Sentence
 from clinagent.grounding.abstract.study import judge_dates, judge_design, judge_funder, judge_phase
 from clinagent.grounding.abstract.terms import VAGUE
 from clinagent.grounding.claim import Clause, Judgement
+from clinagent.grounding.fractions import find_multiples
 from clinagent.records.article import Article
 
 __all__ = ["judge"]

@@ -9,19 +9,12 @@ from clinagent.grounding.abstract import tables
 from clinagent.grounding.abstract.mentions import Mention, measured
 from clinagent.grounding.abstract.series import kind_of
 from clinagent.grounding.abstract.terms import term
-from clinagent.grounding.figure import Figure, Hedge
 
 _CHANGE = re.compile(
     rf"\b(?:{tables.MORE}|{tables.LESS}|{tables.RISE}|{tables.FALL}|{tables.BETTER}"
     r"|differ\w+|gap|points?|extra|add(?:s|ed|itional)|by)\b",
     re.IGNORECASE,
 )
-_MULTIPLE = re.compile(
-    r"(?:more than )?\b(?:(?P<half>halve[ds]|half(?= as))|(?P<twice>double[ds]|twice(?= as| the))"
-    r"|(?P<thrice>triple[ds]))\b",
-    re.IGNORECASE,
-)
-_TIMES = {"half": 0.5, "twice": 2, "thrice": 3}
 _TOTAL = re.compile(r"\b(?:total\w*|(?:over)?all|(?:al)?together|combined|both|either|or)\b", re.I)
 
 
@@ -56,26 +49,14 @@ def possible_working(claim: Mention, facts: list[Mention]) -> str:
         x, y = a.figure.value, b.figure.value
         if x + y == claim.figure.value and measured(claim.sentence, claim.own & b.own):
             return f"{x:g} plus {y:g}"
+    for (a, b), (other, c) in pairwise(pairs):
+        if b is other and sum(m.figure.value for m in (a, b, c)) == claim.figure.value:
+            return " plus ".join(m.figure.text for m in (a, b, c))
     for count in counts if size else []:
         is_rest = size and size.figure.value - count.figure.value == claim.figure.value
         if is_rest and measured(claim.sentence, claim.own & count.own):
             return f"all but {count.figure.text}"
     return ""
-
-
-def find_multiples(text: str) -> list[Figure]:
-    """Words such as "doubled" and "half as", read as loose figures."""
-    found = []
-    for match in _MULTIPLE.finditer(text):
-        times = _TIMES[match.lastgroup or ""]
-        start, end = match.span(match.lastgroup or 0)
-        hedge: Hedge = ""
-        if match[0].lower().startswith("more than"):
-            hedge = "more than" if times > 1 else "less than"
-        found.append(
-            Figure(text[start:end], start, end, times, times / 4, unit="fold", hedge=hedge)
-        )
-    return found
 
 
 def _worked(fact: Mention, value: float, unit: str, working: str) -> Mention:

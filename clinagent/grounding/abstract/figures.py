@@ -14,6 +14,7 @@ from clinagent.grounding.abstract.values import has_other_unit, has_value, is_co
 
 _QUOTE = 260
 _LEADS = re.compile(r"[;,] (?:[A-Za-z ,:=]|\([A-Za-z]+\))*")
+_VERSUS = re.compile(r" ?(?:vs?\.?|versus) ?")
 _RANK: dict[Verdict, int] = {"supported": 2, "unchecked": 1, "unsupported": 0}
 
 
@@ -31,7 +32,29 @@ def rule_on(claims: list[Mention], paper: Paper) -> list[Ruling]:
     for claim in claims:
         if claim not in labels:
             rulings.append(_companion(claim, rulings, paper) or _estimate(claim, paper))
-    return rulings + [_label(claim, paper) for claim in labels]
+    settled = [_other_half(ruling, rulings) or ruling for ruling in rulings]
+    return settled + [_label(claim, paper) for claim in labels]
+
+
+def _other_half(ruling: Ruling, rulings: list[Ruling]) -> Ruling | None:
+    """Of a paper's "a vs b", one side that is rightly named fixes the other."""
+    claim = ruling.claim
+    if ruling.verdict == "supported" or claim.figure.role != "value" or claim.figure.of:
+        return None
+    for other in rulings:
+        if other.verdict != "supported" or not other.fact or kind_of(other.claim) != kind_of(claim):
+            continue
+        for fact in other.fact.peers:
+            first, second = sorted((fact, other.fact), key=lambda one: one.figure.start)
+            gap = fact.sentence.end_of(first.figure), second.figure.start
+            is_opposite = _VERSUS.fullmatch(fact.sentence.text, *gap)
+            names = other.fact.groups - fact.own
+            is_fixed = (
+                names & other.claim.own - claim.own and not names & claim.own - other.claim.own
+            )
+            if is_opposite and is_fixed and has_value(claim, fact) and way(claim) * way(fact) >= 0:
+                return _ruling(claim, "supported", fact)
+    return None
 
 
 def quote(text: str, around: int = 0) -> str:

@@ -41,7 +41,7 @@ def read(sentence: Sentence, earlier: Names, *, is_source: bool) -> tuple[list[M
             if is_source and _is_backwards(series, names):
                 is_usual_order = len(earlier) == 2 and names[0] & (earlier[1] - earlier[0])
                 names = names[::-1] if is_usual_order else []
-            shared = series[-1].groups.difference(*names)
+            shared = (series[-1].groups | _time_of(series, heads)).difference(*names)
             for index, member in enumerate(series):
                 member.weights.update(dict.fromkeys(shared, OWN))
                 for mention in mentions:
@@ -49,6 +49,15 @@ def read(sentence: Sentence, earlier: Names, *, is_source: bool) -> tuple[list[M
                         _name(mention, names, index)
             earlier = names or earlier
     return mentions, earlier
+
+
+def _time_of(series: list[Mention], heads: list[Mention]) -> frozenset[str]:
+    """The one time point that leads up to a series, as in "5-year survival and control were"."""
+    first = series[0].figure
+    start = max((m.figure.end for m in heads if m.figure.end < first.start), default=0)
+    times = frozenset(t for t in series[0].sentence.terms(start, first.start) if t[0] == "@")
+    is_timed = any(word[0] == "@" for member in series for word in member.own)
+    return times if len(times) == 1 and not is_timed else frozenset()
 
 
 def kind_of(mention: Mention) -> tuple[str, str, bool]:

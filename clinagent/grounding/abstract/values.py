@@ -78,7 +78,7 @@ def has_value(claim: Mention, fact: Mention) -> bool:
     if said.role == "p":
         return _has_p(said, stated)
     if said.role == "age" and claim.sentence.labels.get(said.start):
-        return said.value == stated.value
+        return said.value == stated.value or (stated.step < 1 and said.equals(stated.value))
     value = stated.value
     if said.unit != stated.unit and {said.unit, stated.unit} <= tables.DAYS_IN.keys():
         value *= tables.DAYS_IN[stated.unit] / tables.DAYS_IN[said.unit]

@@ -37,9 +37,11 @@ _SIDE_AFTER = words(
     r"|older|over|above|up|longer)"
     r"|less|lower|fewer|younger|under|below)\b(?! than| \d)"
 )
-_TO = words(r"(?: of age| old)? ?(?:to|through|[-–—~]) ?[<≤]? ?\d")
+_DIGIT = r"(?:\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen)\b)"
+_TO = words(rf"(?: of age| old)? ?(?:to|through|[-–—~]) ?[<≤]? ?{_DIGIT}")
 _FROM = words(
-    r"\d ?(?:%|[a-z]+)? ?(?:to|through|[-–—~]) ?$|\bbetween (?:\w+ ){0,3}[\d.,]+ ?\S* and $"
+    rf"{_DIGIT} ?(?:%|[a-z]+)? ?(?:to|through|[-–—~]) ?$"
+    rf"|\bbetween (?:\w+ ){{0,3}}[\d.,]*{_DIGIT} ?\S* and $"
 )
 _RESTATED = words(r"[\d.,]+ ?[^\s\d()]* ?[(\[]$")
 _BETWEEN = words(r"\bbetween (?:the )?(?:ages? )?(?:of )?$")

@@ -65,6 +65,7 @@ class _Dose:
 
 def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
     text = clause.text
+    yield from _strengths(clause, trial)
     claimed = [figure for figure in clause.figures if _is_dose(figure, text)]
     if not claimed:
         return
@@ -110,6 +111,19 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
             yield ruling(
                 figure, None if is_daily_total else False, f"The record's doses{of} are: {given}."
             )
+
+
+def _strengths(clause: Clause, trial: Trial) -> Iterator[Judgement]:
+    """The 2% of "testosterone solution 2%", which is part of a product's name."""
+    for figure in (figure for figure in clause.figures if figure.unit == "%"):
+        beside = {*tokens(clause.text[: figure.start])[-1:]}
+        beside |= {*tokens(after(clause.text, figure))[:1]}
+        for name in (*(i.name for i in trial.interventions), *(arm.title for arm in trial.arms)):
+            is_named = beside & set(tokens(name)) - {"of", "and", "with", "in"}
+            if is_named and any(
+                are_equal(figure, own) for own in figures_in(name) if own.unit == "%"
+            ):
+                yield ruling(figure, True, f'The record says "{name}".')
 
 
 def _is_dose(figure: Figure, text: str) -> bool:

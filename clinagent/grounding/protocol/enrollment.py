@@ -26,7 +26,8 @@ _JOINED = (
     r"(?:enrol+(?:ed|s|ing)?|recruit(?:ed|s|ing)?|randomi[sz](?:ed|es|e|ing)|accrued?|signed up)"
 )
 _SIZE = (
-    r"(?:enrol+ment|sample(?: sizes?)?|size|accrual|head ?count|recruitment|target|goal|population)"
+    r"(?:enrol+ments?|sample(?: sizes?)?|size|accrual|head ?count"
+    r"|recruitment|target|goal|population)"
 )
 _ENROLLED = words(
     rf"\b(?:{_JOINED}|to (?:allocate|assign|include)"
@@ -47,6 +48,7 @@ _PEOPLE = words(
 )
 _DESCRIBED_PEOPLE = words(rf"(?: [^\W\d][\w\-]*,?){{1,7}} {PEOPLE}\b")
 _SIZED = words(rf"-{PEOPLE}\b")
+_ONLY_JOINED = words(r" enrolled ?[.;]?$")
 _TOOK_PART = words(
     rf"[^,;\d]{{0,60}}?\b(?:took part|participated|joined|entered|(?:were|been|be|are) "
     rf"(?:\w+ly )?(?:{_JOINED}|included|studied|planned|expected)|enrolled|randomi[sz]ed)\b"
@@ -82,6 +84,7 @@ _ANALYSED = words(r"\b(?:analys[ie]s|evaluable|per[ \-]protocol|subgroup|substud
 _N_ANYWHERE = words(r"\bn ?=")
 _ARM_SUBJECT = words(r"\b(?:arm|group|cohort|site|part \w+) (?:\w+ ){1,2}$")
 _TRIAL_OF = words(rf"\b(?:trial|study|RCT) (?:of|in|with) {_HEDGE}")
+_OTHER_THINGS = words(r"\b(?:sites?|arms?|age[ds]?|countries|deaths|events|score)\b")
 _STILL_FILLING = ("RECRUITING", "NOT_YET_RECRUITING", "ENROLLING_BY_INVITATION")
 
 
@@ -101,8 +104,10 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
                 yield ruling(figure, False, f"{reason} That is for all arms together.")
         elif _counts_an_arm(figure, clause, trial) or _counts_events(figure, lead, tail):
             continue
-        elif (_is_head_count(lead, tail, clause) and figure.role == "value") or (
-            is_total and (figure.role == "denominator" or _may_be_head_count(lead, tail))
+        elif (
+            _echoes_a_head_count(tail, clause)
+            or (_is_head_count(lead, tail, clause) and figure.role == "value")
+            or (is_total and (figure.role == "denominator" or _may_be_head_count(lead, tail)))
         ):
             yield ruling(figure, _holds(figure, clause, trial), reason)
 
@@ -121,7 +126,7 @@ def _counts_an_arm(figure: Figure, clause: Clause, trial: Trial) -> bool:
     is_of_trial = _CHOICE.match(text) or _TRIAL_OF.search(lead)
     if is_arm_size and not is_of_trial and _names_arm(text.split(), trial):
         return True
-    has_several = len(_N_ANYWHERE.findall(text)) > 1
+    has_several = len(_N_ANYWHERE.findall(text)) > 1 or tail.startswith("):")
     return has_several and bool(_N.search(lead)) and _names_arm(lead.split()[-4:], trial)
 
 
@@ -142,7 +147,7 @@ def _counts_events(figure: Figure, lead: str, tail: str) -> bool:
 
 
 def _is_head_count(lead: str, tail: str, clause: Clause) -> bool:
-    if _SIZED.match(tail):
+    if _SIZED.match(tail) or _ONLY_JOINED.match(tail):
         return True
     is_people = _PEOPLE.match(tail)
     if _ENROLLED.search(lead):
@@ -152,6 +157,19 @@ def _is_head_count(lead: str, tail: str, clause: Clause) -> bool:
     return (
         _may_be_head_count(lead, tail) and not reports_findings(clause) and _is_only_count(clause)
     )
+
+
+def _echoes_a_head_count(tail: str, clause: Clause) -> bool:
+    """The 33 of "A studied 28 patients, and B 33", where each trial has its own clause."""
+    if len(clause.figures) != 1 or not _BARE.match(tail):
+        return False
+    position = clause.context.find(clause.text.strip(" ,;."))
+    first = Clause(clause.context[: max(position, 0)])
+    if len(first.figures) != 1 or _OTHER_THINGS.search(clause.text):
+        return False
+    [figure] = first.figures
+    lead, rest = before(first.text, figure), after(first.text, figure)
+    return _is_head_count(lead, rest, first) and not _counts_events(figure, lead, rest)
 
 
 def _may_be_head_count(lead: str, tail: str) -> bool:

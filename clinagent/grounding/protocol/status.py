@@ -32,6 +32,10 @@ _FUTURE = words(
     r"\b(?:will|to|before|after|when|by the time|expected|estimated|planned)"
     r"(?: (?:be|been|have|it|was|is|the (?:trial|study)|fully|being))* $"
 )
+# "Not completed: 12 on placebo" is a row of the participant flow.
+_COUNT_FOLLOWS = words(
+    r" →|: (?:[^\W\d][\w\-]*:? ){0,3}(?!(?:19|20)\d\d)\d[\d,]*(?:$|[.;,] | \| | (?:on|vs|and) )"
+)
 _PAST = words(r"\b(?:was|were|had been)(?: \w+)? $")
 _LAST_KNOWN = words(r"\blast[ \-](?:known|reported|listed|verified|recorded)|\bwas last\b")
 _SITE = words(r"\b(?:site|cent(?:er|re)|location|hospital|clinic)s?\b")
@@ -46,6 +50,8 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
     for match, meaning in first_matches(text, MEANINGS):
         lead = text[: match.start()][-160:]
         if lead.endswith(("did not ", "didn't ")) and match[0].lower() == "complete":
+            continue
+        if trial.has_results and _COUNT_FOLLOWS.match(text, match.end()):
             continue
         if is_aside(text, *match.span()) or _FUTURE.search(lead):
             continue

@@ -4,7 +4,8 @@ A record becomes topics, one for each row of each table (`facts`), and a clause 
 (`statements`). The topics are ranked by how well a statement's words fit them (`ledger`), unless it
 copies a title (`quotes`), and its figures are tied to arms (`arms`, `binding`). Only the
 best-fitting topics may bear out a figure (`hearing`, `trying`, `values`, `figures`) or a claim in
-words (`findings`). The word lists are in `vocabulary` and `cues`.
+words (`findings`). A row copied whole is looked up instead (`listing`).
+The word lists are in `vocabulary` and `cues`.
 """
 
 from clinagent.grounding.claim import Clause, Judgement
@@ -14,6 +15,7 @@ from clinagent.grounding.results.figures import judge_figures
 from clinagent.grounding.results.findings import judge_findings
 from clinagent.grounding.results.hearing import Hearing
 from clinagent.grounding.results.ledger import ledger_of
+from clinagent.grounding.results.listing import judge_listing
 from clinagent.grounding.results.statements import statements_in
 from clinagent.records.trial import Trial
 
@@ -24,9 +26,11 @@ MOST_FIGURES = 40
 def judge(clause: Clause, trial: Trial) -> list[Judgement]:
     if not trial.has_results:
         return _without_results(clause, trial)
+    ledger = ledger_of(trial)
+    if listed := judge_listing(clause, ledger):
+        return [listed]
     if len(clause.figures) > MOST_FIGURES:
         return []
-    ledger = ledger_of(trial)
     judgements: list[Judgement] = []
     for statement in statements_in(clause, ledger):
         hearing = Hearing(statement, ledger)
@@ -44,6 +48,8 @@ def names_in(clause: Clause, trial: Trial) -> list[range]:
     if not trial.has_results:
         return []
     ledger, text = ledger_of(trial), plain_digits(clause.text)
+    if judge_listing(clause, ledger):
+        return [range(len(text))]
     arms = (range(*match.span()) for match in ledger.arm_titles.finditer(text))
     return [*(range(quote.start, quote.end) for quote in ledger.titles.quoted_in(text)), *arms]
 

@@ -39,6 +39,7 @@ class Mention:
     is_comparator: bool
     """Whether it follows "than", "versus" or the like."""
     is_each: bool = False
+    is_total: bool = False
 
 
 @dataclass(frozen=True)
@@ -119,7 +120,7 @@ class Cast:
         spans = self._named(_COMBINED.sub(self._unless_another, text))
         for role, cue in cues.ROLES.items():
             for match in cue.finditer(text):
-                if not (groups := self._playing(role)):
+                if not (groups := self._called(match[0], role) or self._playing(role)):
                     continue
                 start, end = match.span()
                 touching = [span for span in spans if span[0] <= end + 1 and start <= span[1] + 1]
@@ -132,9 +133,10 @@ class Cast:
             Mention(
                 start,
                 end,
-                self._unless_denied(groups, text[:start]),
+                self._in_period(self._unless_denied(groups, text[:start]), text),
                 is_comparator=bool(cues.COMPARATOR.search(text[max(0, start - 50) : start])),
                 is_each=bool(cues.ROLES["each"].match(text, start)),
+                is_total=bool(cues.ROLES["total"].match(text, start)),
             )
             for start, end, groups in _narrowed(sorted(spans + titled, key=lambda span: span[0]))
         ]
@@ -164,7 +166,7 @@ class Cast:
         return [(start, end, groups) for start, end, groups in named if groups is not None]
 
     def _meant_by(self, name: str) -> frozenset[str] | None:
-        words, doses = treatment_words(name), _doses(name)
+        words, doses = treatment_words(name), doses_in(name)
         is_a_drug = words & self._drugs or words in map(treatment_words, self.groups)
         fits = {}
         for group, profile in self._profiles.items():
@@ -179,8 +181,24 @@ class Cast:
         best = frozenset(group for group, fit in fits.items() if fit == max(fits.values()))
         return None if best == self.groups and len(best) > 1 else best
 
+    def _called(self, name: str, role: str) -> frozenset[str]:
+        """The groups whose titles use the same word for their part, as "Combination Arm" does."""
+        words = set(tokens(name)) - EMPTY - {"treatment", "therapy", "dose", "care"}
+        groups = frozenset(group for group in self.groups if words and words <= set(tokens(group)))
+        is_telling = role in ("combination", "simplest") or len(self.groups) == 2
+        return (
+            groups
+            if is_telling and role not in ("each", "total") and groups != self.groups
+            else frozenset()
+        )
+
+    def _in_period(self, groups: frozenset[str], text: str) -> frozenset[str]:
+        """Of one treatment's blinded and open-label groups, those of the period that is named."""
+        said = [period for period in cues.PERIODS if period.search(text)]
+        return frozenset(g for g in groups if len(said) == 1 and said[0].search(g)) or groups
+
     def _playing(self, role: str) -> frozenset[str]:
-        if role in ("control", "each"):
+        if role in ("control", "each", "total"):
             return self.controls if role == "control" else self.groups
         if role == "active":
             return self.groups - self.controls if self.controls else frozenset()
@@ -206,7 +224,7 @@ def _narrowed(spans: list[_Span]) -> list[_Span]:
     return spans
 
 
-def _doses(text: str) -> frozenset[float]:
+def doses_in(text: str) -> frozenset[float]:
     return frozenset(map(float, cues.DOSE.findall(text)))
 
 
@@ -218,11 +236,15 @@ def _profile(
     titled: frozenset[str],
 ) -> _Profile:
     own = treatment_words(title)
+    arms = [arm for arm in trial.arms if _key(arm.title) == _key(title)]
+    # A bare "Control Group" leaves it to its description to say what was given.
+    given = treatment_words(" ".join((description, *(arm.kind.replace("_", " ") for arm in arms))))
+    if not own and _CONTROL.search(title) and "placebo" in given:
+        own = frozenset({"placebo"})
     is_inert = "placebo" in own
     if is_inert and not _ADDED_TO.search(title):
         # "Placebo (semaglutide)" is not a semaglutide arm.
         own = own.difference(*(name for names in drugs for name in names))
-    arms = [arm for arm in trial.arms if treatment_words(arm.title) == treatment_words(title)]
     described = treatment_words(re.split(r"(?i)placebo|match", description)[0])
     names, hints = set(own), set[str]()
     for drug in drugs:
@@ -239,13 +261,19 @@ def _profile(
     compares = any("COMPARATOR" in arm.kind or arm.kind == "NO_INTERVENTION" for arm in arms)
     has_test_arm = any(arm.kind == "EXPERIMENTAL" for arm in trial.arms)
     is_control = (is_inert and not _is_double_dummy(arms)) or (compares and has_test_arm)
+    unearned = {"placebo"} - own if "placebo" in titled else set()
     return _Profile(
-        names=frozenset(names),
-        hints=frozenset(hints - names),
-        doses=_doses(title),
+        names=frozenset(names - unearned),
+        hints=frozenset(hints - names - unearned),
+        doses=doses_in(title),
         size=sum(word != "placebo" and not word.startswith("#") for word in own),
         is_control=is_control or bool(_CONTROL.search(title)),
     )
+
+
+def _key(title: str) -> frozenset[str]:
+    """What an arm's title and a table's have in common, even where neither names a treatment."""
+    return treatment_words(title) or frozenset(tokens(title)) - EMPTY
 
 
 def _is_double_dummy(arms: list[Arm]) -> bool:

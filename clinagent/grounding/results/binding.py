@@ -22,6 +22,7 @@ class Binding:
     has_comparator: bool = False
     """Whether it is said against an arm that has no figure, as in "3 points over placebo"."""
     is_each: bool = False
+    is_total: bool = False
 
 
 @dataclass(frozen=True)
@@ -85,12 +86,7 @@ def _bindings(
     settled = []
     for index, ((slot, _), alike) in enumerate(zip(bound, peers, strict=True)):
         groups, taken = arms[index], [arms[i] for i in alike if arms[i]]
-        # "Of the 200 on the drug, 50 responded."
-        if (
-            groups is None
-            and index
-            and cues.OUT_OF.search(statement.before(bound[index - 1][0][0]))
-        ):
+        if groups is None and index and _is_a_base(bound[index - 1][0][0], statement):
             groups = arms[index - 1]
         unclaimed = [m for m in _in_order(named) if m.groups not in arms]
         if (
@@ -123,14 +119,22 @@ def _bindings(
             or (bool(alike) and groups is None and not taken),
             has_comparator=has_comparator and not alike,
             is_each=isinstance(arm, Mention) and arm.is_each,
+            is_total=groups == cast.groups and any(mention.is_total for mention in named),
         )
         bindings |= dict.fromkeys(slot, binding)
     return bindings
 
 
+def _is_a_base(figure: Figure, statement: Statement) -> bool:
+    """The 200 of "Of the 200 on the drug, 50 responded", or of "Drug (n=200): 50"."""
+    before = statement.before(figure)
+    is_tag = cues.N_EQUALS.search(before) and statement.after(figure).startswith("):")
+    return bool(is_tag or cues.OUT_OF.search(before))
+
+
 def _are_alike(one: Figure, other: Figure, statement: Statement) -> bool:
     """Whether they could be two arms' values. The second often leaves out the unit."""
-    if one is other or any(cues.OUT_OF.search(statement.before(f)) for f in (one, other)):
+    if one is other or any(_is_a_base(f, statement) for f in (one, other)):
         return False
     return other.unit in (one.unit, "") or (not one.unit and other.unit != "%")
 

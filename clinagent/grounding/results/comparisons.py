@@ -51,6 +51,9 @@ class Comparison:
     @property
     def is_significant(self) -> bool | None:
         """Whether it shows a difference; None when it cannot say."""
+        if self.tests_margin and self.excludes_no_effect is None:
+            # What fails a test of non-inferiority has shown no advantage either.
+            return False if (self.p or 0) > ALPHA else None
         if self.p is None or self.tests_margin:
             return self.excludes_no_effect
         if self.posted.p_value.startswith((">", "≥")):

@@ -14,7 +14,7 @@ _PEOPLE = (
 _AGAINST = (
     r"(?:vs\.?|versus|against|than|compared (?:with|to)|relative to|as opposed to|over|beyond"
     r"|(?:superior|inferior|similar|comparable) to|separated? from|differ\w* from|as (?:with|on)"
-    r"|beat"
+    r"|(?<!/)beat"
     r"|outperformed|exceeded|trailed|ahead of|behind)"
 )
 _DOWN = (
@@ -30,7 +30,7 @@ _UP = (
 _LESS = r"more slowly|lower|fewer|less|smaller|shorter|slower|rarer"
 _MORE = r"higher|more|greater|larger|bigger|longer|faster|further|commoner"
 
-_OF_A_SIZE = r"(?:(?:\w+ )?dose|\w+(?= (?:group|arm)\b)|one\b)"
+_OF_A_SIZE = r"(?:(?:[\w\-]+ )?dose|\w+(?= (?:group|arm)\b)|one\b)"
 # Arms that are named by their part in the trial.
 ROLES = {
     "control": _cue(
@@ -52,9 +52,11 @@ ROLES = {
     "simplest": _cue(r"\bmonotherapy\b|\bdual\b"),
     "highest": _cue(rf"\b(?:high(?:er|est)?|top|larger)[ -]{_OF_A_SIZE}"),
     "lowest": _cue(rf"\b(?:low(?:er|est)?|smaller)[ -]{_OF_A_SIZE}"),
+    "total": _cue(r"(?:^|(?<=[|;:→] ))(?:total|overall)(?= \(n ?=|: -?\d)"),
     "each": _cue(r"\b(?:in|of|to) (?:each|both|either) (?:of (?:\S+ ){1,2})?(?:\w+ )?"
         r"(?:arm|group)s?\b|\bper (?:arm|group)"),
 }  # fmt: skip
+PERIODS = (_cue(r"\bblind|(?-i:\bDB\b)"), _cue(r"open[ -]label|extension|(?-i:\bOLE?\b)"))
 DOSE = _cue(
     r"(?<![\w.])(\d+(?:\.\d+)?)(?:/[\d.]+)*[ -]?(?:mg|milligrams?|mcg|[µμu]g|g|iu|units?)\b"
 )
@@ -114,8 +116,8 @@ SINCE = _cue(r" (?:after|into|later|post|of (?:treatment|therapy|follow))\b")
 SO_MANY_IN = _cue(r"\b(one|two|three|four|nine|(?<![\d.,])[1-9]) in (?:every )?$")
 IN_SO_MANY = _cue(r" in (?:every )?(?:\d+|three|four|five|ten)\b(?![.%])")
 UNKNOWN_ARM = _cue(
-    rf"(?: of)?(?: (?:{_PEOPLE}|those))? "
-    r"(?:with|on|given|taking|receiving|assigned|allocated|in the|(?<=those )who) "
+    rf"(?:/\S+)?(?: of)?(?: (?:{_PEOPLE}|those))? "
+    r"(?:with|on|given|taking|receiving|assigned|allocated|in the|who) "
 )
 UNKNOWN_GROUP = _cue(rf"{UNKNOWN_ARM.pattern}|\)? (?:of (?:those|the \S+ (?:arm|group))|in its) ")
 LABELLED = _cue(r": $")
@@ -127,6 +129,7 @@ NOBODY = _cue(
     r"(?![^,;]*\b(?:related|attribut|due to|enrol|recruit|report\w* in the reg|listed|posted)))"
 )
 OUT_OF = _cue(r"(?:^|[,;] )(?:of|among|out of)(?: the)? $")
+N_EQUALS = _cue(r"\(n ?= ?$")
 BETWEEN = _cue(r"\bbetween (?:[\d.]+ ?[\w%/]* and )?$")
 INTRODUCES = _cue(r":|\binclud|\bmost (?:common|frequent)|\bsuch as\b|\bcommonest")
 AVERAGE = _cue(r"\b(?:mean|median|average[ds]?|averaging)\b")
@@ -180,7 +183,7 @@ FINDINGS = {
     "superior": _cue(
         r"\bsuperior(?:ity)?\b(?! (?:trial|study|design|test|p\b|analysis"
         r"|vena))(?<!for superiority)"
-        r"|\boutperform\w*|\b(?-i:beat)\b|\b(?:better|more effective) than\b"
+        r"|\boutperform\w*|(?<!/)(?<!per )\b(?-i:beat)\b|\b(?:better|more effective) than\b"
     ),
     "significant": _cue(r"(?<!clinically )\b(?:non-?|in)?significan(?:t|tly|ce)\b(?! (?:level"
         r"|threshold))|\bseparated? from\b"),
@@ -195,6 +198,7 @@ FINDINGS = {
     "no difference": _cue(r"\bno (?:clear |real )?(?:difference|effect|benefit)\b|\b(?:did not"
         r"|didn't) differ\b(?! signif)"),
 }  # fmt: skip
+TESTED = _cue(r"\bsignificantly\b|\b(?:statistical\w*|no) significan")
 NEGATED = _cue(
     r"(?:\b(?:not(?! only)|no|never|neither|nor|without|fail\w* to|short of"
     r"|miss(?:ed|es|ing)|approach\w+|towards?)\b"
@@ -211,7 +215,7 @@ UNASSERTED = _cue(
 REPORTED_EFFECT = _cue(
     r"\b(?:reduced(?! ejection| EF| LVEF|-| dose| intensity)|lowered|lowers|reduces|improved"
     r"|improves|prevented|prolonged|shortened|cut(?! short|-)"
-    r"|raised|gained|achieved|proved|turned out"
+    r"|raised|gained|achieved|proved|turned out|slowed|lessened|halved|worsened|relieved|boosted"
     r"|lost(?= (?:[a-z]+ ){0,3}[\d.]+ ?(?:%|kg)| (?:more )?weight)"
     r"|(?:was|were) well tolerated|tolerated \S+ well|confirmed that"
     r"|increased(?! risk| cardio)|outperformed|fell|rose|died|occurred in|was (?:more )?effective"

@@ -44,7 +44,10 @@ class Topic:
     groups: tuple[str, ...]
     title: str = ""
     """An outcome's title, as posted."""
+    heading: str = ""
+    """What its table is called: an outcome's or a baseline measure's title, or a flow's period."""
     row: str = ""
+    time_frame: str = ""
     unit: str = "people"
     """In the spelling of `grounding.units`, or "people", or "" when it is none of those."""
     posted_unit: str = "participants"
@@ -103,7 +106,9 @@ def _rows(measure: Measure, glossary: Glossary) -> Iterator[Topic]:
             facts=tuple(fact for each in measurements if (fact := _fact(each))),
             groups=tuple(group.title for group in measure.groups),
             title="" if is_baseline else measure.title,
+            heading=measure.title,
             row=row,
+            time_frame=measure.time_frame,
             unit=_unit(measure),
             posted_unit=measure.unit,
             row_terms=row_terms if len(rows) > 1 else frozenset(),
@@ -148,6 +153,8 @@ def _step(step: FlowRow, is_first: bool) -> Topic:
         terms=terms,
         facts=tuple(Fact(group, n) for group, n in step.counts.items() if n is not None),
         groups=tuple(step.counts),
+        heading=step.period,
+        row=step.step,
         background=plain_terms(step.period),
         rank=step.period if not is_first else "",
         row_terms=terms - {"discontinuation"} if step.is_dropout else frozenset(),
@@ -162,7 +169,7 @@ def _harms(harms: Harms) -> Iterator[Topic]:
             if rate.affected is not None
         )
         terms = plain_terms(words)
-        return Topic(table, name, terms, facts, groups, rank=rank, times=times)
+        return Topic(table, name, terms, facts, groups, row=words, rank=rank, times=times)
 
     groups = tuple(total.group.title for total in harms.totals)
     times = times_in(harms.time_frame)

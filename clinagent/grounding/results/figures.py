@@ -65,7 +65,10 @@ def _judge_result(figure: Figure, hearing: Hearing, chosen: Attempt) -> tuple[Ve
         return "unchecked", f"The record gives only a bound. {describe(chosen, figure)}"
     if _is_some_arms(figure, statement, chosen):
         return "unchecked", f"It is unclear which arm is meant. {describe(chosen, figure)}"
-    is_identified = len(chosen.held) >= 2 or any(each.step < 1 for each in chosen.held)
+    is_beside_a_match = kin and chosen.reading.bindings.get(figure, Binding()).is_paired
+    is_identified = (
+        is_beside_a_match or len(chosen.held) >= 2 or any(each.step < 1 for each in chosen.held)
+    )
     rival = next((a for a in (chosen, *hearing.fair) if figure in a.comparable), None)
     if hearing.is_named or (is_identified and not hearing.is_split):
         if _is_a_result(figure, statement, chosen) and (
@@ -73,8 +76,13 @@ def _judge_result(figure: Figure, hearing: Hearing, chosen: Attempt) -> tuple[Ve
         ):
             return "unsupported", describe(rival or chosen, figure)
         return None
+    is_of_an_arm = (
+        rival
+        and rival.topic.unit == (figure.unit or "people")
+        and chosen.reading.bindings.get(figure, Binding()).groups
+    )
     is_distinctive = figure.role in ("ratio", "p") or (
-        figure.step < 1 and figure in chosen.reading.bindings
+        (figure.step < 1 or is_of_an_arm) and figure in chosen.reading.bindings
     )
     if is_distinctive and _is_a_result(figure, statement, chosen) and not _holders(figure, hearing):
         return (
@@ -111,8 +119,8 @@ def _is_kin(figure: Figure, other: Figure) -> bool:
 
 
 def _holders(figure: Figure, hearing: Hearing) -> bool:
-    """Whether any outcome has the figure, whatever the words say."""
-    topics = (topic for topic in hearing.ledger.topics if topic.table in ("outcome", "baseline"))
+    """Whether any table has the figure, whatever the words say."""
+    topics = (t for t in hearing.ledger.topics if t.table != "harm" or figure.step >= 1)
     return any(figure in hearing.attempt(topic).held for topic in topics)
 
 
@@ -173,9 +181,11 @@ def _judge_label(
         if topic.times and topic.is_timed and is_moment and chosen.held:
             when = ", ".join(f"{time.unit} {time.amount:g}" for time in topic.times)
             return "unsupported", f"The record gives {topic.name} at {when}."
-        if not re.search(rf"\b{label.value:g}[ -]{label.unit}", topic.title, re.IGNORECASE):
+        if not re.search(rf"\b{label.value:g}[ -]{label.unit}", topic.heading, re.IGNORECASE):
             return None
         return "supported", f"That is part of the definition of {topic.name}."
-    if number_term(label.value) in topic.terms or re.search(rf"\b{label.value:g}\b", topic.name):
+    if number_term(label.value) in topic.terms or re.search(
+        rf"(?<![\d.]){label.value:g}(?!\.?\d)", f"{topic.heading} {topic.row}"
+    ):
         return "supported", f"That is part of the definition of {topic.name}."
     return None

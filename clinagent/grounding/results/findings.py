@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 from clinagent.answer import Verdict
 from clinagent.grounding.claim import Judgement
+from clinagent.grounding.figure import Figure
+from clinagent.grounding.fractions import find_multiples
 from clinagent.grounding.results import cues
 from clinagent.grounding.results.facts import Topic
 from clinagent.grounding.results.hearing import Hearing
 from clinagent.grounding.results.reasons import describe
 from clinagent.grounding.results.trying import Attempt
-from clinagent.grounding.results.values import comparisons_for
+from clinagent.grounding.results.values import comparisons_for, pairs_in
 from clinagent.grounding.results.vocabulary import BAD, GOOD
 from clinagent.grounding.units import TIME_UNITS
 
@@ -41,14 +43,37 @@ def judge_findings(hearing: Hearing) -> Iterator[Judgement]:
             yield _judgement(
                 match, [None if s is None else s != is_denied for s in shown], attempts
             )
+    if hearing.is_named or chosen.held:
+        yield from _judge_multiples(hearing, attempts)
     word = cues.COMPARATIVE.search(text, *span) or cues.EFFECT_VERB.search(text, *span)
-    if word and (hearing.is_named or chosen.held):
+    if word and (hearing.is_named or chosen.held or is_hinted - hearing.ledger.conditions):
         yield from _judge_direction(word, hearing, attempts, has_test)
     change = cues.CHANGE.search(text, *span)
     if change and hearing.is_named and not (statement.figures or has_test or _is_negated(change)):
         agreed = [_change_agrees(change, each) for each in attempts]
         if None not in agreed and not cues.COMPARATIVE.search(text, *span):
             yield _judgement(change, agreed, attempts)
+
+
+def _judge_multiples(hearing: Hearing, attempts: list[Attempt]) -> Iterator[Judgement]:
+    """ "Doubled" and "halved" are too loose to be called wrong, but can be borne out."""
+    statement = hearing.statement
+    for multiple in find_multiples(statement.text):
+        is_here = statement.start <= multiple.start < statement.end
+        if is_here and all(_is_multiple(multiple, each) for each in attempts):
+            yield Judgement(multiple.start, multiple.end, "supported", describe(attempts[0]))
+
+
+def _is_multiple(multiple: Figure, attempt: Attempt) -> bool:
+    topic = attempt.topic
+    # "Halved their attacks" names an outcome that counts a 50% fall.
+    if multiple.value < 1 and "50" in topic.terms and attempt.held:
+        return True
+    pairs = pairs_in(topic, attempt.reading) if attempt.reading.sides else []
+    return bool(pairs) and all(
+        other.value and multiple.equals(topic.share(one) / topic.share(other))
+        for one, other in pairs
+    )
 
 
 def _change_agrees(match: re.Match[str], attempt: Attempt) -> bool | None:
@@ -121,7 +146,11 @@ def _judgement(
 
 def _shows(kind: str, attempt: Attempt) -> bool | None:
     """Whether the posted analyses show a finding; None if they are silent or disagree."""
-    topic = attempt.topic
+    topic, mentions = attempt.topic, attempt.reading.mentions
+    subjects = {mention.groups for mention in mentions if not mention.is_comparator}
+    # An arm that seems to be compared with itself has been misread.
+    if any(mention.is_comparator and mention.groups in subjects for mention in mentions):
+        return None
     posted = comparisons_for(topic, attempt.reading)
     if kind == "favoured":
         return _is_better(attempt) if len(attempt.reading.mentions) == 1 else None
@@ -215,7 +244,7 @@ def _direction_agrees(match: re.Match[str], hearing: Hearing, attempt: Attempt) 
             return None
         if not sign:
             return _is_better(attempt)
-    elif not is_compared and not (statement.figures and len(mentions) == 1):
+    elif not is_compared and not _implies_the_other_arm(hearing, attempt):
         return None
     elif "change" in topic.terms or "slope" in topic.terms:
         if change := cues.CHANGE.search(statement.words):
@@ -247,6 +276,14 @@ def _direction_agrees(match: re.Match[str], hearing: Hearing, attempt: Attempt) 
         ):
             sign = -sign
     return lead == sign if sign and lead else None
+
+
+def _implies_the_other_arm(hearing: Hearing, attempt: Attempt) -> bool:
+    """Whether "lower with the drug" is against the other arm, and not against baseline."""
+    statement, topic = hearing.statement, attempt.topic
+    if len(attempt.reading.mentions) != 1 or "than at baseline" in statement.words:
+        return False
+    return bool(statement.figures) or (len(topic.facts) == 2 and "change" not in topic.terms)
 
 
 def _common_sign(topic: Topic) -> int:

@@ -9,6 +9,7 @@ from clinagent.grounding.results.terms import Time, number_term, numbered_phrase
 from clinagent.grounding.units import TIME_UNITS, unit_after
 
 _DOSE_UNITS = ("mg", "mcg", "mg/kg", "IU")
+_PER_VOLUME = ("/dL", "/dl", "/L", "/g", "/m")
 _NUMERATORS = {"one": 1, "two": 2, "three": 3, "four": 4, "nine": 9}
 # "One in three" is fair for a few points either side of 33%.
 _ODDS_STEP = 0.16
@@ -18,8 +19,7 @@ def results_and_labels(
     figures: list[Figure], text: str, ledger: Ledger
 ) -> tuple[list[Figure], list[Figure]]:
     """The labels are time points, thresholds, doses and the numbers in an arm's name."""
-    names = [m.span() for cue in (ledger.arm_titles, cues.DOSE) for m in cue.finditer(text)]
-    names = [(a, b) for a, b in names if not text.startswith(("/dL", "/dl", "/L", "/g"), b)]
+    names = [match.span() for match in ledger.arm_titles.finditer(text)]
     results, labels = [], []
     for written in figures:
         figure = _recast(written, text)
@@ -27,7 +27,7 @@ def results_and_labels(
         is_of_arms = figure.text.isalpha() and cues.ARMS.match(text, figure.end)
         if (
             figure.role in ("time point", "age")
-            or figure.unit in _DOSE_UNITS
+            or _is_a_dose(figure, text, ledger)
             or any(start <= figure.start < end for start, end in names)
             or _is_in_a_name(figure, text, ledger)
             or (figure.role == "ratio" and not figure.measure and is_term)
@@ -43,6 +43,15 @@ def results_and_labels(
     # "No patient died" gives a figure too.
     results += [Figure(m[0], *m.span(), 0, 1, unit="people") for m in cues.NOBODY.finditer(text)]
     return sorted(results, key=lambda figure: figure.start), labels
+
+
+def _is_a_dose(figure: Figure, text: str, ledger: Ledger) -> bool:
+    """As against a concentration, or an amount of a drug that the trial measured."""
+    dose = next((m for m in cues.DOSE.finditer(text) if m.start() <= figure.start < m.end()), None)
+    if figure.unit not in _DOSE_UNITS:
+        return bool(dose) and not (dose and text.startswith(_PER_VOLUME, dose.end()))
+    is_measured = any(t.unit == figure.unit.partition("/")[0] for t in ledger.topics)
+    return not is_measured or figure.value in ledger.doses
 
 
 def _is_a_period(figure: Figure, text: str, ledger: Ledger) -> bool:

@@ -6,9 +6,9 @@ from collections import defaultdict
 from dataclasses import dataclass
 from threading import Lock
 
-from clinagent.grounding.results.arms import Cast, title_pattern, treatment_words
+from clinagent.grounding.results.arms import Cast, doses_in, title_pattern, treatment_words
 from clinagent.grounding.results.facts import Topic, topics_of
-from clinagent.grounding.results.quotes import Titles
+from clinagent.grounding.results.quotes import Titles, as_written
 from clinagent.grounding.results.terms import (
     Glossary,
     Time,
@@ -27,6 +27,7 @@ _CONDITION_WEIGHT = 0.6
 _BACKGROUND_WEIGHT = 0.3
 # Outcomes that repeat a harm total have longer titles, and so more words to match.
 _TOTALS_FAVOUR = 1.08
+_OF_ANY_RESULT = plain_terms("change baseline mean average time rate event score level treatment")
 _HARM_WORDS = frozenset({"adverse", "event", "serious", "nonserious"})
 
 
@@ -39,7 +40,7 @@ class Subject:
     at_baseline: bool
     is_change: bool
     is_analysed: bool
-    """Whether it gives a ratio, an interval or a p-value, which only outcomes have."""
+    """Whether it gives a ratio or the result of a test, which only outcomes have."""
     population: frozenset[str] = frozenset()
     """Those of its terms that describe who took part."""
     quoted: tuple[Topic, ...] = ()
@@ -65,7 +66,9 @@ class Ledger:
         self._descriptions = {group.title: group.description for group in reversed(groups)}
         self._casts: dict[tuple[str, ...], Cast] = {}
         self._index: dict[str, list[Topic]] = defaultdict(list)
+        self.headings: dict[str, list[Topic]] = defaultdict(list)
         for topic in self.topics:
+            self.headings[as_written(topic.heading).lower()].append(topic)
             for term in topic.terms:
                 self._index[term].append(topic)
         drugs = (drug.name for drug in trial.interventions if drug.kind in ("DRUG", "BIOLOGICAL"))
@@ -74,9 +77,14 @@ class Ledger:
         self.arm_titles = title_pattern(titles)
         aliases = (name for drug in trial.interventions for name in (drug.name, *drug.other_names))
         self.arm_words = _as_terms(treatment_words(" ".join((*titles, *aliases))))
+        given = [*titles, *(f"{drug.name} {drug.description}" for drug in trial.interventions)]
+        self.doses = doses_in(" ".join(given))
         self.conditions = plain_terms(" ".join(trial.conditions))
         self._setting = self.conditions | plain_terms(trial.title)
         self._weights = {term: self._weight(term) for term in self._index}
+        self._measured = frozenset[str]().union(
+            *(topic.terms for topic in self.topics if topic.table != "baseline")
+        )
         self._milder = {topic.terms for topic in self.topics if topic.rank == "nonserious"}
         names = (topic.name for topic in self.topics if topic.table in ("outcome", "baseline"))
         self.phrases = {phrase for name in names for phrase in numbered_phrases(name)}
@@ -140,9 +148,17 @@ class Ledger:
         said = self.known(subject.terms) - self.arm_words - subject.population
         said = said.difference(*(disease for disease in self._diseases if disease <= said))
         is_primary = "primary" in said and topic.rank == "primary"
+        if len(topic.terms ^ rival.terms) <= 2 < len(topic.terms & rival.terms):
+            # Between titles that are nearly the same, even a faint word tells.
+            said |= subject.terms & FAINT - _OF_ANY_RESULT
+        # The rows of one table share a description, which so speaks for none of them.
+        is_other_row = topic.title == rival.title and names_something(
+            topic.row_terms - subject.terms - rival.terms
+        )
+        described = frozenset() if is_other_row else topic.background
         return (
             topic.table == rival.table == "outcome"
-            and bool((said & rival.terms) - topic.terms - topic.background)
+            and bool((said & rival.terms) - topic.terms - described)
             and not (is_primary or (said & topic.terms) - rival.terms)
             and _time_factor(topic, subject) <= _time_factor(rival, subject)
         )
@@ -230,6 +246,8 @@ class Ledger:
         is_outcome, is_baseline = topic.table == "outcome", topic.table == "baseline"
         specific = self.known(said) - self.conditions - self.arm_words
         is_demographic = topic.terms & DEMOGRAPHIC
+        # In "stroke occurred in 43 women", the women are only who it happened to.
+        others = (specific & self._measured) - topic.terms - DEMOGRAPHIC
         is_baseline_row = topic.row_terms == {"baseline"}
         is_reversed = any(opposite(term) in topic.terms - said for term in said - topic.terms)
         bounds = {term for term in said if term[0] in "<>" and term in self._index}
@@ -253,6 +271,7 @@ class Ledger:
             (0.6, not is_baseline and subject.at_baseline and "baseline" not in topic.row_terms),
             (0.8, is_baseline and not subject.at_baseline and not is_demographic),
             (0.85, is_change and not (subject.is_change or subject.times or subject.is_analysed)),
+            (0.3, is_baseline and is_demographic and others and not subject.at_baseline),
             (0.7, is_baseline_row and not subject.at_baseline),
         )
         return math.prod(factor for factor, applies in doubts if applies)

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 
 from clinagent.grounding.numbers import plain_digits
 from clinagent.grounding.plain import plain
@@ -26,7 +27,7 @@ class Titles:
         for topic in topics:
             if " " in topic.title:
                 self._topics[topic.title].append(topic)
-        self._longest_first = sorted(((_written(t), t) for t in self._topics), key=_shortness)
+        self._longest_first = sorted(((as_written(t), t) for t in self._topics), key=_shortness)
 
     def quoted_in(self, text: str) -> list[Quote]:
         """Each title in the text, and the title of one of its rows if that is there too."""
@@ -48,7 +49,7 @@ def masked(text: str, quotes: Iterable[Quote]) -> str:
 
 
 def _row(topics: tuple[Topic, ...], text: str) -> list[Quote]:
-    rows = {(_written(topic.row), topic.row) for topic in topics if topic.row}
+    rows = {(as_written(topic.row), topic.row) for topic in topics if topic.row}
     found: list[Quote] = []
     for written, row in sorted(rows, key=_shortness):
         name = written if re.search(r"[A-Za-z]", written) else f"({written})"
@@ -57,7 +58,9 @@ def _row(topics: tuple[Topic, ...], text: str) -> list[Quote]:
     return found if len(found) == 1 else []
 
 
-def _written(title: str) -> str:
+@lru_cache(maxsize=30_000)
+def as_written(title: str) -> str:
+    """A record's words as they stand in a clause that copies them."""
     return plain_digits(plain(title)).rstrip(".")
 
 

@@ -21,6 +21,11 @@ def describe(attempt: Attempt, figure: Figure | None = None) -> str:
     return f"For {topic.name}, the record has {'; '.join(filter(None, (values, analyses)))}."
 
 
+def values_of(topic: Topic) -> str:
+    values = "; ".join(_value(fact, topic) for fact in topic.facts[: 2 * _MOST_GROUPS])
+    return f"For {topic.name}, the record has {values}."
+
+
 def _value(fact: Fact, topic: Topic) -> str:
     value = f"{fact.group} {fact.value:,.10g}"
     if topic.unit == "people" and fact.out_of:

@@ -88,7 +88,8 @@ def statements_in(clause: Clause, ledger: Ledger) -> list[Statement]:
             times=times or (earlier.times if earlier else times_in(clause.context)),
             at_baseline=bool(cues.AT_BASELINE.search(text[:end])) and not times,
             is_change=is_change,
-            is_analysed=any(figure.role in ("ratio", "p") for figure in own),
+            is_analysed=any(figure.role in ("ratio", "p") for figure in own)
+            or bool(cues.TESTED.search(words)),
             population=ledger.terms(" ".join(cues.POPULATION.findall(words))) & ledger.conditions,
             quoted=_quoted(titles, untitled[start:end], ledger),
         )

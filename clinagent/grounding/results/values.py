@@ -84,6 +84,8 @@ def offers(figure: Figure, topic: Topic, statement: Statement, reading: Reading)
     binding = reading.bindings.get(figure, Binding())
     facts = [fact for fact in topic.facts if not is_total(fact.group)]
     own = [fact for fact in facts if binding.groups is None or fact.group in binding.groups]
+    if binding.is_total:
+        own = [fact for fact in topic.facts if is_total(fact.group)]
     before, after = statement.before(figure), statement.after(figure)
     unit = figure.unit or ("people" if cues.PEOPLE_AFTER.match(after) else "")
     if topic.unit == "events" and after.startswith(" deaths"):
@@ -97,6 +99,9 @@ def offers(figure: Figure, topic: Topic, statement: Statement, reading: Reading)
         return
     if cues.RANGE_BEFORE.search(before):
         yield from (Offer(limit) for fact in own for limit in fact.limits if limit is not None)
+        return
+    if binding.is_total:
+        yield from _pooled(topic, facts, unit, scale, is_whole=True)
         return
     lead = before[
         max(
@@ -169,7 +174,7 @@ def _pooled(
     yield from (offer for total in totals for offer in _stated(total, topic, unit, scale))
 
 
-def _pairs(topic: Topic, reading: Reading) -> list[tuple[Fact, Fact]]:
+def pairs_in(topic: Topic, reading: Reading) -> list[tuple[Fact, Fact]]:
     facts = [fact for fact in topic.facts if not is_total(fact.group)]
     if not (sides := reading.sides):
         return list(combinations(facts, 2)) if len(facts) <= 3 else []
@@ -200,7 +205,7 @@ def _differences(
                 yield Offer(comparison.estimate * factor, comparison)
             if is_share and abs(comparison.estimate) < 1:
                 yield Offer(comparison.estimate * 100, comparison)
-    for one, other in _pairs(topic, reading) if may_derive else ():
+    for one, other in pairs_in(topic, reading) if may_derive else ():
         if is_share and one.out_of and other.out_of:
             yield Offer(topic.share(one) - topic.share(other))
             yield Offer(round(topic.share(one), 1) - round(topic.share(other), 1))
@@ -214,7 +219,7 @@ def _relative(
     ratios: list[tuple[float, Comparison | None]]
     ratios = [(each.estimate, each) for each in comparisons if each.measure and each.estimate]
     if (not ratios or unit == "fold") and "change" not in topic.terms:
-        pairs = _pairs(topic, reading)
+        pairs = pairs_in(topic, reading)
         ratios += [(topic.share(a) / topic.share(b), None) for a, b in pairs if b.value]
     if topic.unit == "fold":  # A ratio to baseline.
         ratios += [

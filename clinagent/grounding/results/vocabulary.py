@@ -32,6 +32,7 @@ FAINT = _words("""
     period population count allcause increase decrease improvement absolute estimate nonfatal
     emergent dose disease visit management use item domain subscale investigator criteria version
     categorical continuous customized therapy adult drug concentration body frequency composite
+    beforehand afterward
 """)
 
 # Words that narrow a claim, so that a table without them is about something wider.
@@ -58,6 +59,7 @@ NOT_A_TREATMENT = _words("""
 """)
 INERT = _words("placebo sham vehicle saline dummy pbo")
 
+_TREATING = r"(?=treatment|intervention|injection|therapy)"
 # One wording for what sentences and records say in many. Earlier lines are applied first.
 REWORDINGS = [
     (re.compile(pattern, re.IGNORECASE), wording)
@@ -90,11 +92,15 @@ REWORDINGS = [
             r"|ping)?[- ]?outs?\b|\bleft the (?:study|trial)", "discontinued"),
         (r"\bwithdr[ae]w\w*|\bdiscontinu\w+|\bstopp(?:ed|ing)\b", "discontinuation"),
         (r"\bfinish(?:ed|ing)\b|\bcomplet(?:ed|ing|ers?|ion)\b", "completed"),
-        (r"\breduc\w+|\bdecreas\w+|\bloss\b|\blos(?:t(?! to)|e|ing)\b|\bdeclin\w+", "decrease"),
+        (r"\breduc\w+|\bdecreas\w+|\bloss\b|\blos(?:t(?! to)|e|ing)\b|\bdeclin\w+"
+            r"|\bdrop(?:s|ped)?\b", "decrease"),
         (r"\bincreas\w+|\belevat\w+|\braised\b", "increase"),
         (r"\bimprov\w+", "improvement"),
         (r"\brecover\w+", "recovery"),
+        (r"\b6 ?MW[DT]\b", "walk distance"),
         (r"\bwalk\w+", "walk"),
+        (rf"\b(?:before (?:the )?|pre[- ]?){_TREATING}", "beforehand "),
+        (rf"\b(?:after (?:the )?|post[- ]?){_TREATING}", "afterward "),
         (r"\btransplant\w+", "transplant"),
         (r"\bmain\b|\bco-?primary\b", "primary"),
         (r"\bintent(?:ion)?[- ]to[- ]treat\b", "ITT"),
