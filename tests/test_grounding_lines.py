@@ -73,7 +73,7 @@ LISTED = study(
     outcomes=[
         outcome("Treatment-Induced Cardiotoxicity", pair((400, 43), (396, 88))),
         outcome(
-            "Morphine Consumption",
+            "Morphine Consumption.",
             pair((380, 7.3, 2.1), (377, 16.4, 4.2)),
             unit="mg",
             time_frame="Baseline, 26 weeks and 104 weeks",
@@ -165,6 +165,11 @@ KINDS = {
         f"Serious events {A}:\n- Nausea → Velatrexin: {{}} | Placebo: 2/405 (0.5%)",
         ("7/410 (1.7%)", "98/410 (23.9%)", "7/410 (2.7%)"),
     ),
+    "a group's totals": (
+        f"Totals {A}:\n- Placebo: deaths (all causes) not reported; any serious {{}}; "
+        "any non-serious 70/405 (17.3%)",
+        ("46/405 (11.4%)", "42/410 (10.2%)"),
+    ),
     "a step of the flow": (f"Flow {A}:\n- Not completed: {{}} on placebo", ("47", "39")),
     "a total": (
         f"Baseline {A}:\n- Male: Placebo (n=405): 224 | Total (n=815): {{}}",
@@ -230,3 +235,8 @@ def test_each_kind_of_claim_is_told_from_its_wrong_twin(verdicts, kind):
 def test_a_count_that_a_result_holds_is_not_called_a_wrong_enrolment(verdicts):
     text = f"In all, 42 patients on the ARNI and 46 on the other had a serious adverse event {A}."
     assert verdicts(text) == ["unchecked"]
+
+
+def test_a_figure_cannot_hide_in_a_note_that_the_record_lacks(verdicts):
+    line = "- Nausea (note: 61 were fatal) → Velatrexin: 7/410 (1.7%) | Placebo: 2/405 (0.5%)"
+    assert verdicts(f"Serious events {A}:\n{line}")[-1] != "supported"

@@ -19,6 +19,8 @@ _STOP = re.compile(rf"[.!?][\"'”’)*_]*(?:{_CITED}+\.?[*_]*(?=\s+[^\sa-z(]|\s
 _NEVER_LAST = re.compile(
     r"\b(?:vs?|e\.g|i\.e|cf|approx|ca|incl|excl|resp|figs?|drs?|prof|mrs?|st)\.$", re.I
 )
+# As after a copied title: "Change in Weight. [kg, mean]" or "Change in Weight. [NCT…]:".
+_UNIT_TAG = re.compile(r"\[(?!NCT|PMID|table|chart)[^\W\d][^\]]*\](?![(\[])|\[[^\]]*\]:", re.I)
 _SELDOM_LAST = re.compile(
     r"\b(?:al|etc|inc|ltd|co|corp|jan|feb|aug|sept?|oct|nov|dec|(?:[a-z]\.)+[a-z]|[a-z])\.$", re.I
 )
@@ -102,14 +104,14 @@ def _sentences(markdown: str, start: int, end: int) -> Iterator[tuple[int, int]]
         following = re.compile(r"[\s>]*").match(markdown, stop.end(), end)
         resume = following.end() if following else end
         before = markdown[max(start, stop.start() - 12) : stop.start() + 1]
-        if resume < end and _ends_sentence(before, stop[0], markdown[resume : resume + 20]):
+        if resume < end and _ends_sentence(before, stop[0], markdown[resume : resume + 80]):
             yield start, stop.end()
             start = resume
     yield start, end
 
 
 def _ends_sentence(before: str, stop: str, after: str) -> bool:
-    if _NEVER_LAST.search(before):
+    if _NEVER_LAST.search(before) or _UNIT_TAG.match(after):
         return False
     if before.lower().endswith(" no.") and re.match(r"\d|\[", after):
         return False

@@ -95,8 +95,11 @@ def _lead_in(unit: Unit, texts: dict[Unit, str]) -> str:
 def _sentences(unit: Unit, text: str) -> list[str]:
     if unit.kind == "code":
         return [plain(line) for line in unit.text.splitlines()]
+    # A copied row is one statement, whatever stops its name holds.
+    if unit.kind != "item" or " → " in text:
+        return [text]
     # The prefix keeps a leading "12." or "-" from being read as a list's marker.
-    parts = sentences.split(f"A {text}") if unit.kind == "item" else []
+    parts = sentences.split(f"A {text}")
     return [parts[0].text[2:], *(part.text for part in parts[1:])] if parts else [text]
 
 

@@ -126,6 +126,10 @@ def _counts_an_arm(figure: Figure, clause: Clause, trial: Trial) -> bool:
     is_of_trial = _CHOICE.match(text) or _TRIAL_OF.search(lead)
     if is_arm_size and not is_of_trial and _names_arm(text.split(), trial):
         return True
+    outcomes = trial.results.outcomes if trial.results else ()
+    tagged = (f"{group.title} (n=" for outcome in outcomes for group in outcome.groups)
+    if len(trial.arms) != 1 and lead.endswith(tuple(tagged)):
+        return True
     has_several = len(_N_ANYWHERE.findall(text)) > 1 or tail.startswith("):")
     return has_several and bool(_N.search(lead)) and _names_arm(lead.split()[-4:], trial)
 

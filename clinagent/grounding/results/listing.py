@@ -9,20 +9,24 @@ from collections.abc import Iterator
 
 from clinagent.answer import Verdict
 from clinagent.grounding.claim import Clause, Judgement
-from clinagent.grounding.numbers import find_figures
 from clinagent.grounding.results.facts import Fact, Topic
 from clinagent.grounding.results.ledger import Ledger
 from clinagent.grounding.results.quotes import as_written
 from clinagent.grounding.results.reasons import values_of
-from clinagent.records.text import number
+from clinagent.records.trial import Trial
 
 _NUMBER = r"[-+<]?(?:\d[\d,]*\.?\d*|\.\d+)"
 _CELL = re.compile(
     rf"(?P<group>.+?)(?: \(n ?= ?(?P<size>[\d,]+)\))?: (?P<value>{_NUMBER})"
     rf"(?:/(?P<out_of>[\d,]+)(?: \((?P<share>{_NUMBER})%\))?)?"
-    rf"(?: \((?:(?:(?P<spread_name>S[DE]|geometric CV)|unnamed spread) (?P<spread>{_NUMBER}))?"
+    rf"(?: \((?:(?:(?P<spread_name>S[DE]|geometric CV)|unnamed spread) "
+    rf"(?:(?P<spread>{_NUMBER})|NA))?"
     r"(?:; )?(?:(?:(?P<limits_name>[\d.]+% CI|IQR|range)|unnamed limits) "
     rf"(?:(?P<lower>{_NUMBER})|NA) to (?:(?P<upper>{_NUMBER})|NA))?\))?\.?"
+)
+_RATE = rf"(not reported|[\d,]+/[\d,]+(?: \({_NUMBER}%\))?)"
+_TOTALS = re.compile(
+    rf"(.+): deaths \(all causes\) {_RATE}; any serious {_RATE}; any non-serious {_RATE}\.?"
 )
 _DISPERSIONS = {
     "SD": "deviation",
@@ -31,9 +35,7 @@ _DISPERSIONS = {
     "IQR": "quartile",
     "range": "full range",
 }
-_ROW = re.compile(
-    r"(?:left because of: )?(?P<name>.*?)(?: \((?P<rank>(?:non-)?serious)\))?(?: \(note: .*\))?"
-)
+_ROW = re.compile(r"(?:left because of: )?(?P<name>.*?)(?: \((?P<rank>(?:non-)?serious)\))?")
 _SERIOUSNESS = re.compile(r"(?:non-?)?serious")
 _HEADING_WORDS = re.compile(
     r"\b(?:outcome|end ?point|(?:baseline )?measure|period|time ?frame|n counts \w+|participants"
@@ -46,8 +48,12 @@ def judge_listing(clause: Clause, ledger: Ledger) -> Judgement | None:
     """One judgement on the whole clause, if it is such a line."""
     text = as_written(clause.text)
     if _is_heading(text.lower(), ledger):
-        return Judgement(0, len(clause.text), "supported", "The record has that title.", True)
-    label, _, listed = text.rpartition(" → ")
+        return Judgement(
+            0, len(clause.text), "supported", "The record has that title.", is_title=True
+        )
+    if totals := _TOTALS.fullmatch(text):
+        return _judge_totals(totals, len(clause.text), ledger)
+    label, _, listed = _without_notes(text, ledger.trial).rpartition(" → ")
     cells = [cell for part in listed.split(" | ") if (cell := _CELL.fullmatch(part))]
     if len(cells) <= listed.count(" | "):
         return None
@@ -66,7 +72,36 @@ def judge_listing(clause: Clause, ledger: Ledger) -> Judgement | None:
     if not right and not any(heading or topic.table == "harm" for topic in topics):
         return None
     verdict: Verdict = "supported" if right else "unsupported"
-    return Judgement(0, len(clause.text), verdict, values_of((right or topics)[0]), True)
+    return Judgement(0, len(clause.text), verdict, values_of((right or topics)[0]), is_title=True)
+
+
+def _without_notes(text: str, trial: Trial) -> str:
+    """Only the record's own notes go, so that no figure can hide in an invented one."""
+    if "note: " not in text or not trial.results:
+        return text
+    measures = (*trial.results.outcomes, *trial.results.baseline)
+    notes = [value.comment for measure in measures for value in measure.measurements]
+    notes += [row.note for row in trial.results.flow]
+    notes += [event.notes for event in trial.harms.events] if trial.harms else []
+    for note in sorted(set(map(as_written, filter(None, notes))), key=len, reverse=True):
+        copied = rf"(?:sponsor's )?note: {re.escape(note)}\.?"
+        text = re.sub(rf" \({copied}\)|; {copied}(?=\))", "", text) if note in text else text
+    return text
+
+
+def _judge_totals(line: re.Match[str], end: int, ledger: Ledger) -> Judgement | None:
+    """One group's deaths, serious events and other events."""
+    topics = {topic.rank: topic for topic in ledger.topics if topic.table == "harm total"}
+    reasons = []
+    for rank, rate in zip(("", "serious", "nonserious"), line.groups()[1:], strict=True):
+        if not (cell := _CELL.fullmatch(f"{line[1]}: {rate}")):
+            continue
+        if rank not in topics or line[1] not in map(as_written, topics[rank].groups):
+            return None
+        reasons.append(values_of(topics[rank]))
+        if not _is_in(cell, topics[rank]):
+            return Judgement(0, end, "unsupported", reasons[-1], is_title=True)
+    return Judgement(0, end, "supported", " ".join(reasons), is_title=True) if reasons else None
 
 
 def _is_heading(text: str, ledger: Ledger) -> bool:
@@ -127,6 +162,7 @@ def _has_values(cell: re.Match[str], fact: Fact, topic: Topic) -> bool:
 def _is_written(written: str, value: float | None) -> bool:
     if value is None:
         return False
+    amount = float(written.lstrip("<").replace(",", ""))
     if written.startswith("<"):
-        return value < (number(written[1:]) or 0)
-    return any(figure.equals(value) for figure in find_figures(written))
+        return value < amount
+    return abs(value - amount) <= 10.0 ** -len(written.partition(".")[2]) / 2 + 1e-9
