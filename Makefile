@@ -3,13 +3,21 @@ WORKERS ?= 3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 
-.PHONY: run test test-real test-install lint setup
+.PHONY: run test test-crashes test-postgres test-real test-install lint setup
 
 run: setup
 	@$(BIN)/python scripts/run.py
 
 test: setup
-	$(BIN)/pytest -q -n $(WORKERS) --dist loadfile -m "not real_records"
+	$(BIN)/pytest -q -n $(WORKERS) --dist loadfile -m "not real_records" \
+		--ignore tests/crashes --ignore tests/postgres
+
+# These two start a PostgreSQL server of their own, so one must be installed.
+test-crashes: setup
+	$(BIN)/pytest -q tests/crashes
+
+test-postgres: setup
+	$(BIN)/pytest -q tests/postgres
 
 test-real: setup
 	$(BIN)/pytest -q tests/real

@@ -2,9 +2,7 @@
 
 import gc
 import logging
-import signal
 import sys
-import threading
 
 from clinagent import slack_tokens
 from clinagent.errors import ClinAgentError
@@ -14,14 +12,14 @@ from clinagent.settings import Settings
 def main() -> None:
     # At its default pace, the collector nearly doubles the CPU time of a large search.
     gc.set_threshold(100_000)
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
-    logging.getLogger("bot").setLevel(logging.INFO)
-    # Bolt warns whenever SLACK_BOT_TOKEN is set and it is also handed a client with that token.
-    logging.getLogger("slack_bolt.App").addFilter(
-        lambda line: "will be unused" not in line.getMessage()
-    )
     try:
-        _run(Settings.load())
+        match sys.argv[1:]:
+            case []:
+                _run(Settings.load())
+            case ["adopt", *ids] if len(ids) <= 1:
+                _adopt(Settings.load(), *ids)
+            case _:
+                sys.exit("Usage: python -m bot [adopt [WORKER_ID]]")
     except ClinAgentError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
@@ -31,11 +29,18 @@ def main() -> None:
 def _run(settings: Settings) -> None:
     credentials = slack_tokens.read(settings)
     # Imported late, so that a mistyped token is reported at once.
+    from bot import logs, shutdown
     from bot.app import running
 
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    with running(settings, credentials):
-        threading.Event().wait()
+    logs.start(settings)
+    with shutdown.on_signal() as told, running(settings, credentials, shutdown.drain):
+        told.wait()
+
+
+def _adopt(settings: Settings, worker_id: str | None = None) -> None:
+    from bot.jobs import workers
+
+    print(workers.adopt(settings, worker_id))
 
 
 if __name__ == "__main__":

@@ -8,7 +8,7 @@ from typing import Any
 from dbos import DBOS, WorkflowStatus
 
 from bot import wording
-from bot.jobs import queue
+from bot.jobs import queue, workers
 from bot.question import Job, Question
 from clinagent.databases import scrub
 
@@ -47,7 +47,8 @@ def _erase(job: Job) -> list[dict[str, Any]]:
     try:
         jobs = _erase_jobs(command)
         erased = {**queue.agent.forget(command.place.user), "jobs": jobs}
-        scrub(queue.path(queue.agent.settings))
+        if not queue.agent.settings.postgres_url:
+            scrub(workers.path(queue.agent.settings))
     except Exception as error:
         return queue.note(f"{UNFINISHED} {queue.reason(command, error) or wording.FILE_FAILED}")
     counts = [f"{n:,} {nouns[n > 1]}" for kind, nouns in NOUNS.items() if (n := erased.get(kind))]

@@ -2,27 +2,29 @@
 
 import logging
 import time
-import traceback
 import uuid
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from datetime import datetime
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from clinagent import exports, markup, privacy, sample
+from clinagent import exports, faults, limits, markup, privacy, retention, sample, stats
 from clinagent.agent import memory
 from clinagent.agent.failures import Stopped
 from clinagent.agent.graph import Conversations, Question, Work
 from clinagent.analysis import charts
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import Answer, Chart, Finding, Progress, Status, Step
-from clinagent.databases import Databases
+from clinagent.databases import open_databases
 from clinagent.direct import LIST_THEM, Rule
 from clinagent.errors import ClinAgentError
+from clinagent.limits import MAX_CONTEXT, MAX_QUESTION
 from clinagent.records import ids
 from clinagent.settings import Settings
 from clinagent.sources import Sources
+from clinagent.sources.cache_file import REBUILT
 from clinagent.sources.uploads import Upload, UploadError
 from clinagent.store import Answers, erase
 from clinagent.tools import Research
@@ -34,14 +36,12 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-MAX_QUESTION = 4_000
-MAX_CONTEXT = 12_000
-MAX_CHECKED_RECORDS = 50
 STOPPED = "Stopped before there was an answer."
 BROKEN = (
     "Something went wrong on my side, so I have no answer. Please ask again. "
     "If it keeps happening, the log has details for whoever runs ClinAgent."
 )
+EMPTY = "The question is empty. Ask about a trial, a drug or a condition."
 NOT_SAVED = "This answer could not be saved, so a follow-up will not remember it."
 
 OnStep = Callable[[Progress], None]
@@ -53,7 +53,7 @@ class ClinAgent:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings.load()
         with ExitStack() as parts:
-            self._databases = parts.enter_context(closing(Databases(self.settings.state_dir)))
+            self._databases = parts.enter_context(closing(open_databases(self.settings)))
             open_sources = sample.sources if self.settings.sample else Sources
             self.sources = parts.enter_context(closing(open_sources(self.settings)))
             """Internal: for the bot's link cards."""
@@ -63,6 +63,8 @@ class ClinAgent:
             )
             self.store = self._databases.store
             """Internal: where the bot keeps its own records."""
+            self.lock = self._databases.lock
+            """Internal: for a worker to claim its id."""
             self._answers = Answers(self._databases.store)
             self.watches = Watches(self._databases, self.sources)
             """Internal: for the bot."""
@@ -96,25 +98,26 @@ class ClinAgent:
         names = question_id or _new_id(), conversation or _new_id()
         asked = Question(*names, text, asker, context=heard[-MAX_CONTEXT:].strip(), rule=rule)
         if refusal := _refusal(typed if len(typed) > MAX_QUESTION else text[:MAX_QUESTION]):
-            return _plain_answer(asked, "declined", refusal)
+            return _logged(_plain_answer(asked, "declined", refusal))
         try:
             with self._databases.lock(asked.conversation):
                 if finished := self.recall(asked.id, asked.conversation):
                     return finished
                 attached = read_files(files) if files else None
                 report = _harmless(on_step, asked)
-                return self._saved(self._answer(asked, attached, report, cancelled or _never))
+                answer = self._saved(self._answer(asked, attached, report, cancelled or _never))
         except UploadError as error:
-            return _plain_answer(asked, "declined", str(error))
+            answer = _plain_answer(asked, "declined", str(error))
         except Exception as error:
-            return _failure(asked, error, steps=[])
+            answer = _failure(asked, error, steps=[])
+        return _logged(answer)
 
     def check(self, text: str, *, require_records: bool = False) -> list[Finding]:
         """A finding for each sentence, against the trials and papers that the text names."""
         from clinagent.grounding.shelf import Shelf
         from clinagent.grounding.spelling import as_markdown
 
-        _require_checkable(text)
+        limits.require_checkable(text)
         if require_records and (unread := Shelf(self.sources).fetch(ids.find_ids(text)).failures):
             record_id, problem = next(iter(unread.items()))
             raise ClinAgentError(f"{record_id} could not be fetched. {problem}")
@@ -149,6 +152,10 @@ class ClinAgent:
         self._databases.scrub()
         return dict(erased)
 
+    def expire(self, before: datetime) -> int:
+        """Internal: erase the answers and turns from before this time, and count the answers."""
+        return retention.expire(self._databases, self._conversations, before)
+
     def draw(self, chart: Chart) -> bytes:
         """One of an answer's charts, as a PNG."""
         return charts.png(chart)
@@ -178,21 +185,27 @@ class ClinAgent:
     ) -> Answer:
         started = time.monotonic()
         turns = self._finished_turns(question.conversation)
-        research = Research(self.sources, self._sandbox, memory.notes(turns), on_step)
-        try:
-            if cancelled():
-                answer = _plain_answer(question, "failed", STOPPED)
-            else:
+        at_first = self.sources.cache.rebuilds
+        # A cache that is emptied under a question makes records look absent, so it starts again.
+        for _ in range(2):
+            rebuilds = self.sources.cache.rebuilds
+            research = Research(self.sources, self._sandbox, memory.notes(turns), on_step)
+            try:
+                if cancelled():
+                    raise Stopped(STOPPED)
                 if attached:
                     research.attach(attached)
                 answer = self._conversations.answer(Work(question, research, cancelled), turns)
-        except Exception as error:
-            answer = _failure(question, error, research.steps)
+            except Exception as error:
+                answer = _failure(question, error, research.steps)
+            if rebuilds == self.sources.cache.rebuilds:
+                break
         if self.settings.sample:
             answer = sample.labelled(answer)
         usage = answer.usage.model_copy(update={"seconds": round(time.monotonic() - started, 3)})
         given = [question.text, question.context, *(attached.names if attached else [])]
         notices = [*privacy.notice(*given), *answer.notices]
+        notices += [REBUILT] if rebuilds != at_first else []
         return answer.model_copy(update={"usage": usage, "notices": notices})
 
     def _finished_turns(self, conversation: str) -> list[memory.Turn]:
@@ -208,43 +221,33 @@ class ClinAgent:
         try:
             self._answers.put(answer)
         except Exception as error:
-            _log_fault("Saving the answer to", answer.id, error)
-            return answer.model_copy(update={"notices": [*answer.notices, NOT_SAVED]})
+            faults.record(log, f"Saving the answer to question {answer.id}", error)
+            notice = f"{NOT_SAVED} {faults.DISK_FULL}" if faults.is_disk_full(error) else NOT_SAVED
+            return answer.model_copy(update={"notices": [*answer.notices, notice]})
         return answer
 
 
 def _refusal(question: str) -> str | None:
-    if len(question) > MAX_QUESTION:
-        return (
-            f"That question has {len(question):,} characters, and the limit is "
-            f"{MAX_QUESTION:,}. Please shorten it."
-        )
-    if not markup.printable(question).strip():
-        return "The question is empty. Ask about a trial, a drug or a condition."
-    return None
+    is_empty = not markup.printable(question[:MAX_QUESTION]).strip()
+    return limits.too_long(question) or (EMPTY if is_empty else None)
 
 
-def _require_checkable(text: str) -> None:
-    from clinagent.grounding.checker import MAX_CHARACTERS
-
-    if len(text) > MAX_CHARACTERS:
-        problem = f"has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"
-    elif (named := len(ids.find_ids(text))) > MAX_CHECKED_RECORDS:
-        problem = f"names {named:,} records, and the limit is {MAX_CHECKED_RECORDS}"
-    else:
-        return
-    raise ClinAgentError(f"That text {problem}. Check it in parts.")
+def _logged(answer: Answer) -> Answer:
+    log.info(
+        "Question finished.", extra={"question": answer.id, "figures": stats.of_answer(answer)}
+    )
+    return answer
 
 
 def _failure(question: Question, error: Exception, steps: list[Step]) -> Answer:
     if isinstance(error, Stopped):
         message = STOPPED
-    elif isinstance(error, ClinAgentError):
+    elif isinstance(error, ClinAgentError) and not faults.is_disk_full(error):
         log.warning("Question %s failed: %s", question.id, type(error).__name__)
         message = str(error)
     else:
-        _log_fault("Answering", question.id, error)
-        message = BROKEN
+        faults.record(log, f"Answering question {question.id}", error)
+        message = faults.explain(error) or BROKEN
     return _plain_answer(question, "failed", message, steps=steps)
 
 
@@ -266,15 +269,9 @@ def _harmless(on_step: OnStep | None, question: Question) -> OnStep:
             if on_step:
                 on_step(progress)
         except Exception as error:
-            _log_fault("Reporting progress on", question.id, error)
+            faults.record(log, f"Reporting progress on question {question.id}", error)
 
     return report
-
-
-def _log_fault(doing: str, question_id: str, error: Exception) -> None:
-    # An exception's message can quote the question or a key, so only its kind and place are logged.
-    place = "".join(traceback.format_tb(error.__traceback__)).rstrip()
-    log.error("%s question %s raised %s\n%s", doing, question_id, type(error).__name__, place)
 
 
 def _new_id() -> str:

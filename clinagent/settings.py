@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import platformdirs
 from pydantic import (
     AfterValidator,
+    AliasChoices,
     BeforeValidator,
     Field,
     SecretStr,
@@ -31,6 +32,17 @@ def _base_url(url: str) -> str:
     if parts.scheme not in ("http", "https") or not parts.hostname:
         raise ValueError("should be a URL that starts with http:// or https://")
     return url.rstrip("/")
+
+
+def _database_url(secret: SecretStr) -> SecretStr:
+    # A second @ would leave part of the password in the host's name, which libraries log.
+    pattern = r"postgres(?:ql)?://((?:[^@/?#]*@)?[^@/?#]*/[^@/?#]+(?:\?.*)?)"
+    if not (parts := re.fullmatch(pattern, secret.get_secret_value().strip())):
+        raise ValueError(
+            "should look like postgresql://USER:PASSWORD@HOST/DATABASE, with any @, /, ?, # or % "
+            "in the password percent-encoded"
+        )
+    return SecretStr(f"postgresql://{parts[1]}")
 
 
 def _channel_ids(value: Any) -> Any:
@@ -91,6 +103,18 @@ class Settings(BaseSettings):
         default_factory=lambda: platformdirs.user_data_path("clinagent")
     )
 
+    database_url: Annotated[SecretStr, AfterValidator(_database_url)] | None = Field(
+        None, validation_alias="DATABASE_URL"
+    )
+    worker_id: str = Field("local", validation_alias=AliasChoices("CLINAGENT_WORKER_ID", "DYNO"))
+
+    cache_mb: float = Field(1000, gt=0)
+    retention_days: int | None = Field(None, ge=1, le=36_500)
+
+    question_seconds: float = Field(180, gt=0)
+    questions_per_minute: int = Field(120, ge=1)
+    queue_depth: int = Field(2000, ge=1)
+
     sample: bool = False
 
     slack_url: BaseUrl = "https://slack.com/api"
@@ -126,6 +150,12 @@ class Settings(BaseSettings):
     def state_dir(self) -> Path:
         """Where conversations and queued questions are kept. The sample's stay apart."""
         return self.data_dir / "sample" if self.sample else self.data_dir
+
+    @property
+    def postgres_url(self) -> str | None:
+        """None for SQLite. The sample's fictional answers never reach a shared database."""
+        url = None if self.sample else self.database_url
+        return url.get_secret_value() if url else None
 
     @property
     def model_choice(self) -> ModelChoice | None:

@@ -3,30 +3,24 @@
 import itertools
 import logging
 import time
-import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict
-from pathlib import Path
 from typing import Any
 
-from dbos import DBOS, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
+from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
 from slack_sdk import WebClient
 
-from bot import blocks, reply
-from bot.abilities import Abilities
+from bot import blocks, delivery, reply
+from bot.jobs import attempts, workers
 from bot.question import Job, Question
-from clinagent import ClinAgent, privacy
+from clinagent import ClinAgent, faults, privacy
 from clinagent.databases import FORMAT, digest
-from clinagent.errors import ClinAgentError
 from clinagent.settings import Settings
 
 QUEUE = "questions"
 QUESTIONS_AT_ONCE = 64
 DOUBLE_CLICK_SECONDS = 5
-# DBOS resumes only jobs of its own version, which by default changes with every edit to the code.
-# Names and order of a workflow's steps are stored too: changing them needs a new workflow name.
-APPLICATION_VERSION = "1"
 _ERASED = ("erased_jobs",)
 
 log = logging.getLogger(__name__)
@@ -41,34 +35,20 @@ def running(settings: Settings, answerer: ClinAgent, client: WebClient) -> Itera
     """Work through the queue, beginning with whatever an earlier process left unfinished."""
     global agent, slack
     agent, slack = answerer, reply.patient(client)
-    # It holds people's questions, and SQLite would make it readable by all.
-    path(settings).touch(mode=0o600)
-    DBOS(
-        config={
-            "name": "clinagent",
-            "system_database_url": f"sqlite:///{path(settings)}",
-            "application_version": APPLICATION_VERSION,
-            "serializer": DBOSPortableJSONSerializer(),
-            # Shutdown waits for the next poll, by default up to a second.
-            "notification_listener_polling_interval_sec": 0.1,
-            "log_level": "WARNING",
-        }
-    )
-    try:
-        DBOS.launch()
-        DBOS.register_queue(
-            QUEUE,
-            partition_concurrency=1,
-            worker_concurrency=QUESTIONS_AT_ONCE,
-            polling_interval_sec=0.1,
-        )
-        yield
-    finally:
-        DBOS.destroy()
-
-
-def path(settings: Settings) -> Path:
-    return settings.state_dir / "jobs.db"
+    advice = "Stop it, or give this one another CLINAGENT_WORKER_ID."
+    with workers.claim(agent.lock, settings.worker_id, advice):
+        DBOS(config=workers.configuration(settings, settings.worker_id))
+        try:
+            DBOS.launch()
+            DBOS.register_queue(
+                QUEUE,
+                partition_concurrency=1,
+                worker_concurrency=QUESTIONS_AT_ONCE,
+                polling_interval_sec=0.1,
+            )
+            yield
+        finally:
+            DBOS.destroy()
 
 
 def enqueue(workflow: Callable[..., None], *arguments: Any, job_id: str, line: str = "") -> None:
@@ -85,6 +65,10 @@ def erase(job_ids: list[str]) -> None:
     for job_id in job_ids:
         agent.store.put(_ERASED, digest(job_id), {"format": FORMAT})
         DBOS.delete_workflow(job_id)
+
+
+def has_seen(job_id: str) -> bool:
+    return bool(DBOS.list_workflows(workflow_ids=[job_id], load_input=False)) or _was_erased(job_id)
 
 
 def _was_erased(job_id: str) -> bool:
@@ -106,18 +90,10 @@ def id_for_click(button: str) -> str | None:
     return f"{button}:{number}"
 
 
-@DBOS.step(
-    name="post",
-    retries_allowed=True,
-    max_attempts=12,
-    interval_seconds=0.5,
-    should_retry=reply.may_pass,
-)
+@DBOS.step(name="post")
 def post(job: Job, message: dict[str, Any]) -> None:
-    question = Question.from_job(job)
-    reply.send(
-        slack, Abilities(agent.store, question.place.team), question, blocks.Message(**message)
-    )
+    question, attempt = Question.from_job(job), attempts.current()
+    delivery.send(slack, agent.store, question, attempt, blocks.Message(**message))
 
 
 def tell_of_redaction(job: Job) -> None:
@@ -132,7 +108,5 @@ def note(text: str) -> list[dict[str, Any]]:
 
 def reason(question: Question, error: Exception) -> str | None:
     """Log the error, and return its message if that was written for the asker."""
-    # Not the error's message, which can quote the question.
-    place = "".join(traceback.format_tb(error.__traceback__))
-    log.error("Question %s raised %s\n%s", question.id, type(error).__name__, place)
-    return str(error) if isinstance(error, ClinAgentError) else None
+    faults.record(log, f"Question {question.id}", error)
+    return faults.explain(error)

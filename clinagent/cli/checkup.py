@@ -13,7 +13,7 @@ from clinagent import slack_tokens
 from clinagent.agent.reasoner import Reasoner
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import long_date
-from clinagent.databases import Databases
+from clinagent.databases import open_databases
 from clinagent.errors import ClinAgentError, SettingsError
 from clinagent.settings import KEY_NAMES, Settings
 from clinagent.sources import Sources
@@ -43,6 +43,8 @@ def run() -> Iterator[tuple[str, Result]]:
     with tempfile.TemporaryDirectory() as scratch:
         uncached = settings.model_copy(update={"data_dir": Path(scratch)})
         yield "Data folder", _attempt(_data_folder, settings)
+        if settings.postgres_url:
+            yield "Database", _attempt(_database, settings)
         yield "Slack", _attempt(_slack, settings)
         yield "Model", _attempt(_model, settings)
         yield "ClinicalTrials.gov", _attempt(_registry, uncached)
@@ -65,13 +67,21 @@ def _attempt(check: Callable[[Settings], Result], settings: Settings) -> Result:
 
 def _data_folder(settings: Settings) -> Result:
     try:
-        Databases(settings.data_dir).close()
+        open_databases(settings.model_copy(update={"database_url": None, "sample": False})).close()
         tempfile.TemporaryFile(dir=settings.data_dir).close()
     except ClinAgentError as error:
         return Result("FAIL", str(error))
     except OSError as error:
         return Result("FAIL", str(error), "Set CLINAGENT_DATA_DIR to a folder you can write to.")
     return Result("ok", str(settings.data_dir))
+
+
+def _database(settings: Settings) -> Result:
+    try:
+        open_databases(settings).close()
+    except ClinAgentError as error:
+        return Result("FAIL", str(error))
+    return Result("ok", f"PostgreSQL, as worker “{settings.worker_id}”")
 
 
 def _slack(settings: Settings) -> Result:

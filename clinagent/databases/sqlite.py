@@ -1,35 +1,17 @@
-"""Where lasting state lives. Only this module knows that it is SQLite."""
+"""Lasting state in SQLite, for the processes of one host."""
 
-import hashlib
-import json
 import sqlite3
 import stat
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.store.sqlite import SqliteStore
 
-from clinagent.errors import ClinAgentError, NewerFormatError
-
-FORMAT = 1
-"""The version of every stored form: the database, a conversation and an answer."""
-
-
-def require_known_format(version: int, what: str) -> None:
-    if version > FORMAT:
-        raise NewerFormatError(
-            f"{what} was saved by a newer release of ClinAgent, and has been left as it is. "
-            "Upgrade ClinAgent to use it."
-        )
-
-
-def digest(conversation: str) -> str:
-    """A conversation id in a form that is safe in a file name or a store's namespace."""
-    return hashlib.sha256(conversation.encode(errors="backslashreplace")).hexdigest()[:32]
+from clinagent.databases.formats import FORMAT, PlainJson, digest, require_known_format
+from clinagent.errors import ClinAgentError
 
 
 def scrub(path: Path) -> None:
@@ -42,9 +24,7 @@ def scrub(path: Path) -> None:
         raise ClinAgentError(f"Another program is reading {path.name}, so it was not wiped.")
 
 
-class Databases:
-    """LangGraph's checkpointer and store, and what they lack: locking, pruning and scrubbing."""
-
+class Sqlite:
     def __init__(self, data_dir: Path) -> None:
         self._locks = data_dir / "locks"
         self._path = path = data_dir / "conversations.db"
@@ -59,10 +39,9 @@ class Databases:
             ) from None
 
     @contextmanager
-    def lock(self, conversation: str) -> Iterator[None]:
-        """Exclusive use of a conversation, among threads and processes. A crash releases it."""
-        path = self._locks / digest(conversation)
-        with FileLock(path):
+    def lock(self, name: str, timeout: float | None = None) -> Iterator[None]:
+        path = self._locks / digest(name)
+        with FileLock(path, timeout=-1 if timeout is None else timeout):
             try:
                 yield
             finally:
@@ -71,7 +50,6 @@ class Databases:
                     path.unlink()
 
     def prune(self, conversation: str) -> None:
-        """Delete the superseded checkpoints, in one transaction that spares the last written."""
         with self.checkpointer.cursor() as cursor:
             # By rowid, because checkpoint ids follow a clock that can be set back.
             cursor.execute(
@@ -83,6 +61,14 @@ class Databases:
 
     def scrub(self) -> None:
         scrub(self._path)
+
+    def is_reachable(self) -> bool:
+        try:
+            with self.checkpointer.cursor(transaction=False) as cursor:
+                cursor.execute("SELECT 1 FROM checkpoints LIMIT 1")
+        except sqlite3.Error:
+            return False
+        return True
 
     def close(self) -> None:
         self._connections.close()
@@ -98,7 +84,7 @@ class Databases:
             version = saver.execute("PRAGMA user_version").fetchone()[0]
             require_known_format(version, str(path))
             _make_private(path.parent)
-            self.checkpointer = SqliteSaver(saver, serde=_PlainJson())
+            self.checkpointer = SqliteSaver(saver, serde=PlainJson())
             self.checkpointer.setup()
             store = connections.enter_context(closing(_connect(path)))
             store.isolation_level = None  # The store begins its own transactions.
@@ -106,18 +92,6 @@ class Databases:
             self.store.setup()
             if version < FORMAT:
                 saver.execute(f"PRAGMA user_version = {FORMAT}")
-
-
-class _PlainJson:
-    """Checkpoints that any tool can read, and that name no class to be imported."""
-
-    def dumps_typed(self, obj: Any) -> tuple[str, bytes]:
-        # LangGraph records a node's exception, whose message might quote a question or a key.
-        value = type(obj).__name__ if isinstance(obj, BaseException) else obj
-        return "json", json.dumps(value, separators=(",", ":")).encode()
-
-    def loads_typed(self, data: tuple[str, bytes]) -> Any:
-        return json.loads(data[1])
 
 
 def _connect(path: Path) -> sqlite3.Connection:

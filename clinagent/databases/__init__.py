@@ -1,0 +1,49 @@
+"""Where lasting state lives. Only this package knows whether it is SQLite or PostgreSQL."""
+
+from contextlib import AbstractContextManager
+from typing import Protocol
+
+from langgraph.checkpoint.base import BaseCheckpointSaver
+from langgraph.store.base import BaseStore
+
+from clinagent.databases.formats import FORMAT, digest, require_known_format
+from clinagent.databases.sqlite import Sqlite, scrub
+from clinagent.settings import Settings
+
+__all__ = ["FORMAT", "Databases", "digest", "open_databases", "require_known_format", "scrub"]
+
+
+class Databases(Protocol):
+    """LangGraph's checkpointer and store, and what they lack: locking, pruning and scrubbing."""
+
+    @property
+    def checkpointer(self) -> BaseCheckpointSaver[str]: ...
+
+    @property
+    def store(self) -> BaseStore: ...
+
+    def lock(self, name: str, timeout: float | None = None) -> AbstractContextManager[None]:
+        """Exclusive use of a name among threads, processes and hosts, or a `TimeoutError`.
+
+        A crash releases it.
+        """
+
+    def prune(self, conversation: str) -> None:
+        """Delete the superseded checkpoints, in one transaction that spares the last written."""
+
+    def scrub(self) -> None:
+        """Clear away what deleted rows have left behind."""
+
+    def is_reachable(self) -> bool:
+        """Tried once, where every other call waits out a restart."""
+
+    def close(self) -> None: ...
+
+
+def open_databases(settings: Settings) -> Databases:
+    if url := settings.postgres_url:
+        # The driver is slow to import, and most installations never need it.
+        from clinagent.databases.postgres import Postgres
+
+        return Postgres(url)
+    return Sqlite(settings.state_dir)
