@@ -1,20 +1,24 @@
 """The bot, assembled: the agent, the queue, the Bolt app and a transport."""
 
-from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 from slack_bolt import App
 from slack_sdk import WebClient
 
-from bot import jobs, listeners, logs, transports
+from bot import delivery, jobs, listeners, transports
 from bot.channels import Channels
 from clinagent import ClinAgent, slack_tokens
 from clinagent.settings import Settings
 
 
 @contextmanager
-def running(settings: Settings, credentials: slack_tokens.Credentials) -> Iterator[None]:
-    """Answer questions from Slack until the block ends."""
+def running(
+    settings: Settings,
+    credentials: slack_tokens.Credentials,
+    drain: Callable[[], None] = lambda: None,
+) -> Iterator[None]:
+    """Answer questions from Slack until the block ends. `drain` runs once no more can arrive."""
     client = WebClient(credentials.bot_token, base_url=f"{settings.slack_url}/")
     with slack_tokens.first_use_of("SLACK_BOT_TOKEN"):
         client.auth_test()
@@ -28,12 +32,26 @@ def running(settings: Settings, credentials: slack_tokens.Credentials) -> Iterat
     )
     app.use(Channels(settings, client).guard)
     transport: AbstractContextManager[object] = (
-        transports.socket_mode(app, credentials.app_token)
+        _socket_mode(app, credentials.app_token, settings)
         if credentials.app_token
         else transports.http(app, settings.host, settings.port)
     )
-    with ClinAgent(settings) as agent, jobs.running(settings, agent, client):
+    with (
+        ClinAgent(settings) as agent,
+        delivery.waiting_allowed(),
+        jobs.running(settings, agent, client),
+    ):
         jobs.schedule_watches(settings.watch_cron)
+        jobs.schedule_retention(settings.retention_days)
         listeners.register(app, agent)
-        with logs.without_payloads(), transport:
+        with transport:
             yield
+        drain()
+
+
+@contextmanager
+def _socket_mode(app: App, app_token: str, settings: Settings) -> Iterator[None]:
+    with transports.socket_mode(app, app_token) as socket, ExitStack() as server:
+        if "port" in settings.model_fields_set:
+            server.enter_context(transports.health(socket, settings.host, settings.port))
+        yield

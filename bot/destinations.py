@@ -58,22 +58,9 @@ def send_once(
 
 
 def _tags_in(slack: WebClient, channel: str, since: float) -> set[str]:
-    tags, cursor = set(), None
-    while True:
-        page = reply.call(
-            slack.conversations_history,
-            channel=channel,
-            oldest=f"{since - CLOCK_SKEW_SECONDS:.6f}",
-            include_all_metadata=True,
-            limit=200,
-            cursor=cursor,
-        )
-        for message in page["messages"]:
-            metadata = message.get("metadata") or {}
-            if metadata.get("event_type") == EVENT:
-                tags.add(metadata["event_payload"]["tag"])
-        if not (cursor := (page["response_metadata"] or {}).get("next_cursor")):
-            return tags
+    messages = reply.read(slack, channel, None, oldest=f"{since - CLOCK_SKEW_SECONDS:.6f}")
+    tags = (message.get("metadata") or {} for message in messages)
+    return {tag["event_payload"]["tag"] for tag in tags if tag.get("event_type") == EVENT}
 
 
 def _post(slack: WebClient, channel: str, tag: str, content: dict[str, Any]) -> None:

@@ -2,8 +2,7 @@
 
 import logging
 import re
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
 from functools import partial
 from http.client import HTTPException
 from typing import Any
@@ -23,6 +22,7 @@ log = logging.getLogger(__name__)
 
 # Only these speak of the whole workspace. Any other refusal may be of one message or channel.
 _LACKING = {"feature_disabled", "missing_scope", "not_agent_app", "unknown_method"}
+_EVENT = "clinagent_reply"
 _UNKNOWN_BLOCK = re.compile(r"json-pointer:/blocks/\d+/type\]")
 
 
@@ -37,9 +37,14 @@ class Lacking(Refused):
 class Unavailable(Exception):
     """Slack is busy or down, and the same message may get through later."""
 
+    def __init__(self, cause: str, retry_after: float | None = None) -> None:
+        super().__init__(cause)
+        self.retry_after = retry_after
 
-def may_pass(error: BaseException) -> bool:
-    return not isinstance(error, Refused)
+    @property
+    def is_rate_limit(self) -> bool:
+        """Only then is it certain that the call had no effect."""
+        return self.retry_after is not None
 
 
 def patient(slack: WebClient) -> WebClient:
@@ -59,7 +64,7 @@ def call(method: Callable[..., SlackResponse], **arguments: Any) -> SlackRespons
         return method(**arguments)
     except SlackApiError as error:
         if not (code := refusal_code(error)):
-            raise Unavailable("busy or down") from None
+            raise _busy(error.response.status_code, error.response.headers) from None
         details = str(error.response.get("response_metadata"))
         is_lacking = code in _LACKING or _UNKNOWN_BLOCK.search(details)
         raise (Lacking if is_lacking else Refused)(code) from None
@@ -67,36 +72,68 @@ def call(method: Callable[..., SlackResponse], **arguments: Any) -> SlackRespons
         raise Unavailable(type(error).__name__) from None
 
 
-def tag(question: Question) -> dict[str, Any]:
-    """The metadata by which a reply can be found again."""
-    return {"event_type": "clinagent_reply", "event_payload": {"question": question.id}}
+def tag(question: Question, part: str = "") -> dict[str, Any]:
+    """The metadata by which a reply can be found again. Progress has no `part`."""
+    payload = {"question": question.id, **({"part": part} if part else {})}
+    return {"event_type": _EVENT, "event_payload": payload}
 
 
-def start_thread(slack: WebClient, question: Question) -> str | None:
+def tag_of(message: dict[str, Any]) -> dict[str, str]:
+    metadata = message.get("metadata") or {}
+    return metadata["event_payload"] if metadata.get("event_type") == _EVENT else {}
+
+
+def read(
+    slack: WebClient, channel: str, thread: str | None, oldest: str
+) -> Iterator[dict[str, Any]]:
+    """The messages of a thread, or of a channel outside its threads, with their tags."""
+    method = (
+        partial(slack.conversations_replies, ts=thread) if thread else slack.conversations_history
+    )
+    cursor = None
+    while True:
+        page = call(
+            method,
+            channel=channel,
+            oldest=oldest,
+            include_all_metadata=True,
+            limit=200,
+            cursor=cursor,
+        )
+        yield from page["messages"]
+        if not (cursor := (page["response_metadata"] or {}).get("next_cursor")):
+            return
+
+
+def start_thread(slack: WebClient, question: Question, part: str) -> str | None:
     """Post the question as a thread's root. None if the bot can't post there."""
     try:
-        return _post(slack, question, blocks.asked(question.place.user, question.text))
-    except (Refused, Unavailable) as error:
+        return _post(slack, question, part, blocks.asked(question.place.user, question.text))
+    except Refused as error:
         log.info("Question %s gets a private reply (%s).", question.id, error)
         return None
 
 
-def post_root(
-    slack: WebClient, abilities: Abilities, question: Question, message: blocks.Message
+def post(
+    slack: WebClient, abilities: Abilities, question: Question, message: blocks.Message, part: str
 ) -> str:
-    """Post the message outside any thread, and return the thread that it starts."""
+    """Post the best form of the message that Slack takes, and return its timestamp."""
     posted = []
-    step_down(abilities, message, lambda content: posted.append(_post(slack, question, content)))
+    step_down(abilities, message, lambda form: posted.append(_post(slack, question, part, form)))
     return posted[0]
 
 
 def send(
-    slack: WebClient, abilities: Abilities, question: Question, message: blocks.Message
+    slack: WebClient, abilities: Abilities, question: Question, message: blocks.Message, part: str
 ) -> None:
     """Try each form of the message: in the thread, and then through the response URL."""
+    code = "nowhere to reply"
     if question.place.thread:
-        with suppress(Refused):
-            return step_down(abilities, message, partial(_post, slack, question))
+        try:
+            post(slack, abilities, question, message, part)
+            return None
+        except Refused as error:
+            code = str(error)
     if question.response_url:
         *rich, (_, plain) = message.rungs(abilities.has)
         # The URL takes five tries in all, so each message gets two.
@@ -105,7 +142,8 @@ def send(
                 return _respond(question.response_url, question.place.thread, content)
             except Refused as error:
                 log.warning("Slack refused a reply to question %s (%s).", question.id, error)
-    raise Refused(f"Slack refused every form of the reply to question {question.id}.")
+                code = str(error)
+    raise Refused(code)
 
 
 def step_down(
@@ -128,12 +166,12 @@ def step_down(
     raise Refused(code)
 
 
-def _post(slack: WebClient, question: Question, content: dict[str, Any]) -> str:
+def _post(slack: WebClient, question: Question, part: str, content: dict[str, Any]) -> str:
     response = call(
         slack.chat_postMessage,
         channel=question.place.channel,
         thread_ts=question.place.thread,
-        metadata=tag(question),
+        metadata=tag(question, part),
         parse="none",
         unfurl_links=False,
         unfurl_media=False,
@@ -143,19 +181,29 @@ def _post(slack: WebClient, question: Question, content: dict[str, Any]) -> str:
 
 
 def _respond(url: str, thread: str | None, content: dict[str, Any]) -> None:
-    response = WebhookClient(url, retry_handlers=[]).send_dict(
-        {
-            "response_type": "ephemeral",
-            # At a button's URL, Slack would otherwise overwrite the answer that holds the button.
-            "replace_original": False,
-            "unfurl_links": False,
-            "unfurl_media": False,
-            **({"thread_ts": thread} if thread else {}),
-            **content,
-        }
-    )
+    body = {
+        "response_type": "ephemeral",
+        # At a button's URL, Slack would otherwise overwrite the answer that holds the button.
+        "replace_original": False,
+        "unfurl_links": False,
+        "unfurl_media": False,
+        **({"thread_ts": thread} if thread else {}),
+        **content,
+    }
+    try:
+        response = WebhookClient(url, retry_handlers=[]).send_dict(body)
+    except (OSError, HTTPException) as error:
+        raise Unavailable(type(error).__name__) from None
     status = response.status_code
+    # Slack answers 500, not 400, to blocks that it won't take at this URL.
+    if status == 429 or (status >= 500 and "blocks" not in content):
+        raise _busy(status, response.headers)
     if status != 200:
-        # Slack answers 500, not 400, to blocks that it won't take at this URL.
-        is_final = status != 429 and (status < 500 or "blocks" in content)
-        raise (Refused if is_final else Unavailable)(f"HTTP {status}")
+        raise Refused(f"HTTP {status}")
+
+
+def _busy(status: int, headers: dict[str, Any]) -> Unavailable:
+    if status != 429:
+        return Unavailable("busy or down")
+    asked = next((str(v) for name, v in headers.items() if name.lower() == "retry-after"), "")
+    return Unavailable("rate limit", retry_after=int(asked) if asked.isdecimal() else 0)

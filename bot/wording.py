@@ -11,6 +11,15 @@ FAILED = (
     "Sorry, something went wrong on my side and I couldn't answer. Please ask again. "
     "If it keeps happening, whoever runs ClinAgent will find the cause in its log."
 )
+KEEPS_CRASHING = (
+    "Sorry, I crashed each time I worked on this, so I have given up on it. "
+    "Please ask in another way, or for less at once."
+)
+REPLY_REFUSED = "Slack wouldn't take my reply where you asked ({}), so I'm sending it here."
+REPLY_LOST = (
+    "Slack wouldn't take my reply to you here ({}), or as a direct message. "
+    "Please ask again somewhere else."
+)
 STILL_WORKING = "I'm still working on this. The answer will appear here."
 FILE_FAILED = "Something went wrong on my side. The log has details for whoever runs ClinAgent."
 NEEDS_THREAD = (
@@ -47,12 +56,12 @@ CONFIRM_FORGET = (
     "in every channel? This can't be undone. Messages already in Slack stay there. "
     "To keep everything, ignore this."
 )
+HOW_TO_FORGET = "Nothing is erased yet. Run /clinagent forget, outside a thread, and confirm."
 NOT_A_MEMBER = (
     "I can't post here, because I'm not a member. In a channel, invite me with "
     "/invite @ClinAgent and press Share to channel again."
 )
 CANNOT_POST = "Slack doesn't let me post in this channel ({}), so nothing was shared."
-SHARE_LATER = "Slack is busy or down. If the answer hasn't appeared, press Share to channel again."
 ALREADY_SHARED = "You have already shared that answer in this channel."
 WHO_READS_FEEDBACK = (
     "Whoever runs ClinAgent sees this with your user ID and the question. "

@@ -1,13 +1,14 @@
 """Answering a question, in its thread or in a new one."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from dbos import DBOS
 
-from bot import blocks, discussion, downloads, reply, sharing, wording
+from bot import attachments, blocks, delivery, discussion, reply, sharing, verbs, wording
 from bot.abilities import Abilities
-from bot.jobs import queue
+from bot.jobs import attempts, queue, turns
 from bot.live import session, streams
 from bot.live.reporter import Reporter
 from bot.live.runs import Run
@@ -34,22 +35,30 @@ def _start_thread(job: Job) -> None:
 
 @DBOS.workflow(name="answer")
 def _answer(job: Job) -> None:
+    question = Question.from_job(job)
+    if turns.is_follow_up(question) and turns.is_early(job):
+        queue.enqueue(_answer, job, job_id=f"{DBOS.workflow_id}+", line=job["conversation"])
+        return
     composed = _compose(job)
-    parts, stream = composed["parts"], composed["stream"]
+    parts, stream, kept = composed["parts"], composed["stream"], None
+    # Not `finally`: a job that a shutdown abandons must record no further step.
     try:
         if stream and _finish_stream(job, stream, parts[0]):
-            parts, stream = parts[1:], None
+            parts, kept = parts[1:], stream["ts"]
         for part in parts:
             for message in _share_chart(job, part["chart"]) if "chart" in part else [part]:
                 queue.post(job, message)
-    finally:
-        if Question.from_job(job).place.thread:
-            _settle(job, stream)
+    except Exception as error:
+        queue.reason(question, error)
+    if question.place.thread:
+        _settle(job, stream["ts"] if stream else None, kept, composed["may_have_strays"])
 
 
 @DBOS.step(name="post_root")
 def _post_root(job: Job) -> str | None:
-    return reply.start_thread(queue.slack, Question.from_job(job))
+    question, attempt = Question.from_job(job), attempts.current()
+    post = partial(reply.start_thread, queue.slack, question, attempt.part)
+    return delivery.once(queue.slack, question, attempt, post)
 
 
 @DBOS.step(name="compose")
@@ -57,26 +66,32 @@ def _compose(job: Job) -> dict[str, Any]:
     question = Question.from_job(job)
     with Reporter(queue.slack, queue.agent.store, question) as reporter:
         parts = _parts(question, reporter)
-    return {"parts": parts, "stream": reporter.stream}
+    return {"parts": parts, "stream": reporter.stream, "may_have_strays": reporter.may_have_strays}
 
 
 def _parts(question: Question, reporter: Reporter) -> list[dict[str, Any]]:
     """The reply's messages, and then its charts."""
     if not question.text and not question.files:
         return queue.note(wording.HELP)
+    if verbs.FORGET.fullmatch(question.text):
+        return queue.note(wording.HOW_TO_FORGET)
     place = question.place
     try:
-        result = queue.agent.ask(
-            question.text,
-            place.conversation,
-            files=[downloads.fetch(queue.slack, file) for file in question.files],
-            context=discussion.before(question, queue.slack, queue.agent),
-            question_id=question.id,
-            asker=place.user,
-            on_step=reporter.on_step,
-            cancelled=reporter.run.is_stopped,
-        )
-        messages = blocks.answer_messages(result, private=place.thread is None)
+        lists, unread = attachments.read(queue.slack, question)
+        context = discussion.before(question, queue.slack, queue.agent)
+        with attempts.limited(queue.agent.store, question):
+            result = queue.agent.ask(
+                question.text,
+                place.conversation,
+                files=lists,
+                context=f"{context}\n\n{attachments.FOR_THE_MODEL}" if unread else context,
+                question_id=question.id,
+                asker=place.user,
+                on_step=reporter.on_step,
+                cancelled=reporter.run.is_stopped,
+            )
+            result = result.model_copy(update={"notices": [*unread, *result.notices]})
+            messages = blocks.answer_messages(result, private=place.thread is None)
     except Exception as error:
         return queue.note(queue.reason(question, error) or wording.FAILED)
     charts = result.charts if place.thread else []
@@ -87,24 +102,23 @@ def _parts(question: Question, reporter: Reporter) -> list[dict[str, Any]]:
 def _finish_stream(job: Job, stream: streams.Stream, message: dict[str, Any]) -> bool:
     question = Question.from_job(job)
     slack, abilities = reply.hasty(queue.slack), Abilities(queue.agent.store, question.place.team)
-    return streams.finish(slack, abilities, question, stream, blocks.Message(**message))
+    attempt, ending = attempts.current(), blocks.Message(**message)
+    finish = partial(streams.finish, slack, abilities, question, stream, ending, attempt.part)
+    return bool(delivery.once(slack, question, attempt, finish))
 
 
-@DBOS.step(
-    name="settle",
-    retries_allowed=True,
-    max_attempts=6,
-    interval_seconds=0.5,
-    should_retry=reply.may_pass,
-)
-def _settle(job: Job, unused: streams.Stream | None) -> None:
-    """Leave nothing in the thread that looks busy."""
-    question, store = Question.from_job(job), queue.agent.store
-    try:
-        if unused:
-            streams.discard(queue.slack, question, unused["ts"])
-    finally:
-        session.set_status(queue.slack, Abilities(store, question.place.team), question, "active")
+@DBOS.step(name="settle")
+def _settle(job: Job, stream: str | None, kept: str | None, may_have_strays: bool) -> None:
+    """Leave nothing in the thread that looks busy. `kept` is a stream that became the reply."""
+    question, store, attempt = Question.from_job(job), queue.agent.store, attempts.current()
+    opened = {stream} if stream else set()
+    if may_have_strays or attempt.is_repeat:
+        read = partial(delivery.messages_since, queue.slack, question, attempt.queued_at)
+        opened |= {m["ts"] for m in delivery.persist(read) if streams.is_progress(m, question)}
+    for ts in opened - {kept}:
+        delivery.persist(partial(streams.discard, queue.slack, question, ts))
+    abilities = Abilities(store, question.place.team)
+    delivery.persist(partial(session.set_status, queue.slack, abilities, question, "active"))
     Run(store, question).end()
 
 
@@ -113,7 +127,8 @@ def _share_chart(job: Job, stored: dict[str, Any]) -> list[dict[str, Any]]:
     """Nothing, or the messages that take the picture's place."""
     question, chart = Question.from_job(job), Chart.model_validate(stored)
     try:
-        sharing.chart(queue.slack, queue.agent, question.place, chart)
+        with attempts.limited(queue.agent.store, question):
+            sharing.chart(queue.slack, queue.agent, question.place, chart)
     except Exception as error:
         reason = queue.reason(question, error) or wording.FILE_FAILED
         return queue.note(

@@ -6,7 +6,7 @@ from typing import Any
 from dbos import DBOS
 
 from bot import blocks, wording
-from bot.jobs import queue
+from bot.jobs import attempts, queue
 from bot.question import Job, Question
 from clinagent.records import ids
 
@@ -30,7 +30,8 @@ def _compose_check(job: Job) -> list[dict[str, Any]]:
     if not ids.find_ids(message.text):
         return queue.note(wording.NOTHING_NAMED)
     try:
-        findings = queue.agent.check(message.text)
+        with attempts.limited(queue.agent.store, message):
+            findings = queue.agent.check(message.text)
         replies = blocks.finding_messages(findings, fictional=queue.agent.settings.sample)
         return [asdict(reply) for reply in replies]
     except Exception as error:

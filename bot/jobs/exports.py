@@ -5,7 +5,7 @@ from typing import Any
 from dbos import DBOS
 
 from bot import sharing, wording
-from bot.jobs import queue
+from bot.jobs import attempts, queue
 from bot.question import Job, Question
 from clinagent.exports import Format
 
@@ -29,7 +29,8 @@ def _share_export(job: Job, answer_id: str, kind: Format) -> list[dict[str, Any]
     """Nothing, or the messages that say why there is no file."""
     click = Question.from_job(job)
     try:
-        sharing.export(queue.slack, queue.agent, click.place, answer_id, kind)
+        with attempts.limited(queue.agent.store, click):
+            sharing.export(queue.slack, queue.agent, click.place, answer_id, kind)
     except Exception as error:
         reason = queue.reason(click, error) or wording.FILE_FAILED
         return queue.note(f"I couldn't share the {kind.upper()} file. {reason}")

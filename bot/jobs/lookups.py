@@ -7,7 +7,7 @@ from typing import Any, Literal
 from dbos import DBOS
 
 from bot import blocks, wording
-from bot.jobs import queue
+from bot.jobs import attempts, queue
 from bot.question import Job, Question
 from clinagent import privacy
 from clinagent.databases import digest
@@ -63,9 +63,10 @@ def _compose_more(job: Job, answer_id: str) -> list[dict[str, Any]]:
 def _messages(request: Question, asked: str, rule: Rule) -> list[dict[str, Any]]:
     place = request.place
     try:
-        answer = queue.agent.ask(
-            asked, place.conversation, question_id=request.id, asker=place.user, rule=rule
-        )
+        with attempts.limited(queue.agent.store, request):
+            answer = queue.agent.ask(
+                asked, place.conversation, question_id=request.id, asker=place.user, rule=rule
+            )
         return [asdict(m) for m in blocks.answer_messages(answer, private=place.thread is None)]
     except Exception as error:
         return queue.note(queue.reason(request, error) or wording.FAILED)

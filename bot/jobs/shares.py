@@ -1,13 +1,14 @@
 """Share to channel: a private answer becomes the root of a thread that remembers it."""
 
 from dataclasses import asdict
+from functools import partial
 from typing import Any
 
 from dbos import DBOS
 
-from bot import blocks, reply, wording
+from bot import blocks, delivery, listening, reply, wording
 from bot.abilities import Abilities
-from bot.jobs import queue
+from bot.jobs import attempts, queue
 from bot.question import FORMAT, Job, Question
 from clinagent.databases import digest
 
@@ -40,15 +41,15 @@ def _post_answer(job: Job, answer_id: str) -> dict[str, Any]:
         return _not_shared(wording.ALREADY_SHARED)
     root, *rest = blocks.shared_messages(answer, click.place.user)
     abilities = Abilities(queue.agent.store, click.place.team)
+    attempt = attempts.current()
+    post = partial(reply.post, queue.slack, abilities, click, root, attempt.part)
     try:
-        thread = reply.post_root(queue.slack, abilities, click, root)
+        thread = delivery.once(queue.slack, click, attempt, post)
     except reply.Refused as error:
         is_outside = str(error) in ("not_in_channel", "channel_not_found")
         return _not_shared(
             wording.NOT_A_MEMBER if is_outside else wording.CANNOT_POST.format(error)
         )
-    except reply.Unavailable:
-        return _not_shared(wording.SHARE_LATER)
     return {"thread": thread, "messages": [asdict(message) for message in rest]}
 
 
@@ -57,6 +58,7 @@ def _remember(job: Job, answer_id: str, thread: str) -> None:
     click = Question.from_job(job)
     place = click.place
     queue.agent.store.put(_SHARED, digest(click.id), {"format": FORMAT, "asker": place.user})
+    listening.join(queue.agent.store, click.in_thread(thread))
     queue.agent.carry_over(
         answer_id, place.conversation, click.in_thread(thread).place.conversation
     )

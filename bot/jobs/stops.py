@@ -2,7 +2,7 @@
 
 from dbos import DBOS
 
-from bot import reply
+from bot import delivery
 from bot.abilities import Abilities
 from bot.jobs import queue
 from bot.live import runs, session
@@ -22,15 +22,9 @@ def _stop(job: Job) -> None:
     _rest(job)
 
 
-@DBOS.step(
-    name="rest",
-    retries_allowed=True,
-    max_attempts=6,
-    interval_seconds=0.5,
-    should_retry=reply.may_pass,
-)
+@DBOS.step(name="rest")
 def _rest(job: Job) -> None:
     """Take the thread's status off "processing", which Slack never does by itself."""
     question = Question.from_job(job)
     abilities = Abilities(queue.agent.store, question.place.team)
-    session.set_status(queue.slack, abilities, question, "active")
+    delivery.persist(lambda: session.set_status(queue.slack, abilities, question, "active"))

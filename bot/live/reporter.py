@@ -5,17 +5,19 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from typing import Self
 
 from langgraph.store.base import BaseStore
 from slack_sdk import WebClient
 
-from bot import reply
+from bot import delivery, reply
 from bot.abilities import Abilities
 from bot.blocks.steps import Plan
 from bot.live import session, streams
 from bot.live.runs import Run
 from bot.question import Question
+from clinagent import faults
 from clinagent.answer import Progress
 
 # Slack allows about 20 streams and 100 additions a minute, so a quick answer gets neither.
@@ -34,6 +36,8 @@ class Reporter:
     def __init__(self, slack: WebClient, store: BaseStore, question: Question) -> None:
         self.run = Run(store, question)
         self.stream: streams.Stream | None = None
+        self.may_have_strays = False
+        """Whether Slack may have opened a stream that `stream` does not name."""
         self._slack, self._question = reply.hasty(slack), question
         self._abilities = Abilities(store, question.place.team)
         self._plan = Plan(question.id)
@@ -59,7 +63,9 @@ class Reporter:
         if self._thread.is_alive():
             self._thread.join(GRACE_SECONDS)
         is_too_slow = self._thread.is_alive() and self._first_to_end.acquire(blocking=False)
-        if self._ts and not is_too_slow:
+        if is_too_slow:
+            self.may_have_strays = True
+        elif self._ts:
             closing = self._plan.closing() if self._is_open else []
             self.stream = streams.Stream(ts=self._ts, closing=closing, used=self._plan.size)
 
@@ -85,6 +91,9 @@ class Reporter:
         try:
             with self._plan.sending() as chunks:
                 self._ts = streams.start(self._slack, self._question, chunks)
+        except reply.Unavailable as error:
+            self.may_have_strays = not error.is_rate_limit
+            raise
         except reply.Lacking:
             self._abilities.lacks("streams")
             return
@@ -110,12 +119,13 @@ class Reporter:
 
     def _clear_up(self) -> None:
         """The reply went ahead without this thread, whose last call may have landed after it."""
-        slack = reply.patient(self._slack)
-        with self._best_effort():
+        slack, question = self._slack, self._question
+        with suppress(delivery.Abandoned), self._best_effort():
             if self._ts:
-                streams.discard(slack, self._question, self._ts)
-        with self._best_effort():
-            session.set_status(slack, self._abilities, self._question, "active")
+                delivery.persist(partial(streams.discard, slack, question, self._ts))
+            delivery.persist(
+                partial(session.set_status, slack, self._abilities, question, "active")
+            )
 
     @contextmanager
     def _best_effort(self) -> Iterator[None]:
@@ -124,4 +134,4 @@ class Reporter:
         except (reply.Refused, reply.Unavailable) as error:
             log.info("Question %s goes without progress (%s).", self._question.id, error)
         except Exception as error:
-            log.error("Progress on question %s raised %s", self._question.id, type(error).__name__)
+            faults.record(log, f"Progress on question {self._question.id}", error)

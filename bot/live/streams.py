@@ -64,20 +64,33 @@ def finish(
     question: Question,
     stream: Stream,
     message: blocks.Message,
+    part: str,
 ) -> bool:
     """Turn the stream into the reply. If that fails, post the reply and `discard` the stream."""
     ts = stream["ts"]
     try:
         if stream["closing"] and fits(stream["used"], message):
             with suppress(reply.Refused):
-                _stop(slack, question, ts, chunks=stream["closing"], blocks=message.after_steps)
+                ending = {"chunks": stream["closing"], "blocks": message.after_steps}
+                _stop(slack, question, ts, part, **ending)
                 return True
         _halt(slack, question, ts)
-        reply.step_down(abilities, message, lambda form: _update(slack, question, ts, form))
+        reply.step_down(abilities, message, lambda form: _update(slack, question, ts, form, part))
     except (reply.Refused, reply.Unavailable) as error:
+        if isinstance(error, reply.Unavailable) and not error.is_rate_limit:
+            # The reply may be on show already, so a post could be a second one.
+            raise
         log.info("The stream of question %s gives way to a post (%s).", question.id, error)
         return False
     return True
+
+
+def is_progress(message: dict[str, Any], question: Question) -> bool:
+    """Whether a message in the thread is a stream of this question's that holds no reply."""
+    if tag := reply.tag_of(message):
+        return tag.get("question") == question.id and "part" not in tag
+    tasks = (task for block in message.get("blocks") or [] for task in block.get("tasks", []))
+    return any(task.get("task_id", "").startswith(f"{question.id}:") for task in tasks)
 
 
 def discard(slack: WebClient, question: Question, ts: str) -> None:
@@ -86,8 +99,8 @@ def discard(slack: WebClient, question: Question, ts: str) -> None:
         reply.call(slack.chat_delete, channel=question.place.channel, ts=ts)
 
 
-def _stop(slack: WebClient, question: Question, ts: str, **ending: Any) -> None:
-    channel, tag = question.place.channel, reply.tag(question)
+def _stop(slack: WebClient, question: Question, ts: str, part: str = "", **ending: Any) -> None:
+    channel, tag = question.place.channel, reply.tag(question, part)
     reply.call(slack.chat_stopStream, channel=channel, ts=ts, metadata=tag, **ending)
 
 
@@ -97,7 +110,9 @@ def _halt(slack: WebClient, question: Question, ts: str, **ending: Any) -> None:
         _stop(slack, question, ts, **ending)
 
 
-def _update(slack: WebClient, question: Question, ts: str, form: dict[str, Any]) -> None:
+def _update(
+    slack: WebClient, question: Question, ts: str, form: dict[str, Any], part: str = ""
+) -> None:
     if len(form["text"].encode()) > UPDATE_BYTES:
         raise reply.Refused("too long for an edit")
     reply.call(
@@ -107,6 +122,6 @@ def _update(slack: WebClient, question: Question, ts: str, form: dict[str, Any])
         text=form["text"],
         # Left out, the steps would stay on show in place of the text.
         blocks=form.get("blocks", []),
-        metadata=reply.tag(question),
+        metadata=reply.tag(question, part),
         parse="none",
     )

@@ -69,6 +69,8 @@ class FakeSlack:
         self.is_idle = lambda: True
         """Whether the bot has nothing left to do; lets `replies_to` rule out a late reply."""
         self.transport = SocketMode() if transport == "socket" else SignedHttp(SIGNING_SECRET)
+        self.weather = lambda method, arguments: None
+        """Chooses a fault, as for `fail`, for any call that has none queued."""
         self._faults = defaultdict(deque)
         self._triggers, self._response_urls = {}, {}
         self._serial = itertools.count(1)
@@ -95,6 +97,7 @@ class FakeSlack:
     def fail(self, method, error, count=1):
         """Fail the next calls with one of Slack's error codes, or with "outage".
 
+        With "unconfirmed", the call takes effect and its caller is told of an outage.
         The file host's two methods are "upload" and "download".
         """
         self._faults[method].extend([error] * count)
@@ -220,24 +223,30 @@ class FakeSlack:
         method = {"api": name, "files": name.partition("/")[0]}.get(area, "response_url")
         with self._lock:
             self.calls.append((method, arguments))
-            fault = self._faults[method].popleft() if self._faults[method] else None
-            if fault == "outage":
+            queued = self._faults[method]
+            fault = queued.popleft() if queued else self.weather(method, arguments)
+            if fault == "unconfirmed":
+                self._serve(area, name, token, arguments, None)
+            if fault in ("outage", "unconfirmed"):
                 return 503, {"Content-Type": "text/html"}, "<h1>Service Unavailable</h1>"
             if fault == "ratelimited":
                 return 429, JSON | {"Retry-After": 0}, {"ok": False, "error": fault}
-            if area == "files":
-                return self.files.respond(name, token, arguments)
-            try:
-                require(not fault, "injected", fault)
-                if area == "api":
-                    return 200, JSON, {"ok": True, **self._call(method, token, arguments)}
-                self._post_privately(name, arguments)
-                return 200, {"Content-Type": "text/plain"}, "ok"
-            except SlackError as error:
-                self.refusals.append(error.args)
-                refusal = {"ok": False, "error": error.args[0]}
-                refusal["response_metadata"] = {"messages": [f"[ERROR] {error.args[-1]}"]}
-                return 200 if area == "api" else 404, JSON, refusal
+            return self._serve(area, name, token, arguments, fault)
+
+    def _serve(self, area, name, token, arguments, fault):
+        if area == "files":
+            return self.files.respond(name, token, arguments)
+        try:
+            require(not fault, "injected", fault)
+            if area == "api":
+                return 200, JSON, {"ok": True, **self._call(name, token, arguments)}
+            self._post_privately(name, arguments)
+            return 200, {"Content-Type": "text/plain"}, "ok"
+        except SlackError as error:
+            self.refusals.append(error.args)
+            refusal = {"ok": False, "error": error.args[0]}
+            refusal["response_metadata"] = {"messages": [f"[ERROR] {error.args[-1]}"]}
+            return 200 if area == "api" else 404, JSON, refusal
 
     def _call(self, method, token, arguments):
         expected = APP_TOKEN if method == "apps.connections.open" else BOT_TOKEN

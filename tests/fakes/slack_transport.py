@@ -53,7 +53,10 @@ class ApiServer(ThreadingHTTPServer):
 class _ApiHandler(BaseHTTPRequestHandler):
     def do_POST(self):
         url = urlsplit(self.path)
-        body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
+        length = int(self.headers.get("Content-Length", 0))
+        body = self.rfile.read(length)
+        if len(body) < length:
+            return  # The caller was killed while sending.
         token = self.headers.get("Authorization", "").removeprefix("Bearer ")
         arguments = body
         if not url.path.startswith("/files/"):
