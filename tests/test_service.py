@@ -85,6 +85,14 @@ def test_a_long_thread_is_bounded_and_still_knows_its_first_trial(model, agent, 
     assert sql("SELECT * FROM writes") == []
 
 
+def test_the_model_is_sent_the_last_twenty_turns(model, agent):
+    model.respond = lambda request: "Noted."
+    for number in range(22):
+        agent.ask(f"Question {number}?", "c")
+    asked = [message.text for message in model.requests[-1].messages if message.role == "user"]
+    assert asked == [f"Question {number}?" for number in range(1, 22)]
+
+
 def test_200_turns_store_about_ten_times_what_20_do(model, agent, turns):
     model.script(calls(("search_trials", {"intervention": "velatrexin"})), CITED)
     agent.ask("Any trials of velatrexin?", "c")

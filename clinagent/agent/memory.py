@@ -19,6 +19,7 @@ HISTORY_SIZE = 80_000
 TOOL_TEXT_SIZE = 40_000
 TURNS_WITH_TOOL_TEXT = 2
 TURNS_WITH_FIGURES = 6
+TURNS_WITH_MESSAGES = 20
 PLAIN_ANSWER_SIZE = 6_000
 DROPPED = "(This result is no longer in memory. Call the tool again if you need it.)"
 
@@ -46,7 +47,7 @@ def new_turn(answer: Answer, messages: list[BaseMessage], notes: Notes) -> Turn:
     return Turn(
         id=answer.id,
         asker=answer.asker,
-        notes=notes.bounded().model_dump(mode="json"),
+        notes=_stored(notes.bounded()),
         question=answer.question,
         messages=stored,
     )
@@ -81,13 +82,13 @@ def trimmed(turns: list[Turn]) -> list[Turn]:
     for age, turn in enumerate(reversed(turns)):
         if age == TURNS_WITH_FIGURES:
             lasting = Notes.model_validate(turn["notes"]).without_figures()
-            turn = {**turn, "notes": lasting.model_dump(mode="json")}
-        messages = turn["messages"]
+            turn = {**turn, "notes": _stored(lasting)}
+        messages = turn["messages"] if age < TURNS_WITH_MESSAGES else []
         if age >= TURNS_WITH_TOOL_TEXT or used + _size(messages) > TOOL_TEXT_SIZE:
             messages = _without_tool_text(messages)
         if messages:
             used += _size(messages)
-        if used <= HISTORY_SIZE:
+        if messages and used <= HISTORY_SIZE:
             kept.append({**turn, "messages": messages})
         else:
             kept.append({**turn, "question": "", "messages": []})
@@ -100,6 +101,11 @@ def history(turns: list[Turn]) -> list[BaseMessage]:
 
 def notes(turns: list[Turn]) -> Notes:
     return Notes.merged([Notes.model_validate(turn["notes"]) for turn in turns])
+
+
+def _stored(notes: Notes) -> Stored:
+    # Every turn's notes are read and written at each question, and most of a search is defaults.
+    return notes.model_dump(mode="json", exclude_defaults=True)
 
 
 def _without_tool_text(messages: list[Stored]) -> list[Stored]:

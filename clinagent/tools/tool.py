@@ -57,8 +57,9 @@ class Context:
     def result_set(self, query: TrialQuery, total: int) -> ResultSet:
         """The query under its name in this conversation: the same one, if it was run before."""
         earlier = self.notes.result_sets
+        wanted = {name: getattr(query, name) for name in TrialQuery.model_fields if name != "sort"}
         for found in earlier:
-            if found.query.without("sort").model_dump() == query.without("sort").model_dump():
+            if all(getattr(found.query, name) == value for name, value in wanted.items()):
                 return ResultSet(name=found.name, query=query, total=total)
         number = max((int(found.name.rpartition("_")[2]) for found in earlier), default=0) + 1
         return ResultSet(name=f"search_{number}", query=query, total=total)
