@@ -9,6 +9,7 @@ from slack_bolt import BoltContext, BoltRequest, BoltResponse
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 
+from bot import deadline
 from bot.threads import Payload, is_from_a_person
 from clinagent.settings import Settings
 
@@ -26,8 +27,6 @@ UNKNOWN = (
 )
 
 REMEMBER_SECONDS = 300
-# Well inside the three seconds that Slack allows for an acknowledgement.
-TIMEOUT_SECONDS = 1
 
 log = logging.getLogger(__name__)
 
@@ -36,9 +35,7 @@ class Channels:
     def __init__(self, settings: Settings, slack: WebClient) -> None:
         self._listed = settings.slack_channels
         self._allows_shared = settings.slack_shared_channels
-        self._slack = WebClient(
-            slack.token, base_url=slack.base_url, timeout=TIMEOUT_SECONDS, retry_handlers=[]
-        )
+        self._slack = deadline.client(slack)
         self._shared: dict[str, tuple[bool, float]] = {}
 
     def refusal(self, channel: str, is_shared: bool | None = None) -> str | None:
@@ -66,8 +63,8 @@ class Channels:
         if "command" in body:
             return BoltResponse(status=200, body={"response_type": "ephemeral", "text": reason})
         try:
-            if context.respond and "event" not in body:
-                context.respond(reason, response_type="ephemeral", replace_original=False)
+            if context.response_url:
+                deadline.whisper(context.response_url, reason)
             elif _is_a_new_mention(event := body.get("event", {}), request):
                 self._slack.chat_postEphemeral(
                     channel=event["channel"],
@@ -75,7 +72,7 @@ class Channels:
                     thread_ts=event.get("thread_ts"),
                     text=reason,
                 )
-        except (SlackApiError, HTTPException, OSError) as error:
+        except deadline.FAILURES as error:
             log.warning("A refusal in %s went unexplained (%s).", channel, type(error).__name__)
         return BoltResponse(status=200, body="")
 
@@ -99,8 +96,11 @@ class Channels:
         return is_shared
 
 
-def _is_a_new_mention(event: Payload, request: BoltRequest) -> bool:
+def is_redelivery(request: BoltRequest) -> bool:
     # In Socket Mode, a first delivery is retry number "0".
-    is_retry = list(request.headers.get("x-slack-retry-num", ["0"])) != ["0"]
-    is_repeat = is_retry or "edited" in event
+    return list(request.headers.get("x-slack-retry-num", ["0"])) != ["0"]
+
+
+def _is_a_new_mention(event: Payload, request: BoltRequest) -> bool:
+    is_repeat = is_redelivery(request) or "edited" in event
     return event.get("type") == "app_mention" and is_from_a_person(event) and not is_repeat

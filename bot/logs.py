@@ -1,28 +1,94 @@
-"""Keeping people's words out of the log. Slack's libraries print whole payloads, unredacted."""
+"""The log: a JSON object a line, with a question's id and never its words or any key."""
 
+import json
+import linecache
 import logging
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
+import sys
+import threading
+from datetime import UTC, datetime
 from typing import Any
 
-_LIBRARIES = ("slack_bolt", "slack_sdk")
-_PAYLOAD = re.compile(r"(?:\{|\b(?:body|message|payload|data|params|text)\b\s?[:=]).*", re.DOTALL)
+from dbos import DBOS
+from pydantic import SecretStr
+
+from clinagent import faults
+from clinagent.settings import Settings
+
+WITHHELD = "(withheld)"
+
+_OURS = ("bot", "clinagent")
+_LINES_OF_A_CALL = 8
+
+log = logging.getLogger(__name__)
 
 
-@contextmanager
-def without_payloads() -> Iterator[None]:
-    """Cut their lines short where a payload starts, at every level and for every handler."""
-    make = logging.getLogRecordFactory()
+class JsonLines(logging.Formatter):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        self._keys = [v.get_secret_value() for _, v in settings if v and isinstance(v, SecretStr)]
 
-    def make_without_payload(*arguments: Any, **options: Any) -> logging.LogRecord:
-        record = make(*arguments, **options)
-        if (record.name or "").startswith(_LIBRARIES):
-            record.msg, record.args = _PAYLOAD.sub("(payload withheld)", record.getMessage()), ()
-        return record
+    def format(self, record: logging.LogRecord) -> str:
+        is_ours = record.name.partition(".")[0] in _OURS
+        message, _, place = (record.getMessage() if is_ours else _fixed(record)).partition("\n")
+        fields = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname,
+            "logger": record.name,
+            "message": message,
+            # A job has the id of the question that it serves.
+            "question": getattr(record, "question", None) or DBOS.workflow_id,
+            "traceback": place or None,
+            **(getattr(record, "figures", {}) if is_ours else _origin(record)),
+        }
+        if error := record.exc_info and record.exc_info[1]:
+            fields |= {"error": type(error).__name__, "traceback": faults.place(error)}
+            fields["cause"] = "The disk is full." if faults.is_disk_full(error) else None
+        line = json.dumps({name: value for name, value in fields.items() if value is not None})
+        for key in self._keys:
+            line = line.replace(json.dumps(key)[1:-1], WITHHELD)
+        return line
 
-    logging.setLogRecordFactory(make_without_payload)
-    try:
-        yield
-    finally:
-        logging.setLogRecordFactory(make)
+
+def start(settings: Settings) -> None:
+    """Send all that this process would write to stderr through `JsonLines`."""
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonLines(settings))
+    logging.basicConfig(handlers=[handler], force=True)
+    for name in _OURS:
+        logging.getLogger(name).setLevel(logging.INFO)
+    # DBOS prints for itself unless it finds a handler there.
+    logging.getLogger("dbos").handlers = [logging.NullHandler()]
+    logging.getLogger("dbos").propagate = True
+    # Bolt warns whenever SLACK_BOT_TOKEN is set and it is also handed a client with that token.
+    logging.getLogger("slack_bolt.App").addFilter(
+        lambda line: "will be unused" not in line.getMessage()
+    )
+    logging.captureWarnings(True)
+    sys.excepthook = lambda _kind, error, _traceback: faults.record(log, "The bot", error)
+    threading.excepthook = sys.unraisablehook = _on_uncaught
+
+
+def _on_uncaught(details: Any) -> None:
+    if details.exc_value and not isinstance(details.exc_value, SystemExit):
+        faults.record(log, "A thread", details.exc_value)
+
+
+def _fixed(record: logging.LogRecord) -> str:
+    """A library's message, as far as it is written out in the library's own code.
+
+    What is filled in at run time may be a whole payload, an address or an exception's message.
+    """
+    start = record.lineno - 1
+    call = "".join(linecache.getlines(record.pathname)[start : start + _LINES_OF_A_CALL])
+    message, kept = str(record.msg), ""
+    for word in re.finditer(r"\S+", message):
+        said = message[: word.end()]
+        if "%" in word[0] or "\n" in said or not (f'"{said}' in call or f"'{said}" in call):
+            return f"{kept} {WITHHELD}".lstrip()
+        kept = said
+    return kept
+
+
+def _origin(record: logging.LogRecord) -> dict[str, str]:
+    return {"at": f"{record.pathname.rpartition('site-packages/')[2]}:{record.lineno}"}

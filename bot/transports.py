@@ -3,7 +3,7 @@
 import logging
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 from wsgiref.types import StartResponse, WSGIApplication, WSGIEnvironment
 
@@ -14,6 +14,7 @@ from waitress import wasyncore
 from waitress.server import TcpWSGIServer
 
 from bot import watchdog
+from bot.health import Health
 from clinagent import slack_tokens
 from clinagent.errors import ClinAgentError, SettingsError
 
@@ -37,19 +38,27 @@ def socket_mode(app: App, app_token: str) -> Iterator[watchdog.Watchdog]:
                 "WebSocket connections, or receive events over HTTP with SLACK_SIGNING_SECRET."
             )
         log.info("Connected to Slack in Socket Mode.")
-        with watchdog.watching(handler.client) as health:
-            yield health
+        with watchdog.watching(handler.client) as socket:
+            yield socket
     finally:
         handler.client.close()
 
 
+def http(app: App, host: str, port: int) -> AbstractContextManager[None]:
+    return _serving(_routes(app), host, port, "/slack/events")
+
+
+def health(socket: watchdog.Watchdog, host: str, port: int) -> AbstractContextManager[None]:
+    return _serving(Health(socket), host, port, "/healthz")
+
+
 @contextmanager
-def http(app: App, host: str, port: int) -> Iterator[None]:
+def _serving(site: WSGIApplication, host: str, port: int, path: str) -> Iterator[None]:
     connections: dict[int, Any] = {}
     try:
         # Any, because the stubs misdescribe the attributes used below.
         server: Any = TcpWSGIServer(
-            _routes(app),
+            site,
             map=connections,
             host=host,
             port=port,
@@ -63,7 +72,7 @@ def http(app: App, host: str, port: int) -> Iterator[None]:
         ) from None
     loop = threading.Thread(target=server.run, name="http", daemon=True)
     loop.start()
-    log.info("Listening on http://%s:%s/slack/events", host, server.effective_port)
+    log.info("Listening on http://%s:%s%s", host, server.effective_port, path)
     try:
         yield
     finally:
@@ -74,12 +83,9 @@ def http(app: App, host: str, port: int) -> Iterator[None]:
 
 
 def _routes(app: App) -> WSGIApplication:
-    slack = SlackRequestHandler(app, path="/slack/events")
+    slack, healthz = SlackRequestHandler(app, path="/slack/events"), Health()
 
     def route(environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-        if environ["PATH_INFO"] == "/healthz":
-            start_response("200 OK", [("Content-Type", "text/plain")])
-            return [b"ok\n"]
-        return slack(environ, start_response)
+        return (healthz if environ["PATH_INFO"] == "/healthz" else slack)(environ, start_response)
 
     return route

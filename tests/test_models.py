@@ -200,7 +200,7 @@ def test_only_an_opening_mark_declines(reply, status, text, model, ask):
 def test_a_model_that_loops_is_made_to_answer(spec, model, ask, research):
     model.respond = lambda request: calls(LOOKUP) if request.tools else ANSWER
     attempt = ask(spec)
-    assert (attempt.draft.text, attempt.draft.notices) == (ANSWER, [CUT_SHORT])
+    assert (attempt.draft.text, attempt.draft.notices) == (ANSWER, [CUT_SHORT.format("step")])
     assert len(research.steps) == effort.MAX_ROUNDS
     assert [m.type for m in attempt.messages].count("human") == 1
 

@@ -9,10 +9,11 @@ from bot.jobs.digests import schedule_watches
 from bot.jobs.exports import export
 from bot.jobs.lookups import look_up, more_results
 from bot.jobs.queue import running
-from bot.jobs.stops import stop
-from bot.jobs.watches import manage_watches
+from bot.jobs.retention import schedule_retention
 from bot.jobs.shares import share
+from bot.jobs.stops import stop
 from bot.jobs.unfurls import unfurl
+from bot.jobs.watches import manage_watches
 
 __all__ = [
     "answer",
@@ -20,11 +21,12 @@ __all__ = [
     "check",
     "export",
     "look_up",
-    "more_results",
     "manage_watches",
+    "more_results",
     "running",
-    "stop",
+    "schedule_retention",
     "schedule_watches",
     "share",
+    "stop",
     "unfurl",
 ]

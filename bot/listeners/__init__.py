@@ -2,7 +2,7 @@
 
 from slack_bolt import App
 
-from bot.listeners import actions, commands, home, messages, shortcuts, stops, unfurls
+from bot.listeners import actions, commands, errors, home, messages, shortcuts, stops, unfurls
 from clinagent import ClinAgent
 
 
@@ -14,3 +14,4 @@ def register(app: App, agent: ClinAgent) -> None:
     actions.register(app, agent)
     unfurls.register(app)
     home.register(app, agent)
+    errors.register(app)

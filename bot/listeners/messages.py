@@ -2,7 +2,8 @@
 
 from slack_bolt import App, BoltContext
 
-from bot import jobs, listening, threads
+from bot import jobs, limits, listening, threads, verbs, watches
+from bot.question import Question
 from clinagent import ClinAgent
 
 
@@ -11,7 +12,7 @@ def register(app: App, agent: ClinAgent) -> None:
     def on_mention(event: threads.Payload, context: BoltContext) -> None:
         if question := threads.question_in(event, context):
             listening.join(agent.store, question)
-            jobs.answer(question)
+            _take(question)
 
     @app.event("message")
     def on_message(event: threads.Payload, context: BoltContext) -> None:
@@ -22,7 +23,20 @@ def register(app: App, agent: ClinAgent) -> None:
             return
         under_our_post = event.get("parent_user_id") == context.bot_user_id
         if is_direct:
-            jobs.answer(message)
+            _take(message)
         elif listening.is_follow_up(agent.store, message, under_our_post=under_our_post):
             listening.join(agent.store, message)
-            jobs.answer(message)
+            _take(message)
+
+
+def _take(question: Question) -> None:
+    if limits.admits(question):
+        _hand_over(question)
+
+
+def _hand_over(message: Question) -> None:
+    """Slack runs no slash command in a thread, and a model could only pretend to watch."""
+    if not message.files and (order := verbs.about_watches(message.text)):
+        watches.command(*order, message)
+    else:
+        jobs.answer(message)

@@ -1,5 +1,7 @@
 """How much work a model has put into one question, and how much it may."""
 
+import math
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
@@ -11,6 +13,8 @@ from clinagent.tools import Research
 
 MAX_ROUNDS = 8
 MAX_CALLS = 24
+MAX_MODEL_CALLS = 12
+MAX_TOKENS = 400_000
 
 
 @dataclass
@@ -20,13 +24,27 @@ class Effort:
     research: Research
     cancelled: Callable[[], bool]
     instructions: str
+    deadline: float = math.inf
+    """By the monotonic clock."""
     rounds: int = 0
     calls: int = 0
     usage: Usage = field(default_factory=Usage)
+    cut_short_at: str | None = None
+    """The limit at which the model was told to answer with what it had."""
 
     @property
-    def spent(self) -> bool:
-        return self.rounds >= MAX_ROUNDS or self.calls >= MAX_CALLS
+    def is_late(self) -> bool:
+        return time.monotonic() >= self.deadline
+
+    def limit_reached(self) -> str | None:
+        used = self.usage
+        if self.rounds >= MAX_ROUNDS or self.calls >= MAX_CALLS:
+            return "step"
+        if used.model_calls >= MAX_MODEL_CALLS:
+            return "model call"
+        if used.input_tokens + used.output_tokens >= MAX_TOKENS:
+            return "token"
+        return "time" if self.is_late else None
 
     def stop_if_cancelled(self) -> None:
         if self.cancelled():

@@ -67,7 +67,7 @@ class Conversations:
     ) -> None:
         choice, timeout = settings.model_choice, settings.model_timeout
         self._databases = databases
-        self._reasoner = choice and Reasoner(choice, timeout)
+        self._reasoner = choice and Reasoner(choice, timeout, settings.question_seconds)
         self._outage = choice and fallback.Outage(databases.store, choice, timeout)
         self._checker = checker
         graph = StateGraph(State, context_schema=Work)
@@ -83,6 +83,11 @@ class Conversations:
         graph.add_edge("direct", "remember")
         graph.add_edge("remember", END)
         self._graph = graph.compile(checkpointer=databases.checkpointer)
+
+    def warm_up(self) -> None:
+        if self._reasoner:
+            self._reasoner.connect()
+            self._checker()
 
     def turns(self, conversation: str) -> list[memory.Turn]:
         checkpoint = self._databases.checkpointer.get(_config(conversation))
@@ -114,8 +119,20 @@ class Conversations:
             if turn["asker"] == asker
         }
 
+    def first_turns(self) -> dict[str, str]:
+        """Each conversation, with the id of its oldest turn. Needs no lock."""
+        return {
+            saved.config["configurable"]["thread_id"]: turn["id"]
+            for saved in self._databases.checkpointer.list(None)
+            for turn in saved.checkpoint["channel_values"].get("turns", [])[:1]
+        }
+
     def forget(self, conversation: str, asker: str) -> None:
-        if kept := [turn for turn in self.turns(conversation) if turn["asker"] != asker]:
+        self.keep(conversation, [t for t in self.turns(conversation) if t["asker"] != asker])
+
+    def keep(self, conversation: str, kept: list[memory.Turn]) -> None:
+        """Erase every other turn."""
+        if kept:
             self._graph.update_state(_config(conversation), State(turns=kept), as_node="remember")
             self._databases.prune(conversation)
         else:

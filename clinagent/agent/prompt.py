@@ -63,7 +63,7 @@ WRAP_UP = (
     "You have reached the step limit and can call no more tools. Answer the question as well as "
     "the results above allow, with citations, and say what you could not establish."
 )
-NOT_RUN = "Error: This call was not run, because the step limit has been reached."
+NOT_RUN = "Error: This call was not run, because a limit has been reached."
 SET_ASIDE = "This result was left out to save room. Repeat the call if you need its figures."
 _REPAIR = """\
 This is ClinAgent's automatic check, not the asker, who has not seen your answer. These parts of \

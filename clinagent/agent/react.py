@@ -52,10 +52,11 @@ class _Reason(AgentMiddleware[AgentState[Any], Effort]):
         handler: Callable[[ModelRequest[Effort]], ModelResponse],
     ) -> AIMessage:
         turn = request.runtime.context
+        limit = turn.cut_short_at = turn.cut_short_at or turn.limit_reached()
         request = request.override(
             system_message=SystemMessage(turn.instructions),
             messages=_within_window(request.messages),
-            tool_choice="none" if turn.spent else None,
+            tool_choice="none" if limit else None,
         )
 
         def ask(reminder: str | None) -> AIMessage:
@@ -72,14 +73,15 @@ class _Reason(AgentMiddleware[AgentState[Any], Effort]):
             turn.stop_if_cancelled()
             return replies.mended(reply, messages)
 
-        for reminder in (prompt.WRAP_UP,) * 2 if turn.spent else (None, prompt.NUDGE):
+        for reminder in (prompt.WRAP_UP,) * 2 if limit else (None, prompt.NUDGE):
             reply = ask(reminder)
             if replies.is_blocked(reply):
                 raise self._error("was stopped by its safety filter. Try other words.")
-            if replies.draft_of(reply) or (reply.tool_calls and not turn.spent):
+            if replies.draft_of(reply) or (reply.tool_calls and not limit):
                 return reply
-        if turn.spent:
-            raise self._error("reached the step limit without an answer. Try a narrower question.")
+        if limit:
+            problem = f"reached the {limit} limit without an answer. Try a narrower question."
+            raise self._error(problem)
         raise self._error("gave no answer, though asked twice. Try other words.")
 
     def _error(self, problem: str) -> ModelError:
@@ -108,7 +110,7 @@ class _Act(AgentMiddleware[AgentState[Any], Effort]):
         turn.stop_if_cancelled()
         turn.calls += 1
         text, ok = prompt.NOT_RUN, False
-        if turn.calls <= MAX_CALLS:
+        if turn.calls <= MAX_CALLS and not turn.is_late:
             result = turn.research.call(call["name"], call["args"])
             text, ok = result.text, result.ok
         return ToolMessage(

@@ -1,6 +1,8 @@
 """A model's drafts: the first for a question, and a second if that fails the check."""
 
+import math
 import threading
+import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -19,7 +21,7 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
     from langchain_core.runnables import Runnable
 
-CUT_SHORT = "This answer was cut short at the step limit, so it may be incomplete."
+CUT_SHORT = "This answer was cut short at the {} limit, so it may be incomplete."
 
 
 @dataclass(frozen=True)
@@ -38,9 +40,10 @@ class Attempt:
 class Reasoner:
     """Answers questions with one model. Threads may share it."""
 
-    def __init__(self, choice: ModelChoice, timeout: float) -> None:
+    def __init__(self, choice: ModelChoice, timeout: float, seconds: float = math.inf) -> None:
+        """`timeout` is for one call, and `seconds` for a whole question."""
         self._choice = choice
-        self._timeout = timeout
+        self._timeout, self._seconds = timeout, seconds
         self._lock = threading.Lock()
         self._parts: tuple[BaseChatModel, Runnable[Any, Any]] | None = None
 
@@ -55,7 +58,8 @@ class Reasoner:
         cancelled: Callable[[], bool],
     ) -> Attempt:
         """Work on the question, after the whole earlier turns in `history`."""
-        turn = Effort(research, cancelled, prompt.instructions(date.today(), research.briefing()))
+        instructions = prompt.instructions(date.today(), research.briefing())
+        turn = Effort(research, cancelled, instructions, time.monotonic() + self._seconds)
         draft, messages = self._continue([*history, HumanMessage(question)], turn)
         return Attempt(draft, messages[len(history) :], turn)
 
@@ -69,26 +73,11 @@ class Reasoner:
 
     def ping(self) -> None:
         """Make one tiny call, and raise `ModelError` if it fails."""
-        model, _ = self._connect()
+        model, _ = self.connect()
         persist(lambda: model.invoke("Reply with the word OK."), self._choice)
 
-    def _continue(
-        self, messages: list[BaseMessage], turn: Effort
-    ) -> tuple[Draft, list[BaseMessage]]:
-        """Loop from these messages to the next answer, within what is left of the turn's limits."""
-        _, agent = self._connect()
-        try:
-            state = agent.invoke({"messages": messages}, {"recursion_limit": 100}, context=turn)
-        except ModelError as error:
-            error.usage = turn.usage
-            raise
-        draft = replies.draft_of(state["messages"][-1])
-        assert draft, "the loop ends only on an answer"
-        notices = [*draft.notices, CUT_SHORT] if turn.spent else draft.notices
-        signed = draft.model_copy(update={"model": str(self._choice), "notices": notices})
-        return signed, state["messages"]
-
-    def _connect(self) -> "tuple[BaseChatModel, Runnable[Any, Any]]":
+    def connect(self) -> "tuple[BaseChatModel, Runnable[Any, Any]]":
+        """The client and its loop, made on first use. Nothing is sent."""
         with self._lock:
             if not self._parts:
                 # LangChain's agents are slow to import, and many questions need no model.
@@ -97,3 +86,20 @@ class Reasoner:
                 model = backends.connect(self._choice, self._timeout)
                 self._parts = model, react.loop(model, self._choice)
             return self._parts
+
+    def _continue(
+        self, messages: list[BaseMessage], turn: Effort
+    ) -> tuple[Draft, list[BaseMessage]]:
+        """Loop from these messages to the next answer, within what is left of the turn's limits."""
+        _, agent = self.connect()
+        try:
+            state = agent.invoke({"messages": messages}, {"recursion_limit": 100}, context=turn)
+        except ModelError as error:
+            error.usage = turn.usage
+            raise
+        draft = replies.draft_of(state["messages"][-1])
+        assert draft, "the loop ends only on an answer"
+        limit = turn.cut_short_at
+        notices = [*draft.notices, CUT_SHORT.format(limit)] if limit else draft.notices
+        signed = draft.model_copy(update={"model": str(self._choice), "notices": notices})
+        return signed, state["messages"]

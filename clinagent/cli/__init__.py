@@ -7,9 +7,8 @@ import sys
 
 import typer
 
-from clinagent import markup
-from clinagent.cli import ask, chat, check, doctor, feedback, importing
-from clinagent.errors import ClinAgentError
+from clinagent import faults, markup
+from clinagent.cli import ask, chat, check, doctor, feedback, importing, stats
 
 app = typer.Typer(
     help="Cited answers about clinical trials, from ClinicalTrials.gov and PubMed.",
@@ -24,6 +23,7 @@ app.command()(chat.chat)
 app.command()(check.check)
 app.command("import")(importing.import_records)
 app.command()(feedback.feedback)
+app.command()(stats.stats)
 app.command()(doctor.doctor)
 
 
@@ -37,6 +37,8 @@ def main() -> None:
             stream.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="clinagent")
-    except ClinAgentError as error:
-        print(markup.printable(str(error)), file=sys.stderr)
+    except Exception as error:
+        if (explained := faults.explain(error)) is None:
+            raise
+        print(markup.printable(explained), file=sys.stderr)
         sys.exit(1)

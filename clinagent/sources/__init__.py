@@ -14,7 +14,7 @@ __all__ = ["SourceError", "Sources"]
 
 class Sources:
     def __init__(self, settings: Settings) -> None:
-        self.cache = Cache(settings.data_dir / "cache.db")
+        self.cache = Cache(settings.data_dir / "cache.db", settings.cache_mb * 1e6)
         self.library = Library(settings.data_dir / "imported.db")
         self.registry = Registry(settings, self.cache, self.library)
         self.pubmed = PubMed(settings, self.cache, self.library)

@@ -2,39 +2,29 @@
 
 import hashlib
 import sqlite3
-import threading
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 from typing import Any, Generic, TypeVar
+from xml.parsers import expat
 
 import orjson
-from sqlite_utils import Database
 
-from clinagent.errors import NewerFormatError
 from clinagent.records import parts, study
 from clinagent.records.parts import Part
 from clinagent.records.results import Raw
 from clinagent.records.trial import Trial
+from clinagent.sources.cache_file import CacheFile
 
 T = TypeVar("T")
 _Pieces = tuple[tuple[str, bytes], ...]
 
-FORMAT = 1
 # The registry changes once a working day.
 LIFETIME = 6 * 3600.0
 
-_SCHEMA = """
-create table if not exists trials (
-    nct_id text, part text, version text, saved real, body blob, primary key (nct_id, part)
-);
-create table if not exists aliases (alias text primary key, nct_id text);
-create table if not exists articles (pmid text primary key, saved real, body blob);
-create table if not exists replies (key text primary key, saved real, body blob);
-"""
 _LISTED = "(select value from json_each(?))"
 
 
@@ -59,21 +49,13 @@ def _parsed(pieces: _Pieces) -> Trial:
 
 
 class Cache:
-    def __init__(self, path: Path) -> None:
-        path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        self._lock = threading.Lock()
-        self._db = Database(
-            sqlite3.connect(path, timeout=30, check_same_thread=False), execute_plugins=False
-        )
-        stored_format = self._db.execute("pragma user_version").fetchone()[0]
-        if stored_format > FORMAT:
-            self._db.close()
-            raise NewerFormatError(f"{path} was written by a later ClinAgent. Please upgrade.")
-        if stored_format < FORMAT:
-            self._db.enable_wal()
-            self._db.executescript(f"{_SCHEMA} pragma user_version = {FORMAT};")
-        self._db.execute("pragma synchronous = normal")
-        self._db.execute("pragma secure_delete = on")
+    def __init__(self, path: Path, max_bytes: float) -> None:
+        self._file = CacheFile(path, max_bytes)
+
+    @property
+    def rebuilds(self) -> int:
+        """Work that spans a change in this may have taken the emptied cache for an absence."""
+        return self._file.rebuilds
 
     def studies(
         self, nct_ids: Collection[str], wanted: Collection[Part]
@@ -83,11 +65,14 @@ class Cache:
         Decoded one at a time: JSON that outlives a few collections makes Python scan its heap.
         """
         for nct_id, copy in self._pieces(nct_ids, wanted):
-            yield nct_id, Saved(_joined(copy.value), copy.at)
+            with self._file.mending():
+                raw = _joined(copy.value)
+            yield nct_id, Saved(raw, copy.at)
 
     def trials(self, nct_ids: Collection[str], wanted: Collection[Part]) -> dict[str, Saved[Trial]]:
         """The same studies, parsed."""
-        return {i: Saved(_parsed(c.value), c.at) for i, c in self._pieces(nct_ids, wanted)}
+        with self._file.mending():
+            return {i: Saved(_parsed(c.value), c.at) for i, c in self._pieces(nct_ids, wanted)}
 
     def _pieces(
         self, nct_ids: Collection[str], wanted: Collection[Part]
@@ -125,27 +110,34 @@ class Cache:
             db.executemany("delete from trials where nct_id = ? and version != ?", versions)
             db.executemany("replace into trials values (?, ?, ?, ?, ?)", rows)
             db.executemany("replace into aliases values (?, ?)", aliases)
+        self._file.trim()
 
     def articles(self, pmids: Collection[str]) -> dict[str, Saved[bytes]]:
         rows = self._rows(f"select pmid, body, saved from articles where pmid in {_LISTED}", pmids)
+        with self._file.mending():
+            for _, xml, _ in rows:
+                expat.ParserCreate().Parse(xml, True)
         return {pmid: Saved(xml, saved) for pmid, xml, saved in rows}
 
     def save_articles(self, xml_by_pmid: Mapping[str, bytes]) -> None:
         rows = [(pmid, time.time(), xml) for pmid, xml in xml_by_pmid.items()]
         with self.connection() as db:
             db.executemany("replace into articles values (?, ?, ?)", rows)
+        self._file.trim()
 
     def reply(self, *request: Any) -> Saved[Any] | None:
         """What was saved for a request, such as the ids that a search found."""
         rows = self._rows(
             f"select body, saved from replies where key in {_LISTED}", [_key(request)]
         )
-        return next((Saved(orjson.loads(body), saved) for body, saved in rows), None)
+        with self._file.mending():
+            return next((Saved(orjson.loads(body), saved) for body, saved in rows), None)
 
     def save_reply(self, value: Any, *request: Any) -> None:
         row = _key(request), time.time(), orjson.dumps(value)
         with self.connection() as db:
             db.execute("replace into replies values (?, ?, ?)", row)
+        self._file.trim()
 
     def forget_searches(self) -> None:
         """Drop PubMed's search replies, the only ones that repeat the words searched for."""
@@ -166,19 +158,16 @@ class Cache:
     def article_times(self) -> dict[str, float]:
         return dict(self._rows("select pmid, saved from articles"))
 
-    @contextmanager
-    def connection(self) -> Iterator[sqlite3.Connection]:
+    def connection(self) -> AbstractContextManager[sqlite3.Connection]:
         """A transaction. The local search keeps its index of fetched records in this file."""
-        with self._lock, self._db.conn:
-            yield self._db.conn
+        return self._file.transaction()
 
     def close(self) -> None:
-        with self._lock:
-            self._db.close()
+        self._file.close()
 
     def _rows(self, sql: str, *lists: Collection[str]) -> list[Any]:
-        with self._lock:
-            return self._db.execute(sql, [orjson.dumps(list(v)).decode() for v in lists]).fetchall()
+        with self.connection() as db:
+            return db.execute(sql, [orjson.dumps(list(v)).decode() for v in lists]).fetchall()
 
 
 def _key(request: tuple[Any, ...]) -> str:

@@ -9,11 +9,12 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from clinagent import markup
+from clinagent import faults, markup
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import Answer, Chart, Coverage, Draft, Progress, Search, Step, Table
 from clinagent.records.text import clip, count_of
 from clinagent.sources import SourceError, Sources
+from clinagent.sources.cache_file import DamagedCacheError
 from clinagent.sources.http import RefusedError
 from clinagent.tools import lists, more
 from clinagent.tools.catalog import TOOLS
@@ -220,9 +221,10 @@ def _guarded(name: str, run: Callable[[Context], ToolResult], context: Context) 
             Coverage(source=error.source, caveat=str(error)),
         )
     except Exception as error:
-        # Without the message, which may quote what was asked.
-        log.error("%s failed with %s", name, type(error).__name__)
-        log.debug("The failure in full", exc_info=True)
+        # No other call would fare better, and the asker should hear why.
+        if faults.is_disk_full(error) or isinstance(error, DamagedCacheError):
+            raise
+        faults.record(log, name, error)
         return failure(
             f"{name} failed unexpectedly ({type(error).__name__}).",
             "Try other arguments, or tell the asker that this could not be looked up.",

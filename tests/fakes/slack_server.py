@@ -90,6 +90,8 @@ class FakeSlack:
     def environment(self):
         """The variables that point a bot here."""
         shared = {"CLINAGENT_SLACK_URL": f"{self._api.url}/api", "SLACK_BOT_TOKEN": BOT_TOKEN}
+        # One person asks nearly everything here.
+        shared["CLINAGENT_QUESTIONS_PER_MINUTE"] = "100000"
         if isinstance(self.transport, SocketMode):
             return shared | {"SLACK_APP_TOKEN": APP_TOKEN}
         return shared | {"SLACK_SIGNING_SECRET": SIGNING_SECRET, "PORT": str(self.transport.port)}

@@ -1,0 +1,86 @@
+"""`/healthz`: whether this process can take a question and answer it."""
+
+import json
+import logging
+import threading
+import time
+from collections.abc import Callable, Iterable
+from concurrent.futures import Future, wait
+from datetime import UTC, datetime
+from wsgiref.types import StartResponse, WSGIEnvironment
+
+from dbos import DBOS
+
+from bot import limits
+from bot.jobs import queue
+from bot.watchdog import Watchdog
+from clinagent import faults
+from clinagent.databases import FORMAT
+
+OK = "ok"
+PATIENCE_SECONDS = 3.0
+STALLED_SECONDS = 15 * 60.0
+
+log = logging.getLogger(__name__)
+
+
+class Health:
+    """A WSGI application."""
+
+    def __init__(self, socket: Watchdog | None = None) -> None:
+        self._socket = socket
+        self._lock = threading.Lock()
+        self._probes: dict[str, Future[str]] = {}
+
+    def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
+        if environ["PATH_INFO"] != "/healthz":
+            start_response("404 Not Found", [("Content-Type", "text/plain")])
+            return [b"Not Found"]
+        parts = self._parts()
+        is_well = all(state == OK for state in parts.values())
+        status = "200 OK" if is_well else "503 Service Unavailable"
+        start_response(status, [("Content-Type", "application/json")])
+        return [json.dumps({"status": OK if is_well else "unwell", **parts}).encode() + b"\n"]
+
+    def _parts(self) -> dict[str, str]:
+        with self._lock:
+            for name, look in {"database": _database, "queue": _queue}.items():
+                # A driver may wait for a lost server for ever, so one stuck look is not repeated.
+                if name not in self._probes or self._probes[name].done():
+                    self._probes[name] = _in_a_thread(look)
+            probes = dict(self._probes)
+        wait(probes.values(), PATIENCE_SECONDS)
+        parts = {name: p.result() if p.done() else "not answering" for name, p in probes.items()}
+        if self._socket:
+            parts["socket"] = OK if self._socket.is_healthy else "disconnected"
+        return parts
+
+
+def _in_a_thread(look: Callable[[], str]) -> Future[str]:
+    outcome: Future[str] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(look())
+        except Exception as error:
+            faults.record(log, "The health check", error)
+            outcome.set_result("disk full" if faults.is_disk_full(error) else "failing")
+
+    threading.Thread(target=run, name="health", daemon=True).start()
+    return outcome
+
+
+def _database() -> str:
+    # A write, because a full disk can still be read.
+    queue.agent.store.put(("health",), "checked", {"format": FORMAT, "at": time.time()})
+    return OK
+
+
+def _queue() -> str:
+    if limits.is_queue_full():
+        return "full"
+    lately = datetime.fromtimestamp(time.time() - STALLED_SECONDS, UTC).isoformat()
+    is_overdue = DBOS.list_workflows(status="ENQUEUED", end_time=lately, limit=1, load_input=False)
+    if is_overdue and not DBOS.list_workflows(dequeued_after=lately, limit=1, load_input=False):
+        return "stalled"
+    return OK
