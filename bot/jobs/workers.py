@@ -1,5 +1,6 @@
 """Workers: each has an id of its own, and the jobs of one that is gone can be handed on."""
 
+import sqlite3
 import uuid
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -42,6 +43,9 @@ def configuration(settings: Settings, worker_id: str) -> DBOSConfig:
         return config | {"system_database_url": url, "sys_db_pool_size": POSTGRES_POOL_SIZE}
     # It holds people's questions, and SQLite would make it readable by all.
     path(settings).touch(mode=0o600)
+    with closing(sqlite3.connect(path(settings), timeout=30)) as queue:
+        # In the default mode, readers and writers shut each other out, and acknowledgements wait.
+        queue.execute("PRAGMA journal_mode = WAL")
     return config | {"system_database_url": f"sqlite:///{path(settings)}"}
 
 

@@ -34,9 +34,6 @@ class Databases(Protocol):
     def scrub(self) -> None:
         """Clear away what deleted rows have left behind."""
 
-    def is_reachable(self) -> bool:
-        """Tried once, where every other call waits out a restart."""
-
     def close(self) -> None: ...
 
 

@@ -13,6 +13,7 @@ from clinagent.databases.connections import Connection, connect, patiently
 from clinagent.databases.formats import digest
 
 POLL_SECONDS = 0.05
+RECONNECT_SECONDS = 2
 # So that the server frees the locks of a host that lost power in half a minute, not two hours.
 _KEEPALIVE = (
     "SET tcp_keepalives_idle = 15; SET tcp_keepalives_interval = 5; SET tcp_keepalives_count = 3"
@@ -27,6 +28,8 @@ class AdvisoryLocks:
         self._guard = threading.Lock()
         self._held: set[int] = set()
         self._connection: Connection | None = None
+        self._closed = threading.Event()
+        threading.Thread(target=self._stay_connected, name="locks", daemon=True).start()
 
     @contextmanager
     def hold(self, name: str, timeout: float | None = None) -> Iterator[None]:
@@ -42,14 +45,17 @@ class AdvisoryLocks:
         finally:
             self._release(key)
 
-    def is_connected(self) -> bool:
-        with self._guard:
-            # The first try may only discover that the connection is an old one.
-            return self._tried("SELECT 1") or self._tried("SELECT 1")
-
     def close(self) -> None:
         with self._guard:
+            self._closed.set()
             self._disconnect()
+
+    def _stay_connected(self) -> None:
+        """Or an idle worker would be without its id after the database has restarted."""
+        while not self._closed.wait(RECONNECT_SECONDS):
+            with self._guard:
+                if self._held and not self._closed.is_set():
+                    self._tried("SELECT 1")
 
     def _take(self, key: int) -> bool:
         with self._guard:
@@ -62,7 +68,7 @@ class AdvisoryLocks:
     def _release(self, key: int) -> None:
         with self._guard:
             self._held.remove(key)
-            # Hanging up releases it too.
+            # Hanging up has released it too, and connecting again takes back the others.
             if self._connection and not self._tried("SELECT pg_advisory_unlock(%s)", key):
                 self._tried("SELECT 1")
 

@@ -44,11 +44,11 @@ class Postgres:
         self.checkpointer = _Saver(self._pool)
         self.store = _Store(self._pool)
         try:
-            # Outside the pool, so that a wrong URL is reported at once and with its cause.
-            with connect(url) as connection, ExitStack() as parts:
+            with ExitStack() as parts:
                 parts.enter_context(closing(self._locks))
-                # Neither library's migrations are safe against another process's.
-                with self.lock("setup"):
+                # Outside the pool, so that a wrong URL is reported at once and with its cause.
+                # Locked, because neither library's migrations are safe against another process's.
+                with connect(url) as connection, self.lock("setup"):
                     _set_up(connection)
                 parts.enter_context(self._pool)
                 self._parts = parts.pop_all()
@@ -73,9 +73,6 @@ class Postgres:
                 connection.execute("VACUUM")
 
         self._pool.patiently(vacuum)
-
-    def is_reachable(self) -> bool:
-        return self._locks.is_connected()
 
     def close(self) -> None:
         self._parts.close()

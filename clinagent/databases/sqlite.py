@@ -62,14 +62,6 @@ class Sqlite:
     def scrub(self) -> None:
         scrub(self._path)
 
-    def is_reachable(self) -> bool:
-        try:
-            with self.checkpointer.cursor(transaction=False) as cursor:
-                cursor.execute("SELECT 1 FROM checkpoints LIMIT 1")
-        except sqlite3.Error:
-            return False
-        return True
-
     def close(self) -> None:
         self._connections.close()
 
