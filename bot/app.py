@@ -1,5 +1,6 @@
 """The bot, assembled: the agent, the queue, the Bolt app and a transport."""
 
+import ssl
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 
@@ -19,7 +20,9 @@ def running(
     drain: Callable[[], None] = lambda: None,
 ) -> Iterator[None]:
     """Answer questions from Slack until the block ends. `drain` runs once no more can arrive."""
-    client = WebClient(credentials.bot_token, base_url=f"{settings.slack_url}/")
+    # Without a context to share, every call to Slack reads all the trusted certificates again.
+    trust = ssl.create_default_context()
+    client = WebClient(credentials.bot_token, base_url=f"{settings.slack_url}/", ssl=trust)
     with slack_tokens.first_use_of("SLACK_BOT_TOKEN"):
         client.auth_test()
     app = App(
@@ -41,6 +44,7 @@ def running(
         delivery.waiting_allowed(),
         jobs.running(settings, agent, client),
     ):
+        agent.warm_up()
         jobs.schedule_watches(settings.watch_cron)
         jobs.schedule_retention(settings.retention_days)
         listeners.register(app, agent)

@@ -66,7 +66,7 @@ def _read_to(question: Question, agent: ClinAgent) -> str | None:
 
 def _fetch(slack: WebClient, question: Question, read_to: str | None) -> list[Payload]:
     # Context is not worth waiting out a rate limit for.
-    client = WebClient(slack.token, slack.base_url, TIMEOUT_SECONDS, retry_handlers=[])
+    client = WebClient(slack.token, slack.base_url, TIMEOUT_SECONDS, slack.ssl, retry_handlers=[])
     found: dict[str, Payload] = {}
     cursor = None
     for _ in range(MOST_PAGES):

@@ -50,12 +50,12 @@ class Unavailable(Exception):
 def patient(slack: WebClient) -> WebClient:
     """A client that waits out rate limits, which a listener has no time for."""
     handler = RateLimitErrorRetryHandler(max_retry_count=3)
-    return WebClient(slack.token, base_url=slack.base_url, retry_handlers=[handler])
+    return WebClient(slack.token, base_url=slack.base_url, ssl=slack.ssl, retry_handlers=[handler])
 
 
 def hasty(slack: WebClient) -> WebClient:
     """A client that tries once, for calls that are better skipped than waited for."""
-    return WebClient(slack.token, base_url=slack.base_url, retry_handlers=[])
+    return WebClient(slack.token, base_url=slack.base_url, ssl=slack.ssl, retry_handlers=[])
 
 
 def call(method: Callable[..., SlackResponse], **arguments: Any) -> SlackResponse:

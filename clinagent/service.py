@@ -160,6 +160,10 @@ class ClinAgent:
         """One of an answer's charts, as a PNG."""
         return charts.png(chart)
 
+    def warm_up(self) -> None:
+        """Internal: load now what the first question to the model would wait for."""
+        self._conversations.warm_up()
+
     def close(self) -> None:
         self._parts.close()
 

@@ -19,7 +19,7 @@ from clinagent.databases import FORMAT, digest
 from clinagent.settings import Settings
 
 QUEUE = "questions"
-QUESTIONS_AT_ONCE = 64
+QUESTIONS_AT_ONCE = 128
 DOUBLE_CLICK_SECONDS = 5
 _ERASED = ("erased_jobs",)
 
