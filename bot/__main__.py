@@ -9,11 +9,11 @@ from clinagent.errors import ClinAgentError
 from clinagent.settings import Settings
 
 
-def main() -> None:
+def main(*arguments: str) -> None:
     # At its default pace, the collector nearly doubles the CPU time of a large search.
     gc.set_threshold(100_000)
     try:
-        match sys.argv[1:]:
+        match arguments:
             case []:
                 _run(Settings.load())
             case ["adopt", *ids] if len(ids) <= 1:
@@ -44,4 +44,4 @@ def _adopt(settings: Settings, worker_id: str | None = None) -> None:
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])
