@@ -48,8 +48,7 @@ class Unreadable(ClinAgentError):
 
 
 def fetch(slack: WebClient, file: Attachment) -> Upload:
-    if file.file_access == "check_file_info":
-        file = _described(slack, file)
+    file = described(slack, file)
     if reason := _obstacle(file):
         raise Unreadable(file, reason)
     try:
@@ -63,8 +62,10 @@ def may_see_token(url: str, api_url: str) -> bool:
     return url.startswith((FILE_HOST, urljoin(api_url, "/")))
 
 
-def _described(slack: WebClient, stub: Attachment) -> Attachment:
+def described(slack: WebClient, stub: Attachment) -> Attachment:
     """In Slack Connect, an event carries little more than a file's id."""
+    if stub.file_access != "check_file_info":
+        return stub
     try:
         return Attachment.model_validate(slack.files_info(file=stub.id)["file"])
     except SlackApiError as error:
@@ -75,7 +76,7 @@ def _described(slack: WebClient, stub: Attachment) -> Attachment:
 
 
 def _obstacle(file: Attachment) -> str | None:
-    if file.is_external or file.mode in ("external", "quip", "canvas", "list"):
+    if file.is_elsewhere:
         return ELSEWHERE
     if file.mode in ("tombstone", "hidden_by_limit"):
         return GONE

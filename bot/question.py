@@ -42,6 +42,11 @@ class Attachment(Data):
     def url(self) -> str:
         return self.url_private_download or self.url_private or ""
 
+    @property
+    def is_elsewhere(self) -> bool:
+        """A canvas, one of Slack's lists or a link to another service: nothing to download."""
+        return bool(self.is_external) or self.mode in ("external", "quip", "canvas", "list")
+
     def redacted(self) -> "Attachment":
         """A file's address repeats its name, so it is dropped too, and asked for when needed."""
         name = privacy.redact_file_name(self.name or "")

@@ -60,6 +60,23 @@ def test_a_word_that_pubmed_dropped_is_reported_to_model_and_reader(tools):
     assert "ignored: zzyzx" in result.coverage[0].caveat
 
 
+@pytest.mark.parametrize(
+    ("query", "is_harmless"),
+    [
+        ("velatrexin OR zzyzx", True),
+        ("(Zzyzx OR qqxq OR velatrexin) AND heart", True),
+        ("(zzyzx OR qqxq) AND velatrexin", False),
+        ("(velatrexin OR heart) zzyzx", False),
+        ("heart zzyzx OR velatrexin", False),
+        ("velatrexin OR zzyzx heart", False),
+    ],
+)
+def test_a_dropped_word_that_was_one_choice_among_others_casts_no_doubt(tools, query, is_harmless):
+    result = tools.papers(query=query)
+    assert "zzyzx" in result.coverage[0].caveat.lower()
+    assert ("may not be about that" not in result.text) is is_harmless
+
+
 def test_markup_loses_no_text_and_changes_no_number(tools, pubmed):
     abstract = {"RESULTS": "Counts of 10<sup>9</sup>/L (P&lt;0.001) in <i>E. coli</i> were &gt; 5."}
     pubmed.add(article(99000010, title="<i>BRAF</i> in mice", abstract=abstract, markup=True))

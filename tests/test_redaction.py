@@ -58,6 +58,7 @@ IDENTIFIERS = {
 HARMLESS = """
     a 67-year-old with Parkinson's | patient Crohn's disease | Kaplan-Meier and Child-Pugh B
     12 St Jude trials | MS patients | MS Trials | MR Imaging | mRS 0-2 | mr imaging | MRN complex
+    03057951 | 0305 7951 | 03057951 and 04157751 | (03057951) | 03057951, 04157751
     nct 0305 7951 | NCT 03057951 | patient NCT03057951 | PMIDs 34449189, 36456072 and 31535829
     34449189 36456072 | record PMID 34449189 | 10.1056/NEJMoa2107038 | 10.1177/0269881116675512
     EudraCT 2016-002278-11 | 2022-500014-26-00 | ISRCTN12345678 | ChiCTR2000029308

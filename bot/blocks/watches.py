@@ -15,6 +15,10 @@ HOW_TO = (
     "To watch a trial or a search: /clinagent watch NCT03057951, or /clinagent watch recruiting "
     "phase 3 heart failure trials. Start with “me” to get the news by direct message."
 )
+NAME_IT = (
+    "No watch was made. Choose “Watch for changes” under the answer that you mean, or give the "
+    "trial's NCT ID."
+)
 
 TITLE_BYTES = 160
 # Fifty must fit the few messages that a command's reply may use.

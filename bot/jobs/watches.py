@@ -19,6 +19,7 @@ from clinagent.watch import Subject, Watch, subjects_in, subjects_of
 BUTTON = "button"
 # In lower case only: ME is a state and an illness.
 _FOR_ME = re.compile(r"^(?:for )?me(?:\s+|$)|\s+(?:for )?me$")
+_POINTING = re.compile(r"(?:it|them|this|that|these|those)(?: \w+)?", re.IGNORECASE)
 
 Outcome = tuple[list[blocks.Message], bool]
 """A reply, and whether it tells of a change to the watches."""
@@ -44,7 +45,9 @@ def _carry_out(job: Job, verb: str, answer_id: str) -> dict[str, Any]:
     question = Question.from_job(job)
     try:
         text, is_for_me = _FOR_ME.subn("", question.text.strip())
-        to = _destination(question, verb, bool(is_for_me))
+        # A channel must not learn of a private lookup because its button was pressed.
+        is_private = verb == BUTTON and not question.place.thread
+        to = _destination(question, verb, bool(is_for_me) or is_private)
         if verb == "watches":
             messages, is_change = shown.listing(_watches(to), to.is_person), False
         elif verb == "unwatch":
@@ -94,6 +97,8 @@ def _watches(to: Destination) -> list[Watch]:
 def _read(question: Question, text: str) -> Subject:
     if not text:
         raise ClinAgentError(shown.HOW_TO)
+    if _POINTING.fullmatch(text):
+        raise ClinAgentError(shown.NAME_IT)
     if named := subjects_in(text):
         return named
     # A conversation of its own, or the words would be read as narrowing an earlier search.
@@ -116,7 +121,9 @@ def _behind(click: Question, answer_id: str) -> Subject:
 def _unwatch(text: str, to: Destination) -> Outcome:
     watches = _watches(to)
     words = [*ids.find_nct_ids(text), *re.findall(r"[^\s,#.]+", ids.without_ids(text).lower())]
-    names = {name: watch for watch in watches for name in (str(watch.number), watch.id)}
+    # A trial's title opens with its acronym.
+    names = {watch.title.partition(": ")[0].lower(): watch for watch in watches if not watch.query}
+    names |= {name: watch for watch in watches for name in (str(watch.number), watch.id)}
     chosen = watches if words == ["all"] else [names[word] for word in words if word in names]
     if not chosen or (words != ["all"] and set(words) - names.keys() - {"and"}):
         problem = "Nothing was removed. Give a watch's number, its NCT ID, or “all”."

@@ -3,16 +3,17 @@
 import json
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 
 from slack_bolt import Ack, App, BoltContext
 from slack_sdk import WebClient
 
-from bot import blocks, jobs, threads, watches, wording
+from bot import blocks, deadline, jobs, threads, watches, wording
 from bot.blocks import buttons, dialogs
 from bot.blocks.text import Block
 from bot.question import Question
-from clinagent import ClinAgent
+from clinagent import ClinAgent, faults
 from clinagent.feedback import Feedback
 
 log = logging.getLogger(__name__)
@@ -33,17 +34,7 @@ def register(app: App, agent: ClinAgent) -> None:
         if enqueue := _JOBS.get(action["action_id"]):
             enqueue(click, action["value"])
         else:
-            # Not a job: Slack opens a modal only within three seconds of the click.
-            try:
-                client.views_open(trigger_id=body["trigger_id"], view=_dialog(agent, click, action))
-            except Exception as error:
-                log.error("%s opened nothing (%s).", action["action_id"], type(error).__name__)
-                context.respond(  # type: ignore[misc]
-                    wording.NOT_OPENED,
-                    response_type="ephemeral",
-                    replace_original=False,
-                    thread_ts=click.place.thread,
-                )
+            _open(deadline.client(client, deadline.VIEW_SECONDS), body, agent, click, action)
         ack()
 
     for action_id in (*_JOBS, *_DIALOGS, buttons.MENU):
@@ -62,6 +53,19 @@ def register(app: App, agent: ClinAgent) -> None:
             ack()
             return
         ack(response_action="update", view=dialogs.notice_view("Feedback", notice))
+
+
+def _open(
+    slack: WebClient, body: threads.Payload, agent: ClinAgent, click: Question, action: Block
+) -> None:
+    """Not a job: Slack opens a modal only within three seconds of the click."""
+    try:
+        slack.views_open(trigger_id=body["trigger_id"], view=_dialog(agent, click, action))
+    except Exception as error:
+        faults.record(log, f"Opening {action['action_id']}", error)
+        if click.response_url:
+            with suppress(*deadline.FAILURES):
+                deadline.whisper(click.response_url, wording.NOT_OPENED, click.place.thread)
 
 
 def _dialog(agent: ClinAgent, click: Question, action: Block) -> Block:

@@ -1,17 +1,25 @@
 """The Home tab."""
 
+import logging
+
 from slack_bolt import Ack, App, BoltContext
 from slack_sdk import WebClient
 
-from bot import threads, watches
+from bot import deadline, threads, watches
 from bot.blocks.home import home_view
 from bot.blocks.watches import UNWATCH
 from clinagent import ClinAgent
 
+log = logging.getLogger(__name__)
+
 
 def register(app: App, agent: ClinAgent) -> None:
     def publish(client: WebClient, team: str, user: str) -> None:
-        client.views_publish(user_id=user, view=home_view(watches.home_blocks(agent, team, user)))
+        view = home_view(watches.home_blocks(agent, team, user))
+        try:
+            deadline.client(client, deadline.VIEW_SECONDS).views_publish(user_id=user, view=view)
+        except deadline.FAILURES as error:
+            log.warning("A Home tab stays as it was (%s).", type(error).__name__)
 
     @app.event("app_home_opened", matchers=[lambda event: event.get("tab") == "home"])
     def on_home_opened(event: threads.Payload, client: WebClient, context: BoltContext) -> None:

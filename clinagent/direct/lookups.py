@@ -19,6 +19,7 @@ NOT_A_TRIAL = "Give a trial's NCT ID (NCT and eight digits), its link or its nam
 
 
 def trial(text: str, research: Research) -> Draft:
+    text = re.sub(r"^(?=[0-9]{8}$)", "NCT", text)
     if nct_ids := ids.find_nct_ids(text):
         return _records(nct_ids, research)
     if ids.find_malformed_nct_ids(text) or ids.find_ids(text) or len(text) > LONGEST_NAME:

@@ -58,7 +58,12 @@ _PATTERNS = [
         rf"{_ALONE}(?:\+?1[ .-])?(?:\(\d{{3}}\) ?\d{{3}}[ .-]?|\d{{3}}[ .-]\d{{3}}[ .-])\d{{4}}"
         rf"{_EXTENSION}{_OVER}",
     ),
-    Rule(PHONE, rf"{_ALONE}\(?0[1-9]\d{{0,3}}\)?[ -]?\d{{3,4}}[ -]?\d{{3,4}}(?<=\d{{3}}){_OVER}"),
+    # Nine digits at least, since eight that start with a zero are an NCT ID without its letters.
+    Rule(
+        PHONE,
+        rf"{_ALONE}(?=\(?(?:\d[ )-]{{0,2}}){{9}})"
+        rf"\(?0[1-9]\d{{0,3}}\)?[ -]?\d{{3,4}}[ -]?\d{{3,4}}(?<=\d{{3}}){_OVER}",
+    ),
     Rule(PHONE, rf"{_ALONE}0[1-9](?:[ .]\d\d){{4}}{_OVER}"),
     # Longer than any PMID, and than any count that people write without commas.
     Rule(RECORD, rf"{_ALONE}(?!\d{{1,6}}0{{6}})\d{{10,13}}{_OVER}"),

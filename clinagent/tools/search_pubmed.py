@@ -12,7 +12,7 @@ from clinagent.records.words import tokens
 from clinagent.sources import spellings
 from clinagent.sources.pubmed import PaperQuery
 from clinagent.sources.registry import is_nct_id
-from clinagent.tools import papers
+from clinagent.tools import alternatives, papers
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
 from clinagent.tools.sections.summary import some
 from clinagent.tools.tool import Arguments, Context, Tool
@@ -111,10 +111,13 @@ def _search(query: PaperQuery, start: int, limit: int, context: Context) -> Tool
     if hits.total and not hits.pmids:
         return failure(f"Only {count_of(hits.total, 'paper')} match.", "Ask for an earlier page.")
     ignored = hits.ignored and f"PubMed does not know, and ignored: {some(hits.ignored, 200)}."
+    doubt = " So these papers may not be about that." if hits.total else ""
+    if ignored and hits.total and alternatives.are_harmless(hits.ignored, query.terms):
+        ignored, doubt = f"PubMed has nothing under: {some(hits.ignored, 200)}.", ""
     total = f"{count_of(hits.total, 'paper')} match{'es' * (hits.total == 1)}"
     lead = [
         f"{total}, as PubMed read it: {clip(hits.translation or query.terms, 400)}",
-        f"{ignored} So these papers may not be about that." if ignored and hits.total else ignored,
+        ignored and f"{ignored}{doubt}",
         hits.caveat,
         "" if hits.total else "Try fewer or other words, a generic name, or no filters.",
     ]

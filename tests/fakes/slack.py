@@ -5,6 +5,7 @@ with FakeSlack("socket") as slack, bot_process(slack, environment):
 """
 
 import os
+import queue
 import shutil
 import sqlite3
 import subprocess
@@ -14,6 +15,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.fakes import compiled_sql
 from tests.fakes.slack_server import FakeSlack, wait_for
 
 REPOSITORY = Path(__file__).parents[2]
@@ -61,6 +63,7 @@ class Bot(ExitStack):
             settings.data_dir.mkdir(parents=True, exist_ok=True)
             shutil.copy(self._empty_queue, jobs)
         is_new = not jobs.exists()
+        self.enter_context(compiled_sql.shared())
         self.enter_context(app.running(settings, slack_tokens.read(settings)))
         if is_new:
             with (
@@ -76,8 +79,19 @@ class Bot(ExitStack):
         self.start()
 
 
+class _BriskQueue(queue.Queue):
+    def get(self, block=True, timeout=None):
+        return super().get(block, timeout and 0.02)
+
+
 @pytest.fixture
-def workspace(request, monkeypatch):
+def brisk_socket(monkeypatch):
+    """Slack's client waits a second at a time for messages, and closing it waits for that."""
+    monkeypatch.setattr("slack_sdk.socket_mode.builtin.client.Queue", _BriskQueue)
+
+
+@pytest.fixture
+def workspace(request, monkeypatch, brisk_socket):
     """A `FakeSlack` that the environment points at, with no bot yet."""
     with FakeSlack(getattr(request, "param", "http")) as fake:
         for name, value in fake.environment().items():

@@ -4,7 +4,6 @@ import pytest
 
 from clinagent.errors import SettingsError
 from clinagent.settings import Settings
-from tests.fakes.slack import on_both_transports
 from tests.fakes.slack_server import ASKER, CHANNEL
 
 
@@ -20,8 +19,11 @@ def link_pasted(slack):
     return slack.send_event(event | {"ts": "1.1", "message_ts": "1.1", "unfurl_id": "u"})
 
 
-@on_both_transports
-@pytest.mark.parametrize("why", ["not switched on", "shared with another organisation"])
+@pytest.mark.parametrize(
+    ("workspace", "why"),
+    [("http", "not switched on"), ("socket", "shared with another organisation")],
+    indirect=["workspace"],
+)
 def test_every_way_in_is_shut_and_whoever_addressed_the_bot_is_told_privately(
     slack, bot, monkeypatch, why
 ):

@@ -1,5 +1,6 @@
 """The slash command, and the button that opens the reasoning."""
 
+import threading
 from dataclasses import replace
 
 from tests.fakes.slack_server import ASKER
@@ -47,3 +48,21 @@ def test_the_reasoning_opens_only_in_its_own_thread_and_says_when_it_cannot(
     notice = slack.click(reply, "Show reasoning")
     assert "try the button again" in notice.text
     assert notice.content["replace_original"] is False
+
+
+def test_a_click_and_the_home_tab_are_acknowledged_though_slack_never_answers(slack, monkeypatch):
+    (reply,) = slack.replies_to(slack.mention("NCT99000001"))
+    respond, released = slack._api.respond, threading.Event()
+
+    def stalling(path, *request):
+        if "/views." in path:
+            released.wait(30)
+        return respond(path, *request)
+
+    slack._api.respond = stalling
+    monkeypatch.setattr("bot.deadline.VIEW_SECONDS", 0.05)
+    try:
+        assert "try the button again" in slack.click(reply, "Show reasoning").text
+        assert slack.send_event({"type": "app_home_opened", "user": ASKER, "tab": "home"})
+    finally:
+        released.set()

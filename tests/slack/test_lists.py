@@ -43,6 +43,26 @@ def test_a_dropped_file_becomes_the_list_and_stays_out_of_the_queue(slack):
     assert b"aardvark" not in stored
 
 
+def test_a_question_is_answered_whatever_else_is_attached_and_says_what_went_unread(slack):
+    others = [
+        slack.files.add("Screenshot 1.PNG", b"\x89PNG"),
+        slack.files.add("Mrs_Quaynor_MRN_4471902.pdf", b"%PDF NCT99000002"),
+        slack.files.add("Our notes", b"", is_external=True, mode="external"),
+        slack.files.add("minutes.txt", b"Nothing was decided."),
+    ]
+    ours = slack.files.add("ours.csv", LIST.decode().encode("utf-16"))
+
+    (reply,) = slack.replies_to(slack.mention("Who sponsors NCT99000001?", files=others))
+    assert "Northwind Pharma" in reply.text
+    assert all(name in reply.text for name in ("without “Screenshot", "Our notes", "minutes.txt"))
+    assert "Quaynor" not in reply.text
+    assert downloads_made(slack) == 1
+
+    (reply,) = slack.replies_to(slack.mention("list these", files=[others[0], ours]))
+    assert "NCT99000003" in reply.links
+    assert "without “Screenshot 1.PNG”." in reply.text
+
+
 def test_files_that_cannot_be_had_are_explained_without_a_download(slack):
     said = replies_by_name(
         slack,

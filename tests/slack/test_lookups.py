@@ -15,6 +15,7 @@ def test_lookups_answer_privately_anywhere_and_call_no_model(slack, model, regis
     expected = {
         "/trial NCT99000001": "VELA-HF",
         "/trial vela-hf": "NCT99000001",
+        "/trial 03057951": "no record of NCT03057951",
         "/trial NCT99999999": "no record of NCT99999999",
         "/trial COPD": "no trial named",
         "/trial NCT123": "eight digits",
@@ -22,7 +23,8 @@ def test_lookups_answer_privately_anywhere_and_call_no_model(slack, model, regis
         "/pubmed velatrexin": "PMID 99000001",
         "/pubmed 99000002": "Retracted",
         "/pubmed NCT99000001": "PMID 99000001",
-        "/pubmed velatrexin zzzyx": "papers",
+        "/pubmed velatrexin zzzyx": "No papers match every word",
+        "/pubmed zzzyx OR velatrexin": "nothing under: zzzyx",
         f"/pubmed {'long ' * 300}": "1,000 characters",
     }
     commands = {line: slack.command(line, channel=ELSEWHERE) for line in expected}
@@ -48,8 +50,9 @@ def test_a_shared_lookup_is_a_root_whose_thread_remembers_it_and_nothing_else(sl
     assert root.links["@user"] == ASKER
     assert "Share to channel" not in root.text
     assert "search_trials" in slack.click(root, "Show reasoning", user="U0BOB").text
+    slack.say("when did it start?", thread=root)
     slack.say("who sponsors it?", thread=root, user="U0BOB")
-    (reply,) = slack.replies_to(root)
+    _, reply = slack.replies_to(root, 2)
     assert "NCT99000001" in reply.links
     assert "NCT99000002" not in reply.links
 

@@ -1,5 +1,6 @@
 """Identifiers reach nothing past the listener, and forgetting leaves nothing behind."""
 
+import json
 import logging
 import os
 import sqlite3
@@ -11,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from bot.logs import JsonLines
+from clinagent.settings import Settings
 from tests.fakes.model import calls
 from tests.fakes.slack import on_both_transports
 from tests.fakes.slack_server import wait_for
@@ -45,6 +48,7 @@ def last_word(slack):
 
 @on_both_transports
 def test_identifiers_reach_no_file_row_log_request_or_reply(slack, model, registry, pubmed, caplog):
+    caplog.handler.setFormatter(JsonLines(Settings.load()))
     for name in [None, *logging.root.manager.loggerDict]:
         if not name or name.startswith(("slack", "dbos", "bot", "clinagent", "openai", "urllib3")):
             caplog.set_level(logging.DEBUG, name)
@@ -69,7 +73,7 @@ def test_identifiers_reach_no_file_row_log_request_or_reply(slack, model, regist
     assert "aardvark" in stored()
     assert "aardvark" in str(model.requests)
     assert "platypus" in str(model.requests)
-    assert "payload withheld" in caplog.text
+    assert "(withheld)" in caplog.text
     places = {
         "disk": stored(),
         "log": caplog.text,
@@ -104,6 +108,28 @@ def test_forgetting_leaves_no_word_of_one_person_s_and_all_of_a_colleague_s(slac
     assert len(slack.replies_to(mine, 3)) == 3
     assert "zebra" in str(model.requests[-1])
     assert "aardvark" not in str(model.requests[-1])
+
+
+def test_forgetting_takes_ones_votes_and_shared_answers_and_leaves_a_colleague_s(slack, clinagent):
+    (private,) = slack.replies_to(slack.command("/trial NCT99000001"))
+    slack.click(private, "Share to channel")
+    (root,) = slack.roots()
+    slack.click(root, "Watch for changes")
+    slack.say("who sponsors it?", thread=root, user="U0BOB")
+    (theirs,) = (post for post in slack.replies_to(root, 2) if "Northwind" in post.text)
+    slack.surfaces.submit(slack.click(theirs, "👎"), "Says the aardvark")
+    slack.surfaces.submit(slack.click(root, "👍", user="U0BOB"), "Says the wombat", user="U0BOB")
+
+    forget(slack)
+
+    assert "1 piece of feedback" in last_word(slack)
+    assert "aardvark" not in stored()
+    (left,) = json.loads(clinagent("feedback", "--json").out)
+    assert (left["person"], left["comment"], left["question"]) == ("U0BOB", "Says the wombat", None)
+    assert "isn't stored" in slack.click(root, "Show reasoning").text
+    assert "NCT99000001" in slack.replies_to(slack.command("/clinagent watches"))[0].text
+    slack.say("what phase is it?", thread=root, user="U0BOB")
+    assert "NCT99000001" in slack.replies_to(root, 3)[-1].links
 
 
 def test_forgetting_drops_a_waiting_question_and_outlasts_a_running_one(slack, monkeypatch):

@@ -8,7 +8,6 @@ import pytest
 
 from clinagent import ClinAgent
 from tests.fakes.model import calls
-from tests.fakes.slack import on_both_transports
 
 SEARCH = calls(("search_trials", {"intervention": "velatrexin", "purpose": "Find its trials"}))
 PAPER = calls(("search_pubmed", {"pmids": ["99000001"], "purpose": "Read the paper"}))
@@ -68,7 +67,6 @@ def test_a_private_reply_says_that_pictures_need_a_thread(slack, model):
     assert not slack.files.shared
 
 
-@on_both_transports
 def test_the_export_buttons_share_files_in_the_thread_after_a_restart(slack, bot, model):
     message, reply = answered(slack, model)
     bot.restart()

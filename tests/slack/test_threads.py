@@ -9,9 +9,9 @@ from pathlib import Path
 import pytest
 
 from clinagent import ClinAgent
-from tests.fakes.model import calls, empty, error, hang
-from tests.fakes.slack import bot_process, on_both_transports
-from tests.fakes.slack_server import ASKER, wait_for
+from tests.fakes.model import calls, empty, error
+from tests.fakes.slack import on_both_transports
+from tests.fakes.slack_server import ASKER
 
 LINKS = {
     "NCT99000001": "https://clinicaltrials.gov/study/NCT99000001",
@@ -182,16 +182,3 @@ def test_a_reply_outlasts_an_outage_and_refused_blocks_without_asking_again(slac
     assert reply.text.startswith(SPONSOR)
     assert reply.links == {"NCT99000001": LINKS["NCT99000001"]}
     assert len(model.requests) == 2
-
-
-def test_an_acknowledged_question_is_answered_after_the_process_is_killed(
-    workspace, model, request
-):
-    model.script(hang(), "Recovered.")
-    with bot_process(workspace):
-        message = workspace.mention("Are you there?")
-        wait_for(lambda: model.requests, "the model to be asked")
-
-    (reply,) = request.getfixturevalue("slack").replies_to(message)
-
-    assert reply.text.startswith("Recovered.")

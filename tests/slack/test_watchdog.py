@@ -22,7 +22,7 @@ def exits(monkeypatch):
 
 
 @pytest.fixture
-def connected(exits):
+def connected(exits, brisk_socket):
     with FakeSlack("socket") as slack:
         url = slack.environment()["CLINAGENT_SLACK_URL"]
         app = App(

@@ -52,6 +52,33 @@ def test_the_button_watches_an_answers_trial_and_the_home_tab_ends_it(slack):
     assert "You have no watches" in visible_text(slack.surfaces.homes[ASKER])
 
 
+def test_watches_can_be_managed_in_a_thread_where_a_model_would_only_pretend(slack, model):
+    root = slack.mention(f"watch {TRIAL}")
+    assert slack.retry(root)
+    for text in ("watch it", "watches", "forget me", "unwatch quill-hf"):
+        slack.replies_to(root)
+        slack.mention(text, thread=root)
+
+    made, vague, listed, forget, ended = (post.text for post in slack.replies_to(root, 5))
+
+    assert "Now watching in this channel" in made
+    assert "No watch was made" in vague
+    assert "(1 of 50)" in listed
+    assert "/clinagent forget" in forget
+    assert "No longer watching" in ended
+    assert "Now watching for you" in slack.replies_to(slack.dm(f"Watch {TRIAL}"))[0].text
+    assert not model.requests
+
+
+def test_watching_a_private_lookup_tells_the_channel_nothing(slack):
+    (private,) = slack.replies_to(slack.command(f"/trial {TRIAL}"))
+
+    slack.click(private, "Watch for changes")
+
+    assert slack.roots(at_least=0) == []
+    assert "Now watching for you" in slack.posts[-1].text
+
+
 def test_each_destination_gets_one_inert_digest_and_a_lost_one_waits(slack, registry):
     slack.member_of.add("C0GONE")
     told(slack, f"watch {TRIAL}", channel="C0GONE")
