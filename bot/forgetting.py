@@ -10,7 +10,6 @@ from dbos import DBOS, WorkflowStatus
 from bot import wording
 from bot.jobs import queue, workers
 from bot.question import Job, Question
-from clinagent.databases import scrub
 
 # The command's address for replies lasts half an hour.
 LONGEST_WAIT = 20 * 60
@@ -47,8 +46,7 @@ def _erase(job: Job) -> list[dict[str, Any]]:
     try:
         jobs = _erase_jobs(command)
         erased = {**queue.agent.forget(command.place.user), "jobs": jobs}
-        if not queue.agent.settings.postgres_url:
-            scrub(workers.path(queue.agent.settings))
+        workers.scrub_queue(queue.agent.settings)
     except Exception as error:
         return queue.note(f"{UNFINISHED} {queue.reason(command, error) or wording.FILE_FAILED}")
     counts = [f"{n:,} {nouns[n > 1]}" for kind, nouns in NOUNS.items() if (n := erased.get(kind))]

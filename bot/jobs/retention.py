@@ -6,7 +6,7 @@ from typing import Any
 
 from dbos import DBOS
 
-from bot.jobs import queue
+from bot.jobs import queue, workers
 
 SCHEDULE = "retention"
 EVERY_SIX_HOURS = "17 */6 * * *"
@@ -59,5 +59,5 @@ def _erase_old() -> None:
         jobs += len(page)
     answers = queue.agent.expire(before)
     if jobs:
-        queue.scrub()
+        workers.scrub_queue(queue.agent.settings)
     log.info("Old records erased.", extra={"figures": {"answers": answers, "jobs": jobs}})

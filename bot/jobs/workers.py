@@ -9,7 +9,7 @@ from pathlib import Path
 
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer
 
-from clinagent.databases import open_databases
+from clinagent.databases import FORMAT, open_databases, require_known_format, scrub
 from clinagent.errors import ClinAgentError
 from clinagent.settings import Settings
 
@@ -28,6 +28,12 @@ def path(settings: Settings) -> Path:
     return settings.state_dir / "jobs.db"
 
 
+def scrub_queue(settings: Settings) -> None:
+    """PostgreSQL vacuums the queue's tables along with the rest."""
+    if not settings.postgres_url:
+        scrub(path(settings))
+
+
 def configuration(settings: Settings, worker_id: str) -> DBOSConfig:
     config: DBOSConfig = {
         "name": "clinagent",
@@ -44,6 +50,10 @@ def configuration(settings: Settings, worker_id: str) -> DBOSConfig:
     # It holds people's questions, and SQLite would make it readable by all.
     path(settings).touch(mode=0o600)
     with closing(sqlite3.connect(path(settings), timeout=30)) as queue:
+        (version,) = queue.execute("PRAGMA user_version").fetchone()
+        require_known_format(version, str(path(settings)))
+        if version < FORMAT:
+            queue.execute(f"PRAGMA user_version = {FORMAT}")
         # In the default mode, readers and writers shut each other out, and acknowledgements wait.
         queue.execute("PRAGMA journal_mode = WAL")
     return config | {"system_database_url": f"sqlite:///{path(settings)}"}

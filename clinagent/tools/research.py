@@ -12,6 +12,7 @@ from pydantic import BaseModel, ValidationError
 from clinagent import faults, markup
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import Answer, Chart, Coverage, Draft, Progress, Search, Step, Table
+from clinagent.errors import NewerFormatError
 from clinagent.records.text import clip, count_of
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.cache_file import DamagedCacheError
@@ -222,7 +223,7 @@ def _guarded(name: str, run: Callable[[Context], ToolResult], context: Context) 
         )
     except Exception as error:
         # No other call would fare better, and the asker should hear why.
-        if faults.is_disk_full(error) or isinstance(error, DamagedCacheError):
+        if faults.is_disk_full(error) or isinstance(error, DamagedCacheError | NewerFormatError):
             raise
         faults.record(log, name, error)
         return failure(
