@@ -85,9 +85,20 @@ def test_a_number_or_a_term_that_no_filter_stands_for_is_declined(agent):
         assert (answer.status, answer.search) == ("declined", None), question
 
 
+def test_a_word_that_describes_the_trials_is_not_taken_for_a_drug(agent, registry):
+    registry.add(study("NCT99000020", interventions=["Closed Loop Pacing"]))
+    assert agent.ask("how many heart failure trials closed").status == "declined"
+
+
+@pytest.mark.parametrize("words", ["largest 2", "two biggest", "top 2 largest"])
+def test_a_number_beside_an_order_says_how_many_to_show(agent, registry, words):
+    registry.add(*(study(f"NCT9900002{n}", enrollment=9000 + n) for n in range(3)))
+    assert cited(agent.ask(f"{words} heart failure trials")) == [21, 22]
+
+
 def test_an_answer_shows_how_the_question_was_read(agent):
     text = agent.ask("recruting HF trials").text
-    assert "condition: heart failure or HF; status: recruiting" in text
+    assert "I searched for trials (condition: heart failure or HF; status: recruiting)." in text
     assert "“recruting” as recruiting; “HF” as heart failure" in text
 
 

@@ -43,6 +43,9 @@ def test_a_question_gets_its_own_answer_and_not_the_whole_record(agent):
         "any VELA-HF sites in France?": ["no sites in France"],
         "results of NCT99000002": ["No results are posted"],
         "papers from VELA-HF": ["1 linked paper"],
+        "sponsor and N for VELA-HF": ["Northwind Pharma", "2,400"],
+        "how many hospitals are participating in VELA-HF": ["Berlin"],
+        "in/exclusion for VELA-HF": ["inclusion criteria", "exclusion criteria"],
     }
     for question, wanted in expected.items():
         answer = agent.ask(question)
@@ -58,6 +61,46 @@ def test_a_missing_value_is_explained_and_a_missing_event_is_not_called_zero(age
     registry.add(study("NCT99000010", outcomes=[median]))
     assert "Too few events" in agent.ask("time to relapse in NCT99000010").text
     assert "may still have occurred" in agent.ask("rate of gout in VELA-HF").text
+
+
+def test_a_word_with_two_readings_is_settled_by_the_rest_of_the_question(agent):
+    expected = {
+        "what date did VELA-HF open": "The dates of",
+        "is VELA-HF open": "The status of",
+        "when does VELA-HF read out": "The primary completion date",
+        "VELA-HF readout": "Primary outcome",
+        "dizziness by dose in VELA-HF": "In VELA-HF",
+        "what was the high dose in VELA-HF": "VELA-HF [NCT99000001] has 2 arms",
+    }
+    for question, opening in expected.items():
+        assert agent.ask(question).text.startswith(opening), question
+    assert "primary completion date" in agent.ask("VELA-HF readout").text
+
+
+def test_words_that_the_topic_leaves_over_are_looked_for_in_the_record_or_declined(agent):
+    assert "83/1,202" in agent.ask("VELA-HF dizziness with that dosing").text
+    assert "83/1,202" in agent.ask("bothersome dizziness in VELA-HF").text
+    answer = agent.ask("status of FDA approval for VELA-HF")
+    assert answer.status == "declined"
+    assert "“fda approval”" in answer.text
+    assert "The status of" in answer.text
+
+
+def test_an_outcome_is_found_by_most_of_its_words_or_else_declined(agent, registry):
+    pressure = outcome("Mean 24-hour Systolic Blood Pressure", {"Velatrexin": (20, 131)})
+    registry.add(study("NCT99000010", outcomes=[pressure]))
+    assert "131" in agent.ask("24h systolic bp per group in NCT99000010").text
+    close = agent.ask("ambulatory systolic pressure result in NCT99000010").text
+    assert "131" in close
+    assert "the closest" in close
+    assert agent.ask("quality of life results in NCT99000010").status == "declined"
+
+
+def test_half_of_one_of_the_grammars_phrases_names_no_trial(agent, registry):
+    registry.add(study("NCT99000010", acronym="LEAD", sponsor="Harbor University"))
+    answer = agent.ask("how many phase 3s has Northwind run as lead sponsor")
+    assert answer.search.filters == {"sponsor": "Northwind", "phases": ["PHASE3"]}
+    assert "NCT99000010" not in cited(agent.ask("Northwind as lead sponsor"))
 
 
 def test_a_topic_that_is_waved_away_is_left_out(agent):
@@ -112,6 +155,7 @@ def test_a_disease_or_its_initials_is_not_taken_for_a_trial(agent, registry):
         (["is NCT99000003 still active", "why?"], "NCT99000003", "Slow enrollment"),
         (["deaths in VELA-HF", "and in the placebo group?"], "NCT99000001", "140/1,198"),
         (["SAEs in VELA-HF", "what about pneumonia"], "NCT99000001", "48/1,202"),
+        (["VELA-HF", "how much dizziness did they see"], "NCT99000001", "83/1,202"),
         (["who sponsors VELA-HF", "what about NCT99000002"], "NCT99000002", "lead sponsor of"),
         (["NCT99000004 vs VELA-HF", "who sponsors the second one"], "NCT99000001", "Northwind"),
         (["which trial is PMID 99000001 from", "how big was it"], "NCT99000001", "2,400"),

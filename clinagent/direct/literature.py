@@ -44,7 +44,8 @@ def _answer(arguments: dict[str, Any], reading: Reading, research: Research) -> 
     if not found.ok:
         return wording.failed(found)
     coverage = found.coverage[0]
-    read_as = wording.read_as(f"PubMed {coverage.filters}", reading.glosses)
+    searched = f"PubMed for {coverage.filters.removeprefix('search: ')}"
+    read_as = wording.read_as(searched, reading.glosses)
     total = coverage.total or 0
     # PubMed answers without a word that it does not know, which is a different question.
     if not total or "ignored" in coverage.caveat:

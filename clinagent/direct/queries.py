@@ -33,7 +33,8 @@ def filters_of(reading: Reading, terms: list[Term]) -> Filters:
         if term.long_form:
             reading.glosses[term.text] = term.long_form
         role = "near" if term.role == "place" and "miles" in filters else term.role
-        if not _place(term, role, filters):
+        is_chance = term.text == reading.predicate and role in _SUBJECTS and not term.is_sure
+        if is_chance or not _place(term, role, filters):
             reading.unread.append(f"{term.join} {term.text}" if term.join == "or" else term.text)
     return filters
 

@@ -14,10 +14,6 @@ from clinagent.records.vocabulary import SponsorClass, Status
 _EVERY = {"statuses": get_args(Status), "sponsor_classes": get_args(SponsorClass)}
 _BETWEEN = r"(?:(?:the|any|an?|been|be|yet|currently|still|ones|those|that|are|were) )*"
 _DENIAL = rf"{words.NEGATION} {_BETWEEN}"
-_LIMIT = (
-    r"(?:top|first) (\d\d?)|(\d\d?|three|five|ten)"
-    r"(?= (?:largest|biggest|smallest|newest|latest|oldest|most recent|papers|trials|studies))"
-)
 
 
 @dataclass
@@ -43,6 +39,8 @@ class Reading:
     """It points back before it says "trials", unlike "asthma trials: which of them are open"."""
     dropped: list[str] = field(default_factory=list)
     is_contrast: bool = False
+    predicate: str = ""
+    """A last word that describes the trials, and so is unlikely to be a drug or a disease."""
     unread: list[str] = field(default_factory=list)
     """Words that narrow the question and that no filter can stand for."""
     glosses: dict[str, str] = field(default_factory=dict)
@@ -58,19 +56,21 @@ def read(question: str, *, for_papers: bool = False) -> Reading:
         is_contrast=sentence.has("vs|versus"),
         glosses=sentence.corrections,
     )
+    if last := compiled(words.PREDICATE).search(sentence.text):
+        reading.predicate = last[1]
     leans = [lean for pattern, lean in asks.LEANS.items() if sentence.has(pattern)]
     reading.lean = next(iter(leans), None)
     opening = compiled(f"(?:{words.TRIALS}|{asks.PAPERS})(?!.*(?:on|about) th)").split(
         sentence.text
     )[0]
     reading.leans_first = says(opening, asks.LEANS)
-    for match in compiled(_LIMIT).finditer(sentence.text):
+    for match in compiled(asks.LIMIT).finditer(sentence.text):
         if not re.search(
             r"(?i)(?:ph\w*|type|stage|and|or|to|/)\W*$", sentence.text[: match.start()]
         ):
-            count = (match[1] or match[2]).lower()
-            reading.limit = {"three": 3, "five": 5, "ten": 10}.get(count) or int(count)
-            kept = "top" if match[0].lower().startswith("top") else ""
+            count = (match["after"] or match["before"]).lower()
+            reading.limit = asks.AMOUNTS.get(count) or int(count)
+            kept = match["rank"] or ""
             sentence.text = sentence.text.replace(match[0], kept.ljust(len(match[0])), 1)
     if reading.is_for_papers:
         _read_paper_filters(sentence, reading)

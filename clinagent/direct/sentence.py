@@ -32,9 +32,8 @@ class Sentence:
         text = _SUFFIX.sub(" ", " ".join(question.translate(_TYPOGRAPHY).split()))
         text = re.sub(r'"([^"]+)"', lambda match: _glued(f"{match[1]} "), text)
         text = re.sub(r"(?<![\w'-])[A-Za-z]{4,}(?![\w'-])", self._corrected, text)
-        text = re.sub(r"(?i)\bw/o\b", "without", text)
-        text = re.sub(r"(?i)\bw(?:/|\s)", "with ", text)
-        text = re.sub(rf"(?i)\bnon-?(?={words.AFTER_NON})", "non ", text)
+        for pattern, wording in words.REWORDED.items():
+            text = re.sub(pattern, wording, text, flags=re.IGNORECASE)
         text = re.sub(r"(?<=[a-z]) - (?=[A-Z])", " ", text)
         text = compiled(words.ASIDES).sub(" ", text)
         for pattern in names.WHOLE:

@@ -35,7 +35,8 @@ def reply(reading: Reading, earlier: Earlier, research: Research) -> Draft:
         return wording.unclear(problem, str(query))
     if not follows and not _stands_alone(reading, query):
         return wording.unclear("Which trials? Name a condition, a drug, a sponsor or a place.")
-    read_as = wording.read_as(str(query), reading.glosses, follows=follows)
+    searched = f"for trials ({query})" if query.filters else "all trials"
+    read_as = wording.read_as(searched, reading.glosses, follows=follows)
     return _answer(query, reading, read_as, earlier if follows else Earlier(), research)
 
 

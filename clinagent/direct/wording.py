@@ -46,14 +46,14 @@ def cited(trial: Trial) -> str:
     return f"{markup.escape(acronym)} [{trial.id}]".strip()
 
 
-def read_as(filters: str, glosses: dict[str, str], *, follows: bool = False) -> str:
+def read_as(searched: str, glosses: dict[str, str], *, follows: bool = False) -> str:
     taken = "; ".join(f"“{said}” as {meant}" for said, meant in glosses.items())
-    lead = "Read as a follow-up" if follows else "Read as"
-    return markup.escape(f"{lead}: {filters or 'all trials'}.{f' I took {taken}.' * bool(taken)}")
+    lead = "Following on, I searched" if follows else "I searched"
+    return markup.escape(f"{lead} {searched}.{f' I took {taken}.' * bool(taken)}")
 
 
 def unclear(problem: str, understood: str = "") -> Draft:
-    so_far = understood and f"I understood this much: {understood}."
+    so_far = understood and f"I understood this much ({understood})."
     text = markup.escape(f"{problem} {so_far}")
     return Draft(text=f"{text}\n\nQuestions like these work:\n\n{EXAMPLES}", status="declined")
 

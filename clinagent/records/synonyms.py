@@ -12,6 +12,7 @@ _SYNONYMS = [
     ("major adverse cardiovascular event", "major adverse cardiac event", "MACE"),
     ("myocardial infarction", "heart attack", "MI"),
     ("heart failure", "HF"),
+    ("gastrointestinal", "GI"),
     ("atrial fibrillation", "AF", "AFib"),
     ("stroke", "cerebrovascular accident", "CVA"),
     ("transient ischemic attack", "TIA"),

@@ -25,12 +25,14 @@ FILTERS: dict[str, dict[str, Any]] = {
         "statuses": ["RECRUITING"]
     },
     r"open(?! to)": {"statuses": ["RECRUITING", "NOT_YET_RECRUITING"]},
-    r"ongoing|active|(?:still|currently) (?:running|going)|under ?way|in progress": {
+    r"ongoing|active|(?<=are\s)live|(?:still|currently) (?:running|going)|under ?way|in progress": {
         "statuses": _ONGOING
     },
     r"(?:terminated|stopped|ended|halted|finished|closed) (?:early|prematurely)|terminated|"
     r"terminations|cut short": {"statuses": ["TERMINATED"]},
-    r"completed?|finished|wrapped up|concluded": {"statuses": ["COMPLETED"]},
+    r"completed?|finished|wrapped up|concluded|(?<=are\s)(?:done|over)(?= ?(?:$|[?.]))": {
+        "statuses": ["COMPLETED"]
+    },
     r"stopped|halted|discontinued|cancell?ed": {
         "statuses": ["TERMINATED", "WITHDRAWN", "SUSPENDED"]
     },

@@ -14,6 +14,20 @@ AFTER_NON = (
     r"industry|commercial|academic|pharma\b|nih|us\b|recruiting|completed|phase|interventional|"
     r"observational|randomi|pa?ediatric|drug"
 )
+# Shorthand, put in full before a question is read.
+REWORDED = {
+    r"\bw/o\b": "without",
+    r"\bw(?:/|\s)": "with ",
+    rf"\bnon-?(?={AFTER_NON})": "non ",
+    r"\bhw\b": "how",
+    r"\bmny\b": "many",
+    r"\b(ph(?:ase)? ?[1-4])'?s\b": r"\1 trials",
+}
+# A last word that says what the trials are like, as in "which trials are stalled".
+PREDICATE = (
+    rf"{TRIALS}(?:(?: \S+)* (?:are|were|is|have|got)(?: been| still| now)?| (?=\w+ed\b)) ?"
+    r"(\w+)(?=\W*$)"
+)
 # Why the question is asked, and of whom, which narrows nothing.
 ASIDES = (
     r"for (?:an?|my|our|the) (?:\w+ )?(?:grant|slides?|deck|report|meeting|talk|presentation|"
@@ -64,9 +78,9 @@ CHATTER = """
     ballpark basically bother brilliant btw buddy chatting cheers colleague colleagues cooking cool
     curious dear dig dunno folks fyi gimme gonna gotta grab grateful great guys handy hello hey hi
     hiya hmm honestly hope hopefully hoping howdy idea ideally im kinda kindly lemme lol lovely mate
-    maybe meant nice oh ok okay oops perfect perhaps please pls plz possibly presently quick quickly
-    really remind sorry stuff super sure ta thank thanks thanx tho thx tomorrow ty uh um umm wanna
-    wants well whilst wonder wondered wondering wow ya yeah yep yo yup
+    maybe meant nice oh ok okay oops perfect perhaps please pls plz possibly presently q quick
+    quickly really rn remind sorry stuff super sure ta thank thanks thanx tho thx tomorrow ty uh um
+    umm wanna wants well whilst wonder wondered wondering wow ya yeah yep yo yup
     """
 
 # Words that narrow nothing in a search.
@@ -87,7 +101,7 @@ FILLER = frozenset(CHATTER.split()) | frozenset(
     listed lists located look looked looking looks lookup lots make many me medication medications
     meds moment most much my need needed needs now of off old on one only onward onwards open
     options other our out over overall overview participant participants patient patients people
-    person pipeline present program programme provide pts pull put qualify question r re recall
+    person pipeline present program programme provide pt pts pull put qualify question r re recall
     regarding registered registry related research right roughly round run rundown running runs say
     says search see seeking seen send she show shows site sites sitting so some somebody someone
     something sort start status still studied studying subjects suffering suitable summarise

@@ -4,7 +4,7 @@ import re
 
 from clinagent.answer import Draft
 from clinagent.direct.records import grammar
-from clinagent.direct.records.matching import holds
+from clinagent.direct.records.matching import unused
 from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask
 from clinagent.direct.records.subjects import Subjects
@@ -46,7 +46,7 @@ def draft(
     fitted = zip(passages, shares[len(passages) :], strict=True)
     tables = [table for passage, share in fitted if (table := passage.table_within(share))]
     research.tables += tables
-    if unread := _unread(passages, trials, asked.ask):
+    if unread := unused(asked.ask.phrases, passages, trials):
         notices.append(f"I did not use these words of the question: {quoted(unread[:8])}.")
     if asked.ask.has(*grammar.FIGURES) and (who := re.search(grammar.SUBGROUP, asked.ask.text)):
         notices.append(f"I did not narrow the figures to those “{who[0]}”.")
@@ -55,6 +55,8 @@ def draft(
     if asked.ask.has("judgement") or (asked.ask.has("why") and asked.ask.has("results")):
         notices.append(NEEDS_A_MODEL)
     text = "\n\n".join(filter(None, [*texts, *_choices(trials, asked)]))
+    if all(passage.is_miss for passage in passages):
+        return Draft(text=text, status="declined")
     return Draft(text=text, attachments=[table.name for table in tables], notices=notices)
 
 
@@ -127,15 +129,3 @@ def _choices(trials: list[Trial], asked: Subjects) -> list[str]:
         elif trial.acronym != named.name:
             lines.append(line)
     return lines
-
-
-def _unread(passages: list[Passage], trials: list[Trial], ask: Ask) -> list[str]:
-    """The asker's own words that neither the answer nor the trial's description has."""
-    described = [
-        text
-        for trial in trials
-        for text in (trial.title, *trial.conditions, *(i.name for i in trial.interventions))
-    ]
-    seen = " ".join([*(passage.words for passage in passages), *described])
-    left = (" ".join(w for w in phrase.split() if not holds(seen, w)) for phrase in ask.phrases)
-    return [phrase for phrase in left if phrase]

@@ -62,7 +62,10 @@ def _phase(trial: Trial) -> str:
 
 def _posted(trial: Trial) -> str:
     if not trial.has_results:
-        return f"No results are posted for {{}}. Its status is {trial.status_text.lower()}."
+        return (
+            f"No results are posted for {{}}. Its status is {trial.status_text.lower()}, and its "
+            f"primary completion date is {trial.primary_completion or 'not given'}."
+        )
     when = f", first on {trial.results_posted.text}" if trial.results_posted else ""
     return f"Yes, results are posted for {{}}{when}."
 

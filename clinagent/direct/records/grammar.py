@@ -15,7 +15,8 @@ TOPICS = {
     "id": "nct, nct number, nct id, id, identifier, registration number, registry number, link",
     "purpose": "purpose, aim, objective, goal, rationale",
     "status": "status, recruiting, recruitment status, enrolling, ongoing, running, active, open, "
-    "still going, accruing, closed, underway, taking patients, accepting patients",
+    "still going, accruing, closed, underway, taking patients, accepting patients, "
+    "still accepting, still taking",
     "stopped": "stop, stopped, terminated, terminate, termination, halted, halt, suspended, "
     "suspension, cancelled, canceled, end early, ended early, pulled, paused, on hold, abandoned, "
     "killed, shut down, what happened to, what happened with, cut short, "
@@ -23,7 +24,7 @@ TOPICS = {
     "never started, never start, never got going, never opened, never began, never enrolled, "
     "never recruited, off the ground, called off, canned, shelved, fell through, fall through",
     "phase": "phase, ph, ph1, ph2, ph3, ph4, phase 1, phase 2, phase 3, phase 4, phase i, "
-    "phase ii, phase iii, phase iv",
+    "phase ii, phase iii, phase iv, what stage",
     "design": "design, designed, randomize, randomized, randomizing, randomization, "
     " rct, allocation, blinded, blinding, "
     "blind, double blind, single blind, masked, masking, open label, crossover, cross over, "
@@ -31,17 +32,19 @@ TOPICS = {
     "observational, interventional, prospective, retrospective",
     "sponsor": "sponsor, sponsored, sponsoring, lead sponsor, funded, funder, fund, funding, "
     "who ran, who runs, who is running, who s running, run by, behind, company, industry, "
-    "paid for, paying for, academic",
+    "paid for, paying for, academic, nih study, nih trial",
     "collaborators": "collaborator, collaborating, collaborated, partner, co sponsor",
     "enrolment": "enrollment, enrolment, sample size, size, how big, how large, accrual, "
-    "bigger, larger, largest, biggest, smaller, smallest, headcount",
+    "bigger, larger, largest, biggest, smaller, smallest, headcount, aiming for, final n, "
+    "goal enrollment, enrollment goal, recruitment goal, recruitment target",
     "start": "start, started, starting, begin, began, begun, launch, launched, kick off, "
-    "first patient in, fpi",
-    "primary completion": "primary completion, pcd, readout, read out, primary end date",
+    "first patient in, fpi, fpfv, opening, opened, kicked off, commence, commenced, initiated",
+    "primary completion": "primary completion, pcd, primary end date",
     "last enrolled": "enrollment finish, enrollment end, enrollment close, recruitment finish, "
     "recruitment end, recruitment close, finish enrolling, finish recruiting, last patient in, "
     "stop recruiting, stop enrolling",
-    "completion": "completion, study completion, end date, finish date, wrap up",
+    "completion": "completion, study completion, end date, finish date, wrap up, wrapped up, "
+    "last patient out, lplv",
     "first posted": "first posted, registered, registration date, first submitted",
     "updated": "updated, update, last updated, last update, last update posted",
     "dates": "key dates, milestone",
@@ -50,22 +53,24 @@ TOPICS = {
     "pediatric, adolescent, teen, teenager, adult, elderly, older, younger, youngest, oldest",
     "sex": "sex, gender, women, woman, men, man, male, female",
     "volunteers": "healthy volunteer, healthy",
-    "conditions": "condition, indication, what disease, which disease",
+    "conditions": "condition, indication, what disease, which disease, what illness",
     "interventions": "intervention, what drug, which drug, study drug, what treatment, "
     "which treatment, tested, testing, investigational product",
     "arms": "arm, group, cohort, comparator, control, controlled, placebo controlled, "
-    "compared against, treatment arm, treatment group",
+    "compared against, treatment arm, treatment group, a placebo, active comparator, "
+    "active control",
     "doses": "dose, dosing, dosage, dosed, regimen, schedule, administered, route, mg",
     "documents": "document, protocol document, study protocol, sap, statistical analysis plan, "
     "consent form, icf, pdf",
     "contacts": "contact, email, phone, investigator, principal investigator, pi, official, "
-    "study chair, coordinator, who leads, who led",
+    "study chair, coordinator, who leads, who led, in charge, i call, to call",
     "posted": "posted, results available, results out, results yet, have results, has results, "
-    "reported results, results reported",
+    "reported results, results reported, data yet, have data, has data",
     "outcomes": "outcome, endpoint, end point, outcome measure, ep, measuring, measured",
     "results": "result, finding, find, found, efficacy, topline, top line, showed, turn out, "
     "hit, meet, met, miss, missed, positive, negative, succeed, successful, fail, failed, "
-    "event count, event rate, conclusion, conclude, did show, did it show, does show, "
+    "bottom line, headline, takeaway, win, pan out, event count, event rate, conclusion, "
+    "conclude, did show, did it show, does show, "
     "does it show, trial show, study show, how did go, how did it go, how did do, how did it do",
     "limitations": "limitation, caveat",
     "deaths": "death, die, dying, fatal, fatality, dead",
@@ -76,18 +81,23 @@ TOPICS = {
     "flow": "flow, participant flow, disposition, dropout, drop out, dropped out, dropping out, "
     "discontinued, discontinuation, discontinue, withdrew, withdraw, withdrawal, attrition, "
     "lost to follow up, ltfu, consort, completer, completion rate, left the, quit, retention, "
-    "people leave, patient leave, participant leave, people left, patient left",
+    "people leave, patient leave, participant leave, people left, patient left, "
+    "people stop, patient stop, participant stop, people stopped, patient stopped, leaving",
     "baseline": "baseline, demographic, characteristic, table 1, how old were",
     "eligibility": "eligibility, eligible, criteria, criterion, i e, ie criteria, inc exc, "
     "qualify, cutoff, cut off, threshold, allowed, allow, permitted, permit, require, required, "
     "requirement, who can, entry, accept, accepted, population, open to, washout, get into, "
-    "kind of patient, type of patient, sort of patient, kind of people",
+    "who got in, who was it for, who is it for, kind of patient, type of patient, "
+    "sort of patient, kind of people",
     "inclusion": "inclusion, incl",
     "exclusion": "exclusion, excl, exclude, excluded, excluding, ineligible, rule out, ruled out, "
     "disqualify, disqualified, barred, rule you out, rule me out, rule someone out, "
-    "rule people out, rule patient out, keep you out, who can t, who cannot, who cant, not allowed",
-    "sites": "site, outside, location, located, where, center, conducted, held",
-    "countries": "country",
+    "rule people out, rule patient out, keep you out, who can t, who cannot, who cant, "
+    "not allowed, "
+    "left out, kept out",
+    "sites": "site, outside, location, located, where, center, conducted, held, city, took part, "
+    "participating, multicenter, multi center, single center",
+    "countries": "country, nation, international, multinational",
     "papers": "paper, publication, published, publish, article, pub, pubmed, literature, "
     "manuscript, reference, written up, write up, pmid, citation",
     "its trial": "which trial, what trial, which study, what study, linked trial, its trial, "
@@ -107,23 +117,27 @@ CUES = {
     "by arm": "by arm, per arm, each arm, both arm, by group, per group, each group, both group, "
     "by treatment, between arm, between group, between the arm, between the group, across arm, "
     "placebo arm, placebo group, each treatment arm, each treatment group, by treatment arm, "
-    "active drug, active arm, active group, active treatment, control arm, control group",
+    "active drug, active arm, active group, active treatment, control arm, control group, "
+    "by dose, per dose, each dose, both dose, across dose, dose related, high dose, low dose, "
+    "higher dose, lower dose, top dose, by dose group, each dose group, by cohort, each cohort",
+    "readout": "readout, read out, reading out",
     "effect": "hazard ratio, hr, odds ratio, risk ratio, relative risk, p value, pvalue, "
     "confidence interval, ci, 95 ci, effect size, effect estimate, treatment effect, effect, "
     "estimate, significant, significance, statistically, non inferior, noninferior, "
     "non inferiority, noninferiority, superior, superiority, reduce, reduced, reduction, "
     "improve, improved, improvement, benefit",
-    "commonest": "most common, commonest, most frequent, top, most reported, common, frequent",
+    "commonest": "most common, commonest, most frequent, top, most reported, common, frequent, "
+    "worst",
     "rate": "rate, incidence, how common, how often, how frequent, frequency, experienced, case",
     "average": "mean, median, average, avg",
     "share": "percent, percentage, proportion, fraction, share, split, breakdown, pct",
     "how many": "how many, number of, count, n, total",
     "when": "when, date, what year, which year, how long ago",
-    "why": "why, reason, how come",
+    "why": "why, reason, how come, explanation",
     "can": "can, could, would, able",
     "enrol": "enroll, enrol, enrolled, recruit, recruited",
     "join": "join, participate, take part, enter, sign up, get in, take, include, included",
-    "end": "completed, complete, finish, finished, end, ended, done",
+    "end": "completed, complete, finish, finished, end, ended, done, close",
     "withdrawn": "withdrawn",
     "treated": "treated, analyzed, evaluable",
     "forest": "forest, forest plot, forest chart",
@@ -140,6 +154,13 @@ CUES = {
 
 # Read in order: (when all of these are present, these go, and this comes).
 RULES = [
+    ("when, readout", "readout", "primary completion"),
+    ("readout", "", "results"),
+    ("readout", "", "primary completion"),
+    ("when, start", "status", ""),
+    ("when, status", "", "dates"),
+    ("start, end", "end", "completion"),
+    ("when, enrol", "enrol", "dates"),
     ("when, posted", "results", ""),
     ("when, results", "results", "posted"),
     ("when, stopped", "", "completion"),
@@ -197,7 +218,7 @@ TERMS = (
     "mental status, injection site, infusion site, application site, all cause, any cause, "
     "overall survival, overall response, complete response, heart rate, weight reduction, "
     "active cancer, active infection, primary care, from baseline, back pain, new york, "
-    "duration of response, type 1, type 2"
+    "duration of response, type 1, type 2, quality of life, site reaction, site pain"
 )
 
 FILLER = f"""{words.CHATTER}
@@ -205,18 +226,18 @@ a about abt according across actual actually after again ago all already also am
 anybody anyone anything anywhere are around as ask at available back be because been before being
 between boss both brief briefly but by came check clinical clinicaltrials colleague come confirm ct
 ctgov current currently d data day deck did didn do does doesn doing don down due during each early
-either else entire estimated ever everyone exact exactly expected far fetch few figure first for
+either else entire est estimated ever everyone exact exactly expected far fetch few figure first for
 from get getting give given go going got gov had happen happened happens has have having he help her
 here his how hows i if in individual into is isn issue it its just key know last latest let like
 list listed ll look looking lower m made main many me meeting mention mentioned more most much my
-name need never new no not now number occur occurred of off on one only or other our out over
-overall participant patient people per person plus ppl problem protocol pt pts put r ran re receive
-received record registry related report reported right run s said same say scheduled see seen sent
-she sheet short show side slide so some someone something spreadsheet state still studied studies
-study studying subject supposed t table target team tell than that thats the their them then there
-these they think this those though to today too tracker trial u up upper use used using value ve
-very w want wanted was wasn we were what whats whens wheres whether which while who whole whom whos
-whose why will with yes yet you your
+name need never new no not now nowadays number occur occurred of off on one only or other our out
+over overall participant patient people per person plus ppl problem profile protocol pt pts put r
+ran re receive received record registry related report reported right run s said same say scheduled
+see seen sent she sheet short show side signal slide so some someone something spreadsheet state
+still studied studies study studying subject supposed t table target team tell than that thats the
+their them then there these they think this those though to today too tracker trial u up upper use
+used using value ve very w want wanted was wasn we were what whats whens wheres whether which while
+who whole whom whos whose why will with yes yet you your
 """
 
 ORDINALS = {
@@ -230,6 +251,19 @@ AMOUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "2": 2, "3": 3, "4": 4, "
 # Put in other words before a question is read.
 REWORDED = {
     r"(?<!\d)%": " percent ",
+    r"\bin(?:cl?)?(?: ?[/&+] ?| and | or )ex(?:cl?|clusions?)?\b": "inclusion and exclusion",
+    r"\b(?:1ry|1°|1o)(?!\w)": "primary",
+    r"\b(?:2ry|2°|2o)(?!\w)": "secondary",
+    r"\bend ?pts?\b": "endpoint",
+    r"\bpbo\b": "placebo",
+    r"(?:\band|[,+&]) *(?:the |its )?n\b(?![-=/])|\bn(?= ?(?:and\b|[,+&]))": ", sample size, ",
+    r"(?<=[a-z] )(?:ok|okay)\?": "allowed?",
+    r"(?<=\d)[ -]?(?:h|hrs?)\b": " hour",
+    r"(?:\b|(?<=\d))wks?(?![a-z])": " week ",
+    r"(?<=\d)[ -]?(?:mos?|mths?)\b": " month",
+    r"\b(how many|number of|which|what|list(?: the)?) (?:hospital|clinic|institution)s\b": (
+        r"\1 sites"
+    ),
     r"\b(?:not|don'?t (?:need|want)|skip|never mind|forget) the \w+(?: \w+)?"
     r"(?=\s*(?:[,;.-]|just\b|only\b|$))": " ",
     rf"(?:\band|[,;+&?]) *how many {words.PEOPLE}(?=\W*$)|"
@@ -238,7 +272,9 @@ REWORDED = {
 IT = r"\b(?:it|its|(?:that|this|the same) (?:one|trial|study|paper|article)|the (?:trial|study))\b"
 THEM = r"\b(?:their|both|they|the two|each of|(?:compare|of) (?:them|these|those))\b"
 AGAIN = r"^\W*(?:(?:ok|okay|and|now|thanks)\W+)*(?:(?:what|how) about|same (?:\w+ )?for|and|now)\b"
-SEVERAL = r"\b(?:trials|studies|rcts|ones)\b"
+ASKS_ON = rf"{AGAIN}|^(?:any|how|did|was|were)\b|\bthey\b|\?\s*$"
+ADVERB = r"\w+[^ai]ly"
+SEVERAL = r"\b(?:trials|studies|rcts|ones|ph(?:ase)? ?[1-4]'?s)\b"
 SEARCH = (
     rf"{SEVERAL}|\b(?:(?:any|a|another) (?:\S+ ){{0,3}}?(?:trial|study)\b(?! site)"
     r"|chart|plot|graph|export|csv|break (?:\w+ )?down|only (?:the|those|in|phase|recruiting)"
@@ -264,13 +300,14 @@ GIVEN = r"\b(?:got|get|received?|given|took|on|assigned|allocated|randomi[sz]ed 
 ENDED = r"\b(?:discontinu|withdr)"
 OF_PEOPLE = rf"\b(?:{words.PEOPLE}|any(?:one|body)|who|arms?|due to|because of)\b"
 A_PHASE = r"\b(?:ph|phase|stage|class|grade|type)[ -]?[\dIV/]+[ab]?$"
-OF_THE_DESIGN = r"\b(?:get|got|given|received?|take|took|(?:have|has|there|use) an?)\b"
+OF_THE_DESIGN = r"\b(?:get|got|given|received?|take|took|the \w+ dose|(?:have|has|there|use) an?)\b"
 WHICH_OF_TWO = r"^\W*which (?:one |trial )?(?:had|has|was|is) (?:more|fewer|less|bigger|larger)\b"
 CAUSED = r"\b(?:related|caused by|attribut\w+)\b"
 THE_LARGER = r"\b(?:bigge|large|smalle|more|most|fewe)"
 A_REQUEST = r"\b(?:can|could) you"
 WHAT = r"\b(?:what|show)\b"
 BEFELL = r"\b(?:had|got|experienced|developed|reported|cases?)\b"
+TWO_THINGS = r"\b(?:and|also|plus)\b|[;&+]"
 IS_IT = r"^\W*(?:is|was) it\b"
 WITH_THAT = r"\b(?:it|that|this)\b(?! trial)"
 SOME_OF = r"\b(?:which|how many|any) of\b"

@@ -11,7 +11,7 @@ from clinagent.direct.wording import quoted
 from clinagent.records.harms import AdverseEvent, Harms
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
-from clinagent.records.words import stems
+from clinagent.records.words import mentions, stems
 from clinagent.tools.sections.harms import threshold_note
 from clinagent.tools.sections.tables import trial_table
 
@@ -81,7 +81,10 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
     for phrase in _event_phrases(trial, ask):
         found = [event for event in harms.events if holds(event.term, phrase)]
         same = [event for event in found if holds(phrase, event.term)]
-        found = found or [event for event in harms.events if holds(event.organ_system, phrase)]
+        # "Bad nausea" has a word more than the event's name.
+        found = found or [event for event in harms.events if mentions(phrase, event.term)]
+        if not same:
+            found += [e for e in harms.events if holds(e.organ_system, phrase) and e not in found]
         exact += [event for event in same if event not in exact]
         related += [event for event in found if event not in same and event not in related]
         missing += [] if found else [phrase]

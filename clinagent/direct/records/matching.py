@@ -1,9 +1,11 @@
 """Finding the asker's own words in a record."""
 
 import re
+from collections.abc import Iterable
 from functools import lru_cache
 
 from clinagent.direct.grammar import names
+from clinagent.direct.records.passage import Passage
 from clinagent.direct.records.reading import Ask
 from clinagent.records.synonyms import with_synonyms
 from clinagent.records.trial import Trial
@@ -23,6 +25,18 @@ def beyond_treatments(trial: Trial, ask: Ask) -> list[str]:
     known |= {word for word in stems(trial.title) if re.fullmatch(names.DRUG, word)}
     kept = (" ".join(w for w in tokens(p) if stem(w) not in known) for p in ask.phrases)
     return [phrase for phrase in kept if phrase]
+
+
+def unused(phrases: Iterable[str], passages: list[Passage], trials: list[Trial]) -> list[str]:
+    """The asker's own words that neither the answer nor the trial's description has."""
+    described = [
+        text
+        for trial in trials
+        for text in (trial.title, *trial.conditions, *(i.name for i in trial.interventions))
+    ]
+    seen = " ".join([*(passage.words for passage in passages), *described])
+    left = (" ".join(w for w in phrase.split() if not holds(seen, w)) for phrase in phrases)
+    return [phrase for phrase in left if phrase]
 
 
 @lru_cache(maxsize=4096)

@@ -77,8 +77,8 @@ def _spans(text: str) -> list[slice]:
     words = list(_WORD.finditer(text))
     is_shouting = text.isupper() and len(words) > LONGEST_NAME
     is_free = [
-        not is_grammar(w[0]) or (w[0].isupper() and len(w[0]) > 3 and not is_shouting)
-        for w in words
+        not _is_in_the_grammar(words, at) or (w[0].isupper() and len(w[0]) > 3 and not is_shouting)
+        for at, w in enumerate(words)
     ]
     ranked = []
     for first in range(len(words)):
@@ -94,6 +94,14 @@ def _spans(text: str) -> list[slice]:
                 weight = 2 * _is_wholly_shaped(name) + bool(is_cued)
                 ranked.append(((not is_all_free or is_grammar(name), -weight, first - last), span))
     return [span for _, span in sorted(ranked, key=lambda pair: pair[0])]
+
+
+def _is_in_the_grammar(words: list[re.Match[str]], at: int) -> bool:
+    """By itself or with a neighbour: "lead sponsor" does not name a trial called LEAD."""
+    pairs = (words[max(at - 1, 0) : at + 1], words[at : at + 2])
+    word = words[at][0]
+    is_paired = any(is_grammar(" ".join(w[0] for w in pair)) for pair in pairs)
+    return is_grammar(word) or (is_paired and not is_shaped(word))
 
 
 def _is_wholly_shaped(name: str) -> bool:

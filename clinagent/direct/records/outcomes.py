@@ -39,13 +39,15 @@ def answer(trial: Trial, ask: Ask) -> list[Passage]:
     if found := named(trial, ask):
         return found
     phrases = beyond_treatments(trial, ask)
+    if found := closest(trial, ask):
+        return found
     if (
         phrases
         and not ask.has("primary", "secondary")
         and not holds(trial.title, " ".join(phrases))
     ):
         lead = say(trial, f"No posted outcome of {{}} mentions {quoted(phrases)}. It has these:")
-        return [Passage(lead, [clip(outcome.title, 140) for outcome in posted])]
+        return [Passage(lead, [clip(outcome.title, 140) for outcome in posted], is_miss=True)]
     if not wants_values and (kind == "SECONDARY" or ask.has("planned")):
         return [_planned(trial, kind)]
     chosen = [outcome for outcome in posted if outcome.kind == kind]
@@ -56,9 +58,7 @@ def answer(trial: Trial, ask: Ask) -> list[Passage]:
 
 def named(trial: Trial, ask: Ask) -> list[Passage]:
     """The outcomes that the asker's words name, if any do."""
-    posted = trial.results.outcomes if trial.results else ()
-    kinds = [kind.upper() for kind in ("primary", "secondary") if ask.has(kind)]
-    posted = tuple(outcome for outcome in posted if not kinds or outcome.kind in kinds)
+    posted = _of_the_kind(trial, ask)
     phrases = [*beyond_treatments(trial, ask), *["death"] * ask.has("deaths")]
     groups = [phrases]
     # "PFS and OS" are two outcomes, unless one outcome is of both.
@@ -71,6 +71,30 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
         )
     firsts = {best[0].position: best[0] for best in found}
     return _shown(trial, list(firsts.values()), ask, MOST_SHOWN, "matching outcome")
+
+
+def closest(trial: Trial, ask: Ask) -> list[Passage]:
+    """The outcome whose title has most of the asker's telling words, and at least half of them."""
+    words = tokens(" ".join(beyond_treatments(trial, ask)))
+    telling = [word for word in words if not word.isdecimal() and not stems(word) <= _VAGUE]
+    scores = [
+        (sum(holds(outcome.title, word) for word in telling), outcome)
+        for outcome in _of_the_kind(trial, ask)
+    ]
+    top = max((score for score, _ in scores), default=0)
+    if not top or top * 2 < len(telling):
+        return []
+    best = [outcome for score, outcome in scores if score == top]
+    best.sort(key=lambda o: (-sum(holds(o.title, word) for word in words), o.kind != "PRIMARY"))
+    first, *rest = _shown(trial, best, ask, 1, "close outcome")
+    note = f"No outcome has all of your words, and this is the closest. {first.note}"
+    return [replace(first, note=note.strip()), *rest]
+
+
+def _of_the_kind(trial: Trial, ask: Ask) -> list[Measure]:
+    kinds = [kind.upper() for kind in ("primary", "secondary") if ask.has(kind)]
+    posted = trial.results.outcomes if trial.results else ()
+    return [outcome for outcome in posted if not kinds or outcome.kind in kinds]
 
 
 def _is_a_pair(first: Measure, second: Measure | None = None) -> bool:

@@ -111,10 +111,11 @@ def baseline(trial: Trial, ask: Ask) -> list[Passage]:
         return found
     if phrases := beyond_treatments(trial, ask):
         lead = f"No baseline measure of {{}} mentions {quoted(phrases)}. It has these:"
-        return [Passage(say(trial, lead), list(dict.fromkeys(m.title for m in measures)))]
+        titles = dict.fromkeys(measure.title for measure in measures)
+        return [Passage(say(trial, lead), list(titles), is_miss=True)]
     usual = named_baseline(trial, ask.about("age", "sex")) or [_measure(trial, measures[0], ask)]
-    titles = some((measure.title for measure in measures), 400)
-    return [*usual, Passage("", note=f"Posted at baseline, to ask for by name: {titles}")]
+    others = some((measure.title for measure in measures), 400)
+    return [*usual, Passage("", note=f"Posted at baseline, to ask for by name: {others}")]
 
 
 def named_baseline(trial: Trial, ask: Ask) -> list[Passage]:

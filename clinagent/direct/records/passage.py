@@ -20,6 +20,8 @@ class Passage:
     note: str = ""
     used: str = ""
     """Words of the question that were understood, though the passage does not repeat them."""
+    is_miss: bool = False
+    """It says what could not be found or understood, which is no answer."""
 
     def markdown(self, room: int) -> str:
         """With as many items as fit, and a count of those that do not."""

@@ -32,6 +32,7 @@ _LONGEST = max(map(len, _MEANINGS))
 _VOCABULARY = sorted(
     set(tokens(" ".join([*grammar.TOPICS.values(), *grammar.CUES.values(), grammar.FILLER])))
 )
+_SPELT_RIGHT = {*_VOCABULARY, *tokens(grammar.TERMS)}
 
 
 @dataclass(frozen=True)
@@ -101,7 +102,7 @@ def _scan(words: list[str]) -> list[tuple[str, str]]:
 @lru_cache(maxsize=4096)
 def _respelt(word: str) -> str:
     """The grammar's word that is one slip away, if there is one."""
-    if len(word) < SHORTEST_TYPO - 1 or (stem(word),) in _MEANINGS or word in _VOCABULARY:
+    if len(word) < SHORTEST_TYPO - 1 or (stem(word),) in _MEANINGS or word in _SPELT_RIGHT:
         return word
     alike = [w for w in _VOCABULARY if w[0] == word[0] and abs(len(w) - len(word)) < 2]
     for other in difflib.get_close_matches(word, alike, 3, 0.8):

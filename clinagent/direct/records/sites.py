@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
+from clinagent.direct.grammar.names import NATIONALITIES
 from clinagent.direct.records import grammar
 from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask
@@ -49,6 +50,7 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
 
 
 def _at(trial: Trial, place: str, ask: Ask) -> Passage | None:
+    place = NATIONALITIES.get(place, place)
     reading = read_place(place)
     is_region = all(r.field == "country" for r in reading.parts[0]) or (
         reading.parts[0][0].field == "state"

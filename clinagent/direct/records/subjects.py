@@ -131,7 +131,7 @@ def _from_thread(ask: Ask, unknown: list[str], notes: Notes) -> Subjects | None:
             raise UnclearError("Which trials? Name both, with “vs” between them.")
         if notes.topic and ask.meanings == ("by arm",) and ask.says(grammar.AGAIN):
             ask = ask if ask.phrases else read(notes.topic)
-        is_asking = ask.meanings or (ask.phrases and ask.says(rf"{grammar.AGAIN}|^any\b"))
+        is_asking = ask.meanings or (ask.phrases and ask.says(grammar.ASKS_ON))
         is_wider = ask.has("papers") and ask.phrases
         if is_pointing or (is_asking and not is_wider):
             return Subjects(

@@ -1,11 +1,15 @@
 """Which passages answer a question about one trial."""
 
+import re
 from collections.abc import Callable
+from dataclasses import replace
 
 from clinagent.direct.records import fields, grammar, harms, outcomes, papers, participants, sites
-from clinagent.direct.records.matching import beyond_treatments
+from clinagent.direct.records.matching import beyond_treatments, unused
 from clinagent.direct.records.passage import Passage, not_posted, say
 from clinagent.direct.records.reading import Ask, read
+from clinagent.direct.wording import quoted
+from clinagent.markup import escape
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import STOPPED
 from clinagent.records.words import stems
@@ -56,7 +60,7 @@ WRITERS: dict[str, tuple[Writer, str]] = {
 FINDERS: list[tuple[Finder, tuple[str, ...]]] = [
     (outcomes.named, ("effect", "outcomes", "results")),
     (harms.named, ("rate", "how many", "share", "commonest", "harms", "serious")),
-    (participants.named_baseline, ("baseline",)),
+    (participants.named_baseline, ("baseline", "start")),
     (sites.named, ("near", "status", "sites", "countries", "contacts")),
     (
         participants.named_criteria,
@@ -80,11 +84,42 @@ LONE_CUES = {
 }
 # Beside words of the asker's own, these may be only a manner of speaking.
 _WEAK = {"overview", "arms", "status", "contacts", "sex", "ages", "enrolment", "posted", "duration"}
+# These are asked for in everyday words, so an unknown word beside one may change the question.
+_EVERYDAY = {"overview", "status", "start", "stopped", "updated", "arms", "doses"}
 
 
 def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
     """None at all if the question was not understood."""
     topics = _topics(ask)
+    written = _by_topic(trial, ask, topics, research)
+    own_words = [phrase for phrase in beyond_treatments(trial, ask) if not phrase.isdecimal()]
+    own_words = [phrase for phrase in own_words if not re.fullmatch(grammar.ADVERB, phrase)]
+    left = unused(own_words, written, [trial])
+    # An answer that has some of the asker's own words is on the subject.
+    if not (written and topics and left) or len(left) < len(own_words):
+        return written
+    is_unsure = set(topics) <= _EVERYDAY
+    if found := _anywhere(trial, ask.about(*own_words), with_criteria=is_unsure):
+        if not is_unsure:
+            return [*written, *found]
+        return [*found, *written] if ask.says(grammar.TWO_THINGS) else found
+    if not is_unsure:
+        return written
+    doubt = f"I found nothing on {quoted(left)} in the record, and can answer only the rest:"
+    return [replace(passage, is_miss=True) for passage in [Passage(escape(doubt)), *written]]
+
+
+def _anywhere(trial: Trial, ask: Ask, *, with_criteria: bool) -> list[Passage]:
+    """The first part of the record that has the asker's words."""
+    for finder, _ in sorted(FINDERS, key=lambda f: not ask.has(*f[1])):
+        if finder is participants.named_criteria and not with_criteria:
+            continue
+        if found := finder(trial, ask):
+            return [*found, *harms.named(trial, ask)] if finder is outcomes.named else found
+    return []
+
+
+def _by_topic(trial: Trial, ask: Ask, topics: list[str], research: Research) -> list[Passage]:
     own_words = beyond_treatments(trial, ask)
     if trial.status in STOPPED and _is_of_the_stop(ask, topics):
         has_flow = trial.has_results and "flow" in topics
@@ -108,7 +143,7 @@ def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
             and not ask.has("judgement")
             and not stems(" ".join(own_words)) <= stems(trial.title)
         ):
-            return []
+            return outcomes.closest(trial, ask)
     if (
         ask.has("how many")
         and (ask.has("by arm") or is_of_an_arm)
