@@ -69,15 +69,24 @@ def persist(act: Callable[[], T]) -> T:
         wait = min(2 * wait, LONGEST_WAIT)
 
 
-def once(slack: WebClient, question: Question, attempt: Attempt, post: Callable[[], T]) -> T | str:
-    """What `post` returns, or the timestamp of what an earlier try turns out to have posted."""
+def once(
+    slack: WebClient,
+    question: Question,
+    attempt: Attempt,
+    post: Callable[[], T],
+    is_it: Callable[[dict[str, Any]], bool] | None = None,
+) -> T | str:
+    """What `post` returns, or the timestamp of what an earlier try turns out to have posted.
+
+    That is known by its tag, or by `is_it` for a message that can carry none.
+    """
     is_in_doubt = attempt.is_repeat
 
     def look_then_post() -> T | str:
         nonlocal is_in_doubt
         if is_in_doubt:
             for message in messages_since(slack, question, attempt.queued_at):
-                if reply.tag_of(message).get("part") == attempt.part:
+                if reply.tag_of(message).get("part") == attempt.part or (is_it and is_it(message)):
                     return str(message["ts"])
             is_in_doubt = False
         try:
@@ -112,6 +121,8 @@ def send(
             _send_direct(slack, store, question, word, attempt.job, attempt.queued_at)
         except reply.Refused:
             persist(partial(_whisper, slack, question, wording.REPLY_LOST.format(error)))
+            # Ends the job's posts, or each further part would bring another whisper.
+            raise
         else:
             # Plain, since its buttons would look for the answer in the wrong conversation.
             plain = blocks.Message(message.preview, [], message.plain)

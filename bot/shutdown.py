@@ -38,8 +38,8 @@ def on_signal() -> Iterator[threading.Event]:
 
 def drain() -> None:
     """Start no more jobs, and wait for those under way."""
-    log.info("Finishing what is under way, for up to %d s. Ctrl-C stops at once.", DRAIN_SECONDS)
     attempts.excuse_running_jobs()
+    log.info("Finishing what is under way, for up to %d s. Ctrl-C stops at once.", DRAIN_SECONDS)
     # Longer than the process has, so that nothing is closed under a job that still runs.
     DBOS.destroy(workflow_completion_timeout_sec=2 * DRAIN_SECONDS)
 

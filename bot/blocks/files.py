@@ -11,7 +11,7 @@ ALT_TEXT_BYTES = 1_000
 COMMENT_BYTES = 3_000
 
 Labels = dict[str, Any]
-"""Arguments for `files_upload_v2`."""
+"""Any of `title`, `alt_txt` and `initial_comment`, as Slack names them."""
 
 
 def chart_labels(chart: Chart) -> Labels:

@@ -8,7 +8,7 @@ from dbos import DBOS
 
 from bot import attachments, blocks, delivery, discussion, reply, sharing, verbs, wording
 from bot.abilities import Abilities
-from bot.jobs import attempts, queue, turns
+from bot.jobs import attempts, files, queue, turns
 from bot.live import session, streams
 from bot.live.reporter import Reporter
 from bot.live.runs import Run
@@ -77,9 +77,9 @@ def _parts(question: Question, reporter: Reporter) -> list[dict[str, Any]]:
         return queue.note(wording.HOW_TO_FORGET)
     place = question.place
     try:
-        lists, unread = attachments.read(queue.slack, question)
-        context = discussion.before(question, queue.slack, queue.agent)
         with attempts.limited(queue.agent.store, question):
+            lists, unread = attachments.read(queue.slack, question)
+            context = discussion.before(question, queue.slack, queue.agent)
             result = queue.agent.ask(
                 question.text,
                 place.conversation,
@@ -122,16 +122,17 @@ def _settle(job: Job, stream: str | None, kept: str | None, may_have_strays: boo
     Run(store, question).end()
 
 
-@DBOS.step(name="share_chart")
 def _share_chart(job: Job, stored: dict[str, Any]) -> list[dict[str, Any]]:
     """Nothing, or the messages that take the picture's place."""
-    question, chart = Question.from_job(job), Chart.model_validate(stored)
-    try:
-        with attempts.limited(queue.agent.store, question):
-            sharing.chart(queue.slack, queue.agent, question.place, chart)
-    except Exception as error:
-        reason = queue.reason(question, error) or wording.FILE_FAILED
-        return queue.note(
-            f"I couldn't show the chart “{chart.title}”. {reason}\n\n{chart.alt_text}"
-        )
+    if problem := files.show(job, _stage_chart(job, stored)):
+        chart = Chart.model_validate(stored)
+        apology = f"I couldn't show the chart “{chart.title}”. {problem}"
+        return queue.note(f"{apology}\n\n{chart.alt_text}")
     return []
+
+
+@DBOS.step(name="stage_chart")
+def _stage_chart(job: Job, stored: dict[str, Any]) -> files.Outcome:
+    question, chart = Question.from_job(job), Chart.model_validate(stored)
+    stage = partial(sharing.chart, queue.slack, queue.agent, question.place, chart)
+    return files.staged(question, stage)

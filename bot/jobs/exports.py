@@ -1,11 +1,11 @@
 """Sharing an answer's trials or papers as a file."""
 
-from typing import Any
+from functools import partial
 
 from dbos import DBOS
 
-from bot import sharing, wording
-from bot.jobs import attempts, queue
+from bot import sharing
+from bot.jobs import files, queue
 from bot.question import Job, Question
 from clinagent.exports import Format
 
@@ -20,18 +20,13 @@ def export(click: Question, answer_id: str, kind: Format) -> None:
 
 @DBOS.workflow(name="export")
 def _export(job: Job, answer_id: str, kind: Format) -> None:
-    for message in _share_export(job, answer_id, kind):
-        queue.post(job, message)
+    if problem := files.show(job, _stage_export(job, answer_id, kind)):
+        for message in queue.note(f"I couldn't share the {kind.upper()} file. {problem}"):
+            queue.post(job, message)
 
 
-@DBOS.step(name="share_export")
-def _share_export(job: Job, answer_id: str, kind: Format) -> list[dict[str, Any]]:
-    """Nothing, or the messages that say why there is no file."""
+@DBOS.step(name="stage_export")
+def _stage_export(job: Job, answer_id: str, kind: Format) -> files.Outcome:
     click = Question.from_job(job)
-    try:
-        with attempts.limited(queue.agent.store, click):
-            sharing.export(queue.slack, queue.agent, click.place, answer_id, kind)
-    except Exception as error:
-        reason = queue.reason(click, error) or wording.FILE_FAILED
-        return queue.note(f"I couldn't share the {kind.upper()} file. {reason}")
-    return []
+    stage = partial(sharing.export, queue.slack, queue.agent, click.place, answer_id, kind)
+    return files.staged(click, stage)

@@ -73,6 +73,7 @@ class FakeSlack:
         """Chooses a fault, as for `fail`, for any call that has none queued."""
         self._faults = defaultdict(deque)
         self._triggers, self._response_urls = {}, {}
+        self._epoch = int(time.time())
         self._serial = itertools.count(1)
         self._lock = threading.Lock()
         self._api = ApiServer(self._respond)
@@ -211,7 +212,7 @@ class FakeSlack:
         return None if body is None else Ack(body, time.monotonic() - start)
 
     def _ts(self):
-        return f"1800000000.{next(self._serial):06}"
+        return f"{self._epoch}.{next(self._serial):06}"
 
     def _interaction(self, channel, button_on=None):
         key = self._ts()
@@ -279,7 +280,11 @@ class FakeSlack:
                 return self.files.begin_upload(arguments)
             case "files.completeUploadExternal":
                 require(arguments["channel_id"] in self.member_of, "not a member", "not_in_channel")
-                return self.files.complete_upload(arguments)
+                done = self.files.complete_upload(arguments)
+                message = {"channel": arguments["channel_id"], "files": done["files"]}
+                message |= {"ts": self._ts(), "thread_ts": arguments.get("thread_ts")}
+                self.channels.said.append(message | {"user": BOT_USER, "bot_id": BOT_ID})
+                return done
         raise SlackError("unknown_method", method)
 
     def _post(self, message):
