@@ -1,5 +1,6 @@
 """Every setting, read from the environment and `.env`, and validated."""
 
+import os
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -9,7 +10,6 @@ from urllib.parse import urlsplit
 import platformdirs
 from pydantic import (
     AfterValidator,
-    AliasChoices,
     BeforeValidator,
     Field,
     SecretStr,
@@ -106,7 +106,7 @@ class Settings(BaseSettings):
     database_url: Annotated[SecretStr, AfterValidator(_database_url)] | None = Field(
         None, validation_alias="DATABASE_URL"
     )
-    worker_id: str = Field("local", validation_alias=AliasChoices("CLINAGENT_WORKER_ID", "DYNO"))
+    worker_id: str = Field(default_factory=lambda: os.environ.get("DYNO") or "local")
 
     cache_mb: float = Field(1000, gt=0)
     retention_days: int | None = Field(None, ge=1, le=36_500)

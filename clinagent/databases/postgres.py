@@ -1,7 +1,7 @@
 """Lasting state in PostgreSQL, which any number of hosts can share."""
 
 import json
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, closing
 from typing import Any, TypeVar
 
@@ -153,7 +153,7 @@ class _Store(PostgresStore):
         return results
 
 
-def _pack(record: dict[str, Any]) -> dict[str, Any]:
+def _pack(record: Mapping[str, Any]) -> dict[str, Any]:
     """Plain fields stay as they are, for searches to filter on. The rest become JSON text."""
     return {
         name: value if _is_plain(value) else {"json": json.dumps(value, separators=(",", ":"))}

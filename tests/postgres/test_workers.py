@@ -5,7 +5,8 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 import pytest
@@ -26,12 +27,14 @@ def worker(workspace, url, tmp_path):
     @contextmanager
     def running(name, front=True, **settings):
         own = {"CLINAGENT_WORKER_ID": name, "CLINAGENT_DATA_DIR": str(tmp_path / name), **settings}
-        with bot_process(workspace if front else Behind(workspace, door), own) as process:
+        with (
+            FakeSlack("http") as door,
+            bot_process(workspace if front else Behind(workspace, door), own) as process,
+        ):
             workspace.is_idle = lambda: queue_is_empty(url)
             yield process
 
-    with FakeSlack("http") as door:
-        yield running
+    return running
 
 
 class Behind:
@@ -76,10 +79,12 @@ def test_a_lost_worker_s_thread_waits_for_adoption_and_then_goes_on_in_order(
     assert code == 1 and "nothing to adopt" in said
 
 
-def test_each_tick_checks_a_watch_once_however_many_workers(workspace, worker, registry, sql):
+def test_workers_that_start_together_check_a_watch_once_a_tick(workspace, worker, registry, sql):
     often = {"CLINAGENT_WATCH_CRON": "*/2 * * * * *"}
     ticks = "SELECT 1 FROM dbos.workflow_status WHERE name = 'check_watches' AND status = 'SUCCESS'"
-    with worker("a", **often), worker("b", front=False, **often):
+    with ExitStack() as workers, ThreadPoolExecutor(3) as threads:
+        starting = [worker(name, front=name == "a", **often) for name in "abc"]
+        list(threads.map(workers.enter_context, starting))
         told(workspace, f"watch {TRIAL}")
         before, done = len(workspace.posts), len(sql(ticks))
         registry.add(study(TRIAL, status="SUSPENDED"))
