@@ -26,7 +26,8 @@ def running(
     with slack_tokens.first_use_of("SLACK_BOT_TOKEN"):
         client.auth_test()
     app = App(
-        name="clinagent",
+        # Bolt logs under this name, and its lines must not pass for our own.
+        name="slack_bolt",
         client=client,
         signing_secret=credentials.signing_secret,
         request_verification_enabled=not credentials.app_token,
