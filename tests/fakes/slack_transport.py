@@ -86,7 +86,8 @@ class SocketMode:
     def __init__(self):
         self._connections, self._acks = [], {}
         # Frequent pings wake the client's blocking read, which otherwise delays each shutdown.
-        timing = {"ping_interval": 0.1, "ping_timeout": None, "close_timeout": 0.05}
+        # With no timeout, the server would not await each pong, and one slow pong starts a flood.
+        timing = {"ping_interval": 0.1, "ping_timeout": 3600, "close_timeout": 0.05}
         self._server = serve(self._talk, "127.0.0.1", 0, compression=None, **timing)
         self.url = f"ws://127.0.0.1:{self._server.socket.getsockname()[1]}/link"
         threading.Thread(target=self._server.serve_forever, daemon=True).start()
