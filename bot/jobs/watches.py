@@ -7,7 +7,7 @@ from typing import Any
 
 from dbos import DBOS
 
-from bot import blocks, destinations, reply, wording
+from bot import blocks, delivery, destinations, reply, wording
 from bot.blocks import watches as shown
 from bot.destinations import Destination
 from bot.jobs import queue
@@ -71,10 +71,12 @@ def _announce(job: Job, outcome: dict[str, Any]) -> bool:
     channel = Destination(question.place.team, question.place.channel, is_person=False)
     messages = [blocks.Message(**message) for message in outcome["messages"]]
     try:
-        destinations.send_once(
-            queue.slack, queue.agent.store, channel, messages, question.id, outcome["at"]
+        delivery.persist(
+            lambda: destinations.send_once(
+                queue.slack, queue.agent.store, channel, messages, question.id, outcome["at"]
+            )
         )
-    except (reply.Refused, reply.Unavailable):
+    except reply.Refused:
         return False
     return True
 
