@@ -14,7 +14,7 @@ def command(verb: str, text: str, question: Question) -> None:
     """`/clinagent watch`, `watches` or `unwatch`, with the text that followed the verb."""
     # Made anew, so that the text is redacted as every question's is.
     asked = Question.model_validate(question.model_dump() | {"text": text})
-    jobs.manage_watches(asked, verb, job_id=f"{question.id}:watches")
+    jobs.manage_watches(asked, verb, job_id=question.id)
 
 
 def watch_answer(click: Question, answer_id: str) -> None:

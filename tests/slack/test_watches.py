@@ -55,6 +55,7 @@ def test_the_button_watches_an_answers_trial_and_the_home_tab_ends_it(slack):
 def test_watches_can_be_managed_in_a_thread_where_a_model_would_only_pretend(slack, model):
     root = slack.mention(f"watch {TRIAL}")
     assert slack.retry(root)
+    assert slack.edit(root, f"who sponsors {TRIAL}?")
     for text in ("watch it", "watches", "forget me", "unwatch quill-hf"):
         slack.replies_to(root)
         slack.mention(text, thread=root)
