@@ -44,6 +44,7 @@ def test_words_become_the_filters_that_they_mean(agent):
         "velatrexin trials ending before March 2027": DRUG | {"completed_to": "2027-02"},
         "velatrexin trials with more than 2,000 patients": DRUG | {"min_enrollment": 2001},
         "velatrexin trials that haven't posted results": DRUG | {"has_results": False},
+        "actively recruiting velatrexin trials": DRUG | {"statuses": ["RECRUITING"]},
         "velatrexin or borvanib trials": DRUG | {"or_interventions": ["borvanib"]},
         "non small cell lung cancer trials": {"condition": "non small cell lung cancer"},
     }

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.fakes.records import article, outcome, site, study
+from tests.fakes.records import article, outcome, safety, site, study
 
 
 def last(agent, *questions):
@@ -43,6 +43,9 @@ def test_a_question_gets_its_own_answer_and_not_the_whole_record(agent):
         "any VELA-HF sites in France?": ["no sites in France"],
         "results of NCT99000002": ["No results are posted"],
         "papers from VELA-HF": ["1 linked paper"],
+        "german sites for VELA-HF": ["1 site in Germany"],
+        "why didnt NCT99000003 get anywhere": ["Slow enrollment"],
+        "what eGFR does VELA-HF need": ["eGFR < 20"],
         "sponsor and N for VELA-HF": ["Northwind Pharma", "2,400"],
         "how many hospitals are participating in VELA-HF": ["Berlin"],
         "in/exclusion for VELA-HF": ["inclusion criteria", "exclusion criteria"],
@@ -84,6 +87,17 @@ def test_words_that_the_topic_leaves_over_are_looked_for_in_the_record_or_declin
     assert answer.status == "declined"
     assert "“fda approval”" in answer.text
     assert "The status of" in answer.text
+    assert agent.ask("andean sites for VELA-HF").status == "declined"
+
+
+def test_the_kind_of_an_arm_is_not_an_event_and_a_name_may_end_in_a_numeral(agent, registry):
+    arms = {"Treated": (87, 1, 46, 50), "Control": (33, 0, 20, 21)}
+    events = safety(arms, serious={"Device shock": (1, 0)})
+    device = {"type": "DEVICE", "name": "Valve Ring"}
+    registry.add(
+        study("NCT99000010", acronym="RING I", interventions=[device], adverse_events=events)
+    )
+    assert "46/87" in agent.ask("serious events in RING I, device vs control").text
 
 
 def test_an_outcome_is_found_by_most_of_its_words_or_else_declined(agent, registry):
@@ -93,7 +107,8 @@ def test_an_outcome_is_found_by_most_of_its_words_or_else_declined(agent, regist
     close = agent.ask("ambulatory systolic pressure result in NCT99000010").text
     assert "131" in close
     assert "the closest" in close
-    assert agent.ask("quality of life results in NCT99000010").status == "declined"
+    for other in ("quality of life", "blood loss volume"):
+        assert agent.ask(f"{other} results in NCT99000010").status == "declined"
 
 
 def test_half_of_one_of_the_grammars_phrases_names_no_trial(agent, registry):

@@ -65,7 +65,7 @@ class Sentence:
         alike = [known for known in words.SPELT if known[0] == word[0]]
         close = [known for known in alike if sorted(known) == sorted(word)]
         close = close or difflib.get_close_matches(word, alike, 1, _CLOSE_ENOUGH)
-        if not close or word == f"{close[0]}s" or word in words.NOT_SLIPS:
+        if not close or word in (f"{close[0]}s", f"{close[0]}ly") or word in words.NOT_SLIPS:
             return match[0]
         self.corrections[match[0]] = close[0]
         return close[0]

@@ -22,6 +22,7 @@ _SYNONYMS = [
     ("systolic blood pressure", "SBP"),
     ("diastolic blood pressure", "DBP"),
     ("HbA1c", "glycated hemoglobin", "glycosylated hemoglobin"),
+    ("blood glucose", "plasma glucose", "blood sugar"),
     ("diabetic ketoacidosis", "DKA"),
     ("body mass index", "BMI"),
     ("urinary tract infection", "UTI", "UTIs"),

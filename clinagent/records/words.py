@@ -24,6 +24,7 @@ _SAME_WORD = {
     "died": "death",
     "cv": "cardiovascular",
     "a1c": "hba1c",
+    "v02": "vo2",
     "hospitalized": "hospitalization",
     "pregnant": "pregnancy",
     "kidney": "renal",

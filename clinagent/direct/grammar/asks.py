@@ -3,7 +3,7 @@
 from clinagent.direct.grammar.words import PEOPLE, TRIALS
 
 PAPERS = (
-    r"papers?|articles?|publications?|pubs|literature|lit(?: search|"
+    r"papers?|articles?|publications?|pubs|refs|literature|lit(?: search|"
     r" review)?|pubmed|abstracts|published|"
     r"meta ?analys[ie]s|systematic reviews?|reviews|review (?:of|on)|case reports?|guidelines?|"
     r"preprints?|written(?: up)?"

@@ -20,6 +20,7 @@ REWORDED = {
     r"\bw(?:/|\s)": "with ",
     rf"\bnon-?(?={AFTER_NON})": "non ",
     r"\bhw\b": "how",
+    r"\b(?:drop|remove|hide) (?:everything|all) (?:but|except)\b": "only",
     r"\bmny\b": "many",
     r"\b(ph(?:ase)? ?[1-4])'?s\b": r"\1 trials",
 }
@@ -86,25 +87,25 @@ CHATTER = """
 # Words that narrow nothing in a search.
 FILLER = frozenset(CHATTER.split()) | frozenset(
     """
-    a able about abt accept accepting accepts activity actually again aimed all allow allowing
-    allows already altogether am an any anybody anyone anything anywhere approximately are as ask
-    asked asking assessing available aware based be been begin being both bring but came can check
-    clinical clinicaltrials clinicaltrials.gov combination combo come compare compared compares
-    comparing condition conducted could cover covering covers ct.gov ctgov current currently data
-    database date diagnosed did different display do does doing done down draw drug drugs each
-    either eligible else else's enrol enroll enrolled enrolls evaluate evaluated evaluating ever
-    every everything exactly examining exist existing exists exploring far featuring fetch file
-    filter find focused focusing found gather get give given globally go going got had happening has
-    have having he head-to-head heard her here him his how i i'd i'm identify if including
-    indication info information interested into investigated investigating involve involves
-    involving is it it's its join just keep kind kinds know known landscape let let's like list
-    listed lists located look looked looking looks lookup lots make many me medication medications
-    meds moment most much my need needed needs now of off old on one only onward onwards open
-    options other our out over overall overview participant participants patient patients people
-    person pipeline present program programme provide pt pts pull put qualify question r re recall
-    regarding registered registry related research right roughly round run rundown running runs say
-    says search see seeking seen send she show shows site sites sitting so some somebody someone
-    something sort start status still studied studying subjects suffering suitable summarise
+    a able about abt accept accepting accepts actively activity actually again aimed all allow
+    allowing allows already altogether am an any anybody anyone anything anywhere approximately are
+    as ask asked asking assessing available aware based be been begin being both bring but came can
+    check clinical clinicaltrials clinicaltrials.gov combination combo come compare compared
+    compares comparing condition conducted could cover covering covers ct.gov ctgov current
+    currently data database date diagnosed did different display do does doing done down draw drug
+    drugs each either eligible else else's enrol enroll enrolled enrolls evaluate evaluated
+    evaluating ever every everything exactly examining exist existing exists exploring far featuring
+    fetch file filter find focused focusing found gather get give given globally go going got had
+    happening has have having he head-to-head heard her here him his how i i'd i'm identify if
+    including indication info information interested into investigated investigating involve
+    involves involving is it it's its join just keep kind kinds know known landscape let let's like
+    list listed lists located look looked looking looks lookup lots make many me medication
+    medications meds moment most much my need needed needs now of off old on one only onward onwards
+    open options other our out over overall overview participant participants patient patients
+    people person pipeline present program programme provide pt pts pull put qualify question r re
+    recall regarding registered registry related research right roughly round run rundown running
+    runs say says search see seeking seen send she show shows site sites sitting so some somebody
+    someone something sort start status still studied studying subjects suffering suitable summarise
     summarize summary table take takes taking targeting tell test tested testing tests that that's
     the their then there there's thing think thinking this to today top topic treatment treatments
     try u up ur us use used uses using via want wanted was we we're went were what what's whats when

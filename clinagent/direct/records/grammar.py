@@ -22,7 +22,8 @@ TOPICS = {
     "killed, shut down, what happened to, what happened with, cut short, "
     "pull the plug, pulled the plug, went wrong, axed, scrapped, prematurely, "
     "never started, never start, never got going, never opened, never began, never enrolled, "
-    "never recruited, off the ground, called off, canned, shelved, fell through, fall through",
+    "never recruited, off the ground, called off, canned, shelved, fell through, fall through, "
+    "go ahead, went ahead",
     "phase": "phase, ph, ph1, ph2, ph3, ph4, phase 1, phase 2, phase 3, phase 4, phase i, "
     "phase ii, phase iii, phase iv, what stage",
     "design": "design, designed, randomize, randomized, randomizing, randomization, "
@@ -99,7 +100,7 @@ TOPICS = {
     "participating, multicenter, multi center, single center",
     "countries": "country, nation, international, multinational",
     "papers": "paper, publication, published, publish, article, pub, pubmed, literature, "
-    "manuscript, reference, written up, write up, pmid, citation",
+    "manuscript, reference, ref, written up, write up, pmid, citation",
     "its trial": "which trial, what trial, which study, what study, linked trial, its trial, "
     "the trial behind, belong, associated trial",
     "authors": "author, authored, wrote, written by, first author",
@@ -132,18 +133,19 @@ CUES = {
     "average": "mean, median, average, avg",
     "share": "percent, percentage, proportion, fraction, share, split, breakdown, pct",
     "how many": "how many, number of, count, n, total",
-    "when": "when, date, what year, which year, how long ago",
+    "when": "when, date, dt, what year, which year, how long ago",
     "why": "why, reason, how come, explanation",
     "can": "can, could, would, able",
     "enrol": "enroll, enrol, enrolled, recruit, recruited",
-    "join": "join, participate, take part, enter, sign up, get in, take, include, included",
+    "join": "join, joining, refer, participate, take part, enter, sign up, get in, take, include, "
+    "included",
     "end": "completed, complete, finish, finished, end, ended, done, close",
     "withdrawn": "withdrawn",
     "treated": "treated, analyzed, evaluable",
     "forest": "forest, forest plot, forest chart",
     "timeline": "timeline, gantt",
     "bound": "limit, minimum, maximum, min, max, at least, must, you need, needed, need to be, "
-    "need to have",
+    "need to have, window, range",
     "near": "near, nearest, closest, close to, nearby, within, mile, km",
     "compare": "compare, compared, comparison, comparing, versus, vs, v, side by side, differ, "
     "difference, different, contrast, against, head to head, stack up",
@@ -225,19 +227,19 @@ FILLER = f"""{words.CHATTER}
 a about abt according across actual actually after again ago all already also am among an and any
 anybody anyone anything anywhere are around as ask at available back be because been before being
 between boss both brief briefly but by came check clinical clinicaltrials colleague come confirm ct
-ctgov current currently d data day deck did didn do does doesn doing don down due during each early
-either else entire est estimated ever everyone exact exactly expected far fetch few figure first for
-from get getting give given go going got gov had happen happened happens has have having he help her
-here his how hows i if in individual into is isn issue it its just key know last latest let like
-list listed ll look looking lower m made main many me meeting mention mentioned more most much my
-name need never new no not now nowadays number occur occurred of off on one only or other our out
-over overall participant patient people per person plus ppl problem profile protocol pt pts put r
-ran re receive received record registry related report reported right run s said same say scheduled
-see seen sent she sheet short show side signal slide so some someone something spreadsheet state
-still studied studies study studying subject supposed t table target team tell than that thats the
-their them then there these they think this those though to today too tracker trial u up upper use
-used using value ve very w want wanted was wasn we were what whats whens wheres whether which while
-who whole whom whos whose why will with yes yet you your
+ctgov current currently d data day deck did didn didnt doesnt hasnt isnt wasnt do does doesn doing
+don down due during each early either else entire est estimated ever everyone exact exactly expected
+far fetch few figure first for from get getting give given go going got gov had happen happened
+happens has have having he help her here his how hows i if in individual into is isn issue it its
+just key know last latest let like list listed ll look looking lower m made main many me meeting
+mention mentioned more most much my name need never new no not now nowadays number occur occurred of
+off on one only or other our out over overall participant patient people per person plus ppl problem
+profile protocol pt pts put r ran re receive received record registry related report reported
+reporting right run s said same say scheduled see seen sent she sheet short show side signal slide
+so some someone something spreadsheet state still studied studies study studying subject supposed t
+table target team tell than that thats the their them then there these they think this those though
+to today too tracker trial u up upper use used using value ve very w want wanted was wasn we were
+what whats whens wheres whether which while who whole whom whos whose why will with yes yet you your
 """
 
 ORDINALS = {
@@ -307,7 +309,7 @@ THE_LARGER = r"\b(?:bigge|large|smalle|more|most|fewe)"
 A_REQUEST = r"\b(?:can|could) you"
 WHAT = r"\b(?:what|show)\b"
 BEFELL = r"\b(?:had|got|experienced|developed|reported|cases?)\b"
-TWO_THINGS = r"\b(?:and|also|plus)\b|[;&+]"
+TWO_THINGS = r"\b(?:and|or|also|plus)\b|[;&+]"
 IS_IT = r"^\W*(?:is|was) it\b"
 WITH_THAT = r"\b(?:it|that|this)\b(?! trial)"
 SOME_OF = r"\b(?:which|how many|any) of\b"

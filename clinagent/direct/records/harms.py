@@ -106,8 +106,9 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
         _when(harms),
         threshold_note(harms) if missing or all(e.serious for e in exact or related) else "",
     ]
+    used = " ".join(event.organ_system for event in related)
     lead = say(trial, "In {}, as people affected of those at risk:")
-    return [Passage(lead, items, note=" ".join(filter(None, notes)))]
+    return [Passage(lead, items, note=" ".join(filter(None, notes)), used=used)]
 
 
 def _event_phrases(trial: Trial, ask: Ask) -> list[str]:

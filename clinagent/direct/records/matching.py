@@ -24,7 +24,9 @@ def beyond_treatments(trial: Trial, ask: Ask) -> list[str]:
     # Arms often carry a drug's code, and only the title has its name.
     known |= {word for word in stems(trial.title) if re.fullmatch(names.DRUG, word)}
     kept = (" ".join(w for w in tokens(p) if stem(w) not in known) for p in ask.phrases)
-    return [phrase for phrase in kept if phrase]
+    # "Device vs sham" names the arms.
+    arms = {"", "sham", *(item.kind.lower() for item in trial.interventions)}
+    return [phrase for phrase in kept if phrase not in arms]
 
 
 def unused(phrases: Iterable[str], passages: list[Passage], trials: list[Trial]) -> list[str]:

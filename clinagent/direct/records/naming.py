@@ -100,6 +100,8 @@ def _is_in_the_grammar(words: list[re.Match[str]], at: int) -> bool:
     """By itself or with a neighbour: "lead sponsor" does not name a trial called LEAD."""
     pairs = (words[max(at - 1, 0) : at + 1], words[at : at + 2])
     word = words[at][0]
+    if word == "I" and at and is_shaped(words[at - 1][0]):
+        return False
     is_paired = any(is_grammar(" ".join(w[0] for w in pair)) for pair in pairs)
     return is_grammar(word) or (is_paired and not is_shaped(word))
 

@@ -74,7 +74,7 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
 
 
 def closest(trial: Trial, ask: Ask) -> list[Passage]:
-    """The outcome whose title has most of the asker's telling words, and at least half of them."""
+    """The outcome whose title has most of the asker's telling words, if that is more than half."""
     words = tokens(" ".join(beyond_treatments(trial, ask)))
     telling = [word for word in words if not word.isdecimal() and not stems(word) <= _VAGUE]
     scores = [
@@ -82,7 +82,7 @@ def closest(trial: Trial, ask: Ask) -> list[Passage]:
         for outcome in _of_the_kind(trial, ask)
     ]
     top = max((score for score, _ in scores), default=0)
-    if not top or top * 2 < len(telling):
+    if top * 2 <= len(telling):
         return []
     best = [outcome for score, outcome in scores if score == top]
     best.sort(key=lambda o: (-sum(holds(o.title, word) for word in words), o.kind != "PRIMARY"))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from clinagent.direct.records import fields, grammar, harms, outcomes, papers, participants, sites
-from clinagent.direct.records.matching import beyond_treatments, unused
+from clinagent.direct.records.matching import beyond_treatments, holds, unused
 from clinagent.direct.records.passage import Passage, not_posted, say
 from clinagent.direct.records.reading import Ask, read
 from clinagent.direct.wording import quoted
@@ -100,10 +100,9 @@ def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
         return written
     is_unsure = set(topics) <= _EVERYDAY
     if found := _anywhere(trial, ask.about(*own_words), with_criteria=is_unsure):
-        if not is_unsure:
-            return [*written, *found]
-        return [*found, *written] if ask.says(grammar.TWO_THINGS) else found
-    if not is_unsure:
+        return [*found, *written] if is_unsure else [*written, *found]
+    # Beside "sites", such a word is probably a place that is not known.
+    if not is_unsure and topics != ["sites"]:
         return written
     doubt = f"I found nothing on {quoted(left)} in the record, and can answer only the rest:"
     return [replace(passage, is_miss=True) for passage in [Passage(escape(doubt)), *written]]
@@ -127,7 +126,7 @@ def _by_topic(trial: Trial, ask: Ask, topics: list[str], research: Research) -> 
     is_of_an_arm = ask.phrases and not own_words and ask.says(grammar.GIVEN)
     if own_words and set(topics) <= _WEAK:
         if found := _found(trial, ask, topics, read(research.known.topic)):
-            kept = [topic for topic in topics if topic == "ages"]
+            kept = [t for t in topics if t == "ages" or ask.says(grammar.TWO_THINGS)]
             return [*found, *_written(trial, ask, kept, research)]
         is_result = ask.has("rate", "effect", "by arm", "average", "share", "how many")
         if not topics and is_result and not ask.has("enrol"):
@@ -143,6 +142,9 @@ def _by_topic(trial: Trial, ask: Ask, topics: list[str], research: Research) -> 
             and not ask.has("judgement")
             and not stems(" ".join(own_words)) <= stems(trial.title)
         ):
+            is_a_criterion = any(holds(c.text, p) for c in trial.criteria for p in own_words)
+            if is_a_criterion and not own_words[1:]:
+                return participants.named_criteria(trial, ask)
             return outcomes.closest(trial, ask)
     if (
         ask.has("how many")
@@ -161,7 +163,7 @@ def _is_of_the_stop(ask: Ask, topics: list[str]) -> bool:
     if topics == ["flow"]:
         is_counted = ask.has("how many", "share", "rate", "by arm") or ask.says(grammar.OF_PEOPLE)
         return ask.says(grammar.ENDED) and not is_counted
-    return ask.has("why") and set(topics) <= {"status", "start"} and not ask.phrases
+    return ask.has("why") and set(topics) <= {"status", "start"}
 
 
 def _topics(ask: Ask) -> list[str]:
