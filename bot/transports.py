@@ -27,7 +27,12 @@ log = logging.getLogger(__name__)
 @contextmanager
 def socket_mode(app: App, app_token: str) -> Iterator[watchdog.Watchdog]:
     handler = SocketModeHandler(
-        app, app_token, concurrency=LISTENER_THREADS, ping_interval=watchdog.PING_SECONDS
+        app,
+        app_token,
+        concurrency=LISTENER_THREADS,
+        ping_interval=watchdog.PING_SECONDS,
+        # The client recurses for each read, and hands over no event until a read ends with one.
+        receive_buffer_size=65_536,
     )
     try:
         with slack_tokens.first_use_of("SLACK_APP_TOKEN"):

@@ -6,7 +6,17 @@ from typing import Any
 
 from dbos import DBOS
 
-from bot import attachments, blocks, delivery, discussion, reply, sharing, verbs, wording
+from bot import (
+    attachments,
+    blocks,
+    delivery,
+    discussion,
+    reply,
+    right_of_way,
+    sharing,
+    verbs,
+    wording,
+)
 from bot.abilities import Abilities
 from bot.jobs import attempts, files, queue, turns
 from bot.live import session, streams
@@ -35,6 +45,7 @@ def _start_thread(job: Job) -> None:
 
 @DBOS.workflow(name="answer")
 def _answer(job: Job) -> None:
+    right_of_way.give()
     question = Question.from_job(job)
     if turns.is_follow_up(question) and turns.is_early(job):
         queue.enqueue(_answer, job, job_id=f"{DBOS.workflow_id}+", line=job["conversation"])

@@ -11,7 +11,7 @@ from typing import Any
 from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
 from slack_sdk import WebClient
 
-from bot import blocks, delivery, reply
+from bot import blocks, delivery, reply, right_of_way
 from bot.jobs import attempts, workers
 from bot.question import Job, Question
 from clinagent import ClinAgent, faults, privacy
@@ -57,7 +57,9 @@ def enqueue(workflow: Callable[..., None], *arguments: Any, job_id: str, line: s
         return
     with SetWorkflowID(job_id), SetEnqueueOptions(queue_partition_key=line or job_id):
         DBOS.enqueue_workflow(QUEUE, workflow, *arguments)
-    DBOS.wake_queue(QUEUE)
+    # In a burst, the regular poll takes many jobs for the cost of one.
+    if not right_of_way.is_crowded():
+        DBOS.wake_queue(QUEUE)
 
 
 def erase(job_ids: list[str]) -> None:

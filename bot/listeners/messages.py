@@ -2,7 +2,7 @@
 
 from slack_bolt import App, BoltContext
 
-from bot import jobs, limits, listening, threads, verbs, watches
+from bot import jobs, limits, listening, right_of_way, threads, verbs, watches
 from bot.question import Question
 from clinagent import ClinAgent
 
@@ -11,8 +11,9 @@ def register(app: App, agent: ClinAgent) -> None:
     @app.event("app_mention")
     def on_mention(event: threads.Payload, context: BoltContext) -> None:
         if question := threads.question_in(event, context):
-            listening.join(agent.store, question)
-            _take(question)
+            with right_of_way.taken():
+                listening.join(agent.store, question)
+                _take(question)
 
     @app.event("message")
     def on_message(event: threads.Payload, context: BoltContext) -> None:
@@ -22,11 +23,12 @@ def register(app: App, agent: ClinAgent) -> None:
         if not (message := threads.question_in(event, context)):
             return
         under_our_post = event.get("parent_user_id") == context.bot_user_id
-        if is_direct:
-            _take(message)
-        elif listening.is_follow_up(agent.store, message, under_our_post=under_our_post):
-            listening.join(agent.store, message)
-            _take(message)
+        with right_of_way.taken():
+            if is_direct:
+                _take(message)
+            elif listening.is_follow_up(agent.store, message, under_our_post=under_our_post):
+                listening.join(agent.store, message)
+                _take(message)
 
 
 def _take(question: Question) -> None:
