@@ -13,10 +13,12 @@ IN_THE_MODEL = workspace.MODEL_CALLS * MODEL_SECONDS
 
 def measure() -> Iterator[Figure]:
     with workspace.running(MODEL_SECONDS) as bot:
-        first, *later = (exchange.answered for exchange in bot.ask_many(4, at_once=1))
-        lone = statistics.median(later)
-        yield Figure("First question, outside the model", 1000 * (first - IN_THE_MODEL), "ms")
-        yield Figure("Lone question, outside the model", 1000 * (lone - IN_THE_MODEL), "ms", 300)
+        first = bot.ask()
+        lone, follow_up = bot.ask().answered, bot.ask(first.message).answered
+        alone = {"First question": first.answered, "Lone question": lone, "Follow-up": follow_up}
+        for what, seconds in alone.items():
+            yield Figure(f"{what}, outside the model", 1000 * (seconds - IN_THE_MODEL), "ms", 300)
+        bot.settle()
 
         before = bot.cpu_ms()
         crowd = bot.ask_many(THREADS, at_once=THREADS)

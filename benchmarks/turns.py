@@ -9,38 +9,40 @@ from tests.fakes.slack_server import Post
 
 DATABASES = ("conversations.db", "jobs.db")
 ROUNDS = 10
+BATCH = 20
 
 
 def measure() -> Iterator[Figure]:
     with workspace.running() as bot:
-
-        def stored() -> float:
-            bot.settle()
-            return sum(map(bot.stored_kb, DATABASES))
-
-        empty = stored()
+        empty = _stored(bot)
         long = bot.ask().message
-        _continue(bot, long, 19)
-        after_20 = stored() - empty
-        _continue(bot, long, 180)
-        after_200 = stored() - empty
+        bot.follow_up(long, 19)
+        after_20 = _stored(bot) - empty
+        for _ in range(180 // BATCH):
+            bot.follow_up(long, BATCH)
+        after_200 = _stored(bot) - empty
         yield Figure("Stored by 20 turns", after_20, "kB")
         yield Figure("Stored by 200 turns", after_200, "kB")
         yield Figure("Growth in storage", after_200 / after_20, "times", 11)
 
         short = bot.ask().message
-        _continue(bot, short, 19 - ROUNDS // 2)
+        bot.follow_up(short, 19 - ROUNDS // 2)
         # By turns, so that other work on the machine slows both threads alike.
-        rounds = [_continue(bot, short, 1) + _continue(bot, long, 1) for _ in range(ROUNDS)]
-        early, late = map(statistics.median, zip(*rounds, strict=True))
-        yield Figure("Around the 20th turn", 1000 * early, "ms")
-        yield Figure("From the 200th turn", 1000 * late, "ms")
+        rounds = [(*_turn(bot, short), *_turn(bot, long)) for _ in range(ROUNDS)]
+        early, early_cpu, late, late_cpu = map(statistics.median, zip(*rounds, strict=True))
+        yield Figure("Around the 20th turn", early, "ms")
+        yield Figure("From the 200th turn", late, "ms")
         yield Figure("Growth in time", late / early, "times", 1.2)
+        yield Figure("The bot's CPU time, around the 20th", early_cpu, "ms")
+        yield Figure("The bot's CPU time, from the 200th", late_cpu, "ms")
 
 
-def _continue(bot: workspace.Workspace, thread: Post, turns: int) -> list[float]:
-    seconds = []
-    for _ in range(turns):
-        bot.settle()
-        seconds.append(bot.ask(thread).answered)
-    return seconds
+def _stored(bot: workspace.Workspace) -> float:
+    return sum(map(bot.stored_kb, DATABASES))
+
+
+def _turn(bot: workspace.Workspace, thread: Post) -> tuple[float, float]:
+    before = bot.cpu_ms()
+    seconds = bot.ask(thread).answered
+    bot.settle()
+    return 1000 * seconds, bot.cpu_ms() - before

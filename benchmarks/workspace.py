@@ -1,6 +1,7 @@
 """A real bot process among fakes, and questions that take one tool call and a checked answer."""
 
 import itertools
+import math
 import os
 import queue
 import re
@@ -32,7 +33,7 @@ class Exchange:
     message: Post
     acknowledged: float
     answered: float
-    """Both are seconds from the sending of the question."""
+    """Both are seconds from the sending of the question. After three, Slack stops waiting."""
 
 
 class _Slack(FakeSlack):
@@ -44,7 +45,8 @@ class _Slack(FakeSlack):
 
     def _call(self, method: str, token: str, arguments: dict[str, Any]) -> Any:
         result = super()._call(method, token, arguments)
-        if method in ("chat.postMessage", "chat.stopStream", "chat.update"):
+        # Of the tagged messages, only a reply has a part. Progress has none.
+        if "part" in str(arguments.get("metadata")):
             post = next(post for post in reversed(self.posts) if post.ts == result["ts"])
             self.inbox(post.thread).put((time.monotonic(), post))
         return result
@@ -60,18 +62,13 @@ class Workspace:
         self._numbers = itertools.count()
 
     def ask(self, thread: Post | None = None) -> Exchange:
-        """Each question is from a new person, so that nobody's own limit is reached."""
-        number = next(self._numbers)
-        trial, started = _trial(number % TRIALS), time.monotonic()
-        question = f"How many people took part in {trial}?"
-        message = self._slack.mention(question, thread=thread, user=f"U{number:06}")
-        if message.ack is None:
-            raise RuntimeError("A question was not acknowledged within Slack's three seconds.")
-        at, reply = self._slack.inbox(message.thread).get(timeout=90)
-        if f"enrolled {_enrollment(trial)} participants" not in reply.text:
-            raise RuntimeError(f"This is not the model's checked answer: {reply.text}")
-        self.model.requests.clear()
-        return Exchange(message, message.ack.seconds, at - started)
+        return self._await_reply(self._send(thread))
+
+    def follow_up(self, thread: Post, turns: int) -> None:
+        """All are sent before any is answered, which spares each its wait for stragglers."""
+        for message in [self._send(thread) for _ in range(turns)]:
+            self._await_reply(message)
+        self.settle()
 
     def ask_many(self, count: int, at_once: int) -> list[Exchange]:
         with ThreadPoolExecutor(at_once) as people:
@@ -98,6 +95,20 @@ class Workspace:
             )
         return float((pages - free) * size) / 1000
 
+    def _send(self, thread: Post | None) -> Post:
+        # Each is from a new person, so that nobody's own limit is reached.
+        number = next(self._numbers)
+        question = f"How many people took part in {_trial(number % TRIALS)}?"
+        return self._slack.mention(question, thread=thread, user=f"U{number:06}")
+
+    def _await_reply(self, message: Post) -> Exchange:
+        (trial,) = re.findall(r"NCT\d{8}", message.text)
+        at, reply = self._slack.inbox(message.thread).get(timeout=90)
+        if f"enrolled {_enrollment(trial)} participants" not in reply.text:
+            raise RuntimeError(f"This is not the model's checked answer: {reply.text}")
+        self.model.requests.clear()
+        return Exchange(message, message.ack.seconds if message.ack else math.inf, at - message.at)
+
 
 @contextmanager
 def running(model_seconds: float = 0, transport: str = "socket") -> Iterator[Workspace]:
@@ -113,8 +124,16 @@ def running(model_seconds: float = 0, transport: str = "socket") -> Iterator[Wor
         given = {"CTGOV_URL": registry.url, "PUBMED_URL": registry.url, "CTGOV_RATE": "1000"}
         environment = {f"CLINAGENT_{name}": value for name, value in given.items()}
         environment |= {"CLINAGENT_DATA_DIR": folder, **model.environment()}
-        with bot_process(slack, environment, cwd=folder) as process:
-            yield Workspace(slack, model, process.pid, Path(folder))
+        log = Path(folder, "bot.log")
+        try:
+            with (
+                log.open("w") as lines,
+                bot_process(slack, environment, cwd=folder, stderr=lines) as process,
+            ):
+                yield Workspace(slack, model, process.pid, Path(folder))
+        except Exception as error:
+            error.add_note(f"The end of the bot's log:\n{log.read_text()[-3000:]}")
+            raise
 
 
 def _respond(request: Any) -> Any:
