@@ -8,7 +8,7 @@ import sys
 import typer
 
 from clinagent import faults, markup
-from clinagent.cli import ask, chat, check, doctor, feedback, importing, stats
+from clinagent.cli import ask, chat, check, doctor, evaluate, feedback, importing, stats
 
 app = typer.Typer(
     help="Cited answers about clinical trials, from ClinicalTrials.gov and PubMed.",
@@ -24,6 +24,7 @@ app.command()(check.check)
 app.command("import")(importing.import_records)
 app.command()(feedback.feedback)
 app.command()(stats.stats)
+app.command("eval")(evaluate.evaluate)
 app.command()(doctor.doctor)
 
 

@@ -1,0 +1,1 @@
+"""The three-phase evaluation: ask labelled questions, score the answers, and report."""
