@@ -128,6 +128,11 @@ REVIEW = article(
     abstract="We screened 20 studies. In all, 15 studies met the criteria. "
     "The mean age was 72.3 years. Fever was absent in 77.2% of patients.",
 )
+POOLED = article(
+    "99000025",
+    abstract="Surgery was quicker (MD -46.3(minutes)). "
+    "Bleeding was rarer (OR 0.52, 95% CI 0.40 to 0.69).",
+)
 A, B, C, PAPER = "[NCT99000021]", "[NCT99000022]", "[NCT99000023]", "[PMID 99000024]"
 
 
@@ -136,6 +141,7 @@ def verdicts(registry, pubmed):
     for record in (LISTED, BARE, PERIODS):
         registry.add(record)
     pubmed.add(REVIEW)
+    pubmed.add(POOLED)
     with closing(Sources(Settings())) as sources:
         checker = Checker(sources)
         yield lambda text: [each.finding.verdict for each in checker.check(text).sentences]
@@ -216,6 +222,11 @@ KINDS = {
     "a second trial's date": (f"One started in 2020 {A} and in {{}} {B}.", ("2012", "2014")),
     "ages in words": (f"Children aged four to {{}} were eligible {B}.", ("seven", "nine")),
     "a review's studies": (f"In all, {{}} studies met the criteria {PAPER}.", ("15", "18")),
+    "an unannounced interval": (
+        "Bleeding was rarer (odds ratio 0.52, 0.4–{}) [PMID 99000025].",
+        ("0.69", "0.96"),
+    ),
+    "a unit in brackets": ("Surgery was quicker by 46.3{} [PMID 99000025].", (" minutes", "%")),
     "a rounded age": (f"They were {{}} years old on average {PAPER}.", ("72", "75")),
     "a bounded fraction": (
         f"Fever was absent in {{}} of patients {PAPER}.",

@@ -23,6 +23,7 @@ _OPENS_INTERVAL = re.compile(
     rf"\b{_INTERVAL}\]?\)?(?: (?:of|was|from|ran from))?[ ,:=(\[]*\+?$", re.IGNORECASE
 )
 _CLOSES_BRACKET = re.compile(r"%? *(?:to|[-–,;]) *[-–+]?[\d.]+%? *[)\];,]")
+_CLOSES_RANGE = re.compile(r" *(?:to|[-–]) *\d")
 _OUT_OF = re.compile(r" ?/ ?| (?:[a-z]+ )?(?:(?:out )?of|among) (?:the )?")
 _RATIO = re.compile(
     r"(?i:(?P<name>hazard|odds|risk|rate)?[ \-]?ratios?\b|relative (?P<relative>risk)\b(?! reduc))"
@@ -38,7 +39,9 @@ _AGE_AFTER = re.compile(
 )
 _PEOPLE = re.compile(r" (?:patients|participants|people|were|of)\b")
 _TIME_LABEL = re.compile(rf"\b({_TIME})s?[ \-]$", re.IGNORECASE)
-_AT = re.compile(r"\b(?:at|after|through|within|over|by)(?: the)?(?: first)? $", re.IGNORECASE)
+_AT = re.compile(
+    r"\b(?:at|after|through|within(?: about| approximately)?|over|by)(?: the)?(?: first)? $", re.I
+)
 _PERIOD = re.compile(rf" ?[-–] ?\d+ ({_TIME})s\b", re.IGNORECASE)
 _CHANGED = re.compile(r"short|reduc|extend|prolong|increas|improv|length|cut|differ|delay", re.I)
 
@@ -93,14 +96,20 @@ def _upper_limit(figure: Figure, place: _Place) -> Figure | None:
 
 
 def _lower_limit(figure: Figure, place: _Place) -> Figure | None:
-    """After "95% CI", or unannounced, as in "0.79 (0.69–0.90)"."""
+    """After "95% CI", or unannounced, as in "0.79 (0.69–0.90)" and "HR 0.79, 0.69–0.90"."""
     is_bracketed = (
         place.last
         and place.last is place.estimate
         and re.fullmatch(r" *[(\[]", place.gap)
         and _CLOSES_BRACKET.match(place.after)
     )
-    if is_bracketed or _OPENS_INTERVAL.search(place.before):
+    follows_a_ratio = (
+        place.last
+        and place.last.role == "ratio"
+        and re.fullmatch(r"[,;] ", place.gap)
+        and _CLOSES_RANGE.match(place.after)
+    )
+    if is_bracketed or follows_a_ratio or _OPENS_INTERVAL.search(place.before):
         return replace(figure, role="lower", of=place.estimate)
     return None
 

@@ -249,7 +249,9 @@ def _is_lone(rival: Mention, fact: Mention, claim: Mention) -> bool:
 def _missing(claim: Mention, alike: list[Mention], paper: Paper) -> Ruling:
     figure = claim.figure
     same_number = [
-        f for f in paper.facts if f.figure.value == figure.value and f.figure.role != "level"
+        f
+        for f in paper.facts
+        if abs(f.figure.value) == abs(figure.value) and f.figure.role != "level"
     ]
     of_a_kind = [fact for fact in paper.facts if kind_of(fact) == kind_of(claim)] or alike
     nearest = max(same_number + of_a_kind, key=lambda f: fit.score(claim, f, paper), default=None)

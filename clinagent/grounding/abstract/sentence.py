@@ -32,6 +32,7 @@ _DENIED = re.compile(r"\b(?:but not|except)\b[^;(\[]*$")
 _OWN_FIGURE = re.compile(r" ?[(\[](?![^)\]]*\b(?:vs?|versus)\b)(?:n ?= ?)?[-+]?\d")
 _SPREAD = re.compile(r"(?:±|\+/-|(?:\bS[DE]M?|standard (?:deviation|error))\]?[ ,:=]*) ?$")
 _UNIT_BEHIND_SPREAD = re.compile(r" ?(?:(?:±|\+/-) ?[\d.]+|\([A-Za-z ,=]*[\d.]+\))")
+_BRACKETED_UNIT = re.compile(r" ?\((?=[a-z]{2})")
 _BARE_RANGE = re.compile(r"(?<=[(\[])[\d.]+ ?(?:[-–]|to) ?[\d.]+ [a-z]+[)\]]")
 # "1-, 3- and 5-year", "at 1, 3 and 5 years"
 _TIMES = re.compile(
@@ -126,6 +127,10 @@ class Sentence:
             return replace(figure, role="value", of=last)
         if not figure.unit and (spread := _UNIT_BEHIND_SPREAD.match(self.text, figure.end)):
             return replace(figure, unit=unit_after(self.text, spread.end())[0])
+        if not figure.unit and (bracket := _BRACKETED_UNIT.match(self.text, figure.end)):
+            unit, end = unit_after(self.text, bracket.end())
+            if unit and self.text.startswith(")", end):
+                return replace(figure, unit=unit)
         for times in _TIMES.finditer(self.text):
             if times.start() <= figure.start < times.end():
                 return replace(figure, role="time point", unit=times[1], of=None)

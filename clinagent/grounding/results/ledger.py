@@ -249,7 +249,12 @@ class Ledger:
         # In "stroke occurred in 43 women", the women are only who it happened to.
         others = (specific & self._measured) - topic.terms - DEMOGRAPHIC
         is_baseline_row = topic.row_terms == {"baseline"}
-        is_reversed = any(opposite(term) in topic.terms - said for term in said - topic.terms)
+        # A title may hold both sides of a bound, and leave it to its rows to choose.
+        is_reversed = any(
+            opposite(term) in own - said
+            for own in (topic.terms, topic.row_terms)
+            for term in said - own
+        )
         bounds = {term for term in said if term[0] in "<>" and term in self._index}
         # Each line is a way in which the words point away from this kind of topic.
         doubts = (

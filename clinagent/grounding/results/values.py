@@ -205,7 +205,11 @@ def _differences(
                 yield Offer(comparison.estimate * factor, comparison)
             if is_share and abs(comparison.estimate) < 1:
                 yield Offer(comparison.estimate * 100, comparison)
-    for one, other in pairs_in(topic, reading) if may_derive else ():
+    pairs = pairs_in(topic, reading) if may_derive else []
+    # With several arms that it could be set against, some difference would fit by chance.
+    if len(reading.mentions) == 1 and len({other.group for _, other in pairs}) > 1:
+        return
+    for one, other in pairs:
         if is_share and one.out_of and other.out_of:
             yield Offer(topic.share(one) - topic.share(other))
             yield Offer(round(topic.share(one), 1) - round(topic.share(other), 1))
