@@ -85,7 +85,8 @@ def test_sigterm_finishes_what_it_can_and_leaves_the_rest_for_the_next_start(
     go.set()
 
     # A platform's grace, after which it kills.
-    assert worker.process.wait(timeout=30) == 0
+    worker.process.join(timeout=30)
+    assert worker.process.exitcode == 0
     assert [post.text[:8] for post in workspace.posts] == ["Drained."]
     worker.start()
     assert [post.text[:8] for post in workspace.replies_to(quick, 2)] == ["Drained.", "Resumed."]

@@ -1,20 +1,50 @@
 """`python -m bot` as a process that can be killed and started again."""
 
+import multiprocessing
 import os
-import subprocess
+import runpy
 import sys
+import threading
+from pathlib import Path
 
 from tests.fakes.slack import REPOSITORY, queue_is_empty
 from tests.fakes.slack_server import SIGNING_SECRET, wait_for
 from tests.fakes.slack_transport import SignedHttp
 
+_forks = multiprocessing.get_context("forkserver")
+_forks.set_forkserver_preload(
+    [
+        "tests.crashes.workers",
+        "bot.app",
+        "clinagent.grounding.checker",
+        "langchain_openai",
+        "openai.resources",
+        "psycopg",
+    ]
+)
+
+
+def _run_bot(environment, log, folder, is_cold):
+    os.chdir(folder)
+    os.environ.clear()
+    os.environ.update(environment)
+    os.dup2(os.open(log, os.O_WRONLY | os.O_APPEND), 2)
+    if is_cold:
+        os.execv(sys.executable, [sys.executable, "-m", "bot"])
+    sys.argv = ["bot"]
+    runpy.run_module("bot", run_name="__main__")
+
 
 class Worker:
     """With no `variables` it is the workspace's only worker, and otherwise it has its own port."""
 
+    is_cold = False
+    """Whether each start is a new interpreter. A fork spares seconds of importing."""
+
     def __init__(self, slack, log, **variables):
         self.transport = SignedHttp(SIGNING_SECRET) if variables else slack.transport
         self.process, self.log = None, log
+        self._reaping = threading.Lock()
         self.environment = {**os.environ, **variables, "PYTHONPATH": str(REPOSITORY)}
         # One person asks everything, much faster than a person could.
         self.environment["CLINAGENT_QUESTIONS_PER_MINUTE"] = "1000"
@@ -31,12 +61,15 @@ class Worker:
 
     @property
     def is_alive(self):
-        return self.process is not None and self.process.poll() is None
+        with self._reaping:
+            return self.process is not None and self.process.is_alive()
 
     def launch(self):
-        with self.log.open("a") as log:
-            command = [sys.executable, "-m", "bot"]
-            self.process = subprocess.Popen(command, env=self.environment, stderr=log)
+        self.log.touch()
+        arguments = self.environment, self.log, Path.cwd(), self.is_cold
+        process = _forks.Process(target=_run_bot, args=arguments)
+        process.start()
+        self.process = process
 
     def start(self):
         self.launch()
@@ -47,6 +80,7 @@ class Worker:
         assert self.is_alive, self.log.read_text()
 
     def kill(self):
-        if self.process:
-            self.process.kill()
-            self.process.wait()
+        with self._reaping:
+            if self.process:
+                self.process.kill()
+                self.process.join()
