@@ -80,6 +80,9 @@ class Sqlite:
             self.checkpointer.setup()
             store = connections.enter_context(closing(_connect(path)))
             store.isolation_level = None  # The store begins its own transactions.
+            # Every acknowledgement queues for this connection, so it does not wait for the disk.
+            # A crash loses nothing. A power cut can lose its last writes, but no queued question.
+            store.execute("PRAGMA synchronous = NORMAL")
             self.store = SqliteStore(store)
             self.store.setup()
             if version < FORMAT:
