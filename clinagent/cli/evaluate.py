@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from clinagent.evaluation.questions import Question
     from clinagent.evaluation.results import Result
     from clinagent.evaluation.scores import Figures
+    from clinagent.evaluation.sheets import Ratings
     from clinagent.settings import Settings
 
 
@@ -35,20 +36,32 @@ def evaluate(
         Path,
         typer.Option(metavar="DIR", file_okay=False, help="Keep results here, and resume from it."),
     ] = Path("evaluation"),
+    ratings: Annotated[
+        list[Path] | None, typer.Option(metavar="FILE", help="A rater's filled sheet. Repeatable.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
     sample: SampleOption = False,
 ) -> None:
     """Score the answers to a set of questions. Run it again to resume."""
     from clinagent.cli import screen
-    from clinagent.evaluation import questions, scores
+    from clinagent.evaluation import experts, questions, report, scores, sheets
 
-    asked = [q for q in questions.read(file) if not only or q.needs_model == (only != "no-model")]
+    wanted = [only is Only.NEEDS_MODEL] if only else [True, False]
+    asked = [question for question in questions.read(file) if question.needs_model in wanted]
     if not asked:
         raise ClinAgentError(f"{file} holds no {only} questions.")
     backends = _backends(models, sample=sample or file == questions.SAMPLE)
+    filled = {path.resolve(): sheets.read(path) for path in ratings or []}
+    if filled and not out.is_dir():
+        raise ClinAgentError(f"There is no run in {out} to rate. Name its folder with --out.")
     try:
         runs = {name: _run(asked, settings, out) for name, settings in backends.items()}
-        summary = scores.summary(Path(file).name, runs, {})
+        results = [result for run in runs.values() for result in run]
+        _match_items(filled, set(map(sheets.item_of, results)))
+        rated = {name: experts.assessment(run, [*filled.values()]) for name, run in runs.items()}
+        summary = scores.summary(Path(file).name, runs, rated)
+        (out / "report.html").write_text(report.html(summary), "utf-8", errors="replace")
+        blank = sheets.write(results, out)
         (out / "summary.json").write_text(json.dumps(summary, indent=2))
     except OSError as error:
         raise ClinAgentError(f"Cannot use {error.filename or out}: {error.strerror}.") from None
@@ -59,6 +72,9 @@ def evaluate(
         print(json.dumps(summary, indent=2))
     else:
         _show(summary)
+    screen.note(f"Report: {out / 'report.html'}")
+    if blank and not filled:
+        screen.note(f"For phase 3 and an overall score, have experts fill in {blank}.")
 
 
 def _backends(models: list[str] | None, *, sample: bool) -> "dict[str, Settings]":
@@ -95,6 +111,19 @@ def _run(questions: "list[Question]", settings: "Settings", out: Path) -> "list[
         faults = f": {'; '.join(result.mark.faults)}" if result.mark.faults else ""
         screen.note(f"{place} {result.mark.verdict}{faults}{' (kept)' if is_kept else ''}")
     return results
+
+
+def _match_items(filled: "dict[Path, Ratings]", known: set[str]) -> None:
+    from clinagent.cli import screen
+
+    for path, ratings in filled.items():
+        items = {item for item, _ in ratings}
+        if not items & known:
+            raise ClinAgentError(
+                f"{path} rates no answer of this run. Use the --out and --model that made it."
+            )
+        if strays := sorted(items - known):
+            screen.note(f"{path}: not in this run, so left out: {', '.join(strays)}.")
 
 
 def _show(summary: "Figures") -> None:

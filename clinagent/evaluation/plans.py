@@ -7,6 +7,9 @@ from typing import Any
 
 from clinagent.answer import Step
 
+# Fewer of these fetch part of the same thing. Fewer of anything else make another search.
+_PARTS = ("nct_ids", "pmids", "sections")
+
 
 @dataclass(frozen=True)
 class Action:
@@ -69,12 +72,15 @@ def _covers(before: Step, step: Step) -> bool:
     held, asked = _given(before), _given(step)
     if held.keys() != asked.keys():
         return False
-    if step.tool.startswith("get_"):
-        return all(_as_set(asked[name]) <= _as_set(held[name]) for name in asked)
-    # The same analysis of another result set is new, and only its result shows that.
-    if step.tool == "analyze_trials":
+    # These work on the latest result set, and only the result shows whether that has changed.
+    if step.tool == "analyze_trials" or "page" in asked:
         return held == asked and before.result == step.result
-    return all(_as_set(asked[name]) == _as_set(held[name]) for name in asked)
+    return all(
+        _as_set(value) <= _as_set(held[name])
+        if name in _PARTS
+        else _as_set(value) == _as_set(held[name])
+        for name, value in asked.items()
+    )
 
 
 def _given(step: Step) -> dict[str, Any]:

@@ -11,15 +11,16 @@ from clinagent.evaluation.results import FORMAT, Result
 Figures = dict[str, Any]
 
 
-def summary(name: str, runs: Mapping[str, list[Result]], experts: Mapping[str, Figures]) -> Figures:
-    """All that a run measured, as JSON. `experts` has phase 3 for the back ends with ratings."""
+def summary(name: str, runs: Mapping[str, list[Result]], experts: Figures) -> Figures:
+    """All that a run measured, as JSON. `experts` has each back end's phase 3, if it has one."""
     backends = {backend: _backend(each, experts.get(backend)) for backend, each in runs.items()}
     return {"format": FORMAT, "set": name, "backends": backends}
 
 
 def _backend(results: list[Result], phase3: Figures | None) -> Figures:
     phase1, phase2 = _phase1(results), _phase2(results)
-    phases = [phase1["goal_achievement"], phase2["react_quality"], phase3 and phase3["score"]]
+    rated = phase3["score"] if phase3 else None
+    phases = [phase1["goal_achievement"], phase2["react_quality"], rated]
     kinds = dict.fromkeys(result.question.kind for result in results)
     return {
         "phase1": phase1,

@@ -7,10 +7,12 @@ from contextlib import closing
 import pytest
 
 from clinagent import ClinAgent
+from clinagent.evaluation import questions
+from clinagent.evaluation.marking import mark
+from clinagent.evaluation.running import converse
 from clinagent.settings import Settings
 from clinagent.sources import Sources, imports
 from clinagent.sources.query import TrialQuery
-from tests.real.score_questions import marked
 
 CHOICES = {
     "condition": ["heart failure", "type 2 diabetes", "cluster headache", "Peyronie's disease"],
@@ -102,12 +104,14 @@ def test_lookups_give_the_same_answers_offline(standin, offline, shared, tmp_pat
     path.write_text("\n".join(line for line in lines if json.loads(line)["kind"] in LOOKUPS))
     with closing(Sources(offline)) as sources:
         assert imports.load([shared / "data/ctgov/replies"], sources).problems == []
-    online = marked(agent, path)
+    asked = [question for question in questions.read(path) if not question.needs_model]
+    online = [converse(agent, question) for question in asked]
     standin.reset()
     with ClinAgent(offline) as local:
-        for theirs, ours in zip(online, marked(local, path), strict=True):
-            assert ours.verdict == theirs.verdict, ours.question["id"]
+        for question, theirs in zip(asked, online, strict=True):
+            ours = converse(local, question)
+            assert mark(question, ours).verdict == mark(question, theirs).verdict, question.id
             for part in ("text", "tables", "citations"):
-                assert getattr(ours.answer, part) == getattr(theirs.answer, part)
-    assert any(each.verdict == "right" for each in online)
+                assert getattr(ours[-1], part) == getattr(theirs[-1], part)
+    assert any(each.verdict == "right" for each in map(mark, asked, online))
     assert not standin.log()

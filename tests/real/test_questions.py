@@ -1,11 +1,26 @@
 """Labelled questions about real records, answered without a model."""
 
-from tests.real.score_questions import marked
+import json
 
 
-def test_questions_are_answered_rightly_or_declined(standin, agent, shared):
-    results = marked(agent, shared / "acceptance" / "questions.jsonl")
-    verdicts = [result.verdict for result in results]
-    misses = {result.question["id"]: result.faults for result in results if result.faults}
+def test_questions_are_answered_rightly_or_declined(standin, clinagent, shared):
+    path = shared / "acceptance" / "questions.jsonl"
+    labels = [json.loads(line) for line in path.read_text().splitlines()]
+    ran = clinagent("eval", str(path), "--json")
+    assert ran.code == 0, ran.err
+    figures = json.loads(ran.out)["backends"]["none"]
+    assert figures["phase1"]["questions"] == len(labels)
+    assert figures["phase2"]["calls"] > 0 == figures["cost"]["model_calls"]
+    assert figures["phase3"] is figures["overall"] is None
+
+    pairs = zip(figures["questions"], labels, strict=True)
+    results = [result for result, label in pairs if not label["needs_model"]]
+    verdicts = [result["verdict"] for result in results]
+    misses = {result["id"]: result["faults"] for result in results if result["faults"]}
     assert verdicts.count("right") >= 0.90 * len(verdicts), misses
     assert verdicts.count("wrong") <= 0.03 * len(verdicts), misses
+
+
+def test_the_landmark_questions_that_need_no_model_are_answered_rightly(standin, clinagent):
+    ran = clinagent("eval", "landmarks", "--only", "no-model", "--json")
+    assert json.loads(ran.out)["backends"]["none"]["phase1"]["correctness"] == 1, ran.err
