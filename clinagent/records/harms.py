@@ -4,6 +4,7 @@ Nothing here adds groups together: periods and "all patients" groups hold the sa
 """
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from clinagent.records.results import Group, Raw, group_title, parse_groups
 from clinagent.records.text import line
@@ -30,6 +31,10 @@ class Rate:
             return "nobody at risk" if self.affected == 0 else f"{self.affected:,}/0"
         percent = "<0.1" if 0 < self.percent < 0.05 else f"{self.percent:.1f}"
         return f"{self.affected:,}/{self.at_risk:,} ({percent}%)"
+
+
+# Of a large trial's thousands of rates, most are the same few: none or one affected.
+_rate = lru_cache(maxsize=1024, typed=True)(Rate)
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,9 +98,9 @@ def _total(raw: Raw, kind: str) -> Rate:
 
 
 def _event(raw: Raw, serious: bool, groups: dict[str, Group]) -> AdverseEvent:
-    rates = dict.fromkeys((group.title for group in groups.values()), Rate())
+    rates = dict.fromkeys((group.title for group in groups.values()), _rate())
     for stat in raw.get("stats", []):
-        rate = Rate(stat.get("numAffected"), stat.get("numAtRisk"), stat.get("numEvents"))
+        rate = _rate(stat.get("numAffected"), stat.get("numAtRisk"), stat.get("numEvents"))
         rates[group_title(groups, stat.get("groupId", ""))] = rate
     return AdverseEvent(
         line(raw.get("term")), raw.get("organSystem", ""), serious, line(raw.get("notes")), rates

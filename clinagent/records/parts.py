@@ -72,7 +72,8 @@ _FIELDS = {
 def fields_of(parts: Iterable[Part]) -> list[str]:
     """The registry's `fields` for these parts, none of them inside another."""
     paths = [path for part in sorted(parts) for path in _FIELDS[part]]
-    return [path for path in paths if not any(path.startswith(f"{other}.") for other in paths)]
+    parents = tuple(f"{path}." for path in paths)
+    return [path for path in paths if not path.startswith(parents)]
 
 
 def cut(study: Raw, part: Part) -> Raw:

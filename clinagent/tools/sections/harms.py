@@ -114,12 +114,12 @@ def _table(
     groups = [total.group.title for total in harms.totals]
     rows = [
         [event.term if name in KINDS else _name(event), *(str(event.rates[g]) for g in groups)]
-        for event in events
+        for event in events[:MAX_ROWS]
     ]
     note = f"People affected / at risk. {_when(harms)}"
     if name != "serious":
         note += f" {threshold_note(harms)}"
-    return trial_table(trial, name, title, ["Event", *groups], rows, note)
+    return trial_table(trial, name, title, ["Event", *groups], rows, note, len(events))
 
 
 def _name(event: AdverseEvent) -> str:

@@ -15,8 +15,11 @@ def trial_table(
     columns: Sequence[str],
     rows: Sequence[Sequence[Cell]],
     note: str = "",
+    total: int = 0,
 ) -> Table:
-    cut = f"First {MAX_ROWS} of {len(rows):,} rows. " if len(rows) > MAX_ROWS else ""
+    """`total` is how many rows there are, if only the first are given."""
+    total = total or len(rows)
+    cut = f"First {MAX_ROWS} of {total:,} rows. " if total > MAX_ROWS else ""
     return Table(
         name=f"{trial.id}-{name}",
         title=f"{trial.acronym or trial.id}: {title}",
