@@ -2,8 +2,9 @@ PYTHON ?= python3
 WORKERS ?= 3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
+PEER := build/biomcp
 
-.PHONY: run test test-crashes test-postgres test-real test-install lint setup
+.PHONY: run test test-crashes test-postgres test-real test-install lint bench live setup
 
 run: setup
 	@$(BIN)/python scripts/run.py
@@ -31,6 +32,18 @@ lint: setup
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+bench: setup $(if $(wildcard ../shared/tools/standin),$(PEER)/bin/biomcp)
+	$(BIN)/python -m benchmarks $(NAME)
+
+# In an environment of its own. If it cannot be installed, the comparison goes on without it.
+$(PEER)/bin/biomcp:
+	-$(PYTHON) -m venv $(PEER) && \
+		$(PEER)/bin/pip install --quiet --disable-pip-version-check biomcp-cli==0.9.3
+
+# Calls the real services with your keys, so CI never runs it.
+live: setup
+	@$(BIN)/python scripts/live.py
 
 setup: $(INSTALLED)
 

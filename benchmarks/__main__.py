@@ -17,7 +17,7 @@ def main() -> int:
     chosen = parser.parse_args().name
     missed = False
     for name in [chosen] if chosen else measures:
-        print(f"{name} (generated records)")
+        print(f"{name} ({getattr(modules[name], 'RECORDS', 'generated records')})", flush=True)
         for figure in measures[name]():
             print(f"  {figure}", flush=True)
             missed |= figure.is_missed
