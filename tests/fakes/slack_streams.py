@@ -123,8 +123,9 @@ class Streams:
 
     def _open(self, call):
         post, stream = self._find(call), self.started.get(call["ts"])
-        is_live = stream and time.monotonic() - post.at < STREAM_SECONDS
-        require(is_live, "not a live stream", "message_not_in_streaming_state")
+        require(stream, "not a stream", "message_not_in_streaming_state")
+        if time.monotonic() - post.at >= STREAM_SECONDS:
+            stream.ended = stream.ended or "message_not_in_streaming_state"
         require(not stream.ended, "the stream has ended", stream.ended)
         return stream
 

@@ -50,8 +50,14 @@ def test_roots_and_files_are_not_repeated_when_their_confirmation_is_lost(slack)
     assert slack.replies_to(asked) == [reply]
 
 
-@pytest.mark.parametrize("method", ["chat.startStream", "chat.stopStream"])
-def test_an_unconfirmed_stream_leaves_one_reply_and_no_spinner(slack, model, monkeypatch, method):
+@pytest.mark.parametrize(
+    ("method", "lifetime"),
+    [("chat.startStream", 300), ("chat.startStream", 0), ("chat.stopStream", 300)],
+)
+def test_an_unconfirmed_stream_leaves_one_reply_and_no_spinner(
+    slack, model, monkeypatch, method, lifetime
+):
+    monkeypatch.setattr("tests.fakes.slack_streams.STREAM_SECONDS", lifetime)
     monkeypatch.setattr("bot.live.reporter.PAUSE_SECONDS", 0.02)
     slack.fail(method, "unconfirmed")
     model.script(
