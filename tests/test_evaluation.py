@@ -86,6 +86,14 @@ def test_an_answer_is_marked_against_its_label(text, status, expect, verdict):
     assert mark(Question(id="q", turns=["?"], expect=expect), [answer]).verdict == verdict
 
 
+@pytest.mark.parametrize("expect", [None, {"contains": [["12"]]}])
+def test_a_shrug_with_no_look_up_achieves_no_goal(expect):
+    question = Question(id="q", turns=["?"], expect=expect)
+    shrug = Answer(id="a", conversation="c", question="?", status="answered", text="Who knows?")
+    assert not mark(question, [shrug]).relevant
+    assert mark(question, [shrug.model_copy(update={"steps": [A]})]).relevant
+
+
 def test_back_ends_are_scored_side_by_side_from_their_traces(model, evaluate):
     wrong = RIGHT.replace("2,400", "9,100")
     model.script(calls(("search_trials", {"nonsense": 1})), LOOK_UP, LOOK_UP, wrong, RIGHT)

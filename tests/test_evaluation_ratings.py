@@ -51,7 +51,12 @@ def test_a_blind_sheet_goes_out_and_its_ratings_give_phase_3(model, clinagent):
 
 @pytest.mark.parametrize(
     ("encoding", "delimiter", "four"),
-    [("utf-8-sig", ",", "4"), ("cp1252", ";", "4,0"), ("utf-16", "\t", " 4.00 "), ("xlsx", "", 4)],
+    [
+        ("utf-8-sig", ",", "4"),
+        ("cp1252", ";", "4,0"),
+        ("utf-16", "\t", " 4.00E+00 "),
+        ("xlsx", "", 4),
+    ],
 )
 def test_a_sheet_is_read_however_it_was_saved(encoding, delimiter, four):
     headings = [name.upper() for name in reversed(HEADINGS)]

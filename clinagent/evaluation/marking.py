@@ -23,10 +23,13 @@ def mark(question: Question, answers: list[Answer]) -> Mark:
     if fault := next(filter(None, map(breakdown, answers)), None):
         return Mark(verdict="failed", relevant=False, faults=[fault])
     answer, expect = answers[-1], question.expect
+    looked_up = any(step.ok for turn in answers for step in turn.steps)
     if expect is None:
-        return Mark(verdict="unlabelled", relevant=answer.status == "answered", faults=[])
+        is_relevant = looked_up and answer.status == "answered"
+        return Mark(verdict="unlabelled", relevant=is_relevant, faults=[])
     faults = _faults(expect, answer)
-    is_on_topic = not expect.cites or any(each.id in expect.cites for each in answer.citations)
+    cites_one = any(each.id in expect.cites for each in answer.citations)
+    is_on_topic = cites_one if expect.cites else looked_up or not faults
     missed: Verdict = "wrong" if answer.status == "answered" else "declined"
     return Mark(
         verdict=missed if faults else "right",

@@ -129,7 +129,7 @@ def _ratings(rows: Rows, columns: dict[str, int]) -> Ratings:
         if given and not re.fullmatch(r"R[0-9A-F]{8}", item):
             raise UploadError(f"has ratings in row {number}, but no item code such as R1A2B3C4D.")
         for name, text in given.items():
-            if not re.fullmatch(r"[1-5]([.,]0+)?", text):
+            if not re.fullmatch(r"[1-5]([.,]0+)?([eE]\+?0+)?", text):
                 raise UploadError(
                     f"has {clip(text, 20)!r} in row {number}, under {name}. "
                     "A rating is a whole number from 1 to 5, or empty."
