@@ -20,7 +20,7 @@ def summary(name: str, runs: Mapping[str, list[Result]], experts: Figures) -> Fi
 def _backend(results: list[Result], phase3: Figures | None) -> Figures:
     phase1, phase2 = _phase1(results), _phase2(results)
     rated = phase3["score"] if phase3 else None
-    phases = [phase1["goal_achievement"], phase2["react_quality"], rated]
+    phases: list[Any] = [phase1["goal_achievement"], phase2["react_quality"], rated]
     kinds = dict.fromkeys(result.question.kind for result in results)
     return {
         "phase1": phase1,
