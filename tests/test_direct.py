@@ -110,6 +110,7 @@ def test_an_answer_shows_how_the_question_was_read(agent):
         ("velatrexin trials, not terminated or completed", [2]),
         ("non-industry velatrexin trials", [2]),
         ("the largest borvanib trial", [4]),
+        ("has borvanib been trialled", [4, 5]),
     ],
 )
 def test_a_list_holds_only_the_trials_asked_for(agent, question, trials):

@@ -92,3 +92,20 @@ def test_a_date_covers_the_days_that_it_names(text, first, last):
 
 def test_a_count_that_looks_like_a_year_is_a_count():
     assert read("2000 patients") == [(2000, "value")]
+
+
+@pytest.mark.parametrize("text", ["10/15/2019", "15/10/2019", "15.10.2019", "15-Oct-2019"])
+def test_a_date_in_digits_is_one_day_and_no_figure(text):
+    clause = Clause(f"It ended on {text}.")
+    assert [(when.first, when.last) for when in clause.dates] == [(date(2019, 10, 15),) * 2]
+    assert not clause.figures
+
+
+def test_a_date_that_reads_two_ways_is_not_guessed():
+    clause = Clause("It ended on 03/04/2019.")
+    assert (clause.dates, clause.figures) == ([], [])
+
+
+@pytest.mark.parametrize("text", ["RECIST v1.1", "RECIST v 1.1", "CTCAE v. 4.03"])
+def test_a_version_is_not_a_figure(text):
+    assert read(text) == []

@@ -264,3 +264,32 @@ def test_a_wrong_ratio_with_no_other_words_is_told_the_papers_own():
     (judgement,) = judge(Clause("The HR was 0.65."), PAPER)
     assert judgement.verdict == "unsupported"
     assert "gives 0.54" in judgement.reason
+
+
+def test_a_study_size_is_not_taken_for_an_arm_that_the_sentence_goes_on_to_name():
+    text = (
+        "A total of 900 patients underwent randomization, and 890 (446 in the zelvatinib group "
+        "and 444 in the placebo group) were included in the analysis."
+    )
+    article = Article("99000003", "Sarcoma.", (Passage("", text),))
+    form = "It randomised 900 patients to {}."
+    assert verdict(form.format("regimens including placebo"), article) == "supported"
+    assert verdict(form.format("placebo"), article) == "unsupported"
+
+
+def test_a_bare_without_names_those_who_lack_what_the_others_have():
+    article = paper("Adults with gout had a higher weight than those without gout (81 vs 76 kg).")
+    form = "Weight was higher in patients with gout than in those without ({} versus {} kg)."
+    assert verdict(form.format(81, 76), article) == "supported"
+    assert verdict(form.format(76, 81), article) != "supported"
+
+
+def test_an_estimate_with_its_interval_is_held_to_its_own_stratum():
+    article = paper(
+        "For adults with albumin 20-29 g/L, differences in grip (0.7 (0.2 to 1.2)) and pace "
+        "(0.4 (0.1 to 0.8)) were largest. For adults with albumin 30-39 g/L, the difference in "
+        "walking pace was smaller (0.25 (0.15 to 0.35))."
+    )
+    form = "In adults with albumin of {} g/L, walking pace differed by 0.4 (95% CI 0.1 to 0.8)."
+    assert verdict(form.format("20–29"), article) != "unsupported"
+    assert verdict(form.format("30–39"), article) == "unsupported"

@@ -118,6 +118,7 @@ PAIRS = """
     It was {double-blind|open-label}.
     The trial was {randomised|not randomised}.
     It used a {parallel-group|crossover} design.
+    Patients {were in parallel groups|crossed over between the drugs}.
     It is a {placebo-controlled|single-arm} study.
     It was {interventional, not observational|observational}.
     {Neither patients nor doctors knew|Patients and doctors knew} who got which drug.
@@ -326,3 +327,9 @@ def test_a_sentence_made_from_a_fact_passes_and_fails_with_a_neighbouring_value(
     ]:
         assert verdict(template.format(true), record) == "supported", template
         assert verdict(template.format(false), record) == "unsupported", template
+
+
+def test_joining_only_if_invited_is_a_status():
+    text = "You can only join HARBOR if you are invited."
+    assert verdict(text, trial(status="ENROLLING_BY_INVITATION")) == "supported"
+    assert verdict(text, trial(status="COMPLETED")) == "unsupported"

@@ -201,3 +201,57 @@ def test_a_sentence_made_from_a_fact_passes_until_it_is_tampered_with(seed):
 
 def test_a_flood_of_figures_is_left_unchecked():
     assert verdict("nausea 5% and " * 150) == "unchecked"
+
+
+def trial_with(*outcomes):
+    arms = [arm("Zelva 1207"), arm("Placebo")]
+    drugs = ["Zelva 1207", "Placebo"]
+    return parse_trial(study("NCT99000009", interventions=drugs, arms=arms, outcomes=[*outcomes]))
+
+
+def test_a_rate_keeps_its_period():
+    values = {"Placebo": (50, 6.1), "Zelva 1207": (50, 3.4)}
+    trial = trial_with(outcome("Seizure Frequency", values, unit="seizures per week", **MEAN))
+    form = "Seizure frequency on placebo was 6.1 seizures per {}."
+    assert verdict(form.format("week"), trial) == "supported"
+    assert verdict(form.format("day"), trial) == "unsupported"
+
+
+def test_a_subgroups_figure_is_not_the_whole_populations():
+    trial = trial_with(
+        outcome("Relapse", {"Placebo": (900, 210), "Zelva 1207": (900, 160)}),
+        outcome("Relapse in Smoker Subpopulation", {"Placebo": (300, 88), "Zelva 1207": (300, 61)}),
+    )
+    form = "In the full population, {} placebo patients had a relapse."
+    assert verdict(form.format(210), trial) == "supported"
+    assert verdict(form.format(88), trial) == "unsupported"
+
+
+def test_what_a_drug_added_is_the_difference_between_arms():
+    assert verdict("Velatrexin added 43 mL to FVC.") == "supported"
+    assert verdict("Velatrexin added 90 mL to FVC.") == "unsupported"
+
+
+def test_a_change_may_be_a_rough_fraction():
+    form = "Velatrexin cut the risk of the primary outcome by about {}."
+    assert verdict(form.format("a fifth")) == "supported"
+    assert verdict(form.format("two-thirds")) == "unsupported"
+
+
+def test_the_digits_of_a_code_name_are_no_result():
+    values = {"Placebo": (50, 6.1), "Arm 1: Zelva 1207": (50, 8.4)}
+    trial = trial_with(outcome("Time to Relapse", values, unit="months", **MEAN))
+    sentence = "Time to relapse was 8.4 months with Zelva 1207 and 6.1 months with placebo."
+    assert [each.verdict for each in judge(Clause(sentence), trial)] == ["supported"] * 3
+
+
+def test_a_closing_population_starts_no_new_topic():
+    form = "Nausea hit 398 on NW-101 and {} on placebo in adults with heart failure."
+    assert verdict(form.format(120)) == "supported"
+    assert verdict(form.format(140)) == "unsupported"
+
+
+def test_a_figure_after_versus_stays_with_its_topic():
+    assert verdict("Nausea occurred in 398 on velatrexin, versus 120 given weight advice.") != (
+        "unsupported"
+    )

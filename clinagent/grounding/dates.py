@@ -13,6 +13,10 @@ _MONTH = (
 )
 _YEAR = r"(?P<year>(?:19[5-9]|20[0-5])\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
+# 03/04/2019 is read two ways, so a date in digits is taken only if its day can be no month.
+_LATE_DAY = r"(?P<day>1[3-9]|[23]\d)"
+_MONTH_NUMBER = r"(?P<month>0?[1-9]|1[0-2])"
+IN_DIGITS = re.compile(r"(?<![\w./\-])\d\d?([/.\-])\d\d?\1(?:19|20)\d\d\b")
 # The first and last month of each part of a year, generously.
 _PARTS = {
     "q1": (1, 3),
@@ -44,10 +48,14 @@ _FORMS = [
     re.compile(rf"(?<![\w.,/])(?<![A-Za-z]-)(?:{form})(?![\w/]|[.,]\d)", re.IGNORECASE)
     for form in (
         rf"{_YEAR}-(?P<month>0[1-9]|1[0-2])(?:-(?P<day>\d\d))?",
+        rf"{_YEAR}/{_MONTH_NUMBER}/{_DAY}",
+        rf"{_MONTH_NUMBER}[/.\-]{_LATE_DAY}[/.\-]{_YEAR}",
+        rf"{_LATE_DAY}[/.\-]{_MONTH_NUMBER}[/.\-]{_YEAR}",
+        rf"{_DAY}[/\-]{_MONTH}[/\-]{_YEAR}",
         rf"{_DAY} (?:of )?{_MONTH},? {_YEAR}",
         rf"{_MONTH} {_DAY},? {_YEAR}",
         rf"{_MONTH},? (?:of )?{_YEAR}",
-        rf"(?P<month>0?[1-9]|1[0-2])/{_YEAR}",
+        rf"{_MONTH_NUMBER}/{_YEAR}",
         rf"(?P<part>{'|'.join(_PARTS)})[ \-](?:of |in )?{_YEAR}",
         rf"(?<!n=)(?<!n = )(?<!\d of )(?<!enrolled )(?<!ment of ){_YEAR}{_COUNTED}",
     )

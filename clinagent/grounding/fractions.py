@@ -12,6 +12,8 @@ _LOOSENESS = 0.15
 
 FRACTION = (
     rf"(?:a|one|two|three|four)[ \-](?:{'|'.join(_PARTS)})s?(?= of\b)"
+    r"|(?:(?<=by about )|(?<=by around )|(?<=by roughly ))"
+    rf"(?:a|one|two|three|four)[ \-](?:{'|'.join(_PARTS)})s?\b"
     r"|(?:one|two|three|four|nine) in (?:three|four|five|six|ten)\b(?! (?:on|in|with)\b)"
     r"|(?<!first )(?<!second )(?<!one-)(?<!one )half(?= of\b)"
 )

@@ -12,7 +12,9 @@ _IN_A_SERIES = re.compile(rf"\b(?:{_SERIES})s?[ \-]$", re.IGNORECASE)
 _SERIES_GOES_ON = re.compile(
     rf"\b(?:{_SERIES})s?[ \-](?:\d[a-c]?(?:,? (?:to|and|or) | ?[-–—,/] ?))+$", re.IGNORECASE
 )
-_LABELLED = re.compile(r"(?:\b(?:top|version|RECIST|CTCAE)[ \-]|\^-?|#)$", re.IGNORECASE)
+_LABELLED = re.compile(
+    r"(?:\b(?:top|version|(?:RECIST|CTCAE)(?: v\.?)?)[ \-]|\^-?|#)$", re.IGNORECASE
+)
 _NUMBERED = re.compile(r"\W*(?:primary|secondary|measure|other pre-specified) ", re.IGNORECASE)
 _HYPHENATED = re.compile(
     rf"\b(?!(?:{'|'.join(TIME_UNITS)}|to|and|of|in|over|under|HR|OR|RR|CI)s?-)[^\W\d]\w*-$",

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from text_to_num import text2num
 
-from clinagent.grounding.dates import find_dates
+from clinagent.grounding.dates import IN_DIGITS, find_dates
 from clinagent.grounding.figure import Figure, Hedge
 from clinagent.grounding.fractions import FRACTION, read_fraction
 from clinagent.grounding.names import is_in_a_name
@@ -63,7 +63,9 @@ _PLAIN_SIGNS = str.maketrans("\u00a0\u2009\u202f*\\`−＜＞＝", "      -<>=")
 def find_figures(sentence: str) -> list[Figure]:
     """The figures in reading order. Dates are left to `find_dates`, and names are left out."""
     text = plain_digits(sentence)
-    for when in find_dates(text):
+    dates = find_dates(text)
+    text = IN_DIGITS.sub(lambda date: "_" * len(date[0]), text)
+    for when in dates:
         text = text[: when.start] + "_" * len(when.text) + text[when.end :]
     figures: list[Figure] = []
     taken = 0

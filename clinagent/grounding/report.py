@@ -21,6 +21,8 @@ class Ruling:
     is_figure: bool = True
     """False for a claim made in words, such as "still recruiting"."""
     basis: Basis = "record"
+    words: str = ""
+    """The claim as it was written, where the reason does not repeat it."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +52,9 @@ def summed_up(unit: Unit, rulings: list[Ruling], is_cited: bool) -> Checked:
         verdict = "unsupported"
     reasons = list(dict.fromkeys(r.reason for r in rulings if r.verdict == verdict))
     reason = " ".join(reasons[:MOST_REASONS]) or NO_CLAIM
+    if wrong := dict.fromkeys(r.words for r in rulings if r.verdict == "unsupported" and r.words):
+        listed = ", ".join(f'"{words}"' for words in wrong)
+        reason = f"{listed} {'does' if len(wrong) == 1 else 'do'} not match. {reason}"
     figures = [(ruling.verdict, ruling.basis) for ruling in rulings if ruling.is_figure]
     return Checked(
         unit,

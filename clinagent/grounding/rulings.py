@@ -13,6 +13,7 @@ from clinagent.grounding.hearing import Span, hear
 from clinagent.grounding.report import Ruling
 from clinagent.grounding.unread import unread
 from clinagent.records.article import Article
+from clinagent.records.text import clip
 
 
 @dataclass(frozen=True)
@@ -61,9 +62,9 @@ def rule(credited: Credited, setting: Setting) -> list[Ruling]:
             reason = f'"{clause.text[start:end]}" could not be read as a figure.'
             rulings.append(Ruling("unchecked", reason))
     rulings += [
-        Ruling(judgement.verdict, judgement.reason, is_figure=False)
-        for judgement in heard.values()
-        if not _is_in(judgement.end - 1, credited.borrowed)
+        Ruling(said.verdict, said.reason, is_figure=False, words=clip(clause.text[start:end], 60))
+        for (start, end), said in heard.items()
+        if not _is_in(end - 1, credited.borrowed)
     ]
     return [ruling for ruling in rulings if ruling]
 
@@ -113,7 +114,7 @@ def _covering(claim: Figure | When, heard: dict[Span, Judgement]) -> Judgement |
 
 def _ruling(text: str, judgement: Judgement | None, setting: Setting) -> Ruling:
     if judgement:
-        return Ruling(judgement.verdict, judgement.reason)
+        return Ruling(judgement.verdict, judgement.reason, words=text)
     return Ruling(
         "unchecked", setting.excuse or f'Nothing in the record could be tied to "{text}".'
     )

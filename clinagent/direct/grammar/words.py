@@ -22,6 +22,9 @@ REWORDED = {
     r"\bhw\b": "how",
     r"\b(?:drop|remove|hide) (?:everything|all) (?:but|except)\b": "only",
     r"\bmny\b": "many",
+    r"\bincl\b\.?": "including",
+    r"\bexcl\b\.?": "excluding",
+    r"\b(?:triall?(?:ed|ing)|tried|researched|examined|explored|assessed)\b": "tested",
     r"\b(ph(?:ase)? ?[1-4])'?s\b": r"\1 trials",
 }
 # A last word that says what the trials are like, as in "which trials are stalled".

@@ -33,7 +33,8 @@ TOPICS = {
     "observational, interventional, prospective, retrospective",
     "sponsor": "sponsor, sponsored, sponsoring, lead sponsor, funded, funder, fund, funding, "
     "who ran, who runs, who is running, who s running, run by, behind, company, industry, "
-    "paid for, paying for, academic, nih study, nih trial",
+    "paid for, paying for, academic, nih study, nih trial, whose trial, whose study, lead org, "
+    "lead organization, lead institution, who owns",
     "collaborators": "collaborator, collaborating, collaborated, partner, co sponsor",
     "enrolment": "enrollment, enrolment, sample size, size, how big, how large, accrual, "
     "bigger, larger, largest, biggest, smaller, smallest, headcount, aiming for, final n, "
@@ -71,7 +72,7 @@ TOPICS = {
     "results": "result, finding, find, found, efficacy, topline, top line, showed, turn out, "
     "hit, meet, met, miss, missed, positive, negative, succeed, successful, fail, failed, "
     "bottom line, headline, takeaway, win, pan out, event count, event rate, conclusion, "
-    "conclude, did show, did it show, does show, "
+    "came out of, come out of, came of, conclude, did show, did it show, does show, "
     "does it show, trial show, study show, how did go, how did it go, how did do, how did it do",
     "limitations": "limitation, caveat",
     "deaths": "death, die, dying, fatal, fatality, dead",
@@ -92,14 +93,13 @@ TOPICS = {
     "sort of patient, kind of people",
     "inclusion": "inclusion, incl",
     "exclusion": "exclusion, excl, exclude, excluded, excluding, ineligible, rule out, ruled out, "
-    "disqualify, disqualified, barred, rule you out, rule me out, rule someone out, "
-    "rule people out, rule patient out, keep you out, who can t, who cannot, who cant, "
-    "not allowed, "
-    "left out, kept out",
+    "disqualify, disqualified, barred, keep you out, who can t, who cannot, who cant, "
+    "not allowed, left out, kept out",
     "sites": "site, outside, location, located, where, center, conducted, held, city, took part, "
     "participating, multicenter, multi center, single center",
     "countries": "country, nation, international, multinational",
-    "papers": "paper, publication, published, publish, article, pub, pubmed, literature, "
+    "papers": "in print, written up, write up, "
+    "paper, publication, published, publish, article, pub, pubmed, literature, "
     "manuscript, reference, ref, written up, write up, pmid, citation",
     "its trial": "which trial, what trial, which study, what study, linked trial, its trial, "
     "the trial behind, belong, associated trial",
@@ -211,6 +211,9 @@ RULES = [
     ("inclusion", "eligibility", ""),
 ]
 
+DEEDS = ("stopped", "start", "sponsor", "collaborators", "flow", "exclusion", "papers")
+"""The topics whose words mean the same in any tense: "halted", "halting"."""
+
 FIGURES = ("results", "outcomes", "effect", "harms", "serious", "deaths", "rate")
 """The meanings that ask for posted figures."""
 
@@ -258,6 +261,9 @@ REWORDED = {
     r"\b(?:2ry|2°|2o)(?!\w)": "secondary",
     r"\bend ?pts?\b": "endpoint",
     r"\bpbo\b": "placebo",
+    r"\b(?:bc|b/c|cos|coz|cuz)(?= of\b)": "because",
+    r"\brul(?:es?|ed|ing) ((?:[\w-]+ ){1,3})out\b": r"rule out \1",
+    r"\bwhere (?:do|does|did) ((?:\S+\s+){0,3}?)\s*stand\b": r"status \1",
     r"(?:\band|[,+&]) *(?:the |its )?n\b(?![-=/])|\bn(?= ?(?:and\b|[,+&]))": ", sample size, ",
     r"(?<=[a-z] )(?:ok|okay)\?": "allowed?",
     r"(?<=\d)[ -]?(?:h|hrs?)\b": " hour",

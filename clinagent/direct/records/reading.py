@@ -33,6 +33,20 @@ _VOCABULARY = sorted(
     set(tokens(" ".join([*grammar.TOPICS.values(), *grammar.CUES.values(), grammar.FILLER])))
 )
 _SPELT_RIGHT = {*_VOCABULARY, *tokens(grammar.TERMS)}
+_TENSE = re.compile(r"(?<=\w{3})(?:(?<=(\w))\1)?(?:ing|ed|e)$")
+_DEEDS = {
+    _TENSE.sub("", phrase): phrase
+    for topic in grammar.DEEDS
+    for phrase in reversed(_names(grammar.TOPICS[topic]))
+    if " " not in phrase
+}
+# "Phse" and "sponsr".
+_CLIPPED = {
+    word[:at] + word[at + 1 :]: word
+    for word in tokens(" ".join(grammar.TOPICS.values()))
+    for at in range(1, len(word) - 1)
+    if len(word) > 4 and word[at] in "aeiou" and not {word[at - 1], word[at + 1]} & set("aeiou")
+}
 
 
 @dataclass(frozen=True)
@@ -101,8 +115,12 @@ def _scan(words: list[str]) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=4096)
 def _respelt(word: str) -> str:
-    """The grammar's word that is one slip away, if there is one."""
-    if len(word) < SHORTEST_TYPO - 1 or (stem(word),) in _MEANINGS or word in _SPELT_RIGHT:
+    """The grammar's word that is one slip or one tense away, if there is one."""
+    if (stem(word),) in _MEANINGS or word in _SPELT_RIGHT:
+        return word
+    if known := _CLIPPED.get(word) or _DEEDS.get(_TENSE.sub("", word)):
+        return known
+    if len(word) < SHORTEST_TYPO - 1:
         return word
     alike = [w for w in _VOCABULARY if w[0] == word[0] and abs(len(w) - len(word)) < 2]
     for other in difflib.get_close_matches(word, alike, 3, 0.8):

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from clinagent.answer import Verdict
-from clinagent.grounding.abstract import fit
+from clinagent.grounding.abstract import fit, wholes
 from clinagent.grounding.abstract.derived import derivations, possible_working
 from clinagent.grounding.abstract.mentions import Mention
 from clinagent.grounding.abstract.paper import Paper
@@ -192,6 +192,11 @@ def _contest(claim: Mention, fact: Mention, rivals: list[Mention], paper: Paper)
     described = fit.as_one_of(fact, [one for one in quoted if kind_of(one) == kind_of(fact)])
     for rival in rivals:
         if not _could_be_meant(rival, fact, claim) or _is_lone(rival, fact, claim):
+            continue
+        if wholes.is_part_of_study(claim, rival, fact, paper):
+            continue
+        if wholes.is_settled_by_interval(claim, rival, fact):
+            doubt = doubt or fit.score(claim, rival, paper) > fit.score(claim, fact, paper)
             continue
         if partner := _partner(claim, rival, fact):
             against, in_favor = fit.lead_of_pair(claim, partner, rival, fact, paper)

@@ -48,6 +48,9 @@ _NTH = re.compile(
     rf"|\b(?P<first>{'|'.join(DAYS_IN)}) one\b"
 )
 _CUT_OFF = re.compile(r"(?<!\bwas )(?<!\bwere )(?<!\bin )(?:[<>≤≥]=? ?|\b(?:above|below) )$")
+# "In patients with diabetes than in those without."
+_LACKING = re.compile(r"\bwith (?:an? )?([\w\-]+)[^;()\d]*? (without)(?= ?(?:[(\[,.;]|it\b|$))")
+_STRATUM = re.compile(r"\bwith (?:[\w\-]+ ){1,3}(\d[\d.]*) ?[-–] ?(\d[\d.]*) ?[a-zµμ]+/")
 _COURSE = re.compile(r"\b(from) (?:an? \w+ of )?-?\d[^;]{0,70}? (to) -?\d")
 
 
@@ -84,6 +87,9 @@ class Sentence:
         self._terms = vocabulary.locate(wordy) + list(self.labels.items())
         for course in _COURSE.finditer(self.text):
             self._terms += [(course.start(end), f"^{course[end]}") for end in (1, 2)]
+        for match in _LACKING.finditer(self.text):
+            self._terms += [(match.start(2), f"!{one}") for one in self.terms(*match.span(1))]
+        self._terms += [(m.start(1), f"#{m[1]} to {m[2]}") for m in _STRATUM.finditer(self.text)]
         self._terms += [(when.start, f"^{when.first.year}") for when in find_dates(self.text)]
         for nth in _NTH.finditer(self.text):
             number = 1 + _ORDINALS.index(nth["nth"] or "first")

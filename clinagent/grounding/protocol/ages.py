@@ -19,7 +19,8 @@ from clinagent.records.trial import Trial, years
 
 _OF_PEOPLE = words(
     rf"(?:\b(?:{PEOPLE}|those|anyone|nobody|be|ages?:?)|^) ?\(?(?:(?:who|are|were|is|must|be"
-    r"|from|of|between|the|age|over|under|above|below|at least|up to) |[<>≤≥] ?)*"
+    r"|from|of|between|the|age|over|under|above|below|at least|up to|(?:old|young)er than) "
+    r"|[<>≤≥] ?)*"
     r"(?:\d+ ?(?:\w+ )?(?:[-–]|to|and) ?)?$"
 )
 _OTHER_LIMIT = words(

@@ -207,5 +207,7 @@ def _last_day(recorded: TrialDate) -> date:
 def _is_in_notes(when: When, clause: Clause, trial: Trial) -> bool:
     """Sponsors date their recruitment and their stopping in free text."""
     is_intake = trial.results and _OF_INTAKE.search(clause.text[: when.start])
-    notes = trial.results.flow_notes if trial.results and is_intake else trial.why_stopped
+    notes = trial.why_stopped
+    if trial.results and is_intake:
+        notes = f"{trial.results.flow_notes} {trial.results.limitations} {notes}"
     return any(when.first <= own.first and own.last <= when.last for own in find_dates(notes))

@@ -12,14 +12,15 @@ from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
 
 _HELPING = (
-    r"(?: (?:who|that|is|are|was|were|did|has|have|had|been|being|not|all|also|then|still|later))*"
+    r"(?: (?:who|that|is|are|was|were|did|has|have|had|been|being|not|all|also|then|still|later"
+    r"|already))*"
 )
 # People complete trials, drugs are withdrawn and analyses are ongoing.
 _OTHER_SUBJECT = words(
     rf"(?:\b(?:{PEOPLE}|treatment|therapy|drug|dosing|doses?|medication|infusions?|consent"
     r"|arm|group"
     r"|cohort|visits?|follow-up|analys[ie]s|data|questionnaires?|extension|part \w+|placebo"
-    r"|who|of them)"
+    r"|who|of them|hierarchy|testing|procedure|sequence|gatekeeping)"
     rf"|%\)?|(?<!(?-i:[A-Z\-]) )(?<![\w\-])(?<!phase )\d[\d,]*\)?){_HELPING} $"
 )
 # "The trial in 300 patients was stopped" is still about the trial.

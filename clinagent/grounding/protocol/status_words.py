@@ -73,7 +73,8 @@ _ROWS = [
         Meaning((UNKNOWN,)),
     ),
     (
-        rf"(?:{_INTAKE} )?(?:only )?by[ _]invitation|invitation[ \-]only",
+        rf"(?:{_INTAKE} )?(?:only )?by[ _]invitation|invitation[ \-]only"
+        r"|only (?:\S+ ){0,3}if (?:\w+ (?:are|is) )?invited|only invited(?= \w+ (?:can|may) )",
         Meaning((INVITED,), of_sites=True),
     ),
     (
@@ -102,6 +103,11 @@ _ROWS = [
         rf"|temporarily (?:halted|stopped|closed)|(?:paused|suspended) {_INTAKE}"
         rf"|{_state('suspended|paused|on hold', ' in (?:sal|wat)')}|put on hold",
         Meaning((PAUSED,), of_sites=True, passing=True),
+    ),
+    (
+        # A trial whose intake is cut short may still follow its patients to the end.
+        rf"{_INTAKE}{_IS} (?:stopped|halted|ended|closed|terminated) (?:early|prematurely)",
+        Meaning((STOPPED,), (ACTIVE, DONE, WITHDRAWN, PAUSED, UNKNOWN)),
     ),
     (
         r"(?:stopped|halted|ended|closed|discontinued|terminated|shut down) (?:early"

@@ -21,6 +21,7 @@ from clinagent.records.trial import Trial
 
 # The work grows with the square of a clause's figures. Past this many, they are left unchecked.
 MOST_FIGURES = 40
+_CODE_NAME = "The record has a treatment of that name."
 
 
 def judge(clause: Clause, trial: Trial) -> list[Judgement]:
@@ -40,6 +41,8 @@ def judge(clause: Clause, trial: Trial) -> list[Judgement]:
             reason = "No posted result could be tied to this effect."
             spans = _effects(statement.text, statement.start, statement.end)
             judgements += [Judgement(*span, "unchecked", reason) for span in spans]
+    for name in ledger.code_names.finditer(clause.text) if judgements else ():
+        judgements.append(Judgement(*name.span(), "supported", _CODE_NAME, is_title=True))
     return judgements
 
 
@@ -50,7 +53,8 @@ def names_in(clause: Clause, trial: Trial) -> list[range]:
     ledger, text = ledger_of(trial), plain_digits(clause.text)
     if judge_listing(clause, ledger):
         return [range(len(text))]
-    arms = (range(*match.span()) for match in ledger.arm_titles.finditer(text))
+    names = (ledger.arm_titles, ledger.code_names)
+    arms = (range(*match.span()) for pattern in names for match in pattern.finditer(text))
     return [*(range(quote.start, quote.end) for quote in ledger.titles.quoted_in(text)), *arms]
 
 

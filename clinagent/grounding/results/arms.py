@@ -20,6 +20,7 @@ _REGIMEN = re.compile(r"\b(\d+)[ -](day|week|month)s?\b", re.IGNORECASE)
 _SMALL = {"two": "2", "three": "3", "four": "4", "six": "6", "eight": "8"}
 _COUNT = rf"(\d+|{'|'.join(_SMALL)})"
 _INTERVAL = re.compile(rf"\b(?:every {_COUNT} weeks|{_COUNT}-weekly|q(\d+)w)\b", re.IGNORECASE)
+_CODE = re.compile(r"\b[A-Za-z]{2,} \d{3,}(?=$|[),;])")
 _COMBINED = re.compile(r"([a-z]{7,})/([a-z]{7,})", re.IGNORECASE)
 _WORD = re.compile(
     rf"{cues.DOSE.pattern}|(?-i:{_LETTERED.pattern})|{_INTERVAL.pattern}"
@@ -76,6 +77,12 @@ def title_pattern(groups: Iterable[str]) -> re.Pattern[str]:
     """Finds the longer titles written out in full, which no reading of their words can better."""
     titles = sorted((g for g in groups if " " in g and not is_total(g)), key=len, reverse=True)
     return re.compile(rf"(?<![\w/])(?:{'|'.join(map(re.escape, titles)) or '(?!)'})(?![\w/])", re.I)
+
+
+def code_pattern(drugs: Iterable[str]) -> re.Pattern[str]:
+    """Finds code names written with a space, whose digits are no figure."""
+    codes = {code for drug in drugs for code in _CODE.findall(drug) if not cues.DOSE.search(drug)}
+    return re.compile(rf"\b(?:{'|'.join(sorted(codes)) or '(?!)'})\b", re.IGNORECASE)
 
 
 class Cast:

@@ -1,5 +1,6 @@
 """A posted analysis in numbers, and the row of its outcome that it compares."""
 
+import math
 import re
 from dataclasses import dataclass
 
@@ -8,6 +9,7 @@ from clinagent.records.results import Analysis
 from clinagent.records.text import number
 
 ALPHA = 0.05
+_Z_95 = 1.96
 _RATIO_MARGIN = re.compile(r"margin\D{0,20}(1\.\d+)", re.IGNORECASE)
 _MEASURES = {
     "hazard": re.compile(r"hazard|\bHR\b|\bcox\b", re.IGNORECASE),
@@ -35,12 +37,29 @@ class Comparison:
     @property
     def is_within_margin(self) -> bool | None:
         """Whether a test of non-inferiority passed, by its p-value or by the margin for a ratio."""
-        if self.p is not None:
+        if self.p is not None and not self._is_p_of_no_difference:
             return self.p < ALPHA
         margin = _RATIO_MARGIN.search(self.posted.margin)
         if margin and self.measure and self.upper is not None:
             return self.upper < float(margin[1])
         return None
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        posted = self.posted
+        return posted.margin, posted.description, posted.estimate_note, *posted.comments
+
+    @property
+    def _is_p_of_no_difference(self) -> bool:
+        """Sponsors often post the ordinary p-value under a test of non-inferiority."""
+        if self.p is None or self.estimate is None or self.lower is None or self.upper is None:
+            return False
+        figures = [self.estimate, self.lower, self.upper]
+        if self.p < ALPHA or self.lower >= self.upper or (self.measure and min(figures) <= 0):
+            return False
+        estimate, lower, upper = map(math.log, figures) if self.measure else figures
+        z = abs(estimate) / ((upper - lower) / 2 / _Z_95)
+        return math.isclose(self.p, math.erfc(z / math.sqrt(2)), rel_tol=0.15)
 
     @property
     def excludes_no_effect(self) -> bool | None:

@@ -78,6 +78,8 @@ LISTED = _cue(
 )
 ASIDE = _cue(rf" *(?:of )?(?:{_PEOPLE}|deaths|events)? *(?:[(\[]|, or |, ?(?=$))(?:n ?= ?)?")
 FROM = _cue(r"\bfrom (?:about |a \w+ of )?$")
+BARE_VERSUS = _cue(r"(?:vs\.?|versus|against|compared (?:with|to)) (?:about |only )?")
+IN_WHOM = _cue(rf"\b(?:in|among) {_PEOPLE} with [a-z0-9 \-]+\.?$")
 RESPECTIVELY = _cue(r"\brespectively\b")
 
 # What a figure is.
@@ -141,11 +143,14 @@ DIFFERENCE = _cue(
     r"\b(?:differences?|advantage|gap|margin|placebo-(?:adjusted|corrected|subtracted)|excess"
     r"|treatment effect|effect (?:over|versus|vs)"
     r"|between-group|absolute (?:risk )?reduction|extra|additional)\b[^;]*$"
+    r"|\badd(?:s|ed) (?:about |roughly |only |an? \w+ of )?$"
 )
 MORE_AFTER = _cue(
     r" *(?:(?!on |with |in )[\w\-]+ ){0,2}?"
     rf"(?:{_LESS}|{_MORE}|better|worse|sooner|earlier|above|below|ahead|behind)\b"
 )
+PER_TIME = _cue(r"(?:\bper |/ ?)(hour|day|week|month|year)\b")
+RATE_AFTER = _cue(rf"(?: [a-z\-]+){{0,3}}? ?{PER_TIME.pattern}")
 RELATIVE = _cue(r"\b(?:risk|hazard|odds|relative|likely|likelihood|efficacy|chance)\b")
 ARMS = _cue(r" (?:[\w\-]+ ){0,2}?(?:arms|groups|doses|regimens|targets)\b")
 POPULATION = _cue(rf"\b{_PEOPLE} with (?:[\w\-]+ ?){{1,6}}|(?:[\w\-]+ ){{1,3}}{_PEOPLE}\b")
@@ -178,7 +183,8 @@ SPEED = _cue(r"faster|slower|more slowly")
 # What a test showed.
 FINDINGS = {
     "non-inferior": _cue(
-        r"(?<!for )\bnon[- ]?inferior(?:ity)?\b(?! (?:margin|trial|study|design|test|p\b|analysis))"
+        r"(?<!for )\bnon[- ]?inferior(?:ity)?\b"
+        r"(?! (?:margin|boundary|trial|study|design|test|p\b|analysis))"
     ),
     "superior": _cue(
         r"\bsuperior(?:ity)?\b(?! (?:trial|study|design|test|p\b|analysis"
@@ -202,8 +208,16 @@ TESTED = _cue(r"\bsignificantly\b|\b(?:statistical\w*|no) significan")
 NEGATED = _cue(
     r"(?:\b(?:not(?! only)|no|never|neither|nor|without|fail\w* to|short of"
     r"|miss(?:ed|es|ing)|approach\w+|towards?)\b"
-    r"|n't)(?:(?!\bbut\b|\band\b)[^,;(]){0,45}$"
+    r"|n't)(?:(?!\bbut\b|\band\b)[^,;(]|\([\w\- ]+\)){0,45}$"
 )
+NEGATED_AFTER = _cue(
+    r"(?: (?:on|for|in|of|to|over|versus)(?: (?!and |but )[\w\-]+){1,5}?)?(?: \([^()]*\))?"
+    r" (?:was|were|is|has|had)(?: not|n['’]t| never)(?: been| formally| statistically)?"
+    r" (?:shown|met|demonstrated|established|reached|achieved|confirmed|proven?|found)\b"
+)
+FOR_A_TEST = _cue(r"\)? for (?:(?P<margin>non[- ]?inferiority)|superiority)")
+MARGIN_BEFORE = _cue(r"\b(?:margin|boundary)(?: of| was| is|[,:])? \(?$")
+MARGIN_AFTER = _cue(r" (?:non[- ]?inferiority |equivalence )?(?:margin|boundary)\b")
 NEGATIVE = _cue(r"non-?sig|insig|miss|fail|no |did")
 UNASSERTED = _cue(
     r"\b(?:whether|if|aims?|aiming|will|would|could|may|might|designed|powered|plan\w*|hypothes\w+"

@@ -55,6 +55,8 @@ class Topic:
     """Those of its terms that set it apart from the other rows of its table."""
     background: frozenset[str] = frozenset()
     """Terms of its description."""
+    notes: str = ""
+    """Its description, and who was analysed."""
     times: tuple[Time, ...] = ()
     is_timed: bool = False
     """Whether `times` says when it was measured, rather than how long follow-up could last."""
@@ -113,6 +115,7 @@ def _rows(measure: Measure, glossary: Glossary) -> Iterator[Topic]:
             posted_unit=measure.unit,
             row_terms=row_terms if len(rows) > 1 else frozenset(),
             background=background,
+            notes=f"{measure.description} {measure.population}",
             times=named_times or times_in(measure.time_frame),
             is_timed=bool(named_times) or not _OPEN_ENDED.search(measure.time_frame),
             rank=measure.kind.lower(),

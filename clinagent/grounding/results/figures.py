@@ -10,6 +10,7 @@ from clinagent.grounding.results import cues
 from clinagent.grounding.results.binding import Binding
 from clinagent.grounding.results.comparisons import Comparison
 from clinagent.grounding.results.hearing import Hearing
+from clinagent.grounding.results.notes import judge_noted
 from clinagent.grounding.results.reasons import describe
 from clinagent.grounding.results.sizes import is_group_size, judge_size
 from clinagent.grounding.results.statements import Statement
@@ -24,6 +25,8 @@ def judge_figures(hearing: Hearing) -> Iterator[Judgement]:
             found = judge_size(figure, hearing)
         else:
             found = _judge_result(figure, hearing, chosen) if chosen else None
+        if not found or found[0] == "unsupported":
+            found = judge_noted(figure, hearing) or found
         if found:
             yield Judgement(figure.start, figure.end, *found)
     if chosen and (chosen.held or (hearing.is_named and not statement.figures)):
@@ -47,6 +50,8 @@ def _judge_result(figure: Figure, hearing: Hearing, chosen: Attempt) -> tuple[Ve
         else next((a for a in hearing.fair if {figure, *kin} <= a.held), None)
     )
     if holder:
+        if _is_per_another_time(figure, statement, holder):
+            return "unsupported", f"The unit differs. {describe(holder, figure)}"
         if hearing.ledger.is_wider(holder.topic, statement.subject):
             return (
                 "unchecked",
@@ -90,6 +95,13 @@ def _judge_result(figure: Figure, hearing: Hearing, chosen: Attempt) -> tuple[Ve
             f"No posted result has this figure. {describe(rival or chosen, figure)}",
         )
     return None
+
+
+def _is_per_another_time(figure: Figure, statement: Statement, holder: Attempt) -> bool:
+    """Whether it says "per day" of what was counted per week."""
+    said = cues.RATE_AFTER.match(statement.after(figure))
+    posted = cues.PER_TIME.findall(holder.topic.posted_unit.lower())
+    return bool(said and posted and figure.unit != "%" and said[1].lower() not in posted)
 
 
 def _is_some_arms(figure: Figure, statement: Statement, chosen: Attempt) -> bool:

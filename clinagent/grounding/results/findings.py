@@ -36,6 +36,8 @@ def judge_findings(hearing: Hearing) -> Iterator[Judgement]:
             is_denied = bool(cues.NEGATIVE.match(match[0]) or _is_negated(match))
             is_headline = kind in ("met", "non-inferior") and chosen.topic.rank == "primary"
             shown = [_shows(kind, each) for each in attempts] if is_sure or is_headline else []
+            if kind == "superior" and shown and cues.FINDINGS["non-inferior"].search(text):
+                shown = [_shows(kind, each, beside_margin=True) for each in attempts]
             if kind == "favoured" and not set(shown) - {None}:
                 continue
             if kind == "no difference" and not any(each.topic.comparisons for each in attempts):
@@ -131,7 +133,12 @@ def _names_anything(hearing: Hearing) -> bool:
 
 
 def _is_negated(match: re.Match[str]) -> bool:
-    return bool(cues.NEGATED.search(match.string[: match.start()]))
+    text = match.string
+    is_noun = match[0].lower().endswith(("iority", "significance"))
+    return bool(
+        cues.NEGATED.search(text[: match.start()])
+        or (is_noun and cues.NEGATED_AFTER.match(text, match.end()))
+    )
 
 
 def _judgement(
@@ -144,7 +151,7 @@ def _judgement(
     return Judgement(*match.span(), verdict, describe(attempts[agreed.index(known.pop())]))
 
 
-def _shows(kind: str, attempt: Attempt) -> bool | None:
+def _shows(kind: str, attempt: Attempt, beside_margin: bool = False) -> bool | None:
     """Whether the posted analyses show a finding; None if they are silent or disagree."""
     topic, mentions = attempt.topic, attempt.reading.mentions
     subjects = {mention.groups for mention in mentions if not mention.is_comparator}
@@ -162,6 +169,10 @@ def _shows(kind: str, attempt: Attempt) -> bool | None:
         return met.pop() if len(met) == 1 else None
     tests = [each for each in attempt.comparisons if not each.tests_margin]
     tests = tests or [each for each in posted if not each.tests_margin] or margins
+    if beside_margin and margins and not any(mention.is_comparator for mention in mentions):
+        # "Non-inferior, but not superior" is said of one comparator, and that is not the placebo.
+        pairs = {frozenset(each.posted.groups) for each in margins}
+        tests = [each for each in tests if frozenset(each.posted.groups) in pairs] or margins
     found = {each.is_significant for each in tests} - {None}
     if len(found) != 1:
         return None

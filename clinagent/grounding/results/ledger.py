@@ -6,7 +6,13 @@ from collections import defaultdict
 from dataclasses import dataclass
 from threading import Lock
 
-from clinagent.grounding.results.arms import Cast, doses_in, title_pattern, treatment_words
+from clinagent.grounding.results.arms import (
+    Cast,
+    code_pattern,
+    doses_in,
+    title_pattern,
+    treatment_words,
+)
 from clinagent.grounding.results.facts import Topic, topics_of
 from clinagent.grounding.results.quotes import Titles, as_written
 from clinagent.grounding.results.terms import (
@@ -75,6 +81,7 @@ class Ledger:
         self._drugs = _as_terms(treatment_words(" ".join(drugs)))
         titles = {group for topic in self.topics for group in topic.groups}
         self.arm_titles = title_pattern(titles)
+        self.code_names = code_pattern(drug.name for drug in trial.interventions)
         aliases = (name for drug in trial.interventions for name in (drug.name, *drug.other_names))
         self.arm_words = _as_terms(treatment_words(" ".join((*titles, *aliases))))
         given = [*titles, *(f"{drug.name} {drug.description}" for drug in trial.interventions)]
@@ -260,6 +267,7 @@ class Ledger:
         doubts = (
             (0.55, "primary" in said - self._setting and topic.rank != "primary"),
             (0.4, is_outcome and is_reversed),
+            (0.4, "everybody" in said - topic.terms and "subgroup" in topic.terms - said),
             (0.8, topic.row_terms and bounds - topic.terms),
             (0.6, "secondary" in said and topic.rank == "primary"),
             (0.92, is_outcome and topic.rank != "primary"),

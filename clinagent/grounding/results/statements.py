@@ -13,8 +13,10 @@ from clinagent.grounding.results.labels import results_and_labels
 from clinagent.grounding.results.ledger import Ledger, Subject
 from clinagent.grounding.results.quotes import Quote, masked
 from clinagent.grounding.results.terms import Time, times_in
+from clinagent.grounding.results.vocabulary import DEMOGRAPHIC
 from clinagent.grounding.units import unit_after
 
+_TEST = re.compile(r"\b(?:superiority|non[- ]?inferiority)\b", re.IGNORECASE)
 _SERIOUSNESS = frozenset({"serious", "nonserious"})
 
 
@@ -53,6 +55,8 @@ def statements_in(clause: Clause, ledger: Ledger) -> list[Statement]:
     wording = ledger.arm_titles.sub(lambda title: " " * len(title[0]), text)
     for role in ("control", "active", "highest", "lowest"):
         wording = cues.ROLES[role].sub(lambda name: " " * len(name[0]), wording)
+    # Outcomes have "Superiority" in their titles, but a finding of it names none of them.
+    wording = _TEST.sub(lambda name: " " * len(name[0]), wording)
     for figure in figures:
         end = unit_after(text, figure.end)[1]
         wording = wording[: figure.start] + " " * (end - figure.start) + wording[end:]
@@ -101,7 +105,8 @@ def _figures_in(text: str, ledger: Ledger) -> list[Figure]:
     """An arm called "Fixed Ratio Combination" does not make the next figure a ratio."""
     untitled = ledger.arm_titles.sub(lambda title: "_" * len(title[0]), text)
     titled = [f for f in find_figures(text) if untitled[f.start] == "_"] if untitled != text else []
-    return [*find_figures(untitled), *titled]
+    uncoded = ledger.code_names.sub(lambda name: "_" * len(name[0]), untitled)
+    return [*find_figures(uncoded), *titled]
 
 
 def _quoted(quotes: list[Quote], rest: str, ledger: Ledger) -> tuple[Topic, ...]:
@@ -123,7 +128,8 @@ def _cuts(text: str, wording: str, figures: list[Figure], ledger: Ledger) -> lis
     cuts = [0]
     for previous, claim in pairwise(claims):
         between = [at for at in breaks if previous < at <= claim]
-        if not between:
+        # What follows a bare "versus" is the other side of the same comparison.
+        if not between or cues.BARE_VERSUS.fullmatch(text, between[-1], claim):
             continue
         strong = [at for at in between if re.search(r"(?:; |but|while|whereas)$", text[:at])]
         joins = [at for at in between if text[:at].endswith("and")]
@@ -149,12 +155,18 @@ def _cuts(text: str, wording: str, figures: list[Figure], ledger: Ledger) -> lis
             not is_second_arm and times_in(wording[cuts[-1] : cut]) and times_in(wording[cut:end])
         )
         if (
-            (left and right - left and not is_second_arm)
+            (left and right - left - _of_people(wording[claim:end], ledger) and not is_second_arm)
             or is_later
             or (left and lead and lead != left and strong)
         ):
             cuts.append(cut)
     return cuts[1:]
+
+
+def _of_people(words: str, ledger: Ledger) -> frozenset[str]:
+    """The terms of a closing "in men with diabetes", which start no new topic."""
+    closing = cues.IN_WHOM.search(words)
+    return ledger.terms(closing[0]) & (ledger.conditions | DEMOGRAPHIC) if closing else frozenset()
 
 
 def _names_an_arm(words: str, ledger: Ledger) -> bool:

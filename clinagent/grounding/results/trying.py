@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from clinagent.grounding.figure import Figure
+from clinagent.grounding.results import cues
 from clinagent.grounding.results.binding import Binding, Reading
 from clinagent.grounding.results.comparisons import Comparison
 from clinagent.grounding.results.facts import Fact, Topic
@@ -47,7 +48,9 @@ def attempt(statement: Statement, topic: Topic, reading: Reading) -> Attempt:
             sources[figure.start] = agreeing or offered
         else:
             estimate = figure.of.start if figure.of and figure.role != "p" else -1
-            offered = _details(figure, sources.get(estimate), result)
+            offered = _of_named_test(figure, statement, result) or _details(
+                figure, sources.get(estimate), result
+            )
             agreeing = [offer for offer in offered if _bears_out(figure, offer)]
             if agreeing and estimate in sources:
                 sources[estimate] = agreeing
@@ -62,6 +65,19 @@ def attempt(statement: Statement, topic: Topic, reading: Reading) -> Attempt:
                 analysed if is_new else [c for c in result.comparisons if c in analysed] or analysed
             )
     return result
+
+
+def _of_named_test(figure: Figure, statement: Statement, result: Attempt) -> list[Offer]:
+    """One estimate may be posted twice, with a p-value "for non-inferiority" and "superiority"."""
+    if figure.role != "p" or not (test := cues.FOR_A_TEST.match(statement.after(figure))):
+        return []
+    estimates = {None, *(each.estimate for each in result.comparisons)}
+    return [
+        Offer(each.estimate or 0, each)
+        for each in comparisons_for(result.topic, result.reading)
+        if each.p is not None and each.estimate in estimates
+        if each.tests_margin == bool(test["margin"])
+    ]
 
 
 def _details(figure: Figure, estimates: list[Offer] | None, result: Attempt) -> list[Offer]:

@@ -32,7 +32,7 @@ FAINT = _words("""
     period population count allcause increase decrease improvement absolute estimate nonfatal
     emergent dose disease visit management use item domain subscale investigator criteria version
     categorical continuous customized therapy adult drug concentration body frequency composite
-    beforehand afterward
+    beforehand afterward everybody
 """)
 
 # Words that narrow a claim, so that a table without them is about something wider.
@@ -102,6 +102,8 @@ REWORDINGS = [
         (rf"\b(?:before (?:the )?|pre[- ]?){_TREATING}", "beforehand "),
         (rf"\b(?:after (?:the )?|post[- ]?){_TREATING}", "afterward "),
         (r"\btransplant\w+", "transplant"),
+        (r"\bsub-?(?:population|group)s?\b", "subgroup"),
+        (r"\b(?:full|whole|entire|overall|total) (?:\S+ )?(?:population|cohort)\b", "everybody"),
         (r"\bmain\b|\bco-?primary\b", "primary"),
         (r"\bintent(?:ion)?[- ]to[- ]treat\b", "ITT"),
         (r"\bper[- ]protocol\b", "PP"),

@@ -64,6 +64,7 @@ _PHRASES: list[tuple[Trait, bool, str]] = [
     ("single-arm", True, r"no (?:control|comparator|comparison)(?: (?:group|arm))?(?! of)"),
     ("single-arm", True, r"(?:without|lack\w*(?: of)?) (?:a|any) (?:control|comparator)\b"),
     ("crossover", True, rf"cross-over{_STUDY}|(?<=, )cross-over(?=[,.]|$)"),
+    ("crossover", True, r"cross(?:ed|es)?-over(?= between)"),
     ("parallel", True, r"parallel-(?:group|arm|design|assignment)s?|parallel(?= trial| study|,)"),
     ("factorial", True, r"factorial"),
     ("placebo-controlled", True, r"placebo-(?:and active-)?control(?:led)?"),

@@ -24,7 +24,8 @@ _SUPPOSED = re.compile(
     re.IGNORECASE,
 )
 _WISHED = re.compile(
-    r"(?: [\w\-]+){0,3} (?:(?:is|are|will be) (?:still )?(?:needed|warranted|required)|would)\b",
+    r"(?: [\w\-]+){0,3} (?:(?:is|are|will be) (?:still )?(?:needed|warranted|required)|would)\b"
+    r"| (?:trial|study),? (?:not|rather than) (?:its|the) (?:[\w\-]+ )?(?:extension|sub-?study)",
     re.IGNORECASE,
 )
 
