@@ -137,7 +137,7 @@ def _pubmed(settings: Settings) -> Result:
 def _sandbox(settings: Settings) -> Result:
     with closing(Sandbox()) as sandbox:
         if reason := sandbox.unavailable():
-            fix = "Model-written code is not run here. docs/sandbox.md says what it needs."
+            fix = "Model-written code is not run here. docs/privacy.md says what it needs."
             return Result("off", reason, fix)
         if error := sandbox.run("1 + 1", {}).error:
             return Result("FAIL", error, "Reinstall ClinAgent: delete .venv and run `make setup`.")
