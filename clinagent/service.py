@@ -48,7 +48,12 @@ OnStep = Callable[[Progress], None]
 
 
 class ClinAgent:
-    """Answers questions about clinical trials. One instance serves any number of threads."""
+    """Answers questions about clinical trials. One instance serves any number of threads.
+
+    The public methods are `ask`, `check`, `export`, `draw`, `forget` and `close`.
+    Internal, for the bot and the command line: `settings`, `sources`, `store`, `lock`, `watches`,
+    `recall`, `carry_over`, `expire` and `warm_up`.
+    """
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings.load()
@@ -56,18 +61,14 @@ class ClinAgent:
             self._databases = parts.enter_context(closing(open_databases(self.settings)))
             open_sources = sample.sources if self.settings.sample else Sources
             self.sources = parts.enter_context(closing(open_sources(self.settings)))
-            """Internal: for the bot's link cards."""
             self._sandbox = parts.enter_context(closing(Sandbox()))
             self._conversations = Conversations(
                 self._databases, self.settings, lambda: self._checker
             )
             self.store = self._databases.store
-            """Internal: where the bot keeps its own records."""
             self.lock = self._databases.lock
-            """Internal: for a worker to claim its id."""
             self._answers = Answers(self._databases.store)
             self.watches = Watches(self._databases, self.sources)
-            """Internal: for the bot."""
             self._parts = parts.pop_all()
 
     def ask(
@@ -85,7 +86,8 @@ class ClinAgent:
     ) -> Answer:
         """Answer a question. A failure is an answer too, with the status "failed".
 
-        `rule` is internal: the code that answers one of the bot's commands, in a model's place.
+        Internal: `context`, what people said before the question, and `rule`, the code that
+        answers one of the bot's commands in a model's place.
         """
         # Undecodable bytes from a terminal arrive as surrogates, which JSON cannot hold.
         typed = question.strip().encode(errors="replace").decode()
@@ -113,7 +115,10 @@ class ClinAgent:
         return _logged(answer)
 
     def check(self, text: str, *, require_records: bool = False) -> list[Finding]:
-        """A finding for each sentence, against the trials and papers that the text names."""
+        """A finding for each sentence, against the trials and papers that the text names.
+
+        Internal: `require_records`, which raises an error if one of them cannot be fetched.
+        """
         from clinagent.grounding.shelf import Shelf
         from clinagent.grounding.spelling import as_markdown
 
@@ -125,7 +130,7 @@ class ClinAgent:
         return [sentence.finding for sentence in report.sentences]
 
     def recall(self, answer_id: str, conversation: str) -> Answer | None:
-        """A stored answer with its trace, if it belongs to this conversation."""
+        """Internal: a stored answer with its trace, if it belongs to this conversation."""
         return self._answers.get(answer_id, conversation)
 
     def carry_over(self, answer_id: str, source: str, target: str) -> None:
@@ -165,6 +170,7 @@ class ClinAgent:
         self._conversations.warm_up()
 
     def close(self) -> None:
+        """Close the databases and end the sandbox. Leaving a `with` block does this."""
         self._parts.close()
 
     def __enter__(self) -> Self:

@@ -70,7 +70,10 @@ class ModelChoice:
 
 
 class Settings(BaseSettings):
-    """A field reads `CLINAGENT_<FIELD>`, unless it names another variable."""
+    """A field reads `CLINAGENT_<FIELD>`, unless it names another variable.
+
+    Internal: `state_dir`, `postgres_url` and `model_choice`.
+    """
 
     model_config = SettingsConfigDict(
         env_prefix="CLINAGENT_",
@@ -130,6 +133,12 @@ class Settings(BaseSettings):
     @classmethod
     def load(cls, **overrides: Any) -> Self:
         """Read the settings, or raise a `SettingsError` that names each bad variable."""
+        # The model ignores unknown names, as it must for a `.env` that other programs share.
+        if unknown := [name for name in overrides if name not in cls.model_fields]:
+            raise SettingsError(
+                f"There is no setting {unknown[0]!r}. Use a variable's name in lower case, "
+                "without CLINAGENT_."
+            )
         try:
             return cls(**overrides)
         except ValidationError as error:

@@ -3,16 +3,14 @@
 import math
 from collections import Counter
 from datetime import datetime
-from typing import Any
+from typing import Any, get_args
 
 from clinagent import markup
-from clinagent.agent import fallback
-from clinagent.answer import Answer
+from clinagent.agent import fallback, replies
+from clinagent.answer import Answer, Status
 from clinagent.store import Answers
 
 PERCENTILES = {"p50": 50, "p95": 95, "p99": 99, "max": 100}
-_CUT_SHORT = "This answer was cut short"
-_STATUSES = ("answered", "declined", "failed")
 _SUMMED = (
     "fallbacks",
     "cut_short",
@@ -34,7 +32,9 @@ def of_answer(answer: Answer) -> dict[str, Any]:
         **answer.usage.model_dump(),
         "tool_calls": len(answer.steps),
         "fallbacks": int(fell_back),
-        "cut_short": int(any(notice.startswith(_CUT_SHORT) for notice in answer.notices)),
+        "cut_short": int(
+            any(notice.startswith(replies.CUT_SHORT_OPENING) for notice in answer.notices)
+        ),
         "repaired_claims": len(answer.repaired),
         "removed_claims": len(answer.removed),
     }
@@ -47,7 +47,7 @@ def summary(answers: Answers, since: datetime) -> dict[str, Any]:
     seconds = sorted(row["seconds"] for row in rows)
     return {
         "questions": len(rows),
-        **{status: statuses[status] for status in _STATUSES},
+        **{status: statuses[status] for status in get_args(Status)},
         **{name: sum(row[name] for row in rows) for name in _SUMMED},
         "seconds": {
             name: seconds[math.ceil(len(seconds) * percent / 100) - 1] if seconds else None

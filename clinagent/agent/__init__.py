@@ -1,1 +1,1 @@
-"""The conversation graph, its memory, and the model that reasons inside it."""
+"""Internal: the conversation graph, its memory, and the model that reasons inside it."""

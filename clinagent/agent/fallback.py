@@ -45,6 +45,12 @@ class Outage:
         return ModelError(f"{item.value['reason']} It will not be asked again for {wait}.")
 
 
+def end_outages(store: BaseStore) -> None:
+    """Let the next question go to the model, however lately it failed."""
+    for outage in store.search(_NAMESPACE):
+        store.delete(_NAMESPACE, outage.key)
+
+
 def in_place_of_the_model(draft: Draft, error: ModelError, *, looked_up: bool) -> Draft:
     """The rules' draft, saying why it is not the model's. A search that finds nothing counts."""
     if draft.status == "answered" or (draft.status == "declined" and looked_up):

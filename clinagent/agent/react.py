@@ -51,10 +51,10 @@ class _Reason(AgentMiddleware[AgentState[Any], Effort]):
         request: ModelRequest[Effort],
         handler: Callable[[ModelRequest[Effort]], ModelResponse],
     ) -> AIMessage:
-        turn = request.runtime.context
-        limit = turn.cut_short_at = turn.cut_short_at or turn.limit_reached()
+        effort = request.runtime.context
+        limit = effort.cut_short_at = effort.cut_short_at or effort.limit_reached()
         request = request.override(
-            system_message=SystemMessage(turn.instructions),
+            system_message=SystemMessage(effort.instructions),
             messages=_within_window(request.messages),
             tool_choice="none" if limit else None,
         )
@@ -64,13 +64,13 @@ class _Reason(AgentMiddleware[AgentState[Any], Effort]):
             messages = [*request.messages, HumanMessage(reminder)] if reminder else request.messages
 
             def call() -> ModelResponse:
-                turn.stop_if_cancelled()
+                effort.stop_if_cancelled()
                 return handler(request.override(messages=messages))
 
             reply = persist(call, self._choice).result[0]
             assert isinstance(reply, AIMessage)
-            turn.count(reply)
-            turn.stop_if_cancelled()
+            effort.count(reply)
+            effort.stop_if_cancelled()
             return replies.mended(reply, messages)
 
         for reminder in (prompt.WRAP_UP,) * 2 if limit else (None, prompt.NUDGE):
@@ -99,19 +99,19 @@ class _Act(AgentMiddleware[AgentState[Any], Effort]):
     def after_model(
         self, state: AgentState[Any], runtime: Runtime[Effort]
     ) -> dict[str, Any] | None:
-        reply, turn = state["messages"][-1], runtime.context
+        reply, effort = state["messages"][-1], runtime.context
         if not isinstance(reply, AIMessage) or not reply.tool_calls:
             return None
-        turn.rounds += 1
-        results = [self._run(call, turn) for call in reply.tool_calls]
+        effort.rounds += 1
+        results = [self._run(call, effort) for call in reply.tool_calls]
         return {"messages": results, "jump_to": "model"}
 
-    def _run(self, call: ToolCall, turn: Effort) -> ToolMessage:
-        turn.stop_if_cancelled()
-        turn.calls += 1
+    def _run(self, call: ToolCall, effort: Effort) -> ToolMessage:
+        effort.stop_if_cancelled()
+        effort.calls += 1
         text, ok = prompt.NOT_RUN, False
-        if turn.calls <= MAX_CALLS and not turn.is_late:
-            result = turn.research.call(call["name"], call["args"])
+        if effort.calls <= MAX_CALLS and not effort.is_late:
+            result = effort.research.call(call["name"], call["args"])
             text, ok = result.text, result.ok
         return ToolMessage(
             text, tool_call_id=call["id"], name=call["name"], status="success" if ok else "error"

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from langchain_core.language_models import BaseChatModel
     from langchain_core.runnables import Runnable
 
-CUT_SHORT = "This answer was cut short at the {} limit, so it may be incomplete."
+CUT_SHORT = f"{replies.CUT_SHORT_OPENING} at the {{}} limit, so it may be incomplete."
 
 
 @dataclass(frozen=True)
@@ -29,12 +29,12 @@ class Attempt:
     draft: Draft
     messages: list[BaseMessage]
     """This turn, whole, from the question on."""
-    turn: Effort
+    effort: Effort
 
     @property
     def usage(self) -> Usage:
         """All that the question has cost so far, a failed repair included."""
-        return self.turn.usage
+        return self.effort.usage
 
 
 class Reasoner:
@@ -59,17 +59,17 @@ class Reasoner:
     ) -> Attempt:
         """Work on the question, after the whole earlier turns in `history`."""
         instructions = prompt.instructions(date.today(), research.briefing())
-        turn = Effort(research, cancelled, instructions, time.monotonic() + self._seconds)
-        draft, messages = self._continue([*history, HumanMessage(question)], turn)
-        return Attempt(draft, messages[len(history) :], turn)
+        effort = Effort(research, cancelled, instructions, time.monotonic() + self._seconds)
+        draft, messages = self._continue([*history, HumanMessage(question)], effort)
+        return Attempt(draft, messages[len(history) :], effort)
 
     def repair(
         self, history: list[BaseMessage], first: Attempt, faults: Sequence[Finding]
     ) -> Attempt:
         """A second draft. Its messages keep every tool call, but no first draft or feedback."""
         sent = [*history, *first.messages, HumanMessage(prompt.repair(faults))]
-        draft, messages = self._continue(sent, first.turn)
-        return Attempt(draft, [*first.messages[:-1], *messages[len(sent) :]], first.turn)
+        draft, messages = self._continue(sent, first.effort)
+        return Attempt(draft, [*first.messages[:-1], *messages[len(sent) :]], first.effort)
 
     def ping(self) -> None:
         """Make one tiny call, and raise `ModelError` if it fails."""
@@ -88,18 +88,18 @@ class Reasoner:
             return self._parts
 
     def _continue(
-        self, messages: list[BaseMessage], turn: Effort
+        self, messages: list[BaseMessage], effort: Effort
     ) -> tuple[Draft, list[BaseMessage]]:
         """Loop from these messages to the next answer, within what is left of the turn's limits."""
         _, agent = self.connect()
         try:
-            state = agent.invoke({"messages": messages}, {"recursion_limit": 100}, context=turn)
+            state = agent.invoke({"messages": messages}, {"recursion_limit": 100}, context=effort)
         except ModelError as error:
-            error.usage = turn.usage
+            error.usage = effort.usage
             raise
         draft = replies.draft_of(state["messages"][-1])
         assert draft, "the loop ends only on an answer"
-        limit = turn.cut_short_at
+        limit = effort.cut_short_at
         notices = [*draft.notices, CUT_SHORT.format(limit)] if limit else draft.notices
         signed = draft.model_copy(update={"model": str(self._choice), "notices": notices})
         return signed, state["messages"]

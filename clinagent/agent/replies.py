@@ -8,6 +8,8 @@ from langchain_core.messages import AIMessage, BaseMessage, ToolCall
 
 from clinagent.answer import Draft
 
+CUT_SHORT_OPENING = "This answer was cut short"
+
 _SIGNATURES = "__gemini_function_call_thought_signatures__"
 _BLOCKED = {"content_filter", "refusal"}
 _THOUGHTS = re.compile(r"\A\s*<think>.*?(?:</think>|\Z)", re.S)
@@ -51,7 +53,7 @@ def draft_of(reply: AIMessage) -> Draft | None:
     if reply.response_metadata.get("normalized_finish_reason") == "length":
         # A figure that broke off ("0.7" of "0.79") would pass for a different figure.
         text = whole[0] if (whole := _WHOLE_SENTENCES.match(text)) else ""
-        notices.append("This answer was cut short: it reached the model's length limit.")
+        notices.append(f"{CUT_SHORT_OPENING}: it reached the model's length limit.")
     if not text.strip():
         return None
     return Draft(text=text.strip(), status="declined" if declined else "answered", notices=notices)

@@ -1,1 +1,1 @@
-"""Data frames of trials, and the sandbox in which model-written code reads them."""
+"""Internal: data frames of trials, and the sandbox in which model-written code reads them."""

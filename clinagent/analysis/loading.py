@@ -63,7 +63,7 @@ class Loader:
         query = result_set.query
         if result_set.total > MOST_TRIALS:
             raise TooManyError(result_set.total)
-        if query.nct_ids and not query.without("nct_ids").filters:
+        if query.is_only_ids:
             found = self._registry.lookup(query.nct_ids, parts, on_progress=self._progress)
             _require_all(found, query.nct_ids)
         else:

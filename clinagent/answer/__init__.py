@@ -1,4 +1,4 @@
-"""An answer and its parts: what every front end renders, and what the store keeps."""
+"""An answer and its parts. Internal, but for the names that `clinagent` itself exports."""
 
 from clinagent.answer.chart import Bars, Chart, Forest, Milestone, Ratio, Span, Timeline, Trend
 from clinagent.answer.data import Data

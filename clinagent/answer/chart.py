@@ -61,7 +61,10 @@ class Forest(Data):
 
 
 class Chart(Data):
-    """All that a picture shows, as data that code took from records. It is drawn on demand."""
+    """All that a picture shows, as data that code took from records. It is drawn on demand.
+
+    Internal: `plot`, `note`, `credit` and `sources`.
+    """
 
     name: str
     title: str

@@ -20,7 +20,10 @@ class Citation(Data):
 
 
 class Coverage(Data):
-    """What one look at a source covered."""
+    """What one look at a source covered.
+
+    Internal: `fictional`.
+    """
 
     source: Source
     filters: str = ""

@@ -45,7 +45,10 @@ class Draft(Data):
 
 
 class Answer(Data):
-    """The reply to one question."""
+    """The reply to one question.
+
+    Internal: `search`, `more` and `footer`.
+    """
 
     id: str
     conversation: str

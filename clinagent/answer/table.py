@@ -14,7 +14,10 @@ _ID = re.compile(r"NCT\d{8}|PMID \d+")
 
 
 class Table(Data):
-    """Rows that code built from records. Every text in it is plain, not Markdown."""
+    """Rows that code built from records. Every text in it is plain, not Markdown.
+
+    Internal: `computed`, `text_rows`, `numeric_columns` and `markdown`.
+    """
 
     name: str
     title: str

@@ -1,4 +1,4 @@
-"""The `clinagent` command. Each command imports what is slow itself, so that `--help` is quick."""
+"""Internal: the `clinagent` command. Commands import what is slow late, to keep `--help` quick."""
 
 import gc
 import io

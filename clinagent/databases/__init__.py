@@ -1,4 +1,4 @@
-"""Where lasting state lives. Only this package knows whether it is SQLite or PostgreSQL."""
+"""Internal: where lasting state lives. Only this package knows if it is SQLite or PostgreSQL."""
 
 from contextlib import AbstractContextManager
 from typing import Protocol

@@ -7,7 +7,7 @@ from typing import Any
 from clinagent.errors import NewerFormatError
 
 FORMAT = 1
-"""The version of every stored form: the database, a conversation and an answer."""
+"""The version of the lasting state: its database, and each conversation, record and job."""
 
 
 def require_known_format(version: int, what: str) -> None:
@@ -18,9 +18,9 @@ def require_known_format(version: int, what: str) -> None:
         )
 
 
-def digest(conversation: str) -> str:
-    """A conversation id in a form that is safe in a file name or a store's namespace."""
-    return hashlib.sha256(conversation.encode(errors="backslashreplace")).hexdigest()[:32]
+def digest(name: str) -> str:
+    """Any name in a form that is safe in a file name or a store's namespace."""
+    return hashlib.sha256(name.encode(errors="backslashreplace")).hexdigest()[:32]
 
 
 class PlainJson:

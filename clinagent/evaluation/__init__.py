@@ -1,1 +1,1 @@
-"""The three-phase evaluation: ask labelled questions, score the answers, and report."""
+"""Internal: the three-phase evaluation: ask labelled questions, score the answers, and report."""

@@ -8,6 +8,7 @@ from clinagent.answer import Answer, Data
 from clinagent.evaluation.questions import Expected, Question
 
 LONGEST_ANSWER = 6000
+FELL_BACK = "fell back to rules"
 
 Verdict = Literal["right", "declined", "wrong", "failed", "unlabelled"]
 
@@ -43,7 +44,7 @@ def breakdown(answer: Answer) -> str | None:
     if answer.status == "failed":
         return "failed"
     if any(notice.startswith(ANSWERED_BY_RULES) for notice in answer.notices):
-        return "fell back to rules"
+        return FELL_BACK
     return None
 
 

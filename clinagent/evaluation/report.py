@@ -1,6 +1,7 @@
 """A run as one HTML page that needs no script and no other file."""
 
 from pathlib import Path
+from typing import get_args
 
 import jinja2
 from markdown_it import MarkdownIt
@@ -8,6 +9,7 @@ from markupsafe import Markup
 
 from clinagent import markup
 from clinagent.evaluation import table
+from clinagent.evaluation.marking import Verdict
 from clinagent.evaluation.scores import Figures
 from clinagent.evaluation.sheets import CRITERIA
 
@@ -19,7 +21,6 @@ _CHARTED = {
     "Expert assessment": "phase3.score",
     "Overall": "overall",
 }
-_VERDICTS = ("right", "declined", "wrong", "failed", "unlabelled")
 _MARKDOWN = (
     MarkdownIt("commonmark", {"html": False})
     .enable("table")
@@ -45,7 +46,7 @@ def html(summary: Figures) -> str:
         sections=table.sections(summary),
         scores=_measured(scores),
         criteria=_measured({name: [each.get(name) for each in rated] for name in CRITERIA}),
-        verdicts=[name for name in _VERDICTS if any(b["phase1"][name] for b in backends)],
+        verdicts=[name for name in get_args(Verdict) if any(b["phase1"][name] for b in backends)],
         questions=list(zip(*(backend["questions"] for backend in backends), strict=True)),
     )
     return markup.printable(page)

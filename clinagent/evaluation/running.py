@@ -5,14 +5,13 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
+from clinagent.agent.fallback import end_outages
 from clinagent.answer import Answer
 from clinagent.evaluation.questions import Question
 from clinagent.evaluation.results import Result, Results, backend_of
 from clinagent.service import ClinAgent
 from clinagent.settings import Settings
-
-_IMPORTED = "imported.db"
-_PAUSED_MODELS = ("outages",)
+from clinagent.sources import LIBRARY_FILE
 
 
 def run(
@@ -38,8 +37,7 @@ def converse(agent: ClinAgent, question: Question) -> list[Answer]:
     answers: list[Answer] = []
     for turn in question.turns:
         # A model that has failed is left alone for minutes, which would fail the next questions.
-        for pause in agent.store.search(_PAUSED_MODELS):
-            agent.store.delete(_PAUSED_MODELS, pause.key)
+        end_outages(agent.store)
         answers.append(agent.ask(turn, answers[-1].conversation if answers else None))
     return answers
 
@@ -48,9 +46,9 @@ def converse(agent: ClinAgent, question: Question) -> list[Answer]:
 def _agent_apart(settings: Settings) -> Iterator[ClinAgent]:
     """With an empty cache, so that no back end gains from the one before it."""
     with tempfile.TemporaryDirectory(prefix="clinagent-eval-") as scratch:
-        imported = settings.data_dir / _IMPORTED
+        imported = settings.data_dir / LIBRARY_FILE
         if imported.exists():
-            Path(scratch, _IMPORTED).symlink_to(imported.resolve())
+            Path(scratch, LIBRARY_FILE).symlink_to(imported.resolve())
         apart = settings.model_copy(update={"data_dir": Path(scratch), "database_url": None})
         with ClinAgent(apart) as agent:
             agent.warm_up()

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from statistics import fmean, median
-from typing import Any
+from typing import Any, get_args
 
-from clinagent.evaluation import plans
+from clinagent.evaluation import marking, plans
 from clinagent.evaluation.results import FORMAT, Result
 
 Figures = dict[str, Any]
@@ -41,8 +41,8 @@ def _phase1(results: list[Result]) -> Figures:
         "questions": len(results),
         "goal_achievement": _mean(result.mark.relevant for result in results),
         "correctness": _mean(result.mark.verdict == "right" for result in labelled),
-        **{name: verdicts[name] for name in ("right", "declined", "wrong", "failed", "unlabelled")},
-        "fell_back": sum("fell back to rules" in result.mark.faults for result in results),
+        **{name: verdicts[name] for name in get_args(marking.Verdict)},
+        "fell_back": sum(marking.FELL_BACK in result.mark.faults for result in results),
         "asked_again": sum(result.attempt > 1 for result in results),
     }
 

@@ -1,4 +1,4 @@
-"""An answer's trials as CSV, and its papers as RIS."""
+"""An answer's trials as CSV, and its papers as RIS. Internal, but for `clinagent.Export`."""
 
 from dataclasses import dataclass, field
 from datetime import date
@@ -19,6 +19,8 @@ MAX_TRIALS = 10_000
 
 @dataclass(frozen=True)
 class Export:
+    """A file made from an answer."""
+
     filename: str
     data: bytes = field(repr=False)
     note: str
@@ -44,7 +46,7 @@ def _trials(answer: Answer, sources: Sources) -> Export:
     query = TrialQuery.model_validate(
         answer.search.filters if answer.search else {"nct_ids": cited}
     )
-    if query.nct_ids and not query.without("nct_ids").filters:
+    if query.is_only_ids:
         # A lookup keeps the order of the team's own list.
         found, total = sources.registry.lookup(query.nct_ids), len(query.nct_ids)
     else:

@@ -1,4 +1,4 @@
-"""Taking patient identifiers out of text. This lowers risk; it is not de-identification."""
+"""Internal: taking patient identifiers out of text. It lowers risk, but does not de-identify."""
 
 import re
 from pathlib import PurePosixPath

@@ -14,7 +14,6 @@ from clinagent.records.text import line
 class Rate:
     affected: int | None = None
     at_risk: int | None = None
-    episodes: int | None = None
 
     @property
     def percent(self) -> float | None:
@@ -100,7 +99,7 @@ def _total(raw: Raw, kind: str) -> Rate:
 def _event(raw: Raw, serious: bool, groups: dict[str, Group]) -> AdverseEvent:
     rates = dict.fromkeys((group.title for group in groups.values()), _rate())
     for stat in raw.get("stats", []):
-        rate = _rate(stat.get("numAffected"), stat.get("numAtRisk"), stat.get("numEvents"))
+        rate = _rate(stat.get("numAffected"), stat.get("numAtRisk"))
         rates[group_title(groups, stat.get("groupId", ""))] = rate
     return AdverseEvent(
         line(raw.get("term")), raw.get("organSystem", ""), serious, line(raw.get("notes")), rates

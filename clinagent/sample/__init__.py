@@ -1,4 +1,4 @@
-"""A few invented trials and papers, for trying ClinAgent with no network and no keys."""
+"""Internal: a few invented trials and papers, for trying ClinAgent with no network and no keys."""
 
 import hashlib
 import tempfile

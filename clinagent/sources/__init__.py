@@ -1,4 +1,4 @@
-"""Where records come from: ClinicalTrials.gov and PubMed, through a cache, or imported."""
+"""Internal: records from ClinicalTrials.gov and PubMed, through a cache, or imported."""
 
 from clinagent.answer import Citation
 from clinagent.records import ids
@@ -9,13 +9,15 @@ from clinagent.sources.local.library import Library
 from clinagent.sources.pubmed import PubMed
 from clinagent.sources.registry import Registry
 
-__all__ = ["SourceError", "Sources"]
+__all__ = ["LIBRARY_FILE", "SourceError", "Sources"]
+
+LIBRARY_FILE = "imported.db"
 
 
 class Sources:
     def __init__(self, settings: Settings) -> None:
         self.cache = Cache(settings.data_dir / "cache.db", settings.cache_mb * 1e6)
-        self.library = Library(settings.data_dir / "imported.db")
+        self.library = Library(settings.data_dir / LIBRARY_FILE)
         self.registry = Registry(settings, self.cache, self.library)
         self.pubmed = PubMed(settings, self.cache, self.library)
 

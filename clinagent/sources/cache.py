@@ -18,14 +18,13 @@ from clinagent.records.parts import Part
 from clinagent.records.results import Raw
 from clinagent.records.trial import Trial
 from clinagent.sources.cache_file import CacheFile
+from clinagent.sources.lists import LISTED, as_list
 
 T = TypeVar("T")
 _Pieces = tuple[tuple[str, bytes], ...]
 
 # The registry changes once a working day.
 LIFETIME = 6 * 3600.0
-
-_LISTED = "(select value from json_each(?))"
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,6 +48,8 @@ def _parsed(pieces: _Pieces) -> Trial:
 
 
 class Cache:
+    """Trials and replies, which each question waits for, are in plain SQL because it is faster."""
+
     def __init__(self, path: Path, max_bytes: float) -> None:
         self._file = CacheFile(path, max_bytes)
 
@@ -77,11 +78,11 @@ class Cache:
     def _pieces(
         self, nct_ids: Collection[str], wanted: Collection[Part]
     ) -> Iterator[tuple[str, Saved[_Pieces]]]:
-        current = dict(self._rows(f"select * from aliases where alias in {_LISTED}", nct_ids))
+        current = dict(self._rows(f"select * from aliases where alias in {LISTED}", nct_ids))
         pieces: dict[str, dict[str, tuple[float, bytes]]] = {}
         for nct_id, part, saved, body in self._rows(
             "select nct_id, part, saved, body from trials "
-            f"where nct_id in {_LISTED} and part in {_LISTED}",
+            f"where nct_id in {LISTED} and part in {LISTED}",
             [current.get(nct_id, nct_id) for nct_id in nct_ids],
             wanted,
         ):
@@ -113,23 +114,22 @@ class Cache:
         self._file.trim()
 
     def articles(self, pmids: Collection[str]) -> dict[str, Saved[bytes]]:
-        rows = self._rows(f"select pmid, body, saved from articles where pmid in {_LISTED}", pmids)
+        rows = self._rows(f"select pmid, body, saved from articles where pmid in {LISTED}", pmids)
         with self._file.mending():
             for _, xml, _ in rows:
                 expat.ParserCreate().Parse(xml, True)
         return {pmid: Saved(xml, saved) for pmid, xml, saved in rows}
 
     def save_articles(self, xml_by_pmid: Mapping[str, bytes]) -> None:
-        rows = [(pmid, time.time(), xml) for pmid, xml in xml_by_pmid.items()]
-        with self.connection() as db:
-            db.executemany("replace into articles values (?, ?, ?)", rows)
+        now = time.time()
+        rows = [{"pmid": pmid, "saved": now, "body": xml} for pmid, xml in xml_by_pmid.items()]
+        with self._file.tables() as db:
+            db.table("articles").insert_all(rows, replace=True)
         self._file.trim()
 
     def reply(self, *request: Any) -> Saved[Any] | None:
         """What was saved for a request, such as the ids that a search found."""
-        rows = self._rows(
-            f"select body, saved from replies where key in {_LISTED}", [_key(request)]
-        )
+        rows = self._rows(f"select body, saved from replies where key in {LISTED}", [_key(request)])
         with self._file.mending():
             return next((Saved(orjson.loads(body), saved) for body, saved in rows), None)
 
@@ -156,7 +156,9 @@ class Cache:
         return {i: (version, sorted(map(Part, held.split(",")))) for i, version, held in rows}
 
     def article_times(self) -> dict[str, float]:
-        return dict(self._rows("select pmid, saved from articles"))
+        with self._file.tables() as db:
+            rows = db.table("articles").rows_where(select="pmid, saved")
+            return {row["pmid"]: row["saved"] for row in rows}
 
     def connection(self) -> AbstractContextManager[sqlite3.Connection]:
         """A transaction. The local search keeps its index of fetched records in this file."""
@@ -167,7 +169,7 @@ class Cache:
 
     def _rows(self, sql: str, *lists: Collection[str]) -> list[Any]:
         with self.connection() as db:
-            return db.execute(sql, [orjson.dumps(list(v)).decode() for v in lists]).fetchall()
+            return db.execute(sql, [as_list(values) for values in lists]).fetchall()
 
 
 def _key(request: tuple[Any, ...]) -> str:

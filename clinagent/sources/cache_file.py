@@ -23,14 +23,6 @@ REBUILT = (
     "Conversations and imported records are not affected."
 )
 
-_SCHEMA = """
-create table if not exists trials (
-    nct_id text, part text, version text, saved real, body blob, primary key (nct_id, part)
-);
-create table if not exists aliases (alias text primary key, nct_id text);
-create table if not exists articles (pmid text primary key, saved real, body blob);
-create table if not exists replies (key text primary key, saved real, body blob);
-"""
 _DATED = ("trials", "articles", "replies")
 
 log = logging.getLogger(__name__)
@@ -45,6 +37,7 @@ class CacheFile:
         self.rebuilds = 0
         self._path, self._max_bytes = path, max_bytes
         self._lock = threading.RLock()
+        self._among_processes = FileLock(f"{path}.lock")
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         with suppress(DamagedCacheError), self.mending():
             self._open()
@@ -53,6 +46,12 @@ class CacheFile:
     def transaction(self) -> Iterator[sqlite3.Connection]:
         with self._lock, self.mending(), self._db:
             yield self._db
+
+    @contextmanager
+    def tables(self) -> Iterator[Database]:
+        """The same, through sqlite-utils."""
+        with self.transaction():
+            yield self._tables
 
     @contextmanager
     def mending(self) -> Iterator[None]:
@@ -96,6 +95,7 @@ class CacheFile:
 
     def _open(self) -> None:
         self._db = db = sqlite3.connect(self._path, timeout=30, check_same_thread=False)
+        self._tables = Database(db, recursive_triggers=False, execute_plugins=False)
         self._inode = self._path.stat().st_ino
         stored_format = db.execute("pragma user_version").fetchone()[0]
         if stored_format > FORMAT:
@@ -104,14 +104,15 @@ class CacheFile:
                 f"{self._path} was written by a later ClinAgent. Please upgrade."
             )
         if stored_format < FORMAT:
-            Database(db, execute_plugins=False).enable_wal()
-            db.executescript(f"{_SCHEMA} pragma user_version = {FORMAT};")
+            # Two processes cannot both switch a new file to WAL.
+            with self._among_processes:
+                _set_up(self._tables)
         db.execute("pragma synchronous = normal")
         db.execute("pragma secure_delete = on")
 
     def _start_afresh(self) -> None:
         aside = self._path.with_name(f"{self._path.name}.damaged")
-        with FileLock(f"{self._path}.lock"):
+        with self._among_processes:
             # Another process may have got there first, and its new file is sound.
             is_ours = self._path.exists() and self._path.stat().st_ino == self._inode
             self._db.close()
@@ -122,6 +123,17 @@ class CacheFile:
             self._open()
         self.rebuilds += 1
         log.error("%s You can delete %s.", REBUILT, aside)
+
+
+def _set_up(db: Database) -> None:
+    db.enable_wal()
+    dated = {"saved": float, "body": bytes}
+    trials = {"nct_id": str, "part": str, "version": str, **dated}
+    db.create_table("trials", trials, pk=("nct_id", "part"), if_not_exists=True)
+    db.create_table("aliases", {"alias": str, "nct_id": str}, pk="alias", if_not_exists=True)
+    db.create_table("articles", {"pmid": str, **dated}, pk="pmid", if_not_exists=True)
+    db.create_table("replies", {"key": str, **dated}, pk="key", if_not_exists=True)
+    db.execute(f"pragma user_version = {FORMAT}")
 
 
 def _is_damage(error: sqlite3.DatabaseError) -> bool:

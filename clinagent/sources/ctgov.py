@@ -18,6 +18,7 @@ from clinagent.sources import essie
 from clinagent.sources.cache import LIFETIME, Cache, Saved
 from clinagent.sources.found import Found, outage
 from clinagent.sources.http import RefusedError, Service, SourceError
+from clinagent.sources.lists import batches
 from clinagent.sources.order import in_order
 from clinagent.sources.query import TrialQuery
 
@@ -140,7 +141,7 @@ class OnlineRegistry:
         """Read in batches, so that the cache's lock is never held for long."""
         return {
             nct_id: copy
-            for batch in _batches(nct_ids)
+            for batch in batches(nct_ids, IDS_PER_REQUEST)
             for nct_id, copy in self._cache.trials(batch, parts).items()
         }
 
@@ -149,7 +150,7 @@ class OnlineRegistry:
     ) -> set[str]:
         """Save the studies, and return the ids that the registry does not know."""
         absent = set(nct_ids)
-        for number, batch in enumerate(_batches(nct_ids), 1):
+        for number, batch in enumerate(batches(nct_ids, IDS_PER_REQUEST), 1):
             for page in self._pages({"filter.ids": ",".join(batch)}, PAGE_SIZE, parts):
                 for raw in page.studies:
                     absent -= {study.id_of(raw), *study.aliases_of(raw)}
@@ -183,7 +184,7 @@ class OnlineRegistry:
         """Every match: that takes no more requests than the first few would."""
         trials: dict[str, Trial] = {}
         unsent = 0
-        for number, batch in enumerate(_batches(query.nct_ids), 1):
+        for number, batch in enumerate(batches(query.nct_ids, IDS_PER_REQUEST), 1):
             among = query.model_copy(update={"nct_ids": batch})
             sent, total = self._search(among, PAGE_SIZE, parts, None)
             trials |= {trial.id: trial for trial in sent}
@@ -240,10 +241,6 @@ def _read_page(body: bytes) -> _Page:
 
 def _is_fresh(saved: Saved[Any] | None, max_age: float) -> bool:
     return saved is not None and saved.is_within(max_age)
-
-
-def _batches(nct_ids: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (nct_ids[at : at + IDS_PER_REQUEST] for at in range(0, len(nct_ids), IDS_PER_REQUEST))
 
 
 def data_date_of(trials: list[Trial]) -> date | None:

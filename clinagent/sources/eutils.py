@@ -15,6 +15,7 @@ from clinagent.settings import Settings
 from clinagent.sources.cache import LIFETIME, Cache
 from clinagent.sources.found import Found, outage
 from clinagent.sources.http import RefusedError, Service, SourceError, UnreadableError
+from clinagent.sources.lists import batches
 from clinagent.sources.query import first_day, last_day
 
 T = TypeVar("T")
@@ -101,8 +102,8 @@ class OnlinePubMed:
         saved = self._cache.articles(pmids)
         copies = {p: saved.get(p) or self._cache.reply("absent", p) for p in pmids if p.isdecimal()}
         due = [pmid for pmid, copy in copies.items() if not (copy and copy.is_within(max_age))]
-        for at in range(0, len(due), IDS_PER_REQUEST):
-            self._fetch(due[at : at + IDS_PER_REQUEST])
+        for batch in batches(due, IDS_PER_REQUEST):
+            self._fetch(batch)
         saved |= self._cache.articles(due)
         articles = [parse_article(fromstring(saved[p].value)) for p in pmids if p in saved]
         missing = [pmid for pmid in pmids if pmid not in saved]

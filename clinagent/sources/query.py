@@ -104,6 +104,11 @@ class TrialQuery(Data):
         return list(filter(None, [self.intervention, *self.or_interventions]))
 
     @property
+    def is_only_ids(self) -> bool:
+        """Whether it names trials and filters them no further, so that a lookup answers it."""
+        return bool(self.nct_ids) and not self.without("nct_ids").filters
+
+    @property
     def city(self) -> places.City | None:
         return places.find_city(self.near) if self.near else None
 

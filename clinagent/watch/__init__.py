@@ -1,4 +1,4 @@
-"""Watches on trials and searches, and what has changed in them. Internal, and free of Slack."""
+"""Internal: watches on trials and searches, and what has changed in them. Free of Slack."""
 
 from clinagent.watch.model import Change, News, Watch
 from clinagent.watch.subjects import Subject, subjects_in, subjects_of

@@ -1,7 +1,7 @@
 """Records straight from the services, in batches. Saved or local ones never stand in."""
 
 import logging
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from clinagent.errors import ClinAgentError
 from clinagent.records import ids
@@ -10,6 +10,7 @@ from clinagent.records.parts import Part
 from clinagent.records.trial import Trial
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.found import Found
+from clinagent.sources.lists import batches
 from clinagent.sources.pubmed import PaperQuery
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE
@@ -24,7 +25,7 @@ log = logging.getLogger(__name__)
 def trials(sources: Sources, nct_ids: Sequence[str]) -> dict[str, Trial | None]:
     """By the id asked for. None if the registry left it out; no entry if it did not answer."""
     answered: dict[str, Trial | None] = {}
-    for batch in _batches(nct_ids, IDS_PER_REQUEST):
+    for batch in batches(nct_ids, IDS_PER_REQUEST):
         try:
             found = sources.registry.lookup(batch, (Part.PROTOCOL, Part.SITES), max_age=0)
         except SourceError as error:
@@ -55,7 +56,7 @@ def matches(sources: Sources, query: TrialQuery) -> Found[Trial] | None:
 def papers(sources: Sources, known: Mapping[str, Collection[str]]) -> dict[str, list[Article]]:
     """For each trial, its known PMIDs and any that name it. No entry if PubMed did not answer."""
     answered = {}
-    for batch in _batches(list(known), TRIALS_PER_PAPER_SEARCH):
+    for batch in batches(list(known), TRIALS_PER_PAPER_SEARCH):
         articles = _articles(sources, batch, {pmid for i in batch for pmid in known[i]})
         if articles is None:
             _log_failure("PubMed")
@@ -76,10 +77,6 @@ def _articles(sources: Sources, nct_ids: Sequence[str], known: set[str]) -> list
     except ClinAgentError:
         return None
     return None if found.caveat else found.records
-
-
-def _batches(items: Sequence[str], size: int) -> Iterator[Sequence[str]]:
-    return (items[at : at + size] for at in range(0, len(items), size))
 
 
 def _log_failure(source: str) -> None:

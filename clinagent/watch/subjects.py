@@ -25,7 +25,7 @@ def subjects_of(answer: Answer) -> Subject:
     cited = [citation.id for citation in answer.citations if ids.is_trial(citation.id)]
     if answer.search:
         query = TrialQuery.model_validate(answer.search.filters)
-        if query.nct_ids and not query.without("nct_ids").filters:
+        if query.is_only_ids:
             return list(query.nct_ids)
         return query
     if cited:

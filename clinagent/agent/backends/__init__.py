@@ -1,4 +1,4 @@
-"""The chat model for a choice of back end. Each SDK is slow to import, so only one is loaded."""
+"""Internal: the chat model for a back end. Each SDK is slow to import, so only one is loaded."""
 
 from langchain_core.language_models import BaseChatModel
 from pydantic import SecretStr

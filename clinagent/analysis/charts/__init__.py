@@ -1,4 +1,4 @@
-"""Charts: builders turn records into plain data, and `png` draws it."""
+"""Internal: builders turn records into a chart's plain data, and `png` draws it."""
 
 from clinagent.analysis.charts.counts import bar, trend
 from clinagent.analysis.charts.dates import timeline

@@ -1,4 +1,4 @@
-"""Loading the registry's JSON and PubMed's XML from files into the library."""
+"""Internal: loading the registry's JSON and PubMed's XML from files into the library."""
 
 import re
 from collections import Counter

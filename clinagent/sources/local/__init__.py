@@ -1,1 +1,1 @@
-"""The registry and PubMed over again, answered from imported and previously fetched records."""
+"""Internal: the registry and PubMed over again, from imported and previously fetched records."""

@@ -21,8 +21,8 @@ from clinagent.records.parts import Part
 from clinagent.records.results import Raw
 from clinagent.sources.ctgov import is_nct_id
 from clinagent.sources.eutils import trimmed
+from clinagent.sources.lists import LISTED, as_list
 from clinagent.sources.local import paper_index, trial_index
-from clinagent.sources.local.sql import LISTED, as_list
 
 Kind = Literal["trial", "paper"]
 Outcome = Literal["added", "updated", "kept"]

@@ -9,8 +9,9 @@ from clinagent.records.article import Article
 from clinagent.records.words import tokens
 from clinagent.sources.eutils import PaperQuery
 from clinagent.sources.http import RefusedError
+from clinagent.sources.lists import LISTED, as_list
 from clinagent.sources.local import phrases
-from clinagent.sources.local.sql import LISTED, Rank, as_list
+from clinagent.sources.local.sql import Rank
 from clinagent.sources.query import first_day, last_day
 
 _COLUMNS = "title, abstract, subject, author, journal, type, trial, ids, year"

@@ -10,6 +10,7 @@ from clinagent.records.article import Article, parse_article, revision_of
 from clinagent.sources.cache import Cache, Saved
 from clinagent.sources.eutils import IDS_PER_REQUEST, Hits, PaperQuery
 from clinagent.sources.found import Found, lacking, saved_on
+from clinagent.sources.lists import batches
 from clinagent.sources.local import paper_index
 from clinagent.sources.local.library import Library
 
@@ -78,8 +79,8 @@ class LocalPubMed:
                 for n in indexed.keys() - fetched.keys():
                     paper_index.remove(db, n)
             due = [str(n) for n, at in fetched.items() if indexed.get(n) != at]
-            for at in range(0, len(due), IDS_PER_REQUEST):
-                copies = self._cache.articles(due[at : at + IDS_PER_REQUEST]).values()
+            for batch in batches(due, IDS_PER_REQUEST):
+                copies = self._cache.articles(batch).values()
                 entries = list(map(_entry, copies))
                 with self._cache.connection() as db:
                     for entry in entries:

@@ -11,6 +11,7 @@ from clinagent.records.trial import Trial
 from clinagent.sources.cache import Cache
 from clinagent.sources.ctgov import IDS_PER_REQUEST, data_date_of, is_nct_id
 from clinagent.sources.found import Found, lacking, naming, saved_on
+from clinagent.sources.lists import batches
 from clinagent.sources.local import sql, trial_index
 from clinagent.sources.local.library import Library
 from clinagent.sources.local.trial_index import id_of, number_of
@@ -92,8 +93,7 @@ class LocalRegistry:
         """The newest copy that has the parts, by the id or alias that was asked for."""
         wanted = {Part.CORE, *parts}
         copies: dict[str, _Copy] = {}
-        for at in range(0, len(nct_ids), IDS_PER_REQUEST):
-            batch = nct_ids[at : at + IDS_PER_REQUEST]
+        for batch in batches(nct_ids, IDS_PER_REQUEST):
             numbers = {i: number_of(i) for i in batch} | self._library.aliases(batch)
             held = self._library.editions("trial", numbers.values())
             for nct_id, saved in self._cache.studies(batch, wanted):
@@ -125,11 +125,8 @@ class LocalRegistry:
                 for n in indexed.keys() - stamps.keys():
                     trial_index.remove(db, n)
             due = [n for n, stamp in stamps.items() if indexed.get(n) != stamp]
-            for at in range(0, len(due), IDS_PER_REQUEST):
-                entries = [
-                    self._entry(n, fetched[n][1], n in imported, stamps[n])
-                    for n in due[at : at + IDS_PER_REQUEST]
-                ]
+            for batch in batches(due, IDS_PER_REQUEST):
+                entries = [self._entry(n, fetched[n][1], n in imported, stamps[n]) for n in batch]
                 with self._cache.connection() as db:
                     for entry in filter(None, entries):
                         entry.write(db)

@@ -6,10 +6,9 @@ import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-import orjson
-
 from clinagent.records.study import UNKNOWN_ENROLLMENT
 from clinagent.sources import essie, places
+from clinagent.sources.lists import LISTED, as_list
 from clinagent.sources.local.phrases import all_of, any_of, phrase
 from clinagent.sources.local.trial_index import ANYWHERE, number_of, on_globe, spaced
 from clinagent.sources.query import Sort, TrialQuery, first_day, last_day
@@ -18,7 +17,6 @@ Clause = tuple[str, Sequence[Any]]
 Rank = tuple[float, int]
 """A match's place in the order asked for, and its number."""
 
-LISTED = "(select value from json_each(?))"
 _HAS_WORDS = "n in (select rowid from trial_words where trial_words match ?)"
 _EARTH_RADIUS_MILES = 3958.8
 # Limits are in months and weeks too, which years hold only approximately.
@@ -64,10 +62,6 @@ def first(
         [*ordering, *values, as_list(hidden), max(limit, 1)],
     ).fetchall()
     return [(rank, n) for rank, n, _ in rows], rows[0][2] if rows else 0
-
-
-def as_list(values: Iterable[Any]) -> str:
-    return orjson.dumps(list(values)).decode()
 
 
 def _order(query: TrialQuery) -> Clause:

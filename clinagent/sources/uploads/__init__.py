@@ -1,4 +1,4 @@
-"""A team's own list of trials, from a file. Only its ids leave this package.
+"""Internal: a team's own list of trials, from a file. Only its ids leave this package.
 
 A sheet may hold patient data, so messages name sheets, rows and columns by position alone.
 """
