@@ -1,1 +1,1 @@
-"""ClinAgent in Slack. Start it with `python -m bot`."""
+"""ClinAgent in Slack. Start it with `python -m bot`. Every name in this package is internal."""

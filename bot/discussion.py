@@ -10,10 +10,10 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 
 from bot import listening
-from bot.question import FORMAT, Question
+from bot.question import Question
 from bot.threads import Payload, plain_text
 from clinagent import ClinAgent
-from clinagent.databases import digest, require_known_format
+from clinagent.databases import FORMAT, digest, require_known_format
 
 PAGE_SIZE = 200
 MOST_PAGES = 5

@@ -48,7 +48,7 @@ def _erase(job: Job) -> list[dict[str, Any]]:
         erased = {**queue.agent.forget(command.place.user), "jobs": jobs}
         workers.scrub_queue(queue.agent.settings)
     except Exception as error:
-        return queue.note(f"{UNFINISHED} {queue.reason(command, error) or wording.FILE_FAILED}")
+        return queue.note(f"{UNFINISHED} {queue.reason(command, error) or wording.OUR_FAULT}")
     counts = [f"{n:,} {nouns[n > 1]}" for kind, nouns in NOUNS.items() if (n := erased.get(kind))]
     done = f"I erased {', '.join(counts)}." if counts else NOTHING
     return queue.note(f"{done} {WHAT_STAYS}")

@@ -9,8 +9,8 @@ from typing import Any
 from langgraph.store.base import BaseStore
 
 from bot.addressing import Sounds, sound_of
-from bot.question import FORMAT, Question
-from clinagent.databases import digest, require_known_format
+from bot.question import Question
+from clinagent.databases import FORMAT, digest, require_known_format
 
 _NAMESPACE = ("slack", "floors")
 _NOBODY_HAS_ASKED: dict[str, Any] = {"format": FORMAT, "asker": None, "since": 0, "is_ours": True}

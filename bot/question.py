@@ -6,9 +6,8 @@ from pydantic import Field, field_validator
 
 from clinagent import privacy
 from clinagent.answer import Data
+from clinagent.databases import FORMAT
 from clinagent.errors import NewerFormatError
-
-FORMAT = 1
 
 Job = dict[str, Any]
 

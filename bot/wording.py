@@ -21,7 +21,7 @@ REPLY_LOST = (
     "Please ask again somewhere else."
 )
 STILL_WORKING = "I'm still working on this. The answer will appear here."
-FILE_FAILED = "Something went wrong on my side. The log has details for whoever runs ClinAgent."
+OUR_FAULT = "Something went wrong on my side. The log has details for whoever runs ClinAgent."
 NEEDS_THREAD = (
     "Pictures and files need a thread, and this reply is private. "
     "Ask me in a direct message, or in a channel that I've been invited to."

@@ -1,12 +1,11 @@
 """What a button or a command opens: the sources, the comment box and a confirmation."""
 
 import json
-from collections.abc import Sequence
 from typing import Any
 
 from bot import wording
 from bot.blocks.buttons import button
-from bot.blocks.text import Block, Line, Span, bold, clip, plain_text, rich_text
+from bot.blocks.text import Block, Line, Span, bold, clip, modal, plain_text, rich_text
 from clinagent.answer import FICTIONAL, Answer, Citation
 from clinagent.feedback import MAX_COMMENT, Rating
 
@@ -31,7 +30,7 @@ def sources_view(answer: Answer) -> Block:
     if notes:
         small_print = plain_text(clip("\n".join(notes), LINE_BYTES))
         blocks.append({"type": "context", "elements": [small_print]})
-    return _modal("Sources", blocks)
+    return modal("Sources", blocks)
 
 
 def comment_view(rating: Rating) -> Block:
@@ -46,7 +45,7 @@ def comment_view(rating: Rating) -> Block:
         | ({"initial_value": rating.comment[:MAX_COMMENT]} if rating.comment else {}),
     }
     saved = rich_text([Line([Span(f"Thank you. Your thumbs {rating.vote} is saved.")])])
-    return _modal("Feedback", [saved, field]) | {
+    return modal("Feedback", [saved, field]) | {
         "callback_id": COMMENT,
         "submit": plain_text("Send"),
         "private_metadata": json.dumps([rating.answer_id, rating.conversation, rating.vote]),
@@ -54,7 +53,7 @@ def comment_view(rating: Rating) -> Block:
 
 
 def notice_view(title: str, text: str) -> Block:
-    return _modal(title, [rich_text([Line([Span(text)])])])
+    return modal(title, [rich_text([Line([Span(text)])])])
 
 
 def forget_prompt(request_id: str) -> dict[str, Any]:
@@ -70,8 +69,3 @@ def _source(citation: Citation, room: int) -> Block:
     warning = [bold(f" ⚠ {citation.warning}.")] if citation.warning else []
     title = Span(f"\n{clip(citation.title, room)}")
     return rich_text([Line([Span(citation.id, url=citation.url), *warning, title])])
-
-
-def _modal(title: str, blocks: Sequence[Block]) -> Block:
-    frame = {"type": "modal", "title": plain_text(title), "close": plain_text("Close")}
-    return {**frame, "blocks": list(blocks)}

@@ -20,6 +20,7 @@ from bot.blocks.text import (
     plain,
     plain_text,
     rich_text,
+    unstyled,
 )
 from clinagent.answer import NO_VALUE
 
@@ -116,7 +117,7 @@ def _lines(part: Part) -> list[Line]:
     for row in rows:
         spans: list[Span] = []
         for column, cell in zip(header, row, strict=False):
-            spans += [Span(" · "), bold("".join(span.text for span in column) + ": "), *cell]
+            spans += [Span(" · "), bold(unstyled(column) + ": "), *cell]
         lines.append(Line(spans[1:], "bullet"))
     return lines
 
@@ -157,7 +158,7 @@ def _message(page: Sequence[Part], ending: Sequence[Block]) -> Message:
         elif lines:
             blocks.append(rich_text(lines))
         blocks += [_table(part) for part in parts if isinstance(part, Grid)]
-    opening = next((_words(line) for part in page for line in _lines(part)), "")
+    opening = next((unstyled(line.spans) for part in page for line in _lines(part)), "")
     return Message(
         preview=escape(clip(opening, PREVIEW_BYTES)),
         blocks=[*blocks, *ending],
@@ -173,7 +174,7 @@ def _block_type(part: Part) -> str:
 
 def _small_print(lines: Sequence[Line]) -> list[Block]:
     texts: list[str] = []
-    for words in map(_words, lines):
+    for words in (unstyled(line.spans) for line in lines):
         if texts and len(texts[-1] + words) < SMALL_PRINT_BYTES:
             texts[-1] += f"\n{words}"
         else:
@@ -199,7 +200,3 @@ def _plain(part: Part) -> str:
     if isinstance(part, Line):
         return plain(part)
     return "\n".join(" | ".join(plain(Line(cell)) for cell in row) for row in part.rows)
-
-
-def _words(line: Line) -> str:
-    return "".join(span.text for span in line.spans)

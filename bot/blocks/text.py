@@ -78,6 +78,15 @@ def plain_text(text: str) -> Block:
     return {"type": "plain_text", "text": _shown(text), "emoji": False}
 
 
+def modal(title: str, blocks: Sequence[Block]) -> Block:
+    frame = {"type": "modal", "title": plain_text(title), "close": plain_text("Close")}
+    return {**frame, "blocks": list(blocks)}
+
+
+def unstyled(spans: Iterable[Span]) -> str:
+    return "".join(span.text for span in spans)
+
+
 def is_blank(spans: Iterable[Span]) -> bool:
     return not any(_shown(span.text).strip() for span in spans)
 

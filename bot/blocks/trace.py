@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from bot.blocks.steps import purpose_of
-from bot.blocks.text import Block, Line, Span, bold, clip, plain_text, rich_text
+from bot.blocks.text import Block, Line, Span, bold, clip, modal, plain_text, rich_text
 from clinagent.answer import Answer, Finding, Step
 
 # A modal holds 100 blocks and 250 kB of JSON, in which a byte of text can take three.
@@ -26,7 +26,7 @@ def trace_view(answer: Answer) -> Block:
         _findings("Removed by the check", answer.removed),
     ]
     summary = {"type": "context", "elements": [plain_text(clip(_summary(answer), NOTE_BYTES))]}
-    return _modal([*(block for block in blocks if block["elements"]), summary])
+    return modal("Reasoning", [*(block for block in blocks if block["elements"]), summary])
 
 
 def _step(number: int, step: Step, among: int) -> Block:
@@ -69,12 +69,3 @@ def _summary(answer: Answer) -> str:
     if len(answer.steps) > MAX_STEPS:
         facts.append(f"first {MAX_STEPS} of {len(answer.steps)} steps")
     return " · ".join(facts)
-
-
-def _modal(blocks: Sequence[Block]) -> Block:
-    return {
-        "type": "modal",
-        "title": plain_text("Reasoning"),
-        "close": plain_text("Close"),
-        "blocks": list(blocks),
-    }

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from bot.blocks.messages import Message, pack
-from bot.blocks.text import Block, Line, Span, bold, clip, plain_text
+from bot.blocks.text import Block, Line, Span, bold, clip, plain_text, unstyled
 from clinagent.answer import long_date
 from clinagent.records import ids
 from clinagent.records.text import count_of
@@ -75,7 +75,7 @@ def home(watches: Sequence[Watch]) -> list[Block]:
     rows = [
         {
             "type": "section",
-            "text": plain_text(f"{watch.number}. {_text(_name(watch, TITLE_BYTES))}"),
+            "text": plain_text(f"{watch.number}. {unstyled(_name(watch, TITLE_BYTES))}"),
             "accessory": {
                 "type": "button",
                 "action_id": UNWATCH,
@@ -138,10 +138,6 @@ def _name(watch: Watch, limit: int) -> list[Span]:
 
 def _link(record_id: str) -> Span:
     return Span(record_id, url=ids.url_of(record_id))
-
-
-def _text(spans: Sequence[Span]) -> str:
-    return "".join(span.text for span in spans)
 
 
 def _small(text: str) -> Line:

@@ -15,8 +15,8 @@ from langgraph.store.base import BaseStore
 
 from bot import wording
 from bot.delivery import Attempt
-from bot.question import FORMAT, Question
-from clinagent.databases import digest
+from bot.question import Question
+from clinagent.databases import FORMAT, digest
 from clinagent.errors import ClinAgentError
 
 TRIES_IN_COMPANY = 2

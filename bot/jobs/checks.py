@@ -35,5 +35,5 @@ def _compose_check(job: Job) -> list[dict[str, Any]]:
         replies = blocks.finding_messages(findings, fictional=queue.agent.settings.sample)
         return [asdict(reply) for reply in replies]
     except Exception as error:
-        reason = queue.reason(message, error) or wording.FILE_FAILED
+        reason = queue.reason(message, error) or wording.OUR_FAULT
         return queue.note(f"I couldn't check that message. {reason}")

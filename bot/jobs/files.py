@@ -19,7 +19,7 @@ def staged(question: Question, stage: Callable[[], sharing.Staged]) -> Outcome:
         with attempts.limited(queue.agent.store, question):
             return {"file": stage()}
     except Exception as error:
-        return {"problem": queue.reason(question, error) or wording.FILE_FAILED}
+        return {"problem": queue.reason(question, error) or wording.OUR_FAULT}
 
 
 def show(job: Job, outcome: Outcome) -> str | None:
@@ -33,5 +33,5 @@ def _show(job: Job, file: sharing.Staged) -> str | None:
     try:
         sharing.show(queue.slack, question, attempts.current(), file)
     except Exception as error:
-        return queue.reason(question, error) or wording.FILE_FAILED
+        return queue.reason(question, error) or wording.OUR_FAULT
     return None

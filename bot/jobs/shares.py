@@ -9,8 +9,8 @@ from dbos import DBOS
 from bot import blocks, delivery, listening, reply, wording
 from bot.abilities import Abilities
 from bot.jobs import attempts, queue
-from bot.question import FORMAT, Job, Question
-from clinagent.databases import digest
+from bot.question import Job, Question
+from clinagent.databases import FORMAT, digest
 
 _SHARED = ("slack", "shared")
 

@@ -58,7 +58,7 @@ def _carry_out(job: Job, verb: str, answer_id: str) -> dict[str, Any]:
             made, held = queue.agent.watches.add(subject, owner, str(to))
             messages, is_change = shown.added(made, held, to.is_person), bool(made)
     except Exception as error:
-        reason = queue.reason(question, error) or wording.FILE_FAILED
+        reason = queue.reason(question, error) or wording.OUR_FAULT
         return {"messages": queue.note(reason), "is_public": False}
     # A channel is told what it will hear about. A button's reply is in its thread already.
     is_public = is_change and not to.is_person and not question.place.thread
