@@ -268,3 +268,9 @@ def test_markup_goes_and_the_meaning_stays(raw, text):
 )
 def test_different_things_are_not_merged(text, phrase):
     assert not mentions(text, phrase)
+
+
+def test_a_primary_outcome_leads_those_that_match_as_well(read):
+    measures = [outcome("Weight", ARMS, type="SECONDARY"), outcome("Weight at Week 52", ARMS)]
+    text = read("results", study(ID, outcomes=measures), find="weight").text
+    assert re.search(r"^\w+ary \d:", text, re.MULTILINE)[0] == "Primary 2:"

@@ -54,7 +54,7 @@ def summed_up(unit: Unit, rulings: list[Ruling], is_cited: bool) -> Checked:
     reason = " ".join(reasons[:MOST_REASONS]) or NO_CLAIM
     if wrong := dict.fromkeys(r.words for r in rulings if r.verdict == "unsupported" and r.words):
         listed = ", ".join(f'"{words}"' for words in wrong)
-        reason = f"{listed} {'does' if len(wrong) == 1 else 'do'} not match. {reason}"
+        reason = f"{listed} {'does' if len(wrong) == 1 else 'do'} not match the record. {reason}"
     figures = [(ruling.verdict, ruling.basis) for ruling in rulings if ruling.is_figure]
     return Checked(
         unit,

@@ -28,7 +28,7 @@ def caution(trials: Sequence[Trial]) -> str:
     if not differing:
         return "These are separate trials, so a difference between them is not a tested one."
     listed = " and ".join(filter(None, (", ".join(differing[:-1]), differing[-1])))
-    return f"As registered, their {listed} differ, so their figures are not directly comparable."
+    return f"Their {listed} are worded differently, so their figures may not be comparable."
 
 
 def _primary(trial: Trial) -> list[PlannedOutcome]:

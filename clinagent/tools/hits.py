@@ -150,14 +150,15 @@ def why_nothing(query: TrialQuery, registry: Registry) -> str:
     # Words are misspelt more often than anything else is wrong, and they come first.
     filters = list(query.filters.items())[:MOST_BLAMED]
     if len(filters) < 2:
-        return "Check the spelling, or try a generic name or a broader term."
+        return "Check the spelling, or try a generic name, a broader term or PubMed."
     try:
         counts = {name: registry.count(query.without(*fields)) for name, fields in filters}
     except SourceError as error:
         return f"Which filter is to blame is not known: {error}"
     blamed = [f"Without “{name}”, {count:,} would." for name, count in counts.items() if count]
     tried = "filter" if len(filters) == len(query.filters) else f"of the first {len(filters)}"
-    return " ".join(blamed) or f"Dropping any one {tried} does not help; check the spellings."
+    hint = f"Dropping any one {tried} does not help; check the spellings, or try PubMed."
+    return " ".join(blamed) or hint
 
 
 def _ranked(trials: list[Trial], query: TrialQuery) -> list[Trial]:

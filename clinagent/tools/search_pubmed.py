@@ -21,6 +21,7 @@ from clinagent.tools.trial_papers import trial_papers
 MOST_READ = 15
 # PubMed pages no further than this.
 LAST_RESULT = 9_999
+_TAG_HINT = "A [tag] covers all the words since the last operator: put AND before a tagged term."
 
 PublicationType = Literal[
     "randomized controlled trial",
@@ -118,6 +119,7 @@ def _search(query: PaperQuery, start: int, limit: int, context: Context) -> Tool
     lead = [
         f"{total}, as PubMed read it: {clip(hits.translation or query.terms, 400)}",
         ignored and f"{ignored}{doubt}",
+        _TAG_HINT if ignored and "[" in query.terms else "",
         hits.caveat,
         "" if hits.total else "Try fewer or other words, a generic name, or no filters.",
     ]

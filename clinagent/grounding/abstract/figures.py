@@ -195,6 +195,8 @@ def _contest(claim: Mention, fact: Mention, rivals: list[Mention], paper: Paper)
             continue
         if wholes.is_part_of_study(claim, rival, fact, paper):
             continue
+        if wholes.is_quoted_apart(claim, rival, fact):
+            continue
         if wholes.is_settled_by_interval(claim, rival, fact):
             doubt = doubt or fit.score(claim, rival, paper) > fit.score(claim, fact, paper)
             continue

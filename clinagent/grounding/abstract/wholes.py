@@ -13,6 +13,7 @@ _TOOK_IN = re.compile(
     re.IGNORECASE,
 )
 _NARROWED = re.compile(r"(?: [\w\-]+){0,2}? (?:(?:in)?to|in|on|with|who)(?: the| receive)? (\S+)")
+_DIFFERENCE = re.compile(r"\bdifference(?: of| was|[,:])? $", re.IGNORECASE)
 _BEFORE_ENTRY = terms("screened eligible eligibility assessed invited approached")
 _PATIENT, _INCLUDED = term("patient"), term("included")
 
@@ -40,6 +41,25 @@ def is_part_of_study(claim: Mention, rival: Mention, fact: Mention, paper: Paper
     is_everyone = fact.figure.value == max(heads, default=0) and not fact.own & _BEFORE_ENTRY
     is_a_part = bool(rival.groups - fact.groups) or _INCLUDED not in rival.own
     return is_everyone and is_a_part and claim.counted & rival.counted <= fact.counted
+
+
+def is_quoted_apart(claim: Mention, rival: Mention, fact: Mention) -> bool:
+    """The claim gives the rival too, and like the paper has one as a total or a difference."""
+    quoted = [peer for peer in claim.peers if peer is not claim and not peer.figure.of]
+    partner = next((peer for peer in quoted if has_value(peer, rival)), None)
+    if not partner or rival.sentence is not fact.sentence or claim.figure.of:
+        return False
+    if _is_difference(fact) != _is_difference(rival):
+        said = _is_difference(claim), _is_difference(partner)
+        return said == (_is_difference(fact), _is_difference(rival))
+    parts = [peer.figure.value for peer in quoted if _PATIENT in peer.counted]
+    is_first = all(claim.figure.start < peer.figure.start for peer in quoted if peer.counted)
+    is_entry = _TOOK_IN.search(claim.sentence.text, 0, claim.figure.start)
+    return bool(is_entry) and is_first and len(parts) > 1 and sum(parts) == fact.figure.value
+
+
+def _is_difference(mention: Mention) -> bool:
+    return bool(_DIFFERENCE.search(mention.sentence.text, 0, mention.figure.start))
 
 
 def _with_limits(mention: Mention) -> list[Mention]:

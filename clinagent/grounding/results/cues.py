@@ -216,7 +216,7 @@ NEGATED_AFTER = _cue(
     r" (?:shown|met|demonstrated|established|reached|achieved|confirmed|proven?|found)\b"
 )
 FOR_A_TEST = _cue(r"\)? for (?:(?P<margin>non[- ]?inferiority)|superiority)")
-MARGIN_BEFORE = _cue(r"\b(?:margin|boundary)(?: of| was| is|[,:])? \(?$")
+MARGIN_BEFORE = _cue(r"(?<!by a )\b(?:margin|boundary)(?: of| was| is|[,:])? \(?$")
 MARGIN_AFTER = _cue(r" (?:non[- ]?inferiority |equivalence )?(?:margin|boundary)\b")
 NEGATIVE = _cue(r"non-?sig|insig|miss|fail|no |did")
 UNASSERTED = _cue(

@@ -6,6 +6,7 @@ from clinagent.answer import Verdict
 from clinagent.grounding.figure import Figure
 from clinagent.grounding.results import cues
 from clinagent.grounding.results.hearing import Hearing
+from clinagent.grounding.results.terms import plain_terms
 from clinagent.records.text import clip
 
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?")
@@ -34,7 +35,14 @@ def judge_noted(figure: Figure, hearing: Hearing) -> tuple[Verdict, str] | None:
     topic = hearing.chosen.topic
     notes = [topic.notes, *(note for each in topic.comparisons for note in each.notes)]
     head = figure.of or figure
-    together = [f for f in statement.figures if (f.of or f) == head and f.role not in ("p", "level")]
+    together = [
+        f for f in statement.figures if (f.of or f) == head and f.role not in ("p", "level")
+    ]
+    if len(together) == 1:
+        # A lone figure could be an assumption or a margin passed off as the result.
+        words = statement.subject.terms - topic.terms - hearing.ledger.arm_words - {"change"}
+        parts = (part for note in notes for part in _BREAK.split(note))
+        notes = [p for p in parts if figure.role == "value" and len(words & plain_terms(p)) > 1]
     if any(all(_holds(note, each) for each in together) for note in notes):
         return "unchecked", f"The record has this figure only in its notes on {topic.name}."
     return None

@@ -1,5 +1,6 @@
 """Outcomes by arm, with their analyses."""
 
+import re
 from collections import Counter
 
 from clinagent.records.results import Measure, Results
@@ -16,6 +17,7 @@ from clinagent.tools.sections.focus import Focus
 NOT_POSTED = "No results are posted in the registry. A paper may report them (search_pubmed)."
 # So few outcomes, when asked for, are shown with nothing cut.
 MOST_IN_FULL = 3
+_COMPOSITE = re.compile(r"composite|first occurrence|\b(?:MACE|or|and)\b", re.IGNORECASE)
 
 
 def section(trial: Trial, focus: Focus) -> Section:
@@ -63,7 +65,7 @@ def matching(outcomes: tuple[Measure, ...], focus: Focus) -> list[Measure]:
     if asked <= stems("primary secondary"):
         return [outcome for outcome in outcomes if not asked or outcome.kind.lower() in asked]
     if by_title := [o for o in outcomes if focus.matches(o.title, f"{o.kind} outcome endpoint")]:
-        return sorted(by_title, key=lambda outcome: len(stems(outcome.title)))
+        return sorted(by_title, key=_distance)
     return [
         outcome
         for outcome in outcomes
@@ -74,6 +76,11 @@ def matching(outcomes: tuple[Measure, ...], focus: Focus) -> list[Measure]:
             *{value.row for value in outcome.measurements},
         )
     ]
+
+
+def _distance(outcome: Measure) -> tuple[bool, bool, int]:
+    is_composite = bool(_COMPOSITE.search(outcome.title))
+    return is_composite, outcome.kind != "PRIMARY", len(stems(outcome.title))
 
 
 def _block(trial: Trial, outcome: Measure, usual_time_frame: str, in_full: bool) -> Block:
