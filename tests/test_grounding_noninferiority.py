@@ -40,6 +40,7 @@ MEMORY = outcome(
         )
     ],
 )
+STROKE["timeFrame"] = "From randomisation, up to 41.5 months"
 RECORD = study("NCT99000001", arms=[arm("Velatrexin"), arm("Placebo")], outcomes=[STROKE, MEMORY])
 RECORD["protocolSection"]["statusModule"]["overallStatus"] = "COMPLETED"
 RECORD["resultsSection"]["moreInfoModule"] = {
@@ -126,3 +127,13 @@ def test_a_careful_sentence_stands_and_its_false_twin_falls(true, false):
 def test_an_abstracts_sentence_may_be_retold_whole_but_not_with_arms_swapped(text, first, second):
     assert not is_refused(text.format(first, second), PAPER)
     assert is_refused(text.format(second, first), PAPER)
+
+
+@pytest.mark.parametrize(
+    ("span", "is_borne_out"),
+    [("up to 41.5 months", True), ("a median 41.5 months", False), ("up to 47.5 months", False)],
+)
+def test_a_length_of_follow_up_is_borne_out_by_the_results_time_frame(span, is_borne_out):
+    text = f"Stroke occurred in 61 on velatrexin and 76 on placebo over {span}."
+    supported = [j for j in results.judge(Clause(text), TRIAL) if j.verdict == "supported"]
+    assert any(j.start > text.index(" over ") for j in supported) == is_borne_out

@@ -215,7 +215,9 @@ NEGATED_AFTER = _cue(
     r" (?:was|were|is|has|had)(?: not|n['’]t| never)(?: been| formally| statistically)?"
     r" (?:shown|met|demonstrated|established|reached|achieved|confirmed|proven?|found)\b"
 )
-FOR_A_TEST = _cue(r"\)? for (?:(?P<margin>non[- ]?inferiority)|superiority)")
+FOR_A_TEST = _cue(
+    r"\)? (?:for|in (?:an?|the)(?: post[- ]hoc)?) (?:(?P<margin>non[- ]?inferiority)|superiority)"
+)
 MARGIN_BEFORE = _cue(r"(?<!by a )\b(?:margin|boundary)(?: of| was| is|[,:])? \(?$")
 MARGIN_AFTER = _cue(r" (?:non[- ]?inferiority |equivalence )?(?:margin|boundary)\b")
 NEGATIVE = _cue(r"non-?sig|insig|miss|fail|no |did")

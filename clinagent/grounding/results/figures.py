@@ -10,7 +10,7 @@ from clinagent.grounding.results import cues
 from clinagent.grounding.results.binding import Binding
 from clinagent.grounding.results.comparisons import Comparison
 from clinagent.grounding.results.hearing import Hearing
-from clinagent.grounding.results.notes import judge_noted
+from clinagent.grounding.results.notes import judge_follow_up, judge_noted
 from clinagent.grounding.results.reasons import describe
 from clinagent.grounding.results.sizes import is_group_size, judge_size
 from clinagent.grounding.results.statements import Statement
@@ -26,12 +26,12 @@ def judge_figures(hearing: Hearing) -> Iterator[Judgement]:
         else:
             found = _judge_result(figure, hearing, chosen) if chosen else None
         if not found or found[0] == "unsupported":
-            found = judge_noted(figure, hearing) or found
+            found = judge_follow_up(figure, hearing) or judge_noted(figure, hearing) or found
         if found:
             yield Judgement(figure.start, figure.end, *found)
     if chosen and (chosen.held or (hearing.is_named and not statement.figures)):
         for label in statement.labels:
-            if found := _judge_label(label, statement, chosen):
+            if found := _judge_label(label, statement, chosen) or judge_follow_up(label, hearing):
                 yield Judgement(label.start, label.end, *found)
     for quote in statement.quotes if chosen and chosen.held else ():
         yield Judgement(

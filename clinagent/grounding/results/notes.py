@@ -1,16 +1,23 @@
-"""Figures that stand only in the sponsor's notes: a margin, or a second form of an estimate."""
+"""Figures that stand only in the sponsor's notes: a margin, a second estimate, a follow-up."""
 
 import re
 
 from clinagent.answer import Verdict
 from clinagent.grounding.figure import Figure
+from clinagent.grounding.numbers import find_figures
 from clinagent.grounding.results import cues
 from clinagent.grounding.results.hearing import Hearing
 from clinagent.grounding.results.terms import plain_terms
+from clinagent.grounding.units import TIME_UNITS
 from clinagent.records.text import clip
 
 _NUMBER = re.compile(r"(?<![\w.])\d+(?:\.\d+)?")
 _BOUNDED = re.compile(r"margin|bound|limit", re.IGNORECASE)
+_SPAN = re.compile(
+    r"\b(?:(?P<longest>up to|maximum)|(?P<mean>average|mean)|(?P<median>median))"
+    r"(?: (?:of|a|about|approximately|follow[- ]up|time|duration|period|was))* $",
+    re.IGNORECASE,
+)
 _BREAK = re.compile(r"[.;] |, (?=[a-z])")
 
 
@@ -45,6 +52,20 @@ def judge_noted(figure: Figure, hearing: Hearing) -> tuple[Verdict, str] | None:
         notes = [p for p in parts if figure.role == "value" and len(words & plain_terms(p)) > 1]
     if any(all(_holds(note, each) for each in together) for note in notes):
         return "unchecked", f"The record has this figure only in its notes on {topic.name}."
+    return None
+
+
+def judge_follow_up(figure: Figure, hearing: Hearing) -> tuple[Verdict, str] | None:
+    """ "Over up to 42 months", where the time frame of the result says the same."""
+    chosen, said = hearing.chosen, _SPAN.search(hearing.statement.before(figure))
+    if not (chosen and chosen.held and said and figure.unit in TIME_UNITS):
+        return None
+    frame = chosen.topic.time_frame
+    for posted in find_figures(frame):
+        span = _SPAN.search(frame[: posted.start])
+        is_same = posted.unit == figure.unit and abs(figure.value - posted.value) <= figure.step / 2
+        if is_same and span and span.lastgroup == said.lastgroup:
+            return "supported", f"The time frame of {chosen.topic.name} is “{clip(frame, 200)}”."
     return None
 
 
