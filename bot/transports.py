@@ -69,6 +69,8 @@ def _serving(site: WSGIApplication, host: str, port: int, path: str) -> Iterator
             port=port,
             threads=LISTENER_THREADS,
             connection_limit=500,
+            # The default, select(), stops serving once the process has over 1,024 files open.
+            asyncore_use_poll=True,
             max_request_body_size=MAX_REQUEST_BYTES,
         )
     except (OSError, ValueError) as error:

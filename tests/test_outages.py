@@ -150,3 +150,8 @@ def test_the_key_is_sent_and_is_in_no_error_or_log(open_tools, pubmed, monkeypat
         assert not result.ok
         assert KEY not in repr(result) + caplog.text
     assert {request.params["api_key"] for request in pubmed.requests} == {KEY}
+
+
+def test_pacing_requests_leaves_no_thread_behind(tools):
+    tools.trials(condition="heart failure")
+    assert not [thread for thread in threading.enumerate() if "leak" in thread.name.lower()]

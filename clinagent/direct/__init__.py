@@ -1,4 +1,4 @@
-"""Questions answered without a model."""
+"""Internal: questions answered without a model."""
 
 from collections.abc import Callable
 

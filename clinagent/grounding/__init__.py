@@ -1,1 +1,1 @@
-"""The check between a draft and its reader."""
+"""Internal: the check between a draft and its reader."""

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import requests
 import tenacity
-from pyrate_limiter import Limiter, Rate
+from pyrate_limiter import InMemoryBucket, Limiter, Rate, SingleBucketFactory
 
 from clinagent.answer import Source
 from clinagent.errors import ClinAgentError
@@ -54,7 +54,7 @@ class Service:
     def __init__(self, source: Source, url: str, rate: float, settings: Settings) -> None:
         self.source = source
         self._url = url
-        self._limiter = _limiter(source, url, rate)
+        self._pace = _pace(source, url, rate)
         self._timeout = settings.source_timeout
         self._is_offline = settings.offline
         self._down: tuple[float, type[SourceError], str] = 0.0, SourceError, ""
@@ -113,7 +113,7 @@ class Service:
         post: bool,
         timeout: tuple[float, float],
     ) -> T:
-        self._limiter.try_acquire()
+        self._pace.wait()
         url = f"{self._url}/{path}"
         # "from None" throughout: the library's messages quote the URL, which may hold a key.
         try:
@@ -150,10 +150,23 @@ class Service:
         return SourceError(self.source, f"failed (HTTP {status})", 0 if status >= 500 else None)
 
 
+class _Pace:
+    """Spaces out the requests to one service."""
+
+    def __init__(self, rate: float) -> None:
+        self._bucket = InMemoryBucket([Rate(1, max(1, round(1000 / rate)))])
+        # Left to itself, the library starts a thread that never ends, to clear out old requests.
+        self._limiter = Limiter(SingleBucketFactory(self._bucket, schedule_leak=False), buffer_ms=1)
+
+    def wait(self) -> None:
+        self._limiter.try_acquire()
+        self._bucket.leak(self._bucket.now())
+
+
 @cache
-def _limiter(source: Source, url: str, rate: float) -> Limiter:
+def _pace(source: Source, url: str, rate: float) -> _Pace:
     """One for each service in the whole process, since the limits are per address."""
-    return Limiter(Rate(1, max(1, round(1000 / rate))), buffer_ms=1)
+    return _Pace(rate)
 
 
 def _wait(state: tenacity.RetryCallState) -> float:

@@ -1,4 +1,4 @@
-"""The three tools: arguments in, compact text and evidence out."""
+"""Internal: the three tools. Arguments in, compact text and evidence out."""
 
 from clinagent.tools.catalog import TOOLS
 from clinagent.tools.research import Research
