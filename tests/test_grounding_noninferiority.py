@@ -137,3 +137,13 @@ def test_a_length_of_follow_up_is_borne_out_by_the_results_time_frame(span, is_b
     text = f"Stroke occurred in 61 on velatrexin and 76 on placebo over {span}."
     supported = [j for j in results.judge(Clause(text), TRIAL) if j.verdict == "supported"]
     assert any(j.start > text.index(" over ") for j in supported) == is_borne_out
+
+
+@pytest.mark.parametrize("trial", ["A larger trial", "The longer phase 3 study", "A further RCT"])
+def test_the_size_of_a_study_is_not_a_comparison_of_its_arms(trial):
+    clause = Clause(f"{trial} had a stroke hazard ratio of 0.80.", "velatrexin against placebo")
+    assert {judgement.verdict for judgement in results.judge(clause, TRIAL)} == {"supported"}
+
+
+def test_a_larger_value_in_this_trial_is_still_a_comparison():
+    assert is_refused("The number with stroke was larger in this trial on velatrexin than placebo.")

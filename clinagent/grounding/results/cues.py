@@ -27,8 +27,13 @@ _UP = (
     r"|up(?! to)(?<!-up)(?<!made up)|climbed"
     r"|prolong\w+|extend\w+|lengthen\w+"
 )
-_LESS = r"more slowly|lower|fewer|less|smaller|shorter|slower|rarer"
-_MORE = r"higher|more|greater|larger|bigger|longer|faster|further|commoner"
+# "A smaller trial" compares studies, and says nothing of their arms.
+_NOT_OF_A_STUDY = (
+    r"(?!,? (?:(?!(?:in|on|with|than|for|at|the)\b)[\w\-]+ ){0,2}"
+    r"(?:trials?|study|studies|RCTs?)\b(?! (?:drug|arm|group)))"
+)
+_LESS = rf"more slowly|lower|fewer|less|(?:smaller|shorter){_NOT_OF_A_STUDY}|slower|rarer"
+_MORE = rf"higher|more|greater|(?:larger|bigger|longer|further){_NOT_OF_A_STUDY}|faster|commoner"
 
 _OF_A_SIZE = r"(?:(?:[\w\-]+ )?dose|\w+(?= (?:group|arm)\b)|one\b)"
 # Arms that are named by their part in the trial.
