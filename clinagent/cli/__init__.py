@@ -1,5 +1,6 @@
 """Internal: the `clinagent` command. Commands import what is slow late, to keep `--help` quick."""
 
+import atexit
 import gc
 import io
 import logging
@@ -31,6 +32,8 @@ app.command()(doctor.doctor)
 def main() -> None:
     # At its default pace, the collector nearly doubles the CPU time of a large search.
     gc.set_threshold(100_000)
+    # Nor need it walk every library once more, only for the process to end.
+    atexit.register(gc.freeze)
     # Whatever is only worth a warning is in the answer already.
     logging.basicConfig(level=logging.ERROR, format="%(message)s")
     for stream in (sys.stdin, sys.stdout):

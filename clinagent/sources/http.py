@@ -160,7 +160,7 @@ class _Pace:
 
     def wait(self) -> None:
         self._limiter.try_acquire()
-        self._bucket.leak(self._bucket.now())
+        self._bucket.leak(self._bucket.now())  # type: ignore[no-untyped-call]
 
 
 @cache
