@@ -21,7 +21,7 @@ QUESTIONS = {
     "a search": "Which heart failure trials are recruiting?",
 }
 LIBRARIES = (
-    "import gc; gc.set_threshold(100_000); "
+    "import atexit, gc; gc.set_threshold(100_000); atexit.register(gc.freeze); "
     "import langgraph.graph, langgraph.checkpoint.sqlite, langgraph.store.sqlite, sqlite_utils"
 )
 
