@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.figure import Figure
-from clinagent.grounding.checker import Checker
+from clinagent.check.rules.checker import Checker
 from clinagent.records.parts import WHOLE
 from clinagent.settings import Settings
 from clinagent.sources import Sources

@@ -18,7 +18,7 @@ def too_long(question: str) -> str | None:
 
 
 def require_checkable(text: str) -> None:
-    from clinagent.grounding.checker import MAX_CHARACTERS
+    from clinagent.check.rules.checker import MAX_CHARACTERS
 
     if len(text) > MAX_CHARACTERS:
         problem = f"has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"

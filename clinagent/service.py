@@ -32,7 +32,7 @@ from clinagent.tools.lists import Attached, read_files
 from clinagent.watch import Watches
 
 if TYPE_CHECKING:
-    from clinagent.grounding.checker import Checker
+    from clinagent.check.rules.checker import Checker
 
 log = logging.getLogger(__name__)
 
@@ -119,8 +119,8 @@ class ClinAgent:
 
         Internal: `require_records`, which raises an error if one of them cannot be fetched.
         """
-        from clinagent.grounding.shelf import Shelf
-        from clinagent.grounding.spelling import as_markdown
+        from clinagent.check.shelf import Shelf
+        from clinagent.check.spelling import as_markdown
 
         limits.require_checkable(text)
         if require_records and (unread := Shelf(self.sources).fetch(ids.find_ids(text)).failures):
@@ -182,7 +182,7 @@ class ClinAgent:
     @cached_property
     def _checker(self) -> "Checker":
         # Its judges are slow to import, and an answer written by code needs none of them.
-        from clinagent.grounding.checker import Checker
+        from clinagent.check.rules.checker import Checker
 
         return Checker(self.sources)
 

@@ -6,7 +6,7 @@ from bot.blocks.answer import PRIVATE_MESSAGES
 from bot.blocks.messages import Message, condense, pack
 from bot.blocks.text import Line, Span, bold, clip
 from clinagent.answer import FICTIONAL, Finding
-from clinagent.grounding.verdicts import WORST_FIRST, in_brief
+from clinagent.check.verdicts import WORST_FIRST, in_brief
 
 MAX_FINDINGS = 30
 TEXT_BYTES = 500

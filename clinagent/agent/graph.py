@@ -23,7 +23,7 @@ from clinagent.settings import Settings
 from clinagent.tools import Research
 
 if TYPE_CHECKING:
-    from clinagent.grounding.checker import Checker
+    from clinagent.check.rules.checker import Checker
 
 log = logging.getLogger(__name__)
 
@@ -191,7 +191,7 @@ class Conversations:
     def _vet(self, attempt: Attempt, state: State, work: Work) -> Vetted:
         # The checker is slow to import, and only a model's prose needs it.
         from clinagent.agent.vetting import vet
-        from clinagent.grounding.checker import TooLongError
+        from clinagent.check.rules.checker import TooLongError
 
         asked = "\n".join([*(turn["question"] for turn in state["turns"]), work.question.text])
         try:

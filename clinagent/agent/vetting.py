@@ -5,10 +5,10 @@ import re
 from clinagent import markup
 from clinagent.agent.vetted import Vetted
 from clinagent.answer import UNCHECKED_MARK, Count, Draft, Finding, Tally
-from clinagent.grounding import sentences
-from clinagent.grounding.checker import Checked, Checker, Evidence
-from clinagent.grounding.citations import NOTHING_LEFT, check_citations
-from clinagent.grounding.spelling import normalised
+from clinagent.check import sentences
+from clinagent.check.citations import NOTHING_LEFT, check_citations
+from clinagent.check.rules.checker import Checked, Checker, Evidence
+from clinagent.check.spelling import normalised
 from clinagent.records.text import count_of
 from clinagent.tools import Research, fallback
 

@@ -13,7 +13,7 @@ from rich.text import Text
 
 from clinagent import markup
 from clinagent.answer import Answer, Finding, Progress
-from clinagent.grounding.verdicts import in_brief
+from clinagent.check.verdicts import in_brief
 
 
 def say(text: str, style: str = "", *, stderr: bool = False) -> None:

@@ -16,7 +16,7 @@ _forks.set_forkserver_preload(
     [
         "tests.crashes.workers",
         "bot.app",
-        "clinagent.grounding.checker",
+        "clinagent.check.rules.checker",
         "langchain_openai",
         "openai.resources",
         "psycopg",

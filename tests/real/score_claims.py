@@ -12,7 +12,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
-from clinagent.grounding.checker import Checker
+from clinagent.check.rules.checker import Checker
 from clinagent.records.ids import find_nct_ids, find_pmids
 from clinagent.records.parts import WHOLE
 from clinagent.settings import Settings

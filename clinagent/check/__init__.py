@@ -1,0 +1,1 @@
+"""Internal: checking a text against the records that it rests on."""

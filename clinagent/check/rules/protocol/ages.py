@@ -1,0 +1,106 @@
+"""Age limits."""
+
+from collections.abc import Iterator
+
+from clinagent.check.rules.claim import Clause, Judgement
+from clinagent.check.rules.figure import Figure
+from clinagent.check.rules.protocol.bounds import Side, is_in_range, keeps_out, opposite, side_of
+from clinagent.check.rules.protocol.reading import (
+    PEOPLE,
+    after,
+    before,
+    figures_in,
+    reports_findings,
+    ruling,
+    words,
+)
+from clinagent.check.rules.units import TIME_UNITS
+from clinagent.records.trial import Trial, years
+
+_OF_PEOPLE = words(
+    rf"(?:\b(?:{PEOPLE}|those|anyone|nobody|be|ages?:?)|^) ?\(?(?:(?:who|are|were|is|must|be"
+    r"|from|of|between|the|age|over|under|above|below|at least|up to|(?:old|young)er than) "
+    r"|[<>≤≥] ?)*"
+    r"(?:\d+ ?(?:\w+ )?(?:[-–]|to|and) ?)?$"
+)
+_OTHER_LIMIT = words(
+    r"\bage\b[^;\d]*\d+\D{0,18}(?:maximum|minimum|upper limit|lower limit)(?: is| was| of)? $"
+    r"|(?:under|over) \d+ (?:or|and) (?:under|over) $|\b(?:minimum|maximum) age "
+    r"(?:\S+ ){1,4}(?:is|was) $"
+)
+_OTHER_MEASURE = words(
+    r"\b(?:with|and|had|have)\b(?! (?:an? )?(?:upper|lower|max|min|age|no ))(?: an?)? "
+    r"(?!under|over|up |at |less|younger|older|below)[a-z][\w\-]+ (?:of |at least "
+    r"|[<>≤≥] ?)+$"
+)
+_ENDS_THERE = words(
+    r"\+|s?(?: ?[,.;)]| ?$| ?[-–] ?\d| (?:to|and|or|with|who|can|could|may|are|were|is|was|at)\b)"
+)
+_OBSERVED = words(
+    r"\b(?:mean|median|average[ds]?|ranged|(?:oldest|youngest)(?! eligible| age)|onset"
+    r"|diagnos\w+ (?:at|before))\b[^;]{0,45}$"
+)
+_A_SHARE = words(
+    r"%|\b(?:among|most|half|third|quarter|majority|subgroup|group|cohort|of (?:the|whom|them))\b"
+    r"|\d (?:\w+ )?were"
+)
+_STRICT = words(r"(?:than|over|under|above|below|[<>])(?: the)?(?: age)?(?: of)? ?$")
+_ENTRY = words(r"eligib|exclu|\b(?:open to|must|had to|join|limit|minimum|maximum|criteri)")
+
+
+def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
+    text = clause.text
+    for figure in clause.figures:
+        if not is_age(figure, text) or _OBSERVED.search(before(text, figure)):
+            continue
+        if not (side := side_of(figure, text)):
+            continue
+        if keeps_out(figure, text, clause.context) and not is_in_range(figure, text):
+            side = opposite(side)
+        is_entry = bool(_ENTRY.search(text))
+        if not is_entry and _A_SHARE.search(before(text, figure)):
+            continue
+        holds = _is_limit(figure, side, text, trial)
+        # "In patients over 75, the hazard ratio was…" picks out a subgroup.
+        if holds or is_entry or not (reports_findings(clause) or _A_SHARE.search(text)):
+            yield ruling(figure, holds, f"The ages eligible are: {trial.ages}.")
+
+
+def is_age(figure: Figure, text: str) -> bool:
+    if figure.role == "age":
+        return not _OTHER_MEASURE.search(before(text, figure))
+    if figure.unit not in ("", "year") or figure.value > 120 or figure.step != 1:
+        return False
+    lead = before(text, figure)
+    if _OTHER_LIMIT.search(lead):
+        return bool(_ENDS_THERE.match(after(text, figure)))
+    is_bare = not figure.unit and not lead.strip("<>≤≥ ")
+    return not is_bare and bool(_OF_PEOPLE.search(lead) and _ENDS_THERE.match(after(text, figure)))
+
+
+def _is_limit(figure: Figure, side: Side, text: str, trial: Trial) -> bool | None:
+    unit = figure.unit if figure.unit in TIME_UNITS else "year"
+    one = years(f"1 {unit}") or 1
+    recorded = years(trial.minimum_age if side == "above" else trial.maximum_age)
+    if recorded is not None:
+        gap = recorded / one - figure.value
+        # "Under 18" is "up to 17".
+        is_next = _STRICT.search(before(text, figure)) and round(gap, 2) == (
+            1 if side == "above" else -1
+        )
+        if abs(gap) < 0.05 or is_next:
+            return True
+    for criterion in trial.criteria:
+        if figure.text not in criterion.text:
+            continue
+        for own in figures_in(criterion.text):
+            if own.value == figure.value and is_age(own, criterion.text):
+                own_side = side_of(own, criterion.text)
+                if (opposite(own_side) if criterion.kind == "exclusion" else own_side) == side:
+                    # Beside a different limit in the age fields, it may hold for one cohort only.
+                    return (
+                        True
+                        if recorded is None or abs(recorded / one - figure.value) <= 1
+                        else None
+                    )
+    return False if trial.minimum_age or trial.maximum_age or trial.criteria else None

@@ -1,0 +1,228 @@
+"""The whole trial's head count, as distinct from an arm's or an event's."""
+
+from collections.abc import Iterator
+
+from clinagent.check.rules.claim import Clause, Judgement
+from clinagent.check.rules.figure import Figure
+from clinagent.check.rules.protocol.reading import (
+    PEOPLE,
+    PLANNED,
+    after,
+    before,
+    figures_in,
+    reports_findings,
+    ruling,
+    words,
+)
+from clinagent.records.trial import Trial
+from clinagent.records.words import has_phrase
+
+_HEDGE = (
+    r"(?:(?:a|an|the|total|of|about|around|roughly|approximately|some|nearly|almost|just"
+    r"|only|little|slightly|over|under|more"
+    r"|fewer|less|than|up|to|at|least|close|exactly|estimated|planned|actual|all) |[~≈] ?)*$"
+)
+_JOINED = (
+    r"(?:enrol+(?:ed|s|ing)?|recruit(?:ed|s|ing)?|randomi[sz](?:ed|es|e|ing)|accrued?|signed up)"
+)
+_SIZE = (
+    r"(?:enrol+ments?|sample(?: sizes?)?|size|accrual|head ?count"
+    r"|recruitment|target|goal|population)"
+)
+_ENROLLED = words(
+    rf"\b(?:{_JOINED}|to (?:allocate|assign|include)"
+    rf"|aim\w* for|expects|target(?:s|ing|ed)|seek(?:s|ing)) {_HEDGE}"
+    rf"|\b{_SIZE}(?: \(\w+\))?(?: (?:in|of|for) (?:[\w\-]+ ){{1,4}}?)?"
+    r"(?: ?(?:is|was|of|at|reached|stands|stood|totall?ed|came to|listed|set|as|[:=]))*"
+    rf" {_HEDGE}"
+    rf"|\b(?:{PEOPLE}|enrolled|N): {_HEDGE}"
+)
+_N = words(r"\bn ?[=≈] ?~?$")
+_HAS = words(
+    r"\b(?:includ\w+|involv\w+|stud(?:ied|ies|ying)|follow\w+|compris\w+|cover\w+|assigned"
+    rf"|allocated|lists?|has|had|with|in|of|among|across|for|on|from|took in|plans?) {_HEDGE}"
+    rf"|(?:^|[,;|(:·] ?){_HEDGE}"
+)
+_PEOPLE = words(
+    rf"\+? (?:(?!(?:of|in|on|to|and|vs|versus|with|for|per|were|had)\b)[\w\-]+ ){{0,3}}?{PEOPLE}\b"
+)
+_DESCRIBED_PEOPLE = words(rf"(?: [^\W\d][\w\-]*,?){{1,7}} {PEOPLE}\b")
+_SIZED = words(rf"-{PEOPLE}\b")
+_ONLY_JOINED = words(r" enrolled ?[.;]?$")
+_TOOK_PART = words(
+    rf"[^,;\d]{{0,60}}?\b(?:took part|participated|joined|entered|(?:were|been|be|are) "
+    rf"(?:\w+ly )?(?:{_JOINED}|included|studied|planned|expected)|enrolled|randomi[sz]ed)\b"
+)
+_BARE = words(
+    r"\+?(?: ?[,.;|()]| ?$| (?:in (?:total|all)|and|but|before|at|across|against"
+    r"|of (?:a|an|the|its) |estimated|actual|planned|so far|overall))"
+)
+_IN_ARM = words(
+    r"(?: [\w\-]+){0,4}? (?:(?:to|on|in(?:to)? the|given|taking|receiving|received"
+    r"|treated with)\b(?! (?:date|total|trial|study)))"
+)
+_CHOICE = words(
+    r"[^;]*?\b(?:or|versus|vs|either|one of|(?:two|three|four|\d) (?:\w+ )?(?:arms|groups))\b"
+)
+_PER_ARM = words(r"(?: \w+){0,2} (?:per|in each|to each|each)(?: (?:treatment )?(?:arm|group))")
+_EVENT = words(
+    r"(?: [\w\-]+){0,4}? (?:had|have|died|experienc\w+|develop\w+|report\w+|complet\w+"
+    r"|finish\w+|discontinu\w+|withdr\w+|dropped|achiev\w+|reached|receiv"
+    r"(?=ed (?:at least|study|treatment))ed|respond\w+|suffer\w+"
+    r"|were (?!(?:\w+ly )?(?:enrol|recruit|random|includ|stud|plan|expect))\w+)\b"
+)
+_EVENT_BEFORE = words(
+    r"\b(?:occurr\w+|seen|reported|recorded|observed|stopped early in|discontinued in"
+    r"|affect\w+|deaths?|died|events?|arm|group|analy[sz]\w+|screened)\b[^;]*$"
+)
+_SO_FAR = words(
+    r"\b(?:enrolled|recruited|randomi[sz]ed(?= (?:\w+ ){0,3}\d)|took part|participated"
+    r"|actual|so far|to date|already|final)\b"
+)
+_PLANNED = words(PLANNED)
+_ANALYSED = words(r"\b(?:analys[ie]s|evaluable|per[ \-]protocol|subgroup|substudy|safety set)\b")
+_N_ANYWHERE = words(r"\bn ?=")
+_ARM_SUBJECT = words(r"\b(?:arm|group|cohort|site|part \w+) (?:\w+ ){1,2}$")
+_TRIAL_OF = words(rf"\b(?:trial|study|RCT) (?:of|in|with) {_HEDGE}")
+_OTHER_THINGS = words(r"\b(?:sites?|arms?|age[ds]?|countries|deaths|events|score)\b")
+_STILL_FILLING = ("RECRUITING", "NOT_YET_RECRUITING", "ENROLLING_BY_INVITATION")
+
+
+def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
+    if trial.enrollment is None:
+        return
+    text, reason = clause.text, f"The trial's enrollment is {trial.enrollment_text}."
+    for figure in clause.figures:
+        if figure.unit or figure.step < 1 or figure.role not in ("value", "denominator"):
+            continue
+        lead, tail = before(text, figure), after(text, figure)
+        if tail.startswith((" more ", " fewer ")):
+            continue
+        is_total = figure.equals(trial.enrollment)
+        if _PER_ARM.match(tail):
+            if len(trial.arms) > 1 and is_total:
+                yield ruling(figure, False, f"{reason} That is for all arms together.")
+        elif _counts_an_arm(figure, clause, trial) or _counts_events(figure, lead, tail):
+            continue
+        elif (
+            _echoes_a_head_count(tail, clause)
+            or (_is_head_count(lead, tail, clause) and figure.role == "value")
+            or (is_total and (figure.role == "denominator" or _may_be_head_count(lead, tail)))
+        ):
+            yield ruling(figure, _holds(figure, clause, trial), reason)
+
+
+def _counts_an_arm(figure: Figure, clause: Clause, trial: Trial) -> bool:
+    text = clause.text
+    lead, tail = before(text, figure), after(text, figure)
+    if (into := _IN_ARM.match(tail)) and _names_arm(tail[into.end() :].split()[:3], trial):
+        later = (other for other in clause.figures if other.start > figure.end and not other.unit)
+        if not _CHOICE.match(tail) or any(other.value > len(trial.arms) for other in later):
+            return True
+    if _ENROLLED.search(lead):
+        return bool(_ARM_SUBJECT.search(lead))
+    flow = trial.results.flow if trial.results else ()
+    is_arm_size = any(figure.value in row.counts.values() for row in flow if len(row.counts) > 1)
+    is_of_trial = _CHOICE.match(text) or _TRIAL_OF.search(lead)
+    if is_arm_size and not is_of_trial and _names_arm(text.split(), trial):
+        return True
+    outcomes = trial.results.outcomes if trial.results else ()
+    tagged = (f"{group.title} (n=" for outcome in outcomes for group in outcome.groups)
+    if len(trial.arms) != 1 and lead.endswith(tuple(tagged)):
+        return True
+    has_several = len(_N_ANYWHERE.findall(text)) > 1 or tail.startswith("):")
+    return has_several and bool(_N.search(lead)) and _names_arm(lead.split()[-4:], trial)
+
+
+def _names_arm(said: list[str], trial: Trial) -> bool:
+    titles = [*(arm.title for arm in trial.arms), *(item.name for item in trial.interventions)]
+    names = {word for title in titles for word in title.lower().split() if len(word) > 4}
+    names |= {"placebo", "control", "arm", "group"}
+    return len(trial.arms) != 1 and any(word.lower().strip(",.;()") in names for word in said)
+
+
+def _counts_events(figure: Figure, lead: str, tail: str) -> bool:
+    """Whether it counts those to whom something happened."""
+    if figure.role == "denominator" or lead.lower().endswith(("of the ", "among ", "among the ")):
+        return False
+    if _SIZED.match(tail) or _TRIAL_OF.search(lead) or _ENROLLED.search(lead):
+        return False
+    return bool(_EVENT.match(tail) or _EVENT_BEFORE.search(lead[-50:]) or _ANALYSED.search(lead))
+
+
+def _is_head_count(lead: str, tail: str, clause: Clause) -> bool:
+    if _SIZED.match(tail) or _ONLY_JOINED.match(tail):
+        return True
+    is_people = _PEOPLE.match(tail)
+    if _ENROLLED.search(lead):
+        return bool(is_people or _BARE.match(tail) or _DESCRIBED_PEOPLE.match(tail))
+    if is_people and (_TOOK_PART.match(tail) or _TRIAL_OF.search(lead)):
+        return True
+    return (
+        _may_be_head_count(lead, tail) and not reports_findings(clause) and _is_only_count(clause)
+    )
+
+
+def _echoes_a_head_count(tail: str, clause: Clause) -> bool:
+    """The 33 of "A studied 28 patients, and B 33", where each trial has its own clause."""
+    if len(clause.figures) != 1 or not _BARE.match(tail):
+        return False
+    position = clause.context.find(clause.text.strip(" ,;."))
+    first = Clause(clause.context[: max(position, 0)])
+    if len(first.figures) != 1 or _OTHER_THINGS.search(clause.text):
+        return False
+    [figure] = first.figures
+    lead, rest = before(first.text, figure), after(first.text, figure)
+    return _is_head_count(lead, rest, first) and not _counts_events(figure, lead, rest)
+
+
+def _may_be_head_count(lead: str, tail: str) -> bool:
+    return bool(_N.search(lead) or (_PEOPLE.match(tail) and _HAS.search(lead)))
+
+
+def _is_only_count(clause: Clause) -> bool:
+    text = clause.text
+    counts = [
+        f
+        for f in clause.figures
+        if _N.search(before(text, f))
+        or (not f.unit and f.role != "age" and _PEOPLE.match(after(text, f)))
+    ]
+    return len(counts) == 1
+
+
+def _holds(figure: Figure, clause: Clause, trial: Trial) -> bool | None:
+    near = f"{before(clause.text, figure)[-70:]} {after(clause.text, figure)[:30]}"
+    says_planned = bool(_PLANNED.search(near))
+    is_target = trial.enrollment_basis == "estimated"
+    if figure.equals(trial.enrollment or 0):
+        if is_target and not says_planned and _SO_FAR.search(near):
+            return trial.status not in _STILL_FILLING
+        return True
+    if says_planned and not is_target:
+        # The registry overwrites the target with the count reached.
+        in_text = (
+            own
+            for note in (trial.summary, trial.why_stopped)
+            for own in figures_in(note)
+            if _PEOPLE.match(after(note, own))
+        )
+        if any(figure.equals(own.value) for own in in_text):
+            return True
+        return None if _PLANNED.search(before(clause.text, figure)[-40:]) else False
+    if any(map(figure.equals, _posted_totals(trial))):
+        return True
+    # "Cohort A (n=71)" may name a group in words that the list of arms does not use.
+    rows = trial.results.flow[:1] if trial.results else ()
+    groups = (name for row in rows for name, count in row.counts.items() if count == figure.value)
+    return None if any(has_phrase(clause.text, name) for name in groups) else False
+
+
+def _posted_totals(trial: Trial) -> Iterator[int]:
+    """Those who started and those described at baseline, who may be fewer than those enrolled."""
+    if not trial.results:
+        return
+    for row in trial.results.flow[:1]:
+        yield sum(count or 0 for count in row.counts.values())
+    for measure in trial.results.baseline[:1]:
+        yield measure.analysed.get("Total") or 0

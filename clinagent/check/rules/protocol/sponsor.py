@@ -1,0 +1,204 @@
+"""Who leads a trial, and who only collaborates."""
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from clinagent.answer import Verdict
+from clinagent.check.rules.claim import Clause, Judgement
+from clinagent.check.rules.protocol.organizations import (
+    is_akin,
+    is_firm,
+    is_organization,
+    is_same,
+    is_vague,
+)
+from clinagent.check.rules.protocol.reading import ruling, words
+from clinagent.check.rules.wording import is_aside, is_denied
+from clinagent.records.trial import Trial
+from clinagent.records.vocabulary import label
+
+Role = Literal[
+    "sponsor",
+    "leader",  # a sponsor, if the name is an organisation's: "led by", "X's trial"
+    "collaborator",
+    "backer",  # either
+]
+
+_WORD = (
+    r"(?:[A-ZÀ-Þ]\.(?:[A-Z]\.)*|(?:St|Inc|Co|Ltd|Corp|Dr)\.(?! [A-Z][a-z]{3})|St\."
+    r"|(?:[dl]')?[A-ZÀ-Þ][\w/&]*(?:-(?!sponsor|led|run|fund|back|support)\w+"
+    r"|['’](?:s(?= (?:Hosp|Univ|Coll|Med|Heal|Res"
+    r"|Nat))|(?!s\b)\w+))*)"
+)
+_LINK = r"(?:,(?=[A-Z])|,? (?:(?:of|for|and|the|at|on|de|du|la|di|des|der|für|&|-) ){0,2})"
+_NAME = rf"(?P<name>{_WORD}(?:{_LINK}{_WORD}){{0,14}})"
+_THE = r"(?:(?:the|both|drugmaker|company|US) )*"
+_LEAD = r"(?:the |its |a )?(?:\w+['’]s )?(?:lead |main |primary |sole |listed |registered )?"
+_ASIDE = r"(?: \([\w ]+\))?(?:, not [^,]+,)?"
+_IS = r"(?:,? (?:is|was|are|were|as|listed|named|also|only|just|serves|served|acts|acting))+"
+_OF_TRIAL = r"(?: (?:of|for|on|in|behind) (?:[\w\-]+ ){0,7}?[\w\-]+)?"
+_TRIAL = r"(?:[\w\-/,]+ ){0,6}?(?:trial|study|RCT|programme|program)\b"
+_CUES: list[tuple[Role, str]] = [
+    (
+        "sponsor",
+        rf"(?:company|firm|organi[sz]ation|institution) behind \S+(?: trial| study)?{_IS}"
+        rf" {_THE}{_NAME}",
+    ),
+    ("backer", rf"(?i:co-?(?:sponsored|led|funded) (?:by|with)) {_THE}{_NAME}"),
+    ("sponsor", rf"(?i:sponsored(?: and \w+)? by|sponsorship of) {_THE}{_NAME}"),
+    ("sponsor", rf"(?i:\bsponsor)(?:{_OF_TRIAL}(?:{_IS}|[:,]))? {_THE}{_NAME}"),
+    ("sponsor", rf"{_NAME}{_ASIDE}(?:-| |{_IS} )(?:sponsor(?:ed|s|ing)\b(?! by| and))"),
+    ("sponsor", rf"{_NAME}{_ASIDE}(?:{_IS} {_LEAD}(?:sponsor|lead)\b| \({_LEAD}sponsor\))"),
+    (
+        "collaborator",
+        rf"(?i:collaborators?){_OF_TRIAL}(?:{_IS}|:| includes?| including)? {_THE}{_NAME}",
+    ),
+    (
+        "collaborator",
+        rf"{_NAME}{_ASIDE}(?:{_IS} (?:an? |the |its |among the |one of the )?(?:\w+ )?"
+        r"|,? \(?)collaborat(?:ors?|ing|es|ed)\b",
+    ),
+    ("backer", rf"(?i:(?:collaboration|partnership|together|jointly) with) {_THE}{_NAME}"),
+    (
+        "backer",
+        r"(?i:(?:funded|backed|supported|financed|paid for) by|(?:funding|support) from)"
+        rf" {_THE}{_NAME}",
+    ),
+    ("backer", rf"{_NAME}[ \-](?:funded|backed|supported|funds)\b(?! by)"),
+    (
+        "leader",
+        r"(?i:\b(?:led|run|conducted|headed|organi[sz]ed|initiated|coordinated) by"
+        rf"|\b(?:trial|study) (?:from|by)) {_THE}{_NAME}",
+    ),
+    (
+        "leader",
+        rf"{_NAME}{_ASIDE}(?:-| | is | was )(?:led|leads|leading|runs|ran|run|running"
+        r"|conducted|conducting|behind|halted|stopped|terminated|launched)\b(?! by| to| at"
+        r"| in| from| early| for)",
+    ),
+    ("leader", rf"{_NAME}(?:['’]s?) (?:{_TRIAL}|[A-Z]{{3}})"),
+    ("leader", rf"\b(?:[Aa]n?|[Tt]his) {_NAME} {_TRIAL}"),
+]
+_PATTERNS = [(role, re.compile(rf"(?<![\w\-]){cue}")) for role, cue in _CUES]
+_HAS_CUE = words(
+    r"sponsor|collab|fund|partner|['’]|\b(?:by|from|with|le[ad]+\w*|r[ua]n\w*|behind|trial"
+    r"|study|conduct\w+|backed)\b"
+)
+_PART = re.compile(r"(?:(?!, (?!Inc|Ltd|LLC)| and ).)+")
+_OPENING = re.compile(
+    r"^(?:(?:and|[Tt]he|This|An?|In|Its|Both|While|Although|Yes|No|With|Phase \w+),? +|[ ,]+)+"
+)
+_CLASS = words(
+    r"\b(?:(?P<industry>industry|commercially|company|pharma)|academic(?:ally)?|investigator)"
+    r"[ \-](?:sponsored|led|run|initiated)\b|\bsponsored by (?P<firm>industry"
+    r"|a (?:drug |pharma\w* )?company)"
+    r"|\b(?P<paid>industry)[ \-]funded|\ban academic (?:trial|study|sponsor)"
+)
+
+
+def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
+    text = clause.text
+    if not trial.sponsor or not _HAS_CUE.search(text):
+        return
+    others = f" Collaborators: {'; '.join(trial.collaborators[:6])}." if trial.collaborators else ""
+    reason = f"The lead sponsor is {trial.sponsor.rstrip('.')}.{others}"
+    for role, pattern in _PATTERNS:
+        for match in pattern.finditer(text):
+            if is_aside(text, *match.span()):
+                continue
+            denied = is_denied(text, match.start())
+            for start, end, part_role in _names(match, role, trial):
+                if (fact := _plays(text[start:end], part_role, trial)) is not None:
+                    verdict: Verdict = "supported" if fact != denied else "unsupported"
+                    yield Judgement(start, end, verdict, reason)
+                elif part_role == "sponsor" and not _is_own_name(text[start:end], trial):
+                    yield Judgement(start, end, "unchecked", reason)
+    for match in _CLASS.finditer(text):
+        says_industry = bool(match["industry"] or match["firm"] or match["paid"]) != is_denied(
+            text, match.start()
+        )
+        holds = (
+            says_industry == (trial.sponsor_class == "INDUSTRY") if trial.sponsor_class else None
+        )
+        if match["paid"] and not holds and trial.collaborators:
+            holds = None
+        yield ruling(
+            match, holds, f"{reason} Its class is: {label(trial.sponsor_class) or 'not given'}."
+        )
+
+
+def _names(match: re.Match[str], role: Role, trial: Trial) -> list[tuple[int, int, Role]]:
+    """The names in a run of capitalised words, whose commas and "and" may lie inside a name."""
+    text, (first, last) = match.string, match.span("name")
+    recorded = (trial.sponsor, *trial.collaborators)
+    parts = [
+        part.span() for part in _PART.finditer(text, first, last) if _OPENING.sub("", part[0] + " ")
+    ]
+    spans, index = [], 0
+    while index < len(parts):
+        start = parts[index][0]
+        start += len(opening[0]) if (opening := _OPENING.match(text[start:last])) else 0
+        fitting = [
+            later
+            for later in range(index, len(parts))
+            if any(is_same(text[start : parts[later][1]], name) for name in recorded)
+        ]
+        index = max(fitting, default=index) + 1
+        spans.append((start, parts[index - 1][1]))
+    # The name next to the cue has the role. The rest may be partners, or the sentence going on.
+    nearest = spans[-1:] if first == match.start() else spans[:1]
+    rest: Role = "collaborator" if role == "collaborator" else "backer"
+    if role != "collaborator" and any(
+        is_same(text[a:b], trial.sponsor) for a, b in spans if " and " in text[first:last]
+    ):
+        nearest = []
+    return [
+        (start, end, role if (start, end) in nearest else rest)
+        for start, end in spans
+        if (start, end) in nearest
+        or is_firm(text[start:end])
+        or any(is_same(text[start:end], name) for name in recorded)
+    ]
+
+
+def _plays(name: str, role: Role, trial: Trial) -> bool | None:
+    is_nih = is_same(name, "National Institutes of Health (NIH)")
+    leads = is_same(name, trial.sponsor) or (is_nih and trial.sponsor_class == "NIH")
+    joins = any(is_same(name, other) for other in trial.collaborators)
+    # A university's name lies within that of its hospital, so an exact name outranks a short one.
+    if name in trial.collaborators and name != trial.sponsor and len(name.split()) > 1:
+        leads = False
+    if leads or joins:
+        if role == "leader" and name != trial.sponsor and _is_own_name(name, trial):
+            return None
+        return {"collaborator": joins, "backer": True}.get(role, leads)
+    if is_vague(name):
+        return None
+    if _is_own_name(name, trial) or any(
+        is_akin(name, other)
+        for other in (trial.sponsor, *trial.collaborators)
+        if role in ("backer", "collaborator") or other == trial.sponsor
+    ):
+        return None
+    if role == "backer":
+        # Records often leave out a public funder, and seldom a firm.
+        return False if is_firm(name) and not name.isupper() else None
+    if role == "leader":
+        is_host = any(
+            is_same(name, place)
+            for place in (*trial.officials, *(s.facility for s in trial.sites[:3]))
+        )
+        return False if is_organization(name) and not is_host else None
+    return None if name.isupper() and not is_organization(name) else False
+
+
+def _is_own_name(name: str, trial: Trial) -> bool:
+    """Whether it names the trial, its drug or its disease."""
+    own = (
+        trial.full_title,
+        trial.id,
+        *trial.conditions,
+        *(item.name for item in trial.interventions),
+    )
+    return not is_organization(name) and any(name.lower() in text.lower() for text in own)

@@ -1,0 +1,59 @@
+"""Figures that give the size of an arm rather than a result."""
+
+from clinagent.answer import Verdict
+from clinagent.check.rules.figure import Figure
+from clinagent.check.rules.results import cues
+from clinagent.check.rules.results.arms import is_total
+from clinagent.check.rules.results.binding import Binding
+from clinagent.check.rules.results.hearing import Hearing
+from clinagent.check.rules.results.statements import Statement
+
+
+def is_group_size(figure: Figure, statement: Statement) -> bool:
+    if figure.role != "value" or figure.unit or figure.step < 1:
+        return False
+    if cues.NOT_A_SIZE.search(statement.before(figure)):
+        return False
+    if cues.SIZE_BEFORE.search(statement.before(figure)) or cues.SIZE_AFTER.match(
+        statement.after(figure)
+    ):
+        return True
+    is_first_news = not cues.HAPPENED.search(statement.before(figure))
+    if is_first_news and cues.WHO_TOOK_PART.match(statement.after(figure)):
+        return True
+    # The second figure of "assigned 300 to the drug and 150 to placebo".
+    earlier = [other for other in statement.figures if other.start < figure.start]
+    is_allocation = cues.ALLOCATION.search(statement.words) and not cues.HAPPENED.search(
+        statement.words.replace("were", "")
+    )
+    return bool(is_allocation) and (
+        bool(earlier) or bool(cues.PEOPLE_AFTER.match(statement.after(figure)))
+    )
+
+
+def judge_size(figure: Figure, hearing: Hearing) -> tuple[Verdict, str] | None:
+    """How many started in an arm, or were analysed. The protocol's judge has the enrolment."""
+    started = next((topic for topic in hearing.ledger.topics if topic.table == "flow"), None)
+    tables = [(started, {f.group: f.value for f in started.facts})] if started else []
+    analysed = [
+        each.topic
+        for each in hearing.fair
+        if each.held or (hearing.is_named and "analy" in hearing.statement.words)
+    ]
+    analysed += [topic for topic in hearing.ledger.topics if topic.table == "baseline"][:1]
+    tables += [(topic, {f.group: f.out_of or 0 for f in topic.facts}) for topic in analysed]
+    wrong = None
+    for topic, sizes in tables:
+        binding = hearing.reading(topic).bindings.get(figure, Binding())
+        arms = {group: n for group, n in sizes.items() if not is_total(group)}
+        own = [n for group, n in arms.items() if binding.groups is None or group in binding.groups]
+        fair = [sum(own), *(own if binding.groups is not None or binding.is_paired else ())]
+        if not binding.is_paired and len(hearing.reading(topic).mentions) > 1:
+            fair.append(sum(arms.values()))
+        listing = "; ".join(f"{group} {n:,.0f}" for group, n in arms.items())
+        reason = f"The groups of {topic.name} number: {listing}."
+        if any(map(figure.equals, fair)):
+            return "supported", reason
+        if binding.groups and binding.is_paired and not wrong:
+            wrong = reason
+    return ("unsupported", wrong) if wrong else None

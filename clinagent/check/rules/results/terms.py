@@ -1,0 +1,162 @@
+"""Turning a sentence or a title into the terms and time points that say what it is about."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from clinagent.check.rules.results.vocabulary import EMPTY, FAINT, REWORDINGS, SCALES
+from clinagent.check.rules.units import unit_after
+from clinagent.records.synonyms import with_synonyms
+from clinagent.records.words import stem, tokens
+
+_UNIT = r"(minute|hour|day|week|month|year)s?"
+_NUMBERS = r"(\d+(?:\.\d+)?(?:(?:,? and |, ?| ?[-–] ?| to | through | or )\d+(?:\.\d+)?)*)"
+_TIMES = re.compile(
+    rf"\b{_UNIT}[ \-]?{_NUMBERS}(?!\.?\d| ?{_UNIT})"
+    rf"|(?<![<>=≤≥])(?<![<>=≤≥] )(?<!every )\b{_NUMBERS}[ \-]?{_UNIT}\b"
+    r"(?![ \-]walk| old| of age| (?:or|and) (?:older|over|younger|under))",
+    re.IGNORECASE,
+)
+_COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
+_OTHER_TIMES = re.compile(
+    rf"\b(?:(\d+)(?:st|nd|rd|th)?|({'|'.join(_COUNTS)}))[ \-]"
+    r"((?:min(?:ute)?|hour|day|week|wk|mo(?:nth)?|year|yr)s?)\b(?![ \-]walk)",
+    re.IGNORECASE,
+)
+_LIMIT = r"(\d+(?:\.\d+)?)"
+_BOUNDS = {
+    side: re.compile(
+        rf"(?:[{signs}]=?|\b(?:{words})(?: than)?(?: or equal to)?(?: the age of| age)?) ?{_LIMIT}"
+        r"(?!\d| (?:day|week|month))"
+        rf"|{_LIMIT}(?:%| \w+)? (?:or|and) (?:{words})\b",
+        re.IGNORECASE,
+    )
+    for side, signs, words in [
+        ("<", "<≤", "under|below|less|younger|lower|at most"),
+        (">", ">≥", "over|above|more|older|greater|higher|at least"),
+    ]
+}
+_DEFINITION = re.compile(r"[(\[]([A-Za-z0-9\-]{2,10}?)s?[)\]]")
+_ANY_REWORDING = re.compile("|".join(pattern.pattern for pattern, _ in REWORDINGS), re.IGNORECASE)
+# A half-year is written as 24 weeks, 26 weeks or 6 months.
+_TIME_SLACK = 0.09
+
+
+class Time(NamedTuple):
+    amount: float
+    unit: str
+
+    def is_about(self, other: "Time") -> bool:
+        if self.unit == other.unit:
+            return self.amount == other.amount
+        mine, theirs = (time.amount * SCALES.get(time.unit, ("", 0))[1] for time in (self, other))
+        return abs(mine - theirs) <= _TIME_SLACK * max(mine, theirs)
+
+
+def _plain_times(text: str) -> str:
+    """ "One month", "1st month" and "1 mo" in one spelling."""
+
+    def spelled(time: re.Match[str]) -> str:
+        count = time[1] or _COUNTS.index(time[2].lower()) + 1
+        return f"{count} {unit_after(time[3], 0)[0]}"
+
+    return _OTHER_TIMES.sub(spelled, text)
+
+
+def times_in(text: str) -> tuple[Time, ...]:
+    return tuple(
+        Time(float(amount), (match[1] or match[5]).lower())
+        for match in _TIMES.finditer(_plain_times(text))
+        for amount in re.findall(r"\d+(?:\.\d+)?", match[2] or match[4])
+    )
+
+
+@lru_cache(maxsize=30_000)
+def plain_terms(text: str) -> frozenset[str]:
+    bounds = {
+        side + number_term(float(match[1] or match[2]))
+        for side, bound in _BOUNDS.items()
+        for match in bound.finditer(text)
+    }
+    text = _TIMES.sub(" ", _plain_times(text))
+    if _ANY_REWORDING.search(text):
+        for pattern, wording in REWORDINGS:
+            text = pattern.sub(wording, text)
+    text = re.sub(r"\d+\.\d+", lambda match: number_term(float(match[0])), text)
+    # ACR20 and "ACR 20" are one thing; HbA1c is not two.
+    text = re.sub(r"(?<=[A-Za-z]{3})(?=\d\d+\b)", " ", text)
+    words = (stem(word) for word in tokens(with_synonyms(text)) if word not in EMPTY)
+    return frozenset((*words, *bounds))
+
+
+def root(term: str) -> str:
+    """What "flared" shares with "flare", and "depression" with "depressive"."""
+    return re.sub(r"(?<=[a-z]{4})(?:ed|ing|ion|ive|ly|al|ic|ment|e|y)$", "", term)
+
+
+def opposite(term: str) -> str:
+    """The other side of a bound, or the word with or without its "non"."""
+    if term[0] in "<>":
+        return term.translate(str.maketrans("<>", "><"))
+    return term.removeprefix("non") if term.startswith("non") else f"non{term}"
+
+
+def number_term(value: float) -> str:
+    """A threshold as one term, so that 6.5 shares nothing with 5."""
+    return f"{value:g}".replace(".", "p")
+
+
+def numbered_phrases(text: str) -> set[tuple[str, ...]]:
+    """Each run of three words with a number first or second, such as "28 day baseline"."""
+    words = re.findall(r"\d+(?:\.\d+)?|[^\W\d]+|%", text.lower())
+    runs = zip(words, words[1:], words[2:], strict=False)
+    return {run for run in runs if run[0][0].isdecimal() or run[1][0].isdecimal()}
+
+
+def names_something(terms: Iterable[str]) -> bool:
+    return any(term not in FAINT and not re.fullmatch(r"[<>]?[\dp]+", term) for term in terms)
+
+
+class Glossary:
+    """A record's own abbreviations, as in "Major Molecular Response (MMR)", or its initials."""
+
+    def __init__(self, titles: Iterable[str], notes: Iterable[str]) -> None:
+        self._titles = [_initialled(title) for title in dict.fromkeys(titles)]
+        self._meanings: dict[str, frozenset[str]] = {}
+        for title in (*(title for title, _, _ in self._titles), *dict.fromkeys(notes)):
+            for match in _DEFINITION.finditer(title):
+                meaning = plain_terms(_spelled_out(match[1], title[: match.start()]))
+                if names_something(meaning) and len(short := tokens(match[1])) == 1:
+                    self._meanings.setdefault(stem(short[0]), meaning)
+
+    def terms(self, text: str) -> frozenset[str]:
+        """The text's terms, with abbreviations spelled out."""
+        terms = plain_terms(text)
+        shorts = terms & self._meanings.keys()
+        return (terms - shorts).union(*(self._meanings[short] for short in shorts))
+
+    def guess(self, short: str) -> frozenset[str]:
+        """The words of a title that have these initials."""
+        if stem(short.lower()) in self._meanings:
+            return frozenset()
+        for _, words, initials in self._titles:
+            if (at := initials.find(short.lower())) >= 0:
+                return plain_terms(" ".join(words[at : at + len(short)]))
+        return frozenset()
+
+
+def _initialled(title: str) -> tuple[str, list[str], str]:
+    words = [word for word in tokens(title) if word not in ("of", "in", "for", "the", "and")]
+    return title, words, "".join(word[0] for word in words)
+
+
+def _spelled_out(short: str, before: str) -> str:
+    """The fewest words that end `before`, start as the abbreviation does and hold its letters."""
+    letters = re.findall(r"[a-z]", short.lower())
+    if sum(map(str.isupper, short)) < 2:
+        return ""
+    words = before.split()
+    in_order = re.compile(r"\W*(?:\d+\W*)?" + ".*?".join(letters), re.IGNORECASE)
+    endings = (" ".join(words[-count:]) for count in range(1, len(letters) + 4))
+    return next((ending for ending in endings if in_order.match(ending)), "")

@@ -1,0 +1,248 @@
+"""The values that a topic offers for a figure: what is posted, and a closed list of derivations.
+
+A writer may round, take a percentage from a count, add or subtract arms, scale a unit, and put a
+ratio as a percentage. Nothing is derived across topics, or a big record would justify any number.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations
+
+from clinagent.check.rules.figure import Figure
+from clinagent.check.rules.results import cues
+from clinagent.check.rules.results.arms import is_total
+from clinagent.check.rules.results.binding import Binding, Reading
+from clinagent.check.rules.results.comparisons import Comparison
+from clinagent.check.rules.results.facts import Fact, Topic
+from clinagent.check.rules.results.statements import Statement
+from clinagent.check.rules.results.vocabulary import SCALES
+
+
+@dataclass(frozen=True)
+class Offer:
+    value: float
+    """In the figure's unit."""
+    source: Fact | Comparison | None = None
+    """Where its interval, p-value and denominator must come from."""
+    is_signed: bool = False
+    """False for a difference, whose sign depends on which arm comes first."""
+    out_of: float | None = None
+
+
+def direction_of(figure: Figure, statement: Statement) -> int:
+    """-1 for "fell by 3" and "21% lower", 1 for a rise, and 0 when no word says."""
+    before = statement.before(figure)
+    # "...and by 3 in the other trial" leans on an earlier verb.
+    if before.endswith("by ") and not cues.CHANGE.search(before):
+        before = f"{statement.context} {statement.text[: figure.start]}"
+    changes = list(cues.CHANGE.finditer(before))
+    match = cues.CHANGE_AFTER.match(statement.after(figure)) or (changes[-1] if changes else None)
+    return {"down": -1, "up": 1}.get(match.lastgroup or "", 0) if match else 0
+
+
+def matches(figure: Figure, offer: Offer, topic: Topic, statement: Statement) -> bool:
+    if figure.hedge == "about" and figure.value >= 10 * figure.step:
+        # "Roughly 45%" is fair for 45.5%.
+        figure = replace(figure, step=figure.step * 1.5) if figure.value % 10 else figure
+    if not offer.is_signed:
+        return figure.equals(offer.value) or figure.equals(-offer.value)
+    is_change = topic.terms & {"change", "slope"} and "decrease" not in topic.terms
+    if figure.value < 0:
+        return figure.equals(offer.value) or (
+            "decrease" in topic.terms and figure.equals(-offer.value)
+        )
+    direction = direction_of(figure, statement)
+    if offer.value < 0:
+        is_sized = direction < 0 or (not direction and cues.UNSIGNED.search(statement.words))
+        return figure.equals(offer.value) or (bool(is_sized) and figure.equals(-offer.value))
+    is_contrary = is_change and direction < 0 and topic.unit not in ("people", "fold")
+    is_level = statement.before(figure).endswith(("to ", "from ", "+"))
+    return figure.equals(offer.value) and not (
+        is_contrary and not is_level and "participant" not in topic.posted_unit.lower()
+    )
+
+
+def comparisons_for(topic: Topic, reading: Reading) -> list[Comparison]:
+    """The analyses of the arms that the statement names."""
+    named = [mention.groups for mention in reading.mentions]
+    return [
+        comparison
+        for comparison in topic.comparisons
+        if not (groups := set(comparison.posted.groups))
+        or (
+            all(named)
+            and sum(not groups & arm for arm in set(named)) <= max(0, len(set(named)) - 2)
+        )
+    ]
+
+
+def offers(figure: Figure, topic: Topic, statement: Statement, reading: Reading) -> Iterator[Offer]:
+    comparisons = comparisons_for(topic, reading)
+    if figure.role == "ratio":
+        yield from _ratios(figure, topic, comparisons)
+        return
+    binding = reading.bindings.get(figure, Binding())
+    facts = [fact for fact in topic.facts if not is_total(fact.group)]
+    own = [fact for fact in facts if binding.groups is None or fact.group in binding.groups]
+    if binding.is_total:
+        own = [fact for fact in topic.facts if is_total(fact.group)]
+    before, after = statement.before(figure), statement.after(figure)
+    unit = figure.unit or ("people" if cues.PEOPLE_AFTER.match(after) else "")
+    if topic.unit == "events" and after.startswith(" deaths"):
+        unit = "events"
+    scale = _scale(topic.unit, unit, topic)
+    if unit == "fold" and topic.unit != "fold":
+        yield from _relative(topic, reading, comparisons, unit, direction=0)
+        return
+    if cues.SPREAD_BEFORE.search(before):
+        yield from (Offer(fact.spread) for fact in own if fact.spread is not None)
+        return
+    if cues.RANGE_BEFORE.search(before):
+        yield from (Offer(limit) for fact in own for limit in fact.limits if limit is not None)
+        return
+    if binding.is_total:
+        yield from _pooled(topic, facts, unit, scale, is_whole=True)
+        return
+    lead = before[
+        max(
+            (f.end - statement.start for f in statement.figures if f.end <= figure.start), default=0
+        ) :
+    ]
+    is_more = cues.MORE_AFTER.match(after) and not (
+        "baseline" in after[:35] or "than at baseline" in statement.words
+    )
+    is_difference = bool(is_more or cues.DIFFERENCE.search(lead))
+    is_by = direction_of(figure, statement) or "by " in lead or "efficacy" in lead
+    if not (is_difference and not binding.is_paired) and not (
+        binding.has_comparator and is_by and len(facts) > 1
+    ):
+        if binding.groups is not None or binding.is_paired or len(facts) == 1 or is_by:
+            yield from (offer for fact in own for offer in _stated(fact, topic, unit, scale))
+        if not binding.is_paired or len(own) < len(facts):
+            yield from _pooled(topic, own, unit, scale, is_whole=len(own) == len(facts))
+    is_of_control = binding.groups and binding.groups <= reading.cast.controls
+    if is_of_control and not (is_difference or binding.has_comparator):
+        return
+    if is_difference or (
+        not binding.is_paired and (is_by or binding.has_comparator or binding.groups is None)
+    ):
+        is_relative = (
+            unit == "%" and cues.RELATIVE.search(statement.words) and "absolute" not in lead
+        )
+        if not is_relative or not any(comparison.measure for comparison in comparisons):
+            yield from _differences(
+                topic,
+                reading,
+                comparisons,
+                unit,
+                scale,
+                bool(is_difference or is_by or binding.has_comparator),
+            )
+        if unit == "%" and is_by:
+            yield from _relative(topic, reading, comparisons, unit, direction_of(figure, statement))
+
+
+def _scale(posted: str, written: str, topic: Topic) -> float | None:
+    """What to multiply a posted value by to put it in the written unit; None if nothing will do."""
+    if not written or posted == written:
+        return 1
+    if posted in SCALES and written in SCALES and SCALES[posted][0] == SCALES[written][0]:
+        is_percent_already = posted == "proportion" and any(fact.value > 1 for fact in topic.facts)
+        return 1 if is_percent_already else SCALES[posted][1] / SCALES[written][1]
+    if written == "points":
+        return 1 if posted in ("%", "") else None
+    return 1 if not posted and written not in ("%", "percentage points") else None
+
+
+def _stated(fact: Fact, topic: Topic, unit: str, scale: float | None) -> Iterator[Offer]:
+    if scale is not None:
+        yield Offer(fact.value * scale, fact, is_signed=True, out_of=fact.out_of)
+    if fact.out_of and topic.unit == "people" and unit == "%":
+        yield Offer(topic.share(fact), fact, is_signed=True, out_of=fact.out_of)
+
+
+def _pooled(
+    topic: Topic, facts: list[Fact], unit: str, scale: float | None, is_whole: bool
+) -> Iterator[Offer]:
+    totals = [fact for fact in topic.facts if is_total(fact.group)] if is_whole else []
+    is_count = topic.unit in ("people", "events") or (
+        not topic.unit and topic.statistic == "number"
+    )
+    if not totals and len(facts) > 1 and is_count:
+        out_of = sum(fact.out_of or 0 for fact in facts)
+        totals = [Fact("", sum(fact.value for fact in facts), out_of)]
+    yield from (offer for total in totals for offer in _stated(total, topic, unit, scale))
+
+
+def pairs_in(topic: Topic, reading: Reading) -> list[tuple[Fact, Fact]]:
+    facts = [fact for fact in topic.facts if not is_total(fact.group)]
+    if not (sides := reading.sides):
+        return list(combinations(facts, 2)) if len(facts) <= 3 else []
+    return [
+        (a, b)
+        for a in facts
+        if a.group in sides[0]
+        for b in facts
+        if b.group in sides[1] - {a.group}
+    ]
+
+
+def _differences(
+    topic: Topic,
+    reading: Reading,
+    comparisons: list[Comparison],
+    unit: str,
+    scale: float | None,
+    may_derive: bool,
+) -> Iterator[Offer]:
+    is_share = topic.unit == "people" and unit in ("%", "percentage points", "points")
+    for comparison in comparisons:
+        if comparison.estimate is not None and not comparison.measure:
+            is_percent = is_share or (
+                unit == "%" and cues.PERCENT.search(comparison.posted.parameter)
+            )
+            if factor := 1 if is_percent else scale:
+                yield Offer(comparison.estimate * factor, comparison)
+            if is_share and abs(comparison.estimate) < 1:
+                yield Offer(comparison.estimate * 100, comparison)
+    pairs = pairs_in(topic, reading) if may_derive else []
+    # With several arms that it could be set against, some difference would fit by chance.
+    if len(reading.mentions) == 1 and len({other.group for _, other in pairs}) > 1:
+        return
+    for one, other in pairs:
+        if is_share and one.out_of and other.out_of:
+            yield Offer(topic.share(one) - topic.share(other))
+            yield Offer(round(topic.share(one), 1) - round(topic.share(other), 1))
+        elif scale is not None:
+            yield Offer((one.value - other.value) * scale)
+
+
+def _relative(
+    topic: Topic, reading: Reading, comparisons: list[Comparison], unit: str, direction: int
+) -> Iterator[Offer]:
+    ratios: list[tuple[float, Comparison | None]]
+    ratios = [(each.estimate, each) for each in comparisons if each.measure and each.estimate]
+    if (not ratios or unit == "fold") and "change" not in topic.terms:
+        pairs = pairs_in(topic, reading)
+        ratios += [(topic.share(a) / topic.share(b), None) for a, b in pairs if b.value]
+    if topic.unit == "fold":  # A ratio to baseline.
+        ratios += [
+            (fact.value, None)
+            for fact in topic.facts
+            if reading.sides and fact.group in reading.sides[0]
+        ]
+    for ratio, source in ratios:
+        if unit == "fold":
+            yield Offer(ratio, source)
+        elif (ratio - 1) * (direction or -1) > 0:
+            yield Offer(100 * abs(ratio - 1), source)
+
+
+def _ratios(figure: Figure, topic: Topic, comparisons: list[Comparison]) -> Iterator[Offer]:
+    written = "risk" if figure.measure == "rate" else figure.measure
+    for comparison in comparisons:
+        is_same_kind = not written or comparison.measure in (written, "ratio")
+        if comparison.estimate is not None and is_same_kind:
+            yield Offer(comparison.estimate, comparison)
+    if topic.unit == "fold" and not written:
+        yield from (Offer(fact.value, fact) for fact in topic.facts)

@@ -1,1 +1,0 @@
-"""Internal: the check between a draft and its reader."""
