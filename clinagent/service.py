@@ -12,7 +12,6 @@ from typing import TYPE_CHECKING, Any, Self
 
 from clinagent import exports, faults, limits, markup, privacy, retention, sample, stats
 from clinagent.agent import memory
-from clinagent.agent.failures import Stopped
 from clinagent.agent.graph import Conversations, Question, Work
 from clinagent.analysis import charts
 from clinagent.analysis.sandbox import Sandbox
@@ -29,6 +28,7 @@ from clinagent.sources.uploads import Upload, UploadError
 from clinagent.store import Answers, erase
 from clinagent.tools import Research
 from clinagent.tools.lists import Attached, read_files
+from clinagent.waiting import Stopped, Waiter, on_behalf_of
 from clinagent.watch import Watches
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ class ClinAgent:
         if refusal := _refusal(typed if len(typed) > MAX_QUESTION else text[:MAX_QUESTION]):
             return _logged(_plain_answer(asked, "declined", refusal))
         try:
-            with self._databases.lock(asked.conversation):
+            with self._databases.lock(asked.conversation), on_behalf_of(Waiter(asker, cancelled)):
                 if finished := self.recall(asked.id, asked.conversation):
                     return finished
                 attached = read_files(files) if files else None

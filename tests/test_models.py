@@ -12,7 +12,7 @@ from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.graph import StateGraph
 
 from clinagent.agent import effort
-from clinagent.agent.failures import ModelError, Stopped
+from clinagent.agent.failures import ModelError
 from clinagent.agent.reasoner import CUT_SHORT, Reasoner
 from clinagent.answer import long_date
 from clinagent.settings import Settings
@@ -20,6 +20,7 @@ from clinagent.sources import Sources
 from clinagent.tools import TOOLS, Research
 from clinagent.tools.notes import Notes
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult
+from clinagent.waiting import Stopped
 from tests.fakes.model import KEY, calls, empty, error, hang, truncated
 
 GEMINI, OPENAI = "gemini:gemini-3.8-flash", "openai:scripted"

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from langchain_core.messages import AIMessage
 
-from clinagent.agent.failures import Stopped
 from clinagent.answer import Usage
 from clinagent.tools import Research
+from clinagent.waiting import Stopped
 
 MAX_ROUNDS = 8
 MAX_CALLS = 24

@@ -11,6 +11,7 @@ from langchain_core.exceptions import ContextOverflowError
 from clinagent.answer import Usage
 from clinagent.errors import ClinAgentError
 from clinagent.settings import KEY_NAMES, ModelChoice
+from clinagent.waiting import Stopped
 
 ATTEMPTS = 3
 FIRST_WAIT = 0.4
@@ -34,10 +35,6 @@ class ModelError(ClinAgentError):
         """What had been spent by then."""
         self.pause = pause
         """Seconds for which other questions would probably fare no better."""
-
-
-class Stopped(ClinAgentError):
-    """The asker cancelled the question."""
 
 
 @dataclass(frozen=True)

@@ -22,6 +22,7 @@ from clinagent.tools.catalog import TOOLS
 from clinagent.tools.notes import Call, Notes
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
 from clinagent.tools.tool import Context
+from clinagent.waiting import Stopped
 
 log = logging.getLogger(__name__)
 
@@ -212,6 +213,8 @@ def _run(name: str, arguments: dict[str, Any], context: Context) -> ToolResult:
 def _guarded(name: str, run: Callable[[Context], ToolResult], context: Context) -> ToolResult:
     try:
         return run(context)
+    except Stopped:
+        raise
     except RefusedError as error:
         return failure(str(error), "Simplify the arguments and call again.")
     except SourceError as error:
