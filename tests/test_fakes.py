@@ -52,6 +52,13 @@ def test_the_registry_understands_essie(registry, expression, expected):
     assert sorted(numbers(studies(registry, {"filter.advanced": expression}))) == expected
 
 
+@pytest.mark.parametrize(
+    "inside", ["AREA[LocationGeoPoint]DISTANCE[42.0,-71.0,50mi]", "AREA[LocationStatus]MISSING"]
+)
+def test_the_registry_limits_what_one_site_can_be_asked(registry, inside):
+    assert studies(registry, {"filter.advanced": f"SEARCH[Location]({inside})"}).status_code == 400
+
+
 def test_a_full_last_page_carries_a_token_and_only_the_first_has_the_total(registry):
     params = {"pageSize": 5, "countTotal": "true", "sort": "EnrollmentCount:desc"}
     first = studies(registry, params)

@@ -131,6 +131,72 @@ def test_recruiting_in_a_place_means_that_site_is_recruiting(tools, registry):
     assert "Boston General Hospital, Boston (recruiting, 0 miles)" in result.text
 
 
+def with_sites(*statuses, status="RECRUITING", **fields):
+    """A trial with sites of these statuses in Boston, and a recruiting one far away."""
+    near = [site("Boston", status=each, at=BOSTON) for each in statuses]
+    far = site("Austin", status="RECRUITING", at=(30.27, -97.74))
+    return {"status": status, "sites": [*near, far], **fields}
+
+
+def test_a_radius_counts_and_pages_only_the_trials_recruiting_within_it(tools, registry):
+    statuses = ["COMPLETED", "RECRUITING", "WITHDRAWN"] * 60
+    replace_all(registry, *(with_sites(s, enrollment=n) for n, s in enumerate(statuses, 1)))
+    search = {"near": "Boston", "status": "recruiting", "sort": "largest"}
+    first = tools.trials(**search)
+    assert (first.coverage[0].total, len(registry.requests)) == (60, 2)
+    assert numbers(first) == list(range(179, 150, -3))
+    assert numbers(tools.trials(**search, page=6)) == list(range(29, 0, -3))
+    assert "Recruiting: 60 (100%)" in tools.broken_down(["status"], **search).text
+
+
+def test_buckets_too_large_to_fetch_count_only_recruiting_sites(tools, registry, monkeypatch):
+    monkeypatch.setattr("clinagent.analysis.loading.MOST_TRIALS", 1)
+    replace_all(registry, *map(with_sites, ["RECRUITING", "COMPLETED", "RECRUITING"]))
+    result = tools.broken_down(["status"], near="Boston", status="recruiting")
+    assert "Recruiting: 2 (100%)" in result.text
+
+
+def test_a_radius_too_full_to_read_is_refused_and_not_miscounted(tools, registry, monkeypatch):
+    monkeypatch.setattr("clinagent.sources.ctgov.MOST_NEARBY", 2)
+    replace_all(registry, *map(with_sites, ["RECRUITING"] * 3))
+    result = tools.trials(near="Boston", status="recruiting")
+    assert not result.ok
+    assert "has 3 trials within that radius" in result.text
+
+
+def test_one_site_must_be_both_in_the_place_and_within_the_radius(tools, registry):
+    replace_all(registry, with_sites("RECRUITING"))
+    assert numbers(tools.trials(near="Boston", place="Boston")) == [1]
+    assert numbers(tools.trials(near="Boston", place="Austin")) == []
+
+
+@pytest.mark.parametrize("where", ["place", "near"])
+def test_an_open_site_may_have_no_status_yet(tools, registry, where):
+    replace_all(
+        registry,
+        with_sites(None, status="NOT_YET_RECRUITING"),
+        with_sites("WITHDRAWN", status="NOT_YET_RECRUITING"),
+        with_sites("COMPLETED", "NOT_YET_RECRUITING"),
+        with_sites("COMPLETED"),
+        with_sites(),
+    )
+    result = tools.trials(**{where: "Boston"}, statuses=["RECRUITING", "NOT_YET_RECRUITING"])
+    assert sorted(numbers(result)) == [1, 3]
+
+
+def test_closed_sites_do_not_hide_the_nearest_recruiting_one(agent, tools, registry):
+    replace_all(registry, with_sites(*["COMPLETED"] * 6), {"sites": [site("Boston", at=BOSTON)]})
+    asked = agent.ask("Nearest recruiting site to Boston for NCT99000001").text
+    assert "- Austin General Hospital" in asked
+    assert "6 nearer sites left out" in asked
+    assert "Boston General" not in asked
+    named = "Nearest recruiting site: Austin General Hospital"
+    assert named in agent.ask("Nearest site to Boston for NCT99000001").text
+    assert named in tools.trials(nct_ids=["NCT99000001"], near="Boston").text
+    none = agent.ask("Nearest recruiting site to Boston for NCT99000002").text
+    assert "No site is listed as recruiting" in none
+
+
 def test_a_place_is_found_in_its_usual_spellings(tools, registry):
     sites = [
         site("Saint Louis", state="Missouri"),

@@ -27,6 +27,8 @@ PAGE_SIZE = 1000
 LARGE_PAGE = 50
 # A few trials are fetched whole: the next question, and the check, will want the rest of them.
 FEW = 5
+# The most trials within a radius whose sites are read, at a request for each thousand.
+MOST_NEARBY = 25_000
 
 OnProgress = Callable[[int, int], None]
 """Told how many trials have been fetched, and of how many."""
@@ -102,17 +104,18 @@ class OnlineRegistry:
         return Found(trials[:limit], total, as_of)
 
     def count_where(self, query: TrialQuery, clause: str = "") -> int:
-        """How many matches also meet an Essie clause. No record is fetched."""
+        """How many matches also meet an Essie clause. No record is saved."""
         request = essie.parameters(query)
         if clauses := list(filter(None, [request.get("filter.advanced"), clause])):
             request["filter.advanced"] = " AND ".join(clauses)
-        request |= {"fields": "NCTId", "pageSize": "1", "countTotal": "true"}
         saved = self._cache.reply("count", request)
         if saved and saved.is_within(LIFETIME):
             return int(saved.value)
-        total: int = self.service.call(
-            "studies", request, lambda body: orjson.loads(body)["totalCount"]
-        )
+        if query.needs_site_test:
+            total = len(self._with_a_matching_site(query, request, None))
+        else:
+            counting = request | {"fields": "NCTId", "pageSize": "1", "countTotal": "true"}
+            total = self.service.call("studies", counting, lambda b: orjson.loads(b)["totalCount"])
         self._cache.save_reply(total, "count", request)
         return total
 
@@ -170,6 +173,12 @@ class OnlineRegistry:
             return [], 0
         request = essie.parameters(query.model_copy(update={"nct_ids": valid}))
         trials: dict[str, Trial] = {}
+        if query.needs_site_test:
+            nct_ids = self._with_a_matching_site(query, request, on_progress)
+            for batch in batches(nct_ids[:limit], IDS_PER_REQUEST):
+                for page in self._pages({"filter.ids": ",".join(batch)}, PAGE_SIZE, parts):
+                    trials |= {study.id_of(raw): parse_trial(raw) for raw in page.studies}
+            return [trials[i] for i in nct_ids if i in trials], len(nct_ids)
         total = 0
         for page in self._pages(request, limit, parts):
             total += page.total or 0
@@ -177,6 +186,27 @@ class OnlineRegistry:
             if on_progress:
                 on_progress(min(len(trials), limit), min(total, limit))
         return list(trials.values()), max(total, len(trials))
+
+    def _with_a_matching_site(
+        self, query: TrialQuery, request: dict[str, str], on_progress: OnProgress | None
+    ) -> list[str]:
+        """The ids of every match, in order. All in the radius are read, so the count is true."""
+        request = request | {"fields": essie.site_fields(query)}
+        matches = query.site_test()
+        is_match: dict[str, bool] = {}
+        total = 0
+        for page in self._paged(request, MOST_NEARBY):
+            total += page.total or 0
+            if total > MOST_NEARBY:
+                raise RefusedError(
+                    self.service.source,
+                    f"has {total:,} trials within that radius, and the sites of at most "
+                    f"{MOST_NEARBY:,} can be read. Add a condition, or give fewer miles",
+                )
+            is_match |= {t.id: any(map(matches, t.sites)) for t in map(parse_trial, page.studies)}
+            if on_progress:
+                on_progress(len(is_match), total)
+        return [nct_id for nct_id, matched in is_match.items() if matched]
 
     def _search_in_batches(
         self, query: TrialQuery, parts: set[Part], on_progress: OnProgress | None
@@ -196,14 +226,17 @@ class OnlineRegistry:
     def _pages(
         self, request: dict[str, str], limit: int, parts: Collection[Part]
     ) -> Iterator[_Page]:
-        request = request | {"fields": ",".join(fields_of(parts))}
+        for page in self._paged(request | {"fields": ",".join(fields_of(parts))}, limit):
+            self._cache.save_studies(page.studies, parts)
+            yield page
+
+    def _paged(self, request: dict[str, str], limit: int) -> Iterator[_Page]:
         paging = {"countTotal": "true"}
         named = request.get("filter.ids")
         is_large = min(limit, named.count(",") + 1 if named else limit) > LARGE_PAGE
         while limit > 0:
             size = {"pageSize": str(min(limit, PAGE_SIZE))}
             page = self.service.call("studies", request | paging | size, _read_page, slow=is_large)
-            self._cache.save_studies(page.studies, parts)
             yield page
             if page.token is None:
                 return

@@ -16,6 +16,14 @@ _SORTS: dict[Sort, str] = {
     "updated": "LastUpdatePostDate:desc",
     "finishing_soonest": "PrimaryCompletionDate:asc",
 }
+_CLOSED = [
+    "ACTIVE_NOT_RECRUITING",
+    "ENROLLING_BY_INVITATION",
+    "COMPLETED",
+    "SUSPENDED",
+    "TERMINATED",
+    "WITHDRAWN",
+]
 _SITE_AREAS: dict[places.Field, str] = {
     "city": "LocationCity",
     "state": "LocationState",
@@ -39,9 +47,16 @@ def parameters(query: TrialQuery) -> dict[str, str]:
         "filter.ids": ",".join(query.nct_ids),
         "filter.overallStatus": ",".join(query.statuses),
         "filter.advanced": _all(_clauses(query)),
+        "filter.geo": _radius(query),
         "sort": _SORTS[query.sort],
     }
     return {name: value for name, value in named.items() if value}
+
+
+def site_fields(query: TrialQuery) -> str:
+    """The least that `TrialQuery.site_test` needs of a record."""
+    place = _SITE_AREAS.values() if query.place else ()
+    return ",".join(["NCTId", "LocationGeoPoint", "LocationStatus", *place])
 
 
 def words_of(text: str) -> list[str]:
@@ -75,20 +90,31 @@ def _clauses(query: TrialQuery) -> Iterator[str]:
         yield f"AREA[StdAge]{query.age_group}"
     if query.sex:
         yield _any(["AREA[Sex]ALL", f"AREA[Sex]{query.sex}"])
-    if site := _all(_site_clauses(query)):
-        yield f"SEARCH[Location]({site})"
-
-
-def _site_clauses(query: TrialQuery) -> Iterator[str]:
     if query.place:
-        for readings in places.read_place(query.place).parts:
-            yield _any(map(_site_is, readings))
-    if city := query.city:
-        latitude, longitude = city.position
-        yield f"AREA[LocationGeoPoint]DISTANCE[{latitude},{longitude},{query.miles:g}mi]"
-    # The sites of a trial that has not opened have no status.
-    unopened = ["MISSING"] if "NOT_YET_RECRUITING" in query.site_statuses else []
-    yield _any(f"AREA[LocationStatus]{status}" for status in query.site_statuses + unopened)
+        # With a radius, the site's status is tested on the records.
+        yield _site_in(query.place, [] if query.near else query.site_statuses)
+
+
+def _radius(query: TrialQuery) -> str:
+    """By itself: the registry refuses DISTANCE inside SEARCH[Location]."""
+    if not (city := query.city):
+        return ""
+    latitude, longitude = city.position
+    return f"distance({latitude:f},{longitude:f},{query.miles:g}mi)"
+
+
+def _site_in(place: str, statuses: list[str]) -> str:
+    there = [_any(map(_site_is, readings)) for readings in places.read_place(place).parts]
+
+    def site(*among: str) -> str:
+        status = _any(f"AREA[LocationStatus]{status}" for status in among)
+        return f"SEARCH[Location]({_all([*there, status])})"
+
+    if "NOT_YET_RECRUITING" not in statuses:
+        return site(*statuses)
+    # The sites of a trial that has not opened have no status, and MISSING is not known to work
+    # inside SEARCH. So a trial also matches if it has sites there and none of them is closed.
+    return _any([site(*statuses), f"({site()} AND (NOT {site(*_CLOSED)}))"])
 
 
 def _site_is(reading: places.Reading) -> str:

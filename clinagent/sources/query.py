@@ -1,12 +1,14 @@
 """A search of the registry, as one typed value."""
 
 from calendar import monthrange
+from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from clinagent.answer import Data
 from clinagent.records.text import count_of
+from clinagent.records.trial import Site
 from clinagent.records.vocabulary import SponsorClass, Status, label
 from clinagent.sources import places, spellings
 from clinagent.sources.spellings import PartialDate, Term, Terms
@@ -117,6 +119,23 @@ class TrialQuery(Data):
         """ "Recruiting in Boston" asks about the Boston site, and not only about the trial."""
         is_open = {"RECRUITING"} <= set(self.statuses) <= {"RECRUITING", "NOT_YET_RECRUITING"}
         return list(self.statuses) if is_open and (self.place or self.near) else []
+
+    @property
+    def needs_site_test(self) -> bool:
+        """The registry cannot ask anything more of the site that lies within a radius."""
+        return bool(self.near and (self.place or self.site_statuses))
+
+    def site_test(self) -> Callable[[Site], bool]:
+        """Whether one site meets `place`, `near` and the status all at once."""
+        city, statuses = self.city, self.site_statuses
+        place = places.read_place(self.place) if self.place else None
+        # The sites of a trial that has not opened have no status.
+        unopened = [""] if "NOT_YET_RECRUITING" in statuses else []
+        return lambda site: (
+            (not statuses or site.status in statuses + unopened)
+            and (not city or city.km_to(site) <= self.miles * places.KM_PER_MILE)
+            and (not place or place.holds(site))
+        )
 
     @property
     def filters(self) -> dict[str, tuple[str, ...]]:

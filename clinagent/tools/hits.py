@@ -173,7 +173,7 @@ def _site(trial: Trial, query: TrialQuery, limit: int) -> str:
     if not query.place and not query.near:
         return ""
     found = sites.matching(trial, Focus(place=query.place, city=query.city))
-    found = [site for site in found if site.status in query.site_statuses] or found
+    found = list(filter(query.site_test(), found)) or found
     if not found:
         return ""
     site = found[0]

@@ -170,7 +170,12 @@ class _Parser:
         if argument in _MODIFIERS.get(name, ()):
             return self.operand(areas, argument if name == "COVERAGE" else coverage)
         if (name, argument) == ("SEARCH", "Location"):
+            before = list(self.tokens)
             test = self.operand(areas, coverage)
+            # The registry refuses the first two here. Nobody is known to have tried MISSING.
+            for token in before[: len(before) - len(self.tokens)]:
+                if token.startswith(("DISTANCE[", "RANGE[")) or token == "MISSING":
+                    raise ValueError(f"{token} is not supported inside SEARCH")
             return lambda study: any(test(_with_only(site)) for site in _at(study, _SITES))
         if name == "DISTANCE" and areas == ["LocationGeoPoint"]:
             lat, lon, radius = argument.split(",")

@@ -127,6 +127,15 @@ def test_a_filter_agrees_with_the_raw_records_in_one_short_request(
     assert len(standin.log()) == 1
 
 
+def test_recruiting_near_a_city_agrees_with_the_raw_records(real, protocols):
+    expected = [
+        p
+        for p in filter(is_recruiting, protocols)
+        if any(s.get("status") == "RECRUITING" and miles_from_chicago(s) <= 50 for s in sites(p))
+    ]
+    assert real.trials(near="Chicago", status="recruiting").coverage[0].total == len(expected) > 0
+
+
 def test_ten_hits_stay_under_3500_characters(real):
     for condition in ["heart failure", "lung cancer", "diabetes", "erectile dysfunction"]:
         for page in range(1, 6):

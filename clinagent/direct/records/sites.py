@@ -14,7 +14,7 @@ from clinagent.records.trial import Site, Trial
 from clinagent.records.words import has_phrase
 from clinagent.sources.places import City, find_city, read_place
 from clinagent.tools.sections.focus import Focus
-from clinagent.tools.sections.sites import describe, status_of
+from clinagent.tools.sections.sites import describe, nearest_recruiting, status_of
 
 MOST_LISTED = 25
 NEAREST = 5
@@ -57,7 +57,7 @@ def _at(trial: Trial, place: str, ask: Ask) -> Passage | None:
     )
     city = None if is_region else find_city(place)
     if city and ask.has("near"):
-        return _nearest(trial, city, ask, f"The sites of {{}} nearest {city.name}:")
+        return _nearest(trial, city, ask)
     name = place.upper() if len(place) < 4 else place.title()
     outside = rf"{grammar.OUTSIDE}[ -](?:the )?{re.escape(place.split(',')[0])}"
     is_outside = bool(is_region or city) and ask.says(outside)
@@ -78,18 +78,32 @@ def _at(trial: Trial, place: str, ask: Ask) -> Passage | None:
     if not ask.says(rf"\b(?:in|at|near|around|the|any|an?) {re.escape(place.split(',')[0])}"):
         return None
     if city:
-        return _nearest(trial, city, ask, f"{{}} lists no sites in {name}. Nearest {city.name}:")
+        return _nearest(trial, city, ask, none_in=name)
     if is_region:
         countries = ", ".join(trial.countries)
         return Passage(say(trial, f"{{}} lists no sites in {name}. Its sites are in: {countries}."))
     return None
 
 
-def _nearest(trial: Trial, city: City, ask: Ask, lead: str) -> Passage:
+def _nearest(trial: Trial, city: City, ask: Ask, none_in: str = "") -> Passage:
     sites = sorted((site for site in trial.sites if site.position), key=city.km_to)
     if not sites:
         return Passage(say(trial, f"{{}} gives no positions to measure from {city.name}."))
-    return Passage(say(trial, lead), [_site(site, ask, city) for site in sites[:NEAREST]])
+    recruiting = [site for site in sites if site.status == "RECRUITING"]
+    kind, shown, note = "sites", sites[:NEAREST], ""
+    wants_open = ask.says(r"(?<!not )(?<!yet )\b(?:recruiting|enrolling|open)\b")
+    if recruiting and wants_open:
+        kind, shown = "recruiting sites", recruiting[:NEAREST]
+        if nearer := sites[: sites.index(recruiting[0])]:
+            note = f"{count_of(len(nearer), 'nearer site')} left out. {_statuses(trial, nearer)}"
+    elif wants_open or (recruiting and recruiting[0] not in shown):
+        note = nearest_recruiting(sorted(trial.sites, key=city.km_to), Focus(city=city))
+    lead = (
+        f"{{}} lists no sites in {none_in}. Its {kind} nearest {city.name}:"
+        if none_in
+        else f"The {kind} of {{}} nearest {city.name}:"
+    )
+    return Passage(say(trial, lead), [_site(site, ask, city) for site in shown], note=note)
 
 
 def _site(site: Site, ask: Ask, city: City | None = None) -> str:

@@ -30,6 +30,8 @@ def section(trial: Trial, focus: Focus) -> Section:
         lead.insert(0, f"{count_of(len(chosen), 'site')} matching {wanted!r}.")
     if not chosen:
         return Section("\n".join(lead))
+    if focus.city and chosen[0].status != "RECRUITING":
+        lead.insert(0, nearest_recruiting(chosen, focus))
     columns = ["Site", "Place", "Site status", *(["Miles"] if focus.city else [])]
     rows = [
         [site.facility, site.place, status_of(site), _miles(site, focus)][: len(columns)]
@@ -61,6 +63,14 @@ def matching(trial: Trial, focus: Focus) -> list[Site]:
     if focus.city:
         return sorted(sites, key=focus.city.km_to)
     return sorted(sites, key=lambda site: site.status != "RECRUITING")
+
+
+def nearest_recruiting(nearest_first: list[Site], focus: Focus) -> str:
+    """Closed sites can fill a list of the nearest, and the asker mostly wants an open one."""
+    site = next((site for site in nearest_first if site.status == "RECRUITING"), None)
+    if site is None:
+        return "No site is listed as recruiting" + " there" * bool(focus.place or focus.find) + "."
+    return f"Nearest recruiting site: {describe(site, focus)}."
 
 
 def describe(site: Site, focus: Focus) -> str:
