@@ -64,6 +64,7 @@ class ModelChoice:
     thinking: bool
     key: SecretStr | None
     url: str | None
+    timeout: float
 
     def __str__(self) -> str:
         return f"{self.backend}:{self.id}{'+thinking' if self.thinking else ''}"
@@ -187,7 +188,9 @@ class Settings(BaseSettings):
                 "CLINAGENT_MODEL should be gemini:ID, deepseek:ID, deepseek:ID+thinking, "
                 "openai:ID or none."
             )
-        return ModelChoice(backend, model_id, thinking, keys[backend], self.model_url)
+        return ModelChoice(
+            backend, model_id, thinking, keys[backend], self.model_url, self.model_timeout
+        )
 
 
 def _explain(location: tuple[int | str, ...], message: str) -> str:

@@ -1,10 +1,11 @@
 """Internal: whose work this thread is doing, and ways to wait that their Stop ends."""
 
+import math
 import threading
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar, copy_context
 from dataclasses import dataclass, replace
 from typing import TypeVar
@@ -12,6 +13,7 @@ from typing import TypeVar
 from clinagent.errors import ClinAgentError
 
 T = TypeVar("T")
+Announce = Callable[[str], AbstractContextManager[object]]
 
 # Seconds between looks at `cancelled`, each of which may read a database.
 POLL = 0.2
@@ -27,6 +29,10 @@ class Waiter:
     cancelled: Callable[[], bool] | None = None
     is_background: bool = False
     """Work that gives way to questions, such as a watch's check."""
+    deadline: float = math.inf
+    """When the question's time is up, by the monotonic clock."""
+    announce: Announce = nullcontext
+    """Shows the asker, while its block runs, why nothing is happening."""
 
 
 _waiter: ContextVar[Waiter] = ContextVar("waiter")
@@ -49,6 +55,10 @@ def on_behalf_of(waiter: Waiter) -> Iterator[None]:
 def in_background() -> Iterator[None]:
     with on_behalf_of(replace(current(), is_background=True)):
         yield
+
+
+def within(seconds: float, announce: Announce = nullcontext) -> AbstractContextManager[None]:
+    return on_behalf_of(replace(current(), deadline=time.monotonic() + seconds, announce=announce))
 
 
 def stop_if_cancelled() -> None:

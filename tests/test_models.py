@@ -44,7 +44,7 @@ def reasoner(model, monkeypatch):
     def build(spec=OPENAI, timeout=20, **overrides):
         for name, value in (model.environment(spec) | overrides).items():
             monkeypatch.setenv(name, value)
-        return Reasoner(Settings.load().model_choice, timeout)
+        return Reasoner(Settings(model_timeout=timeout).model_choice)
 
     return build
 
@@ -231,8 +231,8 @@ def test_the_oldest_results_make_room_for_the_newest(model, ask, research, monke
         (401, "_API_KEY", 1),
         (402, "out of credit", 1),
         (404, "Check CLINAGENT_MODEL", 1),
-        (429, "rate limit", 3),
-        (503, "having trouble", 3),
+        (429, "rate limit", 6),
+        (503, "having trouble", 6),
     ],
 )
 def test_a_refusal_is_explained_without_its_body(spec, status, advice, attempts, model, ask):
@@ -248,17 +248,17 @@ def test_a_refusal_is_explained_without_its_body(spec, status, advice, attempts,
     ("spec", "reply", "advice"),
     [
         (GEMINI, quota("GenerateRequestsPerDayPerProjectPerModel", "1s"), "quota for today"),
-        (GEMINI, quota("GenerateRequestsPerMinutePerProjectPerModel", "41s"), "rate limit"),
+        (GEMINI, quota("GenerateRequestsPerMinutePerProjectPerModel", "61s"), "rate limit"),
         (GEMINI, error(400, details=[{"reason": "API_KEY_INVALID"}]), "GOOGLE_API_KEY"),
         (GEMINI, hang(), "took too long"),
         (OPENAI, hang(), "took too long"),
-        (OPENAI, error(429, headers={"Retry-After": "60"}), "rate limit"),
+        (OPENAI, error(429, headers={"Retry-After": "90"}), "rate limit"),
         (OPENAI, error(429, "insufficient_quota"), "out of credit"),
         (OPENAI, error(400, "context_length_exceeded"), "this much text"),
         (OPENAI, error(200), "could not be read"),
     ],
 )
-def test_what_a_short_wait_cannot_cure_is_not_retried(spec, reply, advice, model, ask):
+def test_what_a_wait_cannot_cure_is_not_retried(spec, reply, advice, model, ask):
     model.script(reply)
     with pytest.raises(ModelError, match=advice):
         ask(spec, timeout=0.3 if reply == hang() else 20)

@@ -1,27 +1,36 @@
 """When a model call fails: whether to try again, and what to tell the reader."""
 
+import math
 import re
+import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import NoReturn, Self, TypeVar
 
 import tenacity
 from langchain_core.exceptions import ContextOverflowError
 
+from clinagent import waiting
 from clinagent.answer import Usage
 from clinagent.errors import ClinAgentError
 from clinagent.settings import KEY_NAMES, ModelChoice
-from clinagent.waiting import Stopped
 
-ATTEMPTS = 3
-FIRST_WAIT = 0.4
-LONGEST_WAIT = 10.0
+ATTEMPTS = 6
+# A refused connection is more often a wrong address than a busy service.
+ATTEMPTS_TO_CONNECT = 3
+# Seconds between attempts. A brief wait is not shown, and may pass the question's limit.
+FIRST_WAIT = 0.5
+BRIEF_WAIT = 1.0
+LONGEST_WAIT = 60.0
 # Seconds for which a model that has failed is left alone.
 SHORT_PAUSE = 60.0
 TIMEOUT_PAUSE = 180.0
 QUOTA_PAUSE = 900.0
 
 _RETRY_DELAY = re.compile(r"retryDelay\W+(\d+(?:\.\d+)?)s")
+_NO_CREDIT = re.compile("insufficient_quota|credits are depleted|spending cap")
+_WRONG_REGION = re.compile("location is not supported|unsupported_country|in your country")
 
 T = TypeVar("T")
 
@@ -35,6 +44,10 @@ class ModelError(ClinAgentError):
         """What had been spent by then."""
         self.pause = pause
         """Seconds for which other questions would probably fare no better."""
+
+
+class BrokenOff(Exception):
+    """The service ended a reply before the model had finished it."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +80,11 @@ class _Fault:
 
     @property
     def timed_out(self) -> bool:
-        return "Timeout" in self.kinds
+        return "Timeout" in self.kinds or "DEADLINE_EXCEEDED" in self.body
+
+    @property
+    def broken_off(self) -> bool:
+        return BrokenOff.__name__ in self.kinds
 
     @property
     def unreachable(self) -> bool:
@@ -75,7 +92,7 @@ class _Fault:
 
     @property
     def out_of_credit(self) -> bool:
-        return self.status == 402 or "insufficient_quota" in self.body
+        return self.status == 402 or bool(_NO_CREDIT.search(self.body))
 
     @property
     def out_for_the_day(self) -> bool:
@@ -83,7 +100,8 @@ class _Fault:
 
     @property
     def unavailable(self) -> bool:
-        return self.unreachable or self.status in (408, 429) or (self.status or 0) >= 500
+        is_busy = self.status in (408, 429) or (self.status or 0) >= 500
+        return is_busy or self.unreachable or self.broken_off
 
     @property
     def pause(self) -> float:
@@ -98,12 +116,15 @@ class _Fault:
 
     @property
     def passing(self) -> bool:
-        """Whether a short wait may cure it. A time-out has used up the reader's patience."""
+        """Whether a wait may cure it. A time-out has used up the reader's patience."""
         if self.timed_out or self.out_of_credit or self.out_for_the_day or self.overflow:
             return False
         return self.unavailable and self.retry_after <= LONGEST_WAIT
 
-    def explain(self, choice: ModelChoice) -> str:
+    def as_error(self, choice: ModelChoice) -> ModelError:
+        return ModelError(f"The model ({choice}) {self._explain(choice)}", pause=self.pause)
+
+    def _explain(self, choice: ModelChoice) -> str:
         if self.timed_out:
             return "took too long to reply. If it often does, raise CLINAGENT_MODEL_TIMEOUT."
         if self.unreachable:
@@ -112,7 +133,12 @@ class _Fault:
         if self.overflow:
             return "cannot read this much text. Start a new conversation, or ask for less at once."
         if self.out_of_credit:
-            return "needs payment: the account has run out of credit."
+            return "needs payment: the account has run out of credit, or reached its spending cap."
+        if _WRONG_REGION.search(self.body):
+            return (
+                "is not offered in this server's region, or not on the free tier there. "
+                "Use a paid key, a server elsewhere, or another CLINAGENT_MODEL."
+            )
         if self.out_for_the_day:
             return "has used up its quota for today. Wait until tomorrow, or use a paid key."
         # Gemini reports a wrong key as a 400.
@@ -123,6 +149,8 @@ class _Fault:
             return f"was not found, and may have been retired. Check {names}."
         if self.status == 429:
             return "is over its rate limit. Try again in a minute."
+        if self.broken_off:
+            return "is overloaded, and broke off its reply. Try again shortly."
         if self.status is None:
             return "sent a reply that could not be read. Try again."
         if self.status >= 500:
@@ -131,23 +159,63 @@ class _Fault:
 
 
 def persist(call: Callable[[], T], choice: ModelChoice) -> T:
-    """The result of a model call, retried through passing faults, or else a `ModelError`."""
+    """The result of a model call, retried through passing faults, or else a `ModelError`.
+
+    Each attempt ends at the model's time-out. Stop ends an attempt or a wait, with `Stopped`.
+    """
     retrying = tenacity.Retrying(
         retry=tenacity.retry_if_exception(lambda error: _Fault.of(error).passing),
-        stop=tenacity.stop_after_attempt(ATTEMPTS),
-        wait=_wait,
-        reraise=True,
+        wait=_seconds_to_wait,
+        stop=lambda state: _is_last_attempt(state) or _is_out_of_time(state),
+        sleep=_wait,
+        retry_error_callback=lambda state: _give_up(state, choice),
     )
     try:
-        return retrying(call)
-    except Stopped:
+        return retrying(_attempt, call, choice.timeout)
+    except (waiting.Stopped, ModelError):
         raise
     except Exception as error:
-        fault = _Fault.of(error)
-        message = f"The model ({choice}) {fault.explain(choice)}"
-        raise ModelError(message, pause=fault.pause) from None
+        raise _Fault.of(error).as_error(choice) from None
 
 
-def _wait(state: tenacity.RetryCallState) -> float:
+def _attempt(call: Callable[[], T], timeout: float) -> T:
+    waiting.stop_if_cancelled()
+    started = time.monotonic()
+    try:
+        return waiting.call(call, timeout)
+    except Exception as error:
+        # Gemini is told the time-out, and reports it as a server error just before it is up.
+        if (_Fault.of(error).status or 0) >= 500 and time.monotonic() - started > 0.8 * timeout:
+            raise TimeoutError from None
+        raise
+
+
+def _fault_in(state: tenacity.RetryCallState) -> _Fault:
     error = state.outcome and state.outcome.exception()
-    return max(FIRST_WAIT * state.attempt_number, _Fault.of(error).retry_after if error else 0)
+    assert error
+    return _Fault.of(error)
+
+
+def _seconds_to_wait(state: tenacity.RetryCallState) -> float:
+    return max(tenacity.wait_exponential(FIRST_WAIT)(state), _fault_in(state).retry_after)
+
+
+def _is_last_attempt(state: tenacity.RetryCallState) -> bool:
+    attempts = ATTEMPTS_TO_CONNECT if _fault_in(state).unreachable else ATTEMPTS
+    return state.attempt_number >= attempts
+
+
+def _is_out_of_time(state: tenacity.RetryCallState) -> bool:
+    return state.upcoming_sleep > max(BRIEF_WAIT, waiting.current().deadline - time.monotonic())
+
+
+def _wait(seconds: float) -> None:
+    news = f"Wait {math.ceil(seconds)} seconds for the model, which is busy"
+    with waiting.current().announce(news) if seconds > BRIEF_WAIT else nullcontext():
+        waiting.sleep(seconds)
+
+
+def _give_up(state: tenacity.RetryCallState, choice: ModelChoice) -> NoReturn:
+    error = _fault_in(state).as_error(choice)
+    # That one question has no time to wait says nothing of how the next will fare.
+    raise error if _is_last_attempt(state) else ModelError(str(error))

@@ -21,11 +21,11 @@ _NAMESPACE = ("outages",)
 class Outage:
     """One model's latest lasting failure. It is stored, since each `ask` is a new process."""
 
-    def __init__(self, store: BaseStore, choice: ModelChoice, timeout: float) -> None:
+    def __init__(self, store: BaseStore, choice: ModelChoice) -> None:
         self._store = store
         # Whoever changes one of these is trying to end the outage, and should not have to wait.
         key = choice.key and choice.key.get_secret_value()
-        self._name = digest(f"{choice} {choice.url} {key} {timeout}")
+        self._name = digest(f"{choice} {choice.url} {key} {choice.timeout}")
 
     def note(self, error: ModelError) -> None:
         if error.pause:

@@ -11,7 +11,7 @@ from langgraph.channels import UntrackedValue
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
-from clinagent import direct, privacy
+from clinagent import direct, privacy, waiting
 from clinagent.agent import fallback, memory, prompt
 from clinagent.agent.failures import ModelError
 from clinagent.agent.reasoner import Attempt, Reasoner
@@ -65,10 +65,10 @@ class Conversations:
     def __init__(
         self, databases: Databases, settings: Settings, checker: Callable[[], "Checker"]
     ) -> None:
-        choice, timeout = settings.model_choice, settings.model_timeout
+        choice, self._seconds = settings.model_choice, settings.question_seconds
         self._databases = databases
-        self._reasoner = choice and Reasoner(choice, timeout, settings.question_seconds)
-        self._outage = choice and fallback.Outage(databases.store, choice, timeout)
+        self._reasoner = choice and Reasoner(choice)
+        self._outage = choice and fallback.Outage(databases.store, choice)
         self._checker = checker
         graph = StateGraph(State, context_schema=Work)
         graph.add_node("model", self._model)
@@ -99,12 +99,13 @@ class Conversations:
         """Answer a question that follows `turns`, and checkpoint them with its own."""
         conversation = work.question.conversation
         try:
-            state = self._graph.invoke(
-                State(format=FORMAT, turns=turns),
-                _config(conversation),
-                context=work,
-                durability="exit",
-            )
+            with waiting.within(self._seconds, work.research.announce):
+                state = self._graph.invoke(
+                    State(format=FORMAT, turns=turns),
+                    _config(conversation),
+                    context=work,
+                    durability="exit",
+                )
         finally:
             self._databases.prune(conversation)
         answer: Answer = state["answer"]

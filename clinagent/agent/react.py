@@ -1,6 +1,7 @@
 """The ReAct loop: the model reasons and calls tools until it has an answer."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from langchain.agents import AgentState, create_agent
@@ -62,11 +63,8 @@ class _Reason(AgentMiddleware[AgentState[Any], Effort]):
         def ask(reminder: str | None) -> AIMessage:
             # A reminder is only ever in the request, so a stored turn has one human message.
             messages = [*request.messages, HumanMessage(reminder)] if reminder else request.messages
-
-            def call() -> ModelResponse:
-                effort.stop_if_cancelled()
-                return handler(request.override(messages=messages))
-
+            effort.stop_if_cancelled()
+            call = partial(handler, request.override(messages=messages))
             reply = persist(call, self._choice).result[0]
             assert isinstance(reply, AIMessage)
             effort.count(reply)

@@ -1,8 +1,6 @@
 """A model's drafts: the first for a question, and a second if that fails the check."""
 
-import math
 import threading
-import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -10,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from langchain_core.messages import BaseMessage, HumanMessage
 
+from clinagent import waiting
 from clinagent.agent import prompt, replies
 from clinagent.agent.effort import Effort
 from clinagent.agent.failures import ModelError, persist
@@ -40,10 +39,8 @@ class Attempt:
 class Reasoner:
     """Answers questions with one model. Threads may share it."""
 
-    def __init__(self, choice: ModelChoice, timeout: float, seconds: float = math.inf) -> None:
-        """`timeout` is for one call, and `seconds` for a whole question."""
+    def __init__(self, choice: ModelChoice) -> None:
         self._choice = choice
-        self._timeout, self._seconds = timeout, seconds
         self._lock = threading.Lock()
         self._parts: tuple[BaseChatModel, Runnable[Any, Any]] | None = None
 
@@ -59,7 +56,7 @@ class Reasoner:
     ) -> Attempt:
         """Work on the question, after the whole earlier turns in `history`."""
         instructions = prompt.instructions(date.today(), research.briefing())
-        effort = Effort(research, cancelled, instructions, time.monotonic() + self._seconds)
+        effort = Effort(research, cancelled, instructions, waiting.current().deadline)
         draft, messages = self._continue([*history, HumanMessage(question)], effort)
         return Attempt(draft, messages[len(history) :], effort)
 
@@ -72,9 +69,10 @@ class Reasoner:
         return Attempt(draft, [*first.messages[:-1], *messages[len(sent) :]], first.effort)
 
     def ping(self) -> None:
-        """Make one tiny call, and raise `ModelError` if it fails."""
+        """Make one tiny call, with no long waits, and raise `ModelError` if it fails."""
         model, _ = self.connect()
-        persist(lambda: model.invoke("Reply with the word OK."), self._choice)
+        with waiting.within(seconds=0):
+            persist(lambda: model.invoke("Reply with the word OK."), self._choice)
 
     def connect(self) -> "tuple[BaseChatModel, Runnable[Any, Any]]":
         """The client and its loop, made on first use. Nothing is sent."""
@@ -83,7 +81,7 @@ class Reasoner:
                 # LangChain's agents are slow to import, and many questions need no model.
                 from clinagent.agent import backends, react
 
-                model = backends.connect(self._choice, self._timeout)
+                model = backends.connect(self._choice)
                 self._parts = model, react.loop(model, self._choice)
             return self._parts
 

@@ -106,7 +106,7 @@ def _model(settings: Settings) -> Result:
         fix = "Leave CLINAGENT_MODEL unset, and set GOOGLE_API_KEY or DEEPSEEK_API_KEY."
         return Result("off", "none, so questions are read by rules", fix)
     try:
-        Reasoner(choice, settings.model_timeout).ping()
+        Reasoner(choice).ping()
     except ClinAgentError as error:
         fix = f"Check {KEY_NAMES[choice.backend]}, CLINAGENT_MODEL and CLINAGENT_MODEL_URL."
         return Result("FAIL", f"{choice}: {error}", fix)

@@ -3,7 +3,8 @@
 import difflib
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -105,6 +106,14 @@ class Research:
         arguments = {"files": attached.names, "ids": len(attached.ids)}
         step = Step(tool="read_list", arguments=arguments, purpose="Read the list", ok=True)
         self.attached = self._take(step, look_up)
+
+    @contextmanager
+    def announce(self, wait: str) -> Iterator[None]:
+        """Show a wait as progress. It is no step of the trace, so the next step replaces it."""
+        index, step = len(self.steps), Step(tool="wait", arguments={}, purpose=wait, ok=True)
+        self._on_step(Progress(index=index, step=step, done=False))
+        yield
+        self._on_step(Progress(index=index, step=step, done=True))
 
     def point_at(self, named: list[str]) -> None:
         """Let "it" mean the last of these ids. That retrieves none of them."""

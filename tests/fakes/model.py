@@ -19,6 +19,7 @@ import pytest
 from tests.fakes.model_wire import Gemini, OpenAI, Refused, Reply
 
 KEY = "fake-model-key-5f1c"
+TRICKLE = object()
 
 
 def calls(*pairs, ids=None, text=""):
@@ -31,8 +32,9 @@ def empty(reason="stop"):
     return Reply(finish=reason)
 
 
-def truncated(text):
-    return Reply(text, finish="length")
+def truncated(text, reason="length"):
+    """Or DeepSeek's insufficient_system_resource or aborted, or Gemini's other."""
+    return Reply(text, finish=reason)
 
 
 @dataclass
@@ -52,6 +54,11 @@ def hang():
     return Failure(0)
 
 
+def trickle():
+    """A 200 and then blank lines until the client hangs up, as from DeepSeek under load."""
+    return TRICKLE
+
+
 class FakeModel:
     """Replies from the script, then from `respond`, and refuses what the real services refuse."""
 
@@ -60,6 +67,7 @@ class FakeModel:
         self.delay = delay
         self.requests = []
         self.refusals = []
+        self.hung_up = threading.Event()
         self._script = deque()
         self._lock = threading.Lock()
         self._closing = threading.Event()
@@ -71,7 +79,7 @@ class FakeModel:
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
     def script(self, *items):
-        """Queue replies: text, `calls`, `empty`, `error`, `hang` or a function of the request."""
+        """Queue replies: text, `calls`, `empty`, `error`, `hang`, `trickle` or a function."""
         self._script.extend(items)
 
     def environment(self, spec="openai:scripted"):
@@ -109,6 +117,8 @@ class FakeModel:
         self._closing.wait(self.delay)
         if item is None:
             item = error(400, "The script has run out.")
+        if item is TRICKLE:
+            return 200, {}, item
         if not isinstance(item, Failure):
             return 200, {}, wire.write(Reply(item) if isinstance(item, str) else item, request)
         if not item.status:
@@ -124,16 +134,24 @@ class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
         status, headers, reply = self.server.model._serve(self.path, self.headers, body)
-        data = json.dumps(reply).encode()
         try:
             self.send_response(status)
             for name, value in {"Content-Type": "application/json", **headers}.items():
                 self.send_header(name, value)
+            if reply is TRICKLE:
+                return self._trickle()
+            data = json.dumps(reply).encode()
             self.send_header("Content-Length", str(len(data)))
             self.end_headers()
             self.wfile.write(data)
         except ConnectionError:
             self.close_connection = True
+            self.server.model.hung_up.set()
+
+    def _trickle(self):
+        self.end_headers()
+        while not self.server.model._closing.wait(0.02):
+            self.wfile.write(b"\n")
 
     def log_message(self, *_):
         pass

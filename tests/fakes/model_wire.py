@@ -124,8 +124,9 @@ class OpenAI:
                 }
                 for id_, name, args in reply.identified_calls()
             ]
-        reasons = {"stop": "stop", "malformed": "stop", "length": "length"}
-        finish = "tool_calls" if reply.calls else reasons.get(reply.finish, "content_filter")
+        filtered = dict.fromkeys(["safety", "recitation", "blocked"], "content_filter")
+        reasons = {"stop": "tool_calls" if reply.calls else "stop", "malformed": "stop", **filtered}
+        finish = reasons.get(reply.finish, reply.finish)
         return {
             "id": f"chatcmpl-{uuid.uuid4().hex}",
             "object": "chat.completion",
@@ -169,6 +170,8 @@ class Gemini:
         require(re.fullmatch(r"/v1beta/models/[\w.-]+:generateContent", path), f"no path {path}")
         require(headers.get("x-goog-api-key"), "no key")
         require("temperature" not in body.get("generationConfig", {}), "temperature is deprecated")
+        require("candidateCount" not in body.get("generationConfig", {}), "no candidateCount")
+        require(int(headers.get("X-Server-Timeout", 10)) >= 10, "Minimum allowed deadline is 10s.")
         tools = [each for tool in body.get("tools", []) for each in tool["functionDeclarations"]]
         for tool in tools:
             check_name(tool["name"])
@@ -230,7 +233,7 @@ class Gemini:
 
     def error(self, status, message, details):
         names = {400: "INVALID_ARGUMENT", 404: "NOT_FOUND", 429: "RESOURCE_EXHAUSTED"}
-        name = names.get(status, "UNKNOWN")
+        name = (names | {503: "UNAVAILABLE", 504: "DEADLINE_EXCEEDED"}).get(status, "UNKNOWN")
         return {"error": {"code": status, "message": message, "status": name, "details": details}}
 
     def _check_schema(self, schema, where):

@@ -6,18 +6,18 @@ from pydantic import SecretStr
 from clinagent.settings import ModelChoice
 
 
-def connect(choice: ModelChoice, timeout: float) -> BaseChatModel:
+def connect(choice: ModelChoice) -> BaseChatModel:
     """A client that makes one attempt a call: `failures` decides what is worth another."""
     # A local server needs no key, but the client insists on one.
     key = choice.key or SecretStr("unused")
     if choice.backend == "gemini":
-        from clinagent.agent.backends.gemini import Gemini
+        from clinagent.agent.backends.gemini import SHORTEST_TIMEOUT, Gemini
 
         return Gemini(
             model=choice.id,
             api_key=key,
             base_url=choice.url,
-            timeout=timeout,
+            timeout=max(choice.timeout, SHORTEST_TIMEOUT),
             max_retries=1,  # This client counts attempts, not retries.
             temperature=None,
             vertexai=False,
@@ -30,7 +30,7 @@ def connect(choice: ModelChoice, timeout: float) -> BaseChatModel:
             model=choice.id,
             api_key=key,
             base_url=choice.url or DEFAULT_URL,
-            timeout=timeout,
+            timeout=choice.timeout,
             max_retries=0,
             use_responses_api=False,
             may_think=choice.thinking,
@@ -41,7 +41,7 @@ def connect(choice: ModelChoice, timeout: float) -> BaseChatModel:
         model=choice.id,
         api_key=key,
         base_url=choice.url,
-        timeout=timeout,
+        timeout=choice.timeout,
         max_retries=0,
         use_responses_api=False,
     )
