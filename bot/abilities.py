@@ -6,13 +6,14 @@ from typing import Literal
 
 from langgraph.store.base import BaseStore
 
-from clinagent.databases import FORMAT
+from clinagent.state.collection import Collection
+from clinagent.state.formats import Format
 
 Feature = Literal["sessions", "streams", "newer blocks", "blocks"]
 
 # Plans and settings change, and trying again costs one refused call.
 REMEMBERED_SECONDS = 6 * 60 * 60
-_NAMESPACE = ("lacking",)
+_LACKING = Collection(("lacking",), Format("A missing feature"), is_disposable=True)
 
 log = logging.getLogger(__name__)
 
@@ -25,16 +26,15 @@ class Abilities:
 
     def has(self, feature: Feature) -> bool:
         try:
-            item = self._store.get(_NAMESPACE, f"{self._team}:{feature}")
-            return item is None or time.time() - item.value["found"] > REMEMBERED_SECONDS
+            lack = _LACKING.get(self._store, f"{self._team}:{feature}")
+            return lack is None or time.time() - lack["found"] > REMEMBERED_SECONDS
         except Exception as error:
             log.warning("What the workspace lacks could not be read (%s).", type(error).__name__)
             return True
 
     def lacks(self, feature: Feature) -> None:
         log.info("Workspace %s lacks %s, so replies go without.", self._team, feature)
-        record = {"format": FORMAT, "found": time.time()}
         try:
-            self._store.put(_NAMESPACE, f"{self._team}:{feature}", record)
+            _LACKING.put(self._store, f"{self._team}:{feature}", {"found": time.time()})
         except Exception as error:
             log.warning("What the workspace lacks could not be saved (%s).", type(error).__name__)

@@ -13,7 +13,8 @@ from bot import listening
 from bot.question import Question
 from bot.threads import Payload, plain_text
 from clinagent import ClinAgent
-from clinagent.databases import FORMAT, digest, require_known_format
+from clinagent.state.collection import Collection
+from clinagent.state.formats import Format, digest
 
 PAGE_SIZE = 200
 MOST_PAGES = 5
@@ -21,7 +22,7 @@ MOST_MESSAGES = 40
 MESSAGE_CHARACTERS = 2_000
 TIMEOUT_SECONDS = 5
 
-_NAMESPACE = ("slack", "bookmarks")
+_BOOKMARKS = Collection(("slack", "bookmarks"), Format("This thread"))
 _SPEECH = (None, "file_share", "thread_broadcast", "bot_message", "me_message")
 _WORDS = ("pretext", "title", "title_link", "text", "value", "url")
 
@@ -46,17 +47,15 @@ def before(question: Question, slack: WebClient, agent: ClinAgent) -> str:
         log.warning("Question %s goes without its thread (%s).", question.id, cause)
         return ""
     bookmark = {"question": question.id, "from": read_to, "to": question.ts or place.thread}
-    agent.store.put(_NAMESPACE, digest(place.conversation), {"format": FORMAT, **bookmark})
+    _BOOKMARKS.put(agent.store, digest(place.conversation), bookmark)
     return "\n\n".join(filter(None, (_paragraph(m, question) for m in messages)))
 
 
 def _read_to(question: Question, agent: ClinAgent) -> str | None:
     conversation = question.place.conversation
-    item = agent.store.get(_NAMESPACE, digest(conversation))
-    if item is None:
+    bookmark = _BOOKMARKS.get(agent.store, digest(conversation))
+    if bookmark is None:
         return None
-    bookmark = item.value
-    require_known_format(bookmark["format"], "This thread")
     answer = agent.recall(bookmark["question"], conversation)
     # What was read for a question that got no answer is needed again by the next try.
     is_wasted = bookmark["question"] == question.id or (answer and answer.status != "answered")

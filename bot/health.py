@@ -15,11 +15,14 @@ from bot import limits
 from bot.jobs import queue
 from bot.watchdog import Watchdog
 from clinagent import faults
-from clinagent.databases import FORMAT
+from clinagent.state.collection import Collection
+from clinagent.state.formats import Format
 
 OK = "ok"
 PATIENCE_SECONDS = 3.0
 STALLED_SECONDS = 15 * 60.0
+
+_CHECKS = Collection(("health",), Format("A health check"))
 
 log = logging.getLogger(__name__)
 
@@ -72,7 +75,7 @@ def _in_a_thread(look: Callable[[], str]) -> Future[str]:
 
 def _database() -> str:
     # A write, because a full disk can still be read.
-    queue.agent.store.put(("health",), "checked", {"format": FORMAT, "at": time.time()})
+    _CHECKS.put(queue.agent.store, "checked", {"at": time.time()})
     return OK
 
 

@@ -8,14 +8,15 @@ from dbos import DBOS, SetWorkflowID
 
 from bot.jobs import queue
 from bot.question import Job, Question
-from clinagent.databases import FORMAT, digest
 from clinagent.limits import too_long
+from clinagent.state.collection import Collection
+from clinagent.state.formats import Format, digest
 
 WINDOW_SECONDS = 60.0
 TOO_FAST = "I take up to {:,} questions a minute from one person. Please ask that again shortly."
 TOO_BUSY = "I have too many questions waiting to take another. Please ask again in a few minutes."
 
-_PACE = ("slack", "pace")
+_PACE = Collection(("slack", "pace"), Format("A count of questions"), is_disposable=True)
 # People share these, so that counting one's questions seldom holds up another's.
 _counting = [threading.Lock() for _ in range(64)]
 
@@ -58,13 +59,13 @@ def _count(question: Question, per_minute: int) -> bool:
     store, place = queue.agent.store, question.place
     person, name = digest(f"{place.team}:{place.user}"), digest(question.id)
     with _counting[hash(person) % len(_counting)]:
-        item, now = store.get(_PACE, person), time.time()
-        earlier = item.value["asked"] if item and item.value["format"] == FORMAT else {}
+        pace, now = _PACE.get(store, person), time.time()
+        earlier = pace["asked"] if pace else {}
         asked = {key: at for key, at in earlier.items() if abs(now - at) < WINDOW_SECONDS}
         if name not in asked and len(asked) >= per_minute:
             return False
         asked.setdefault(name, now)
-        store.put(_PACE, person, {"format": FORMAT, "asker": place.user, "asked": asked})
+        _PACE.put(store, person, {"asker": place.user, "asked": asked})
     return True
 
 

@@ -10,26 +10,26 @@ from langgraph.store.base import BaseStore
 
 from bot.addressing import Sounds, sound_of
 from bot.question import Question
-from clinagent.databases import FORMAT, digest, require_known_format
+from clinagent.state.collection import Collection
+from clinagent.state.formats import Format, digest
 
-_NAMESPACE = ("slack", "floors")
-_NOBODY_HAS_ASKED: dict[str, Any] = {"format": FORMAT, "asker": None, "since": 0, "is_ours": True}
+_FLOORS = Collection(("slack", "floors"), Format("This thread"))
+_NOBODY_HAS_ASKED: dict[str, Any] = {"asker": None, "since": 0, "is_ours": True}
 
 
 def join(store: BaseStore, question: Question) -> None:
     """Take the floor in the question's thread, unless something has been said there since."""
-    item = store.get(_NAMESPACE, digest(question.place.conversation))
-    if item is None or _order(question) > float(item.value["since"]):
+    floor = _FLOORS.get(store, digest(question.place.conversation))
+    if floor is None or _order(question) > float(floor["since"]):
         _note(store, question, is_ours=True)
 
 
 def is_follow_up(store: BaseStore, message: Question, *, under_our_post: bool) -> bool:
     """Whether a reply without a mention is for the bot. One that is not may end its turn."""
-    item = store.get(_NAMESPACE, digest(message.place.conversation))
-    if item is None and not under_our_post:
+    floor = _FLOORS.get(store, digest(message.place.conversation))
+    if floor is None and not under_our_post:
         return False
-    floor = item.value if item else _NOBODY_HAS_ASKED
-    require_known_format(floor["format"], "This thread")
+    floor = floor or _NOBODY_HAS_ASKED
     sound = sound_of(message.text)
     if sound is Sounds.CALLS_THE_BOT:
         return True
@@ -47,8 +47,8 @@ def is_follow_up(store: BaseStore, message: Question, *, under_our_post: bool) -
 
 def _note(store: BaseStore, message: Question, *, is_ours: bool) -> None:
     asker = message.place.user if is_ours else None
-    floor = {"format": FORMAT, "asker": asker, "since": _order(message), "is_ours": is_ours}
-    store.put(_NAMESPACE, digest(message.place.conversation), floor)
+    floor = {"asker": asker, "since": _order(message), "is_ours": is_ours}
+    _FLOORS.put(store, digest(message.place.conversation), floor)
 
 
 def _order(message: Question) -> float:

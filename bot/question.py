@@ -6,10 +6,11 @@ from pydantic import Field, field_validator
 
 from clinagent import privacy
 from clinagent.answer import Data
-from clinagent.databases import FORMAT
-from clinagent.errors import NewerFormatError
+from clinagent.state.formats import Format
 
 Job = dict[str, Any]
+
+_FORMAT = Format("This queued question")
 
 
 class Place(Data):
@@ -81,10 +82,8 @@ class Question(Data):
     def to_job(self) -> Job:
         # Erasing a person's or a conversation's jobs must not depend on our classes.
         owner = {"asker": self.place.user, "conversation": self.place.conversation}
-        return {"format": FORMAT, **owner, **self.model_dump()}
+        return _FORMAT.stamp(owner | self.model_dump())
 
     @classmethod
     def from_job(cls, job: Job) -> Self:
-        if job["format"] > FORMAT:
-            raise NewerFormatError("A later release of ClinAgent queued this question. Upgrade.")
-        return cls.model_validate(job)
+        return cls.model_validate(_FORMAT.read(job))

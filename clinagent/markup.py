@@ -30,6 +30,11 @@ def printable(text: str) -> str:
     return _CONTROLS.sub("", text)
 
 
+def encodable(text: str) -> str:
+    """The text with "?" for each lone surrogate, which neither UTF-8 nor JSON can hold."""
+    return text.encode(errors="replace").decode()
+
+
 def escape(text: str) -> str:
     """Plain text as one line of Markdown that reads the same."""
     return _MARKS.sub(r"\\\g<0>", " ".join(printable(text).split()))

@@ -10,13 +10,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from clinagent import exports, faults, limits, markup, privacy, retention, sample, stats
+from clinagent import exports, faults, limits, markup, privacy, sample, stats
 from clinagent.agent import memory
 from clinagent.agent.graph import Conversations, Question, Work
 from clinagent.analysis import charts
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import Answer, Chart, Finding, Progress, Status, Step
-from clinagent.databases import open_databases
 from clinagent.direct import LIST_THEM, Rule
 from clinagent.errors import ClinAgentError
 from clinagent.limits import MAX_CONTEXT, MAX_QUESTION
@@ -25,7 +24,9 @@ from clinagent.settings import Settings
 from clinagent.sources import Sources
 from clinagent.sources.cache_file import REBUILT
 from clinagent.sources.uploads import Upload, UploadError
-from clinagent.store import Answers, erase
+from clinagent.state import retention
+from clinagent.state.answers import Answers
+from clinagent.state.databases import open_databases
 from clinagent.tools import Research
 from clinagent.tools.lists import Attached, read_files
 from clinagent.waiting import Stopped, Waiter, on_behalf_of
@@ -89,14 +90,13 @@ class ClinAgent:
         Internal: `context`, what people said before the question, and `rule`, the code that
         answers one of the bot's commands in a model's place.
         """
-        # Undecodable bytes from a terminal arrive as surrogates, which JSON cannot hold.
-        typed = question.strip().encode(errors="replace").decode()
+        typed = markup.encodable(question.strip())
         text = privacy.redact(typed[:MAX_QUESTION]).text
         files = [files] if isinstance(files, str | Path | Upload) else files
         if files and not markup.printable(text).strip():
             text = LIST_THEM
         # Redacted first, because a cut could part an identifier from its label.
-        heard = privacy.redact(context.encode(errors="replace").decode()[-4 * MAX_CONTEXT :]).text
+        heard = privacy.redact(markup.encodable(context)[-4 * MAX_CONTEXT :]).text
         names = question_id or _new_id(), conversation or _new_id()
         asked = Question(*names, text, asker, context=heard[-MAX_CONTEXT:].strip(), rule=rule)
         if refusal := _refusal(typed if len(typed) > MAX_QUESTION else text[:MAX_QUESTION]):
@@ -126,7 +126,7 @@ class ClinAgent:
         if require_records and (unread := Shelf(self.sources).fetch(ids.find_ids(text)).failures):
             record_id, problem = next(iter(unread.items()))
             raise ClinAgentError(f"{record_id} could not be fetched. {problem}")
-        report = self._checker.check(as_markdown(text.encode(errors="replace").decode()))
+        report = self._checker.check(as_markdown(markup.encodable(text)))
         return [sentence.finding for sentence in report.sentences]
 
     def recall(self, answer_id: str, conversation: str) -> Answer | None:
@@ -149,13 +149,8 @@ class ClinAgent:
 
     def forget(self, asker: str) -> dict[str, int]:
         """Erase all that is stored of a person, and count it by kind, such as "answers"."""
-        for conversation in self._conversations.involving(asker):
-            with self._databases.lock(conversation):
-                self._conversations.forget(conversation, asker)
-        erased = erase(self.store, asker)
         self.sources.cache.forget_searches()
-        self._databases.scrub()
-        return dict(erased)
+        return dict(retention.forget(self._databases, self._conversations, asker))
 
     def expire(self, before: datetime) -> int:
         """Internal: erase the answers and turns from before this time, and count the answers."""

@@ -8,7 +8,7 @@ from typing import Any, get_args
 from clinagent import markup
 from clinagent.agent import fallback, replies
 from clinagent.answer import Answer, Status
-from clinagent.store import Answers
+from clinagent.state.answers import Answers
 
 PERCENTILES = {"p50": 50, "p95": 95, "p99": 99, "max": 100}
 _SUMMED = (

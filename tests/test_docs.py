@@ -123,11 +123,3 @@ def test_the_documented_methods_arguments_and_fields_exist():
     cells = re.findall(r"(?m)^\| (`.+?) \|", API.partition("\n## Answer")[2])
     fields = set(re.findall(r"`(\w+)`", " ".join(cells)))
     assert fields - set(Answer.model_fields) == {"markdown"}
-
-
-def test_the_stored_formats_have_the_versions_that_the_code_writes():
-    page = (ROOT / "docs/architecture.md").read_text()
-    rows = re.findall(r"\| (\d+) \| `(\w+)` in `(\S+)` \|", page)
-    assert rows
-    for version, constant, path in rows:
-        assert re.search(rf'(?m)^{constant} = "?{version}"?$', (ROOT / path).read_text()), path

@@ -153,7 +153,7 @@ def test_a_damaged_result_is_asked_again_and_a_newer_one_is_refused(evaluate, cl
     path.write_text("{")
     assert evaluate([ENROLMENT])["none"]["phase1"]["right"] == 1
     path.write_text('{"format": 99}')
-    assert "later ClinAgent" in clinagent("eval", "q.jsonl").err
+    assert "newer release" in clinagent("eval", "q.jsonl").err
     assert path.read_text() == '{"format": 99}'
 
 

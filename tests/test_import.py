@@ -218,5 +218,5 @@ def test_a_library_from_a_later_release_is_left_alone(load, tools, tmp_path):
         db.execute("pragma user_version = 99")
     ran = load(lines(B))
     assert ran.code == 2
-    assert "later ClinAgent" in ran.err
+    assert "newer release" in ran.err
     assert tools.trials(nct_ids="NCT99000001").ok

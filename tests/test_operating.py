@@ -142,7 +142,7 @@ def test_an_answer_that_cannot_be_saved_for_lack_of_space_is_still_given(agent, 
     def full(*_):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    monkeypatch.setattr("clinagent.store.Answers.put", full)
+    monkeypatch.setattr("clinagent.state.answers.Answers.put", full)
     answer = agent.ask(f"Who sponsors {TRIAL}?")
     assert "Northwind" in answer.text and "is full" in answer.notices[-1]
 

@@ -10,7 +10,7 @@ import pytest
 from clinagent import ClinAgent, ClinAgentError
 from clinagent.agent import memory
 from clinagent.errors import NewerFormatError
-from clinagent.store import Answers
+from clinagent.state.answers import Answers
 from tests.fakes.model import calls, error
 
 LOOKUP = calls(("search_trials", {"nct_ids": ["NCT99000001"]}))

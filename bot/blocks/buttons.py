@@ -6,8 +6,8 @@ All are classic elements, so that they work wherever blocks do.
 from bot.blocks.text import Block, plain_text
 from clinagent.answer import Answer
 from clinagent.exports import Format
-from clinagent.feedback import Vote
 from clinagent.records import ids
+from clinagent.state.feedback import Vote
 
 SHARE = "share"
 MORE = "more_results"

@@ -7,7 +7,7 @@ from bot import wording
 from bot.blocks.buttons import button
 from bot.blocks.text import Block, Line, Span, bold, clip, modal, plain_text, rich_text
 from clinagent.answer import FICTIONAL, Answer, Citation
-from clinagent.feedback import MAX_COMMENT, Rating
+from clinagent.state.feedback import MAX_COMMENT, Rating
 
 COMMENT = "comment"
 FORGET = "forget"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from clinagent.markup import printable
+from clinagent.markup import encodable, printable
 
 Block = dict[str, Any]
 
@@ -128,4 +128,4 @@ def _elements(spans: Iterable[Span]) -> list[Block]:
 
 
 def _shown(text: str) -> str:
-    return printable(text).encode(errors="replace").decode()
+    return encodable(printable(text))

@@ -16,13 +16,14 @@ from langgraph.store.base import BaseStore
 from bot import wording
 from bot.delivery import Attempt
 from bot.question import Question
-from clinagent.databases import FORMAT, digest
 from clinagent.errors import ClinAgentError
+from clinagent.state.collection import Collection
+from clinagent.state.formats import Format, digest
 
 TRIES_IN_COMPANY = 2
 MOST_TRIES = 5
 
-_NAMESPACE = ("deaths",)
+_DEATHS = Collection(("deaths",), Format("A count of crashes"), is_disposable=True)
 
 log = logging.getLogger(__name__)
 
@@ -77,21 +78,21 @@ def limited(store: BaseStore, question: Question) -> Iterator[None]:
         with _room.enter(alone=False):
             yield
         return
-    item = store.get(_NAMESPACE, attempt.part)
-    deaths = item.value["deaths"] if item else 1
+    counted = _DEATHS.get(store, attempt.part)
+    deaths = counted["deaths"] if counted else 1
     if deaths >= MOST_TRIES:
         log.error("Question %s was running at %d crashes, and is given up.", question.id, deaths)
         raise ClinAgentError(wording.KEEPS_CRASHING)
-    record = {"format": FORMAT, "asker": question.place.user}
+    record = {"asker": question.place.user}
     with ExitStack() as held:
         if deaths >= TRIES_IN_COMPANY:
             held.enter_context(_one_suspect)
         held.enter_context(_room.enter(alone=deaths == MOST_TRIES - 1))
         if not _stopping.is_set():
             # Counted beforehand, since the dead write nothing.
-            store.put(_NAMESPACE, attempt.part, {**record, "deaths": deaths + 1})
+            _DEATHS.put(store, attempt.part, {**record, "deaths": deaths + 1})
             _refunds[attempt.part] = partial(
-                store.put, _NAMESPACE, attempt.part, {**record, "deaths": deaths}
+                _DEATHS.put, store, attempt.part, {**record, "deaths": deaths}
             )
         try:
             yield
@@ -99,7 +100,7 @@ def limited(store: BaseStore, question: Question) -> Iterator[None]:
             _refunds.pop(attempt.part, None)
             # A stale count is harmless, and must not cost a finished answer.
             with suppress(Exception):
-                store.delete(_NAMESPACE, attempt.part)
+                _DEATHS.delete(store, attempt.part)
 
 
 def excuse_running_jobs() -> None:

@@ -10,8 +10,8 @@ from bot import blocks, wording
 from bot.jobs import attempts, queue
 from bot.question import Job, Question
 from clinagent import privacy
-from clinagent.databases import digest
 from clinagent.direct import Rule, lookups
+from clinagent.state.formats import digest
 
 Kind = Literal["trial", "pubmed"]
 

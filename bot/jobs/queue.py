@@ -15,13 +15,14 @@ from bot import blocks, delivery, reply, right_of_way
 from bot.jobs import attempts, workers
 from bot.question import Job, Question
 from clinagent import ClinAgent, faults, privacy
-from clinagent.databases import FORMAT, digest
 from clinagent.settings import Settings
+from clinagent.state.collection import Collection
+from clinagent.state.formats import Format, digest
 
 QUEUE = "questions"
 QUESTIONS_AT_ONCE = 128
 DOUBLE_CLICK_SECONDS = 5
-_ERASED = ("erased_jobs",)
+_ERASED = Collection(("erased_jobs",), Format("An erased job"))
 
 log = logging.getLogger(__name__)
 
@@ -65,7 +66,7 @@ def enqueue(workflow: Callable[..., None], *arguments: Any, job_id: str, line: s
 def erase(job_ids: list[str]) -> None:
     """Delete jobs, and keep only a digest of each id so that a redelivery is not run again."""
     for job_id in job_ids:
-        agent.store.put(_ERASED, digest(job_id), {"format": FORMAT})
+        _ERASED.put(agent.store, digest(job_id), {})
         DBOS.delete_workflow(job_id)
 
 
@@ -74,7 +75,7 @@ def has_seen(job_id: str) -> bool:
 
 
 def _was_erased(job_id: str) -> bool:
-    return agent.store.get(_ERASED, digest(job_id)) is not None
+    return _ERASED.has(agent.store, digest(job_id))
 
 
 def id_for_click(button: str) -> str | None:

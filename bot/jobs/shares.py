@@ -10,9 +10,10 @@ from bot import blocks, delivery, listening, reply, wording
 from bot.abilities import Abilities
 from bot.jobs import attempts, queue
 from bot.question import Job, Question
-from clinagent.databases import FORMAT, digest
+from clinagent.state.collection import Collection
+from clinagent.state.formats import Format, digest
 
-_SHARED = ("slack", "shared")
+_SHARED = Collection(("slack", "shared"), Format("A share"))
 
 
 def share(click: Question, answer_id: str) -> None:
@@ -37,7 +38,7 @@ def _post_answer(job: Job, answer_id: str) -> dict[str, Any]:
     answer = queue.agent.recall(answer_id, click.place.conversation)
     if answer is None:
         return _not_shared(wording.NO_ANSWER)
-    if queue.agent.store.get(_SHARED, digest(click.id)):
+    if _SHARED.has(queue.agent.store, digest(click.id)):
         return _not_shared(wording.ALREADY_SHARED)
     root, *rest = blocks.shared_messages(answer, click.place.user)
     abilities = Abilities(queue.agent.store, click.place.team)
@@ -57,7 +58,7 @@ def _post_answer(job: Job, answer_id: str) -> dict[str, Any]:
 def _remember(job: Job, answer_id: str, thread: str) -> None:
     click = Question.from_job(job)
     place = click.place
-    queue.agent.store.put(_SHARED, digest(click.id), {"format": FORMAT, "asker": place.user})
+    _SHARED.put(queue.agent.store, digest(click.id), {"asker": place.user})
     listening.join(queue.agent.store, click.in_thread(thread))
     queue.agent.carry_over(
         answer_id, place.conversation, click.in_thread(thread).place.conversation

@@ -9,9 +9,10 @@ from pathlib import Path
 
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer
 
-from clinagent.databases import FORMAT, open_databases, require_known_format, scrub
 from clinagent.errors import ClinAgentError
 from clinagent.settings import Settings
+from clinagent.state.databases import open_databases, scrub
+from clinagent.state.formats import Schema
 
 # DBOS resumes only jobs of its own version, which by default changes with every edit to the code.
 # Names and order of a workflow's steps are stored too: changing them needs a new workflow name.
@@ -19,6 +20,8 @@ APPLICATION_VERSION = "1"
 # Long enough for the database to notice that a killed process has hung up.
 CLAIM_SECONDS = 3
 POSTGRES_POOL_SIZE = 8
+# DBOS makes and migrates its own tables, and so far there are no others.
+_SCHEMA = Schema(migrations=[""])
 
 Lock = Callable[[str, float | None], AbstractContextManager[None]]
 
@@ -50,12 +53,7 @@ def configuration(settings: Settings, worker_id: str) -> DBOSConfig:
     # It holds people's questions, and SQLite would make it readable by all.
     path(settings).touch(mode=0o600)
     with closing(sqlite3.connect(path(settings), timeout=30)) as queue:
-        (version,) = queue.execute("PRAGMA user_version").fetchone()
-        require_known_format(version, str(path(settings)))
-        if version < FORMAT:
-            queue.execute(f"PRAGMA user_version = {FORMAT}")
-        # In the default mode, readers and writers shut each other out, and acknowledgements wait.
-        queue.execute("PRAGMA journal_mode = WAL")
+        _SCHEMA.migrate(queue, path(settings))
     return config | {"system_database_url": f"sqlite:///{path(settings)}"}
 
 

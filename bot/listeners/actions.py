@@ -14,7 +14,7 @@ from bot.blocks import buttons, dialogs
 from bot.blocks.text import Block
 from bot.question import Question
 from clinagent import ClinAgent, faults
-from clinagent.feedback import Feedback
+from clinagent.state.feedback import Feedback
 
 log = logging.getLogger(__name__)
 

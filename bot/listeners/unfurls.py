@@ -6,9 +6,9 @@ from slack_bolt import App, BoltContext
 
 from bot import jobs, threads
 from bot.question import Place, Question
-from clinagent.databases import digest
 from clinagent.privacy import redact
 from clinagent.records import ids
+from clinagent.state.formats import digest
 
 DOMAINS = ("clinicaltrials.gov", "pubmed.ncbi.nlm.nih.gov")
 MOST_CARDS = 5

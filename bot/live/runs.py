@@ -6,17 +6,19 @@ All of it is in the store, since Stop or a recovered job can reach any process.
 from langgraph.store.base import BaseStore
 
 from bot.question import Question
-from clinagent.databases import FORMAT, digest
+from clinagent.state.collection import Collection
+from clinagent.state.formats import Format, digest
 
-_RUNS = ("runs",)
+_FORMAT = Format("A running question")
+_RUNS = Collection(("runs",), _FORMAT, is_disposable=True)
 # Apart from the run, so that saving a stream can never overwrite a Stop.
-_STOPS = ("stops",)
+_STOPS = Collection(("stops",), _FORMAT, is_disposable=True)
 
 
 def stop(store: BaseStore, conversation: str) -> None:
     """Flag the question that is running there now, if any, and no later one."""
-    if run := store.get(_RUNS, digest(conversation)):
-        store.put(_STOPS, digest(conversation), run.value)
+    if run := _RUNS.get(store, digest(conversation)):
+        _STOPS.put(store, digest(conversation), run)
 
 
 class Run:
@@ -26,21 +28,21 @@ class Run:
 
     def begin(self) -> str | None:
         """Returns the stream that an interrupted attempt at this question left open."""
-        earlier = self._store.get(_RUNS, self._key)
-        if earlier and earlier.value["question"] == self._question.id:
-            stream: str | None = earlier.value["stream"]
+        earlier = _RUNS.get(self._store, self._key)
+        if earlier and earlier["question"] == self._question.id:
+            stream: str | None = earlier["stream"]
             return stream
         self.save(stream=None)
         return None
 
     def save(self, stream: str | None) -> None:
         owner = {"asker": self._question.place.user, "question": self._question.id}
-        self._store.put(_RUNS, self._key, {"format": FORMAT, **owner, "stream": stream})
+        _RUNS.put(self._store, self._key, {**owner, "stream": stream})
 
     def is_stopped(self) -> bool:
-        flag = self._store.get(_STOPS, self._key)
-        return flag is not None and flag.value["question"] == self._question.id
+        flag = _STOPS.get(self._store, self._key)
+        return flag is not None and flag["question"] == self._question.id
 
     def end(self) -> None:
-        self._store.delete(_RUNS, self._key)
-        self._store.delete(_STOPS, self._key)
+        _RUNS.delete(self._store, self._key)
+        _STOPS.delete(self._store, self._key)

@@ -8,14 +8,15 @@ from langgraph.store.base import BaseStore
 from clinagent import markup
 from clinagent.agent.failures import QUOTA_PAUSE, ModelError
 from clinagent.answer import Draft
-from clinagent.databases import FORMAT, digest
 from clinagent.records.text import count_of
 from clinagent.settings import ModelChoice
+from clinagent.state.collection import Collection
+from clinagent.state.formats import Format, digest
 
 ANSWERED_BY_RULES = "Answered by rules, without the model."
 NOR_BY_RULES = "I could not answer by rules either."
 
-_NAMESPACE = ("outages",)
+_OUTAGES = Collection(("outages",), Format("An outage"), is_disposable=True)
 
 
 class Outage:
@@ -29,26 +30,26 @@ class Outage:
 
     def note(self, error: ModelError) -> None:
         if error.pause:
-            value = {"format": FORMAT, "reason": str(error), "until": time.time() + error.pause}
-            self._store.put(_NAMESPACE, self._name, value)
+            outage = {"reason": str(error), "until": time.time() + error.pause}
+            _OUTAGES.put(self._store, self._name, outage)
 
     def current(self) -> ModelError | None:
         """The failure to report without calling the model, if its pause has not run out."""
-        item = self._store.get(_NAMESPACE, self._name)
-        if item is None or item.value["format"] != FORMAT:
+        outage = _OUTAGES.get(self._store, self._name)
+        if outage is None:
             return None
-        left = item.value["until"] - time.time()
+        left = outage["until"] - time.time()
         # More than the longest pause means that the clock has been set back.
         if not 0 < left <= QUOTA_PAUSE:
             return None
         wait = count_of(math.ceil(left / 60), "minute")
-        return ModelError(f"{item.value['reason']} It will not be asked again for {wait}.")
+        return ModelError(f"{outage['reason']} It will not be asked again for {wait}.")
 
 
 def end_outages(store: BaseStore) -> None:
     """Let the next question go to the model, however lately it failed."""
-    for outage in store.search(_NAMESPACE):
-        store.delete(_NAMESPACE, outage.key)
+    for outage in list(_OUTAGES.items(store)):
+        _OUTAGES.delete(store, outage.key)
 
 
 def in_place_of_the_model(draft: Draft, error: ModelError, *, looked_up: bool) -> Draft:

@@ -17,13 +17,16 @@ from clinagent.agent.failures import ModelError
 from clinagent.agent.reasoner import Attempt, Reasoner
 from clinagent.agent.vetted import Vetted
 from clinagent.answer import Answer, Finding, Tally, Usage
-from clinagent.databases import FORMAT, Databases, require_known_format
 from clinagent.direct import discussion
 from clinagent.settings import Settings
+from clinagent.state.databases import Databases
+from clinagent.state.formats import Format
 from clinagent.tools import Research
 
 if TYPE_CHECKING:
     from clinagent.check.rules.checker import Checker
+
+_FORMAT = Format("This conversation")
 
 log = logging.getLogger(__name__)
 
@@ -92,8 +95,7 @@ class Conversations:
     def turns(self, conversation: str) -> list[memory.Turn]:
         checkpoint = self._databases.checkpointer.get(_config(conversation))
         state = checkpoint["channel_values"] if checkpoint else {}
-        require_known_format(state.get("format", FORMAT), "This conversation")
-        return list(state.get("turns", []))
+        return list(_FORMAT.read(state).get("turns", [])) if "format" in state else []
 
     def answer(self, work: Work, turns: list[memory.Turn]) -> Answer:
         """Answer a question that follows `turns`, and checkpoint them with its own."""
@@ -101,7 +103,7 @@ class Conversations:
         try:
             with waiting.within(self._seconds, work.research.announce):
                 state = self._graph.invoke(
-                    State(format=FORMAT, turns=turns),
+                    State(format=_FORMAT.version, turns=turns),
                     _config(conversation),
                     context=work,
                     durability="exit",
@@ -128,20 +130,19 @@ class Conversations:
             for turn in saved.checkpoint["channel_values"].get("turns", [])[:1]
         }
 
-    def forget(self, conversation: str, asker: str) -> None:
-        self.keep(conversation, [t for t in self.turns(conversation) if t["asker"] != asker])
-
     def keep(self, conversation: str, kept: list[memory.Turn]) -> None:
         """Erase every other turn."""
         if kept:
-            self._graph.update_state(_config(conversation), State(turns=kept), as_node="remember")
-            self._databases.prune(conversation)
+            self._write(conversation, kept)
         else:
             self._databases.checkpointer.delete_thread(conversation)
 
     def prepend(self, conversation: str, turns: list[memory.Turn]) -> None:
         later = [turn for turn in self.turns(conversation) if turn not in turns]
-        state = State(format=FORMAT, turns=[*turns, *later])
+        self._write(conversation, [*turns, *later])
+
+    def _write(self, conversation: str, turns: list[memory.Turn]) -> None:
+        state = State(format=_FORMAT.version, turns=turns)
         self._graph.update_state(_config(conversation), state, as_node="remember")
         self._databases.prune(conversation)
 

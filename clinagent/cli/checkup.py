@@ -13,10 +13,10 @@ from clinagent import slack_tokens
 from clinagent.agent.reasoner import Reasoner
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import long_date
-from clinagent.databases import open_databases
 from clinagent.errors import ClinAgentError, SettingsError
 from clinagent.settings import KEY_NAMES, Settings
 from clinagent.sources import Sources
+from clinagent.state.databases import open_databases
 
 _NETWORK = "Check the network, and {} if it is set."
 

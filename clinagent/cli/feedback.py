@@ -9,7 +9,7 @@ from clinagent.cli.options import open_agent
 
 if TYPE_CHECKING:
     from clinagent.answer import Answer
-    from clinagent.feedback import Rating
+    from clinagent.state.feedback import Rating
 
 
 def feedback(
@@ -17,7 +17,7 @@ def feedback(
 ) -> None:
     """List the thumbs up and down from Slack, newest first."""
     from clinagent.cli import screen
-    from clinagent.feedback import Feedback
+    from clinagent.state.feedback import Feedback
 
     with open_agent(sample=False) as agent:
         rated = Feedback(agent.store).all()

@@ -22,8 +22,8 @@ def stats(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON object instead.")] = False,
 ) -> None:
     """Count recent questions, with their latency, tokens, failures and removed claims."""
+    from clinagent.state.answers import Answers
     from clinagent.stats import summary
-    from clinagent.store import Answers
 
     with open_agent(sample=False) as agent:
         figures = summary(Answers(agent.store), datetime.now(UTC) - timedelta(days))

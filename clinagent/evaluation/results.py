@@ -7,13 +7,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 from clinagent.answer import Answer, Step
-from clinagent.databases import digest
-from clinagent.errors import NewerFormatError
 from clinagent.evaluation import marking, plans
 from clinagent.evaluation.questions import Question
 from clinagent.settings import Settings
+from clinagent.state.formats import Format, digest
 
-FORMAT = 1
+_FORMAT = Format("A saved result of this evaluation")
 NO_MODEL = "none"
 
 
@@ -61,11 +60,8 @@ class Results:
         self._folder.mkdir(parents=True, exist_ok=True)
 
     def get(self, question: Question) -> Result | None:
-        path = self._path(question)
         try:
-            stored = json.loads(path.read_bytes())
-            if stored["format"] > FORMAT:
-                raise NewerFormatError(f"{path} was written by a later ClinAgent. Please upgrade.")
+            stored = _FORMAT.read(json.loads(self._path(question).read_bytes()))
             answers = [Answer.model_validate(answer) for answer in stored["answers"]]
             return Result(self._backend, question, answers, stored["attempt"])
         except (FileNotFoundError, ValueError, KeyError, TypeError):
@@ -73,7 +69,6 @@ class Results:
 
     def put(self, result: Result) -> None:
         stored = {
-            "format": FORMAT,
             "backend": result.backend,
             "question": result.question.id,
             "attempt": result.attempt,
@@ -81,7 +76,7 @@ class Results:
         }
         path = self._path(result.question)
         partial = path.with_suffix(".partial")
-        partial.write_text(json.dumps(stored))
+        partial.write_text(json.dumps(_FORMAT.stamp(stored)))
         partial.replace(path)
 
     def _path(self, question: Question) -> Path:

@@ -6,15 +6,18 @@ from statistics import fmean, median
 from typing import Any, get_args
 
 from clinagent.evaluation import marking, plans
-from clinagent.evaluation.results import FORMAT, Result
+from clinagent.evaluation.results import Result
+from clinagent.state.formats import Format
 
 Figures = dict[str, Any]
+
+_FORMAT = Format("This summary")
 
 
 def summary(name: str, runs: Mapping[str, list[Result]], experts: Figures) -> Figures:
     """All that a run measured, as JSON. `experts` has each back end's phase 3, if it has one."""
     backends = {backend: _backend(each, experts.get(backend)) for backend, each in runs.items()}
-    return {"format": FORMAT, "set": name, "backends": backends}
+    return _FORMAT.stamp({"set": name, "backends": backends})
 
 
 def _backend(results: list[Result], phase3: Figures | None) -> Figures:

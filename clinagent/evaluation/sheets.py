@@ -9,12 +9,12 @@ from pathlib import Path
 
 from clinagent import markup
 from clinagent.answer import Tally
-from clinagent.databases import digest
 from clinagent.errors import ClinAgentError
 from clinagent.evaluation.results import Result
 from clinagent.exports.spreadsheet import LONGEST_CELL
 from clinagent.records.text import clip
 from clinagent.sources.uploads import MAX_BYTES, UploadError, delimited, workbook
+from clinagent.state.formats import digest
 
 CRITERIA = (
     "Clarity",

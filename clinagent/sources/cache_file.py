@@ -14,8 +14,8 @@ from filelock import FileLock
 from sqlite_utils import Database
 
 from clinagent.errors import ClinAgentError, NewerFormatError
+from clinagent.state.formats import Schema
 
-FORMAT = 1
 # A question reads back what it has just fetched, and would take a gap for a missing record.
 IN_USE_SECONDS = 300.0
 REBUILT = (
@@ -23,6 +23,15 @@ REBUILT = (
     "Conversations and imported records are not affected."
 )
 
+_FIRST_TABLES = """
+create table if not exists trials (
+    nct_id text, part text, version text, saved real, body blob, primary key (nct_id, part)
+);
+create table if not exists aliases (alias text primary key, nct_id text);
+create table if not exists articles (pmid text primary key, saved real, body blob);
+create table if not exists replies (key text primary key, saved real, body blob);
+"""
+_SCHEMA = Schema(migrations=[_FIRST_TABLES])
 _DATED = ("trials", "articles", "replies")
 
 log = logging.getLogger(__name__)
@@ -97,16 +106,12 @@ class CacheFile:
         self._db = db = sqlite3.connect(self._path, timeout=30, check_same_thread=False)
         self._tables = Database(db, recursive_triggers=False, execute_plugins=False)
         self._inode = self._path.stat().st_ino
-        stored_format = db.execute("pragma user_version").fetchone()[0]
-        if stored_format > FORMAT:
-            db.close()
-            raise NewerFormatError(
-                f"{self._path} was written by a later ClinAgent. Please upgrade."
-            )
-        if stored_format < FORMAT:
-            # Two processes cannot both switch a new file to WAL.
+        try:
             with self._among_processes:
-                _set_up(self._tables)
+                _SCHEMA.migrate(db, self._path)
+        except NewerFormatError:
+            db.close()
+            raise
         db.execute("pragma synchronous = normal")
         db.execute("pragma secure_delete = on")
 
@@ -123,17 +128,6 @@ class CacheFile:
             self._open()
         self.rebuilds += 1
         log.error("%s You can delete %s.", REBUILT, aside)
-
-
-def _set_up(db: Database) -> None:
-    db.enable_wal()
-    dated = {"saved": float, "body": bytes}
-    trials = {"nct_id": str, "part": str, "version": str, **dated}
-    db.create_table("trials", trials, pk=("nct_id", "part"), if_not_exists=True)
-    db.create_table("aliases", {"alias": str, "nct_id": str}, pk="alias", if_not_exists=True)
-    db.create_table("articles", {"pmid": str, **dated}, pk="pmid", if_not_exists=True)
-    db.create_table("replies", {"key": str, **dated}, pk="key", if_not_exists=True)
-    db.execute(f"pragma user_version = {FORMAT}")
 
 
 def _is_damage(error: sqlite3.DatabaseError) -> bool:

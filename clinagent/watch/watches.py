@@ -3,17 +3,19 @@
 import sys
 import time
 import uuid
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from itertools import count
 from typing import Any
 
-from clinagent.databases import FORMAT, Databases, digest, require_known_format
 from clinagent.errors import ClinAgentError
 from clinagent.records.trial import Trial
 from clinagent.sources import Sources
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import PAGE_SIZE
+from clinagent.state.collection import Collection
+from clinagent.state.databases import Databases
+from clinagent.state.formats import Format, digest
 from clinagent.watch import changes, fresh
 from clinagent.watch.model import Change, Facts, News, Snapshot, Watch
 from clinagent.watch.subjects import Subject
@@ -24,7 +26,7 @@ NO_REGISTRY = (
     "A watch starts from today's record, and I can't get that from ClinicalTrials.gov just now. "
     "No watch was made."
 )
-_ROOT = "watches"
+_WATCHES = Collection(("watches",), Format("A watch"))
 
 _Start = tuple[str, TrialQuery | None, Snapshot]
 
@@ -70,15 +72,15 @@ class Watches:
         return made, [held[id_] for id_ in starts if id_ in held]
 
     def of(self, destination: str) -> list[Watch]:
-        return self._read(_namespace(destination))
+        return self._read(_WATCHES.of(destination))
 
     def every(self) -> list[Watch]:
-        return self._read((_ROOT,))
+        return self._read(_WATCHES)
 
-    def remove(self, destination: str, watch_ids: Collection[str]) -> None:
+    def remove(self, destination: str, watch_ids: Iterable[str]) -> None:
         with self._exclusive():
             for watch_id in watch_ids:
-                self._databases.store.delete(_namespace(destination), watch_id)
+                _WATCHES.of(destination).delete(self._databases.store, watch_id)
 
     def check(self, due: float) -> None:
         """Find the news of watches not checked since `due`, and keep it until it is `sent`."""
@@ -154,28 +156,22 @@ class Watches:
     def _update(self, watch: Watch, **fields: Any) -> None:
         """Unless it has been ended since it was read."""
         with self._exclusive():
-            item = self._databases.store.get(_namespace(watch.destination), watch.id)
-            if item and item.value["made_at"] == watch.made_at:
+            stored = _WATCHES.of(watch.destination).get(self._databases.store, watch.id)
+            if stored and stored["made_at"] == watch.made_at:
                 self._put(watch.model_copy(update=fields))
 
     def _put(self, watch: Watch) -> None:
-        value = {"format": FORMAT, **watch.model_dump(mode="json", exclude_defaults=True)}
-        self._databases.store.put(_namespace(watch.destination), watch.id, value)
+        record = watch.model_dump(mode="json", exclude_defaults=True)
+        _WATCHES.of(watch.destination).put(self._databases.store, watch.id, record)
 
-    def _read(self, namespace: tuple[str, ...]) -> list[Watch]:
-        # In one page: the store orders by time of update, so a write between two would hide one.
-        items = self._databases.store.search(namespace, limit=sys.maxsize)
-        for item in items:
-            require_known_format(item.value["format"], "A watch")
-        watches = (Watch.model_validate(item.value) for item in items)
+    def _read(self, collection: Collection) -> list[Watch]:
+        # In one page, so that no write can hide one.
+        items = collection.items(self._databases.store, at_a_time=sys.maxsize)
+        watches = (Watch.model_validate(collection.format.read(item.value)) for item in items)
         return sorted(watches, key=lambda watch: watch.number)
 
     def _exclusive(self) -> AbstractContextManager[None]:
-        return self._databases.lock(_ROOT)
-
-
-def _namespace(destination: str) -> tuple[str, str]:
-    return _ROOT, digest(destination)
+        return self._databases.lock("watches")
 
 
 def _cited(trial: Trial | None) -> set[str]:

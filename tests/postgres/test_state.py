@@ -10,9 +10,9 @@ from functools import cache
 import pytest
 
 from clinagent import ClinAgent, ClinAgentError
-from clinagent.databases.postgres import POOL_SIZE
 from clinagent.errors import NewerFormatError
-from clinagent.feedback import Feedback
+from clinagent.state.databases.postgres import POOL_SIZE
+from clinagent.state.feedback import Feedback
 from tests.fakes.model import calls
 from tests.fakes.postgres import PASSWORD, program
 
@@ -126,7 +126,7 @@ def test_a_question_asked_while_the_database_restarts_is_answered(host, postgres
 
 
 def test_a_database_that_stays_away_is_named_as_the_cause(host, postgres, monkeypatch, caplog):
-    monkeypatch.setattr("clinagent.databases.connections.PATIENCE_SECONDS", 0)
+    monkeypatch.setattr("clinagent.state.databases.connections.PATIENCE_SECONDS", 0)
     agent = host("a")
     postgres.stop()
     try:

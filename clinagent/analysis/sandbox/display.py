@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from clinagent.analysis.sandbox.run import PRINTED_ROWS, TEXT_CHARACTERS
+from clinagent.markup import encodable
 
 
 class Page(io.StringIO):
@@ -28,10 +29,6 @@ class Page(io.StringIO):
         # Half of a number reads as another number, so the cut falls between lines or words.
         kept = kept.rpartition("\n" if "\n" in kept[-500:] else " ")[0] or kept
         return f"{kept}\n[Output cut: {self._written - len(kept):,} more characters left out.]\n"
-
-
-def encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
 
 
 def configure() -> None:

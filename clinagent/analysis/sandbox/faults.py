@@ -9,8 +9,8 @@ from collections.abc import Iterable, Mapping
 import pandas as pd
 from pandas.api.typing import DataFrameGroupBy
 
-from clinagent.analysis.sandbox.display import encodable
 from clinagent.analysis.sandbox.run import ERROR_CHARACTERS, MEMORY_BYTES
+from clinagent.markup import encodable
 
 FILENAME = "<analysis>"
 _QUOTED = re.compile(r"'([^']+)'")

@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 from pandas.api.types import is_integer_dtype, is_numeric_dtype, is_scalar
 
-from clinagent.analysis.sandbox.display import encodable
 from clinagent.analysis.sandbox.run import TABLE_ROWS
 from clinagent.answer import Cell
+from clinagent.markup import encodable
 
 
 def table(

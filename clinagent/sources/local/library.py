@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element
 import orjson
 from filelock import FileLock
 
-from clinagent.errors import ClinAgentError, NewerFormatError
+from clinagent.errors import ClinAgentError
 from clinagent.records import parts, study
 from clinagent.records.article import parse_article, revision_of
 from clinagent.records.parts import Part
@@ -23,19 +23,20 @@ from clinagent.sources.ctgov import is_nct_id
 from clinagent.sources.eutils import trimmed
 from clinagent.sources.lists import LISTED, as_list
 from clinagent.sources.local import paper_index, trial_index
+from clinagent.state.formats import Schema
 
 Kind = Literal["trial", "paper"]
 Outcome = Literal["added", "updated", "kept"]
 
-FORMAT = 1
 # `body` is the record as it came, JSON or XML, deflated. `core` spares a list from inflating it.
-_SCHEMA = f"""
+_FIRST_TABLES = f"""
 create table if not exists records (
     kind text, n integer, is_whole integer, version text, copied text, size integer,
     core blob, body blob, primary key (kind, n)
 );
 {trial_index.SCHEMA} {paper_index.SCHEMA}
 """
+_SCHEMA = Schema(migrations=[_FIRST_TABLES])
 
 
 class Edition(NamedTuple):
@@ -137,7 +138,7 @@ class Library:
         try:
             if not (create or self.exists):
                 with closing(sqlite3.connect(":memory:")) as empty:
-                    empty.executescript(_SCHEMA)
+                    _SCHEMA.migrate(empty, self._path)
                     yield empty
                 return
             with self._lock:
@@ -163,16 +164,8 @@ class Library:
     def _open(self) -> sqlite3.Connection:
         db = sqlite3.connect(self._path, timeout=30, check_same_thread=False)
         try:
-            # Two processes cannot both switch a new file to WAL.
             with FileLock(self._path.with_suffix(".lock")):
-                stored_format = db.execute("pragma user_version").fetchone()[0]
-                if stored_format > FORMAT:
-                    raise NewerFormatError(
-                        f"{self._path} was written by a later ClinAgent. Please upgrade."
-                    )
-                if stored_format < FORMAT:
-                    db.execute("pragma journal_mode = wal")
-                    db.executescript(f"begin; {_SCHEMA} pragma user_version = {FORMAT}; commit;")
+                _SCHEMA.migrate(db, self._path)
             db.executescript("pragma synchronous = normal; pragma cache_size = -16000;")
         except BaseException:
             db.close()

@@ -35,7 +35,7 @@ class Upload:
 
 def name_of(file: str | Path | Upload) -> str:
     name = file.name if isinstance(file, Upload) else Path(file).name
-    name = markup.printable(name.encode(errors="replace").decode())
+    name = markup.printable(markup.encodable(name))
     name = privacy.redact_file_name(name).text
     return clip(" ".join(name.split()), 80) or "The file"
 

@@ -1,22 +1,21 @@
 """What people thought of answers: one vote a person an answer, which they can change."""
 
-from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import count
 from typing import Literal
 
 from langgraph.store.base import BaseStore
 
 from clinagent.answer import Answer, Data
-from clinagent.databases import FORMAT, digest, require_known_format
+from clinagent.markup import encodable
 from clinagent.privacy import redact
-from clinagent.store import Answers
+from clinagent.state.answers import Answers
+from clinagent.state.collection import Collection
+from clinagent.state.formats import Format, digest
 
 Vote = Literal["up", "down"]
 
 MAX_COMMENT = 1_000
-_NAMESPACE = ("feedback",)
-_AT_A_TIME = 500
+_RATINGS = Collection(("feedback",), Format("This feedback"))
 
 
 class Rating(Data):
@@ -37,22 +36,23 @@ class Feedback:
 
     def vote(self, answer: Answer, person: str, vote: Vote) -> Rating:
         """A comment stays only with the vote that it explained."""
-        earlier = self._store.get(_NAMESPACE, _key(answer, person))
-        is_same = earlier and earlier.value["vote"] == vote
-        return self._put(
-            answer, person, vote, earlier.value["comment"] if earlier and is_same else ""
-        )
+        earlier = _RATINGS.get(self._store, _key(answer, person))
+        comment = earlier["comment"] if earlier and earlier["vote"] == vote else ""
+        return self._put(answer, person, vote, comment)
 
     def comment(self, answer: Answer, person: str, vote: Vote, text: str) -> tuple[str, ...]:
         """Save the comment redacted, and return the kinds of identifier that were taken out."""
-        redacted = redact(text.strip().encode(errors="replace").decode())
+        redacted = redact(encodable(text.strip()))
         self._put(answer, person, vote, redacted.text)
         return redacted.kinds
 
     def all(self) -> list[tuple[Rating, Answer | None]]:
         """Newest first, each with its answer if that is still stored."""
         answers = Answers(self._store)
-        ratings = sorted(self._ratings(), key=lambda rating: rating.at, reverse=True)
+        records = (_RATINGS.format.read(item.value) for item in _RATINGS.items(self._store))
+        ratings = sorted(
+            map(Rating.model_validate, records), key=lambda rating: rating.at, reverse=True
+        )
         return [(rating, answers.get(rating.answer_id, rating.conversation)) for rating in ratings]
 
     def _put(self, answer: Answer, person: str, vote: Vote, comment: str) -> Rating:
@@ -64,18 +64,8 @@ class Feedback:
             comment=comment,
             at=datetime.now(UTC),
         )
-        value = {"format": FORMAT, **rating.model_dump(mode="json")}
-        self._store.put(_NAMESPACE, _key(answer, person), value)
+        _RATINGS.put(self._store, _key(answer, person), rating.model_dump(mode="json"))
         return rating
-
-    def _ratings(self) -> Iterator[Rating]:
-        for offset in count(0, _AT_A_TIME):
-            items = self._store.search(_NAMESPACE, limit=_AT_A_TIME, offset=offset)
-            for item in items:
-                require_known_format(item.value["format"], "This feedback")
-                yield Rating.model_validate(item.value)
-            if len(items) < _AT_A_TIME:
-                return
 
 
 def _key(answer: Answer, person: str) -> str:

@@ -10,8 +10,12 @@ from filelock import FileLock
 from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.store.sqlite import SqliteStore
 
-from clinagent.databases.formats import FORMAT, PlainJson, digest, require_known_format
 from clinagent.errors import ClinAgentError
+from clinagent.state.databases.plain_json import PlainJson
+from clinagent.state.formats import Schema, digest
+
+# LangGraph makes and migrates its own tables, and so far there are no others.
+_SCHEMA = Schema(migrations=[""])
 
 
 def scrub(path: Path) -> None:
@@ -73,8 +77,7 @@ class Sqlite:
             if not path.exists():
                 path.touch(mode=0o600)
             saver = connections.enter_context(closing(_connect(path)))
-            version = saver.execute("PRAGMA user_version").fetchone()[0]
-            require_known_format(version, str(path))
+            _SCHEMA.migrate(saver, path)
             _make_private(path.parent)
             self.checkpointer = SqliteSaver(saver, serde=PlainJson())
             self.checkpointer.setup()
@@ -85,8 +88,6 @@ class Sqlite:
             store.execute("PRAGMA synchronous = NORMAL")
             self.store = SqliteStore(store)
             self.store.setup()
-            if version < FORMAT:
-                saver.execute(f"PRAGMA user_version = {FORMAT}")
 
 
 def _connect(path: Path) -> sqlite3.Connection:

@@ -9,8 +9,8 @@ from contextlib import contextmanager
 
 import psycopg
 
-from clinagent.databases.connections import Connection, connect, patiently
-from clinagent.databases.formats import digest
+from clinagent.state.databases.connections import Connection, connect, patiently
+from clinagent.state.formats import digest
 
 POLL_SECONDS = 0.05
 RECONNECT_SECONDS = 2

@@ -12,20 +12,22 @@ from langgraph.store.base import Item, Op, PutOp, Result
 from langgraph.store.postgres import PostgresStore
 from psycopg_pool import ConnectionPool
 
-from clinagent.databases.advisory import AdvisoryLocks
-from clinagent.databases.connections import OPTIONS, Connection, connect, explain, patiently
-from clinagent.databases.formats import FORMAT, PlainJson, require_known_format
+from clinagent.state.databases.advisory import AdvisoryLocks
+from clinagent.state.databases.connections import OPTIONS, Connection, connect, explain, patiently
+from clinagent.state.databases.plain_json import PlainJson
+from clinagent.state.formats import Schema
 
 T = TypeVar("T")
 
 # A connection is borrowed for one query, never for a question.
 POOL_SIZE = 4
 
-_SETUP = f"""
-    ALTER TABLE checkpoints ADD COLUMN IF NOT EXISTS written bigserial;
-    CREATE TABLE IF NOT EXISTS clinagent_format (version integer PRIMARY KEY);
-    INSERT INTO clinagent_format VALUES ({FORMAT});
-"""
+_SCHEMA = Schema(
+    migrations=[
+        """ALTER TABLE checkpoints ADD COLUMN IF NOT EXISTS written bigserial;
+        CREATE TABLE IF NOT EXISTS clinagent_format (version integer PRIMARY KEY)"""
+    ]
+)
 # By order of writing, because checkpoint ids follow each host's own clock.
 _PRUNE = (
     """DELETE FROM checkpoints WHERE thread_id = %(id)s AND written <
@@ -83,12 +85,11 @@ def _set_up(connection: Connection) -> None:
         row = connection.execute("SELECT max(version) FROM clinagent_format").fetchone()
     except psycopg.errors.UndefinedTable:
         row = None
-    version = row["max"] if row else 0
-    require_known_format(version, "The PostgreSQL database")
+    scripts = _SCHEMA.after(row["max"] if row else 0, "The PostgreSQL database")
     PostgresSaver(connection).setup()
     PostgresStore(connection).setup()
-    if version < FORMAT:
-        connection.execute(_SETUP)
+    for version, script in scripts:
+        connection.execute(f"{script}; INSERT INTO clinagent_format VALUES ({version})")
 
 
 class _Pool(ConnectionPool[Connection]):

@@ -1,4 +1,4 @@
-"""Internal: where lasting state lives. Only this package knows if it is SQLite or PostgreSQL."""
+"""Where lasting state lives. Only this package knows if it is SQLite or PostgreSQL."""
 
 from contextlib import AbstractContextManager
 from typing import Protocol
@@ -6,11 +6,10 @@ from typing import Protocol
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.store.base import BaseStore
 
-from clinagent.databases.formats import FORMAT, digest, require_known_format
-from clinagent.databases.sqlite import Sqlite, scrub
 from clinagent.settings import Settings
+from clinagent.state.databases.sqlite import Sqlite, scrub
 
-__all__ = ["FORMAT", "Databases", "digest", "open_databases", "require_known_format", "scrub"]
+__all__ = ["Databases", "open_databases", "scrub"]
 
 
 class Databases(Protocol):
@@ -40,7 +39,7 @@ class Databases(Protocol):
 def open_databases(settings: Settings) -> Databases:
     if url := settings.postgres_url:
         # The driver is slow to import, and most installations never need it.
-        from clinagent.databases.postgres import Postgres
+        from clinagent.state.databases.postgres import Postgres
 
         return Postgres(url)
     return Sqlite(settings.state_dir)

@@ -1,0 +1,1 @@
+"""Internal: what lasts between runs, and the formats that it is stored in."""
