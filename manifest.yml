@@ -61,6 +61,7 @@ oauth_config:
       - links:read
       - links:write
       - im:write
+      - mpim:history
       - mpim:read
 settings:
   event_subscriptions:
@@ -72,6 +73,7 @@ settings:
       - message.channels
       - message.groups
       - message.im
+      - message.mpim
   interactivity:
     is_enabled: true
   org_deploy_enabled: false

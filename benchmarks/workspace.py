@@ -64,6 +64,14 @@ class Workspace:
     def ask(self, thread: Post | None = None) -> Exchange:
         return self._await_reply(self._send(thread))
 
+    def leave_waiting(self, questions: int) -> None:
+        """One person asks them all, each in its own thread."""
+        for _ in range(questions):
+            self._send(user="U0EAGER")
+
+    def count_replies(self) -> int:
+        return sum("enrolled" in post.text for post in self._slack.posts)
+
     def follow_up(self, thread: Post, turns: int) -> None:
         """All are sent before any is answered, which spares each its wait for stragglers."""
         for message in [self._send(thread) for _ in range(turns)]:
@@ -95,11 +103,11 @@ class Workspace:
             )
         return float((pages - free) * size) / 1000
 
-    def _send(self, thread: Post | None) -> Post:
-        # Each is from a new person, so that nobody's own limit is reached.
+    def _send(self, thread: Post | None = None, user: str = "") -> Post:
+        # By default each is from a new person, so that nobody's own limit is reached.
         number = next(self._numbers)
         question = f"How many people took part in {_trial(number % TRIALS)}?"
-        return self._slack.mention(question, thread=thread, user=f"U{number:06}")
+        return self._slack.mention(question, thread=thread, user=user or f"U{number:06}")
 
     def _await_reply(self, message: Post) -> Exchange:
         (trial,) = re.findall(r"NCT\d{8}", message.text)
@@ -111,7 +119,9 @@ class Workspace:
 
 
 @contextmanager
-def running(model_seconds: float = 0, transport: str = "socket") -> Iterator[Workspace]:
+def running(
+    model_seconds: float = 0, transport: str = "socket", *, is_paced: bool = False
+) -> Iterator[Workspace]:
     for name in filter(_INHERITED.fullmatch, list(os.environ)):
         del os.environ[name]
     trials = map(_trial, range(TRIALS))
@@ -121,7 +131,8 @@ def running(model_seconds: float = 0, transport: str = "socket") -> Iterator[Wor
         FakeModel(_respond, model_seconds) as model,
         _Slack(transport) as slack,
     ):
-        given = {"CTGOV_URL": registry.url, "PUBMED_URL": registry.url, "CTGOV_RATE": "1000"}
+        given = {"CTGOV_URL": registry.url, "PUBMED_URL": registry.url}
+        given |= {} if is_paced else {"CTGOV_RATE": "1000"}
         environment = {f"CLINAGENT_{name}": value for name, value in given.items()}
         environment |= {"CLINAGENT_DATA_DIR": folder, **model.environment()}
         log = Path(folder, "bot.log")

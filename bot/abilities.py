@@ -9,7 +9,7 @@ from langgraph.store.base import BaseStore
 from clinagent.state.collection import Collection
 from clinagent.state.formats import Format
 
-Feature = Literal["sessions", "streams", "newer blocks", "blocks"]
+Feature = Literal["sessions", "streams", "newer blocks", "newer blocks in private", "blocks"]
 
 # Plans and settings change, and trying again costs one refused call.
 REMEMBERED_SECONDS = 6 * 60 * 60

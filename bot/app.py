@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 from slack_bolt import App
-from slack_sdk import WebClient
 
-from bot import delivery, jobs, listeners, transports
+from bot import clients, delivery, jobs, listeners, transports
 from bot.channels import Channels
 from clinagent import ClinAgent, slack_tokens
 from clinagent.settings import Settings
@@ -22,7 +21,8 @@ def running(
     """Answer questions from Slack until the block ends. `drain` runs once no more can arrive."""
     # Without a context to share, every call to Slack reads all the trusted certificates again.
     trust = ssl.create_default_context()
-    client = WebClient(credentials.bot_token, base_url=f"{settings.slack_url}/", ssl=trust)
+    url = f"{settings.slack_url}/"
+    client = clients.Client(credentials.bot_token, url, trust, clients.CALL_SECONDS)
     with slack_tokens.first_use_of("SLACK_BOT_TOKEN"):
         client.auth_test()
     app = App(

@@ -4,7 +4,8 @@ from http.client import HTTPException
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
-from slack_sdk.webhook import WebhookClient
+
+from bot import clients
 
 TIMEOUT_SECONDS = 1
 VIEW_SECONDS = 2
@@ -12,11 +13,11 @@ FAILURES = (SlackApiError, HTTPException, OSError)
 
 
 def client(slack: WebClient, seconds: int = TIMEOUT_SECONDS) -> WebClient:
-    return WebClient(slack.token, slack.base_url, seconds, ssl=slack.ssl, retry_handlers=[])
+    return clients.like(slack, seconds)
 
 
 def whisper(response_url: str, text: str, thread: str | None = None) -> None:
     """Tell only the person who pressed a button, and leave the button's message as it is."""
     message = {"text": text, "response_type": "ephemeral", "replace_original": False}
-    webhook = WebhookClient(response_url, timeout=TIMEOUT_SECONDS, retry_handlers=[])
-    webhook.send_dict(message | ({"thread_ts": thread} if thread else {}))
+    message |= {"thread_ts": thread} if thread else {}
+    clients.respond(response_url, message, TIMEOUT_SECONDS)

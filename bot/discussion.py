@@ -9,7 +9,7 @@ from typing import Any
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 
-from bot import listening
+from bot import clients, listening
 from bot.question import Question
 from bot.threads import Payload, plain_text
 from clinagent import ClinAgent
@@ -65,7 +65,7 @@ def _read_to(question: Question, agent: ClinAgent) -> str | None:
 
 def _fetch(slack: WebClient, question: Question, read_to: str | None) -> list[Payload]:
     # Context is not worth waiting out a rate limit for.
-    client = WebClient(slack.token, slack.base_url, TIMEOUT_SECONDS, slack.ssl, retry_handlers=[])
+    client = clients.like(slack, TIMEOUT_SECONDS)
     found: dict[str, Payload] = {}
     cursor = None
     for _ in range(MOST_PAGES):

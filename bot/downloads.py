@@ -1,7 +1,6 @@
 """Fetching the files that came with a question, without showing the bot's token to anyone else."""
 
 import re
-import time
 from urllib.parse import urljoin
 
 import requests
@@ -9,13 +8,13 @@ from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
 
 from bot.question import Attachment
-from clinagent import Upload
+from clinagent import Upload, waiting
 from clinagent.errors import ClinAgentError
 from clinagent.slack_tokens import refusal_code
 from clinagent.sources.uploads import MAX_BYTES
 
 # Addresses are matched as text, up to the slash that ends the host, so no parser can disagree.
-FILE_HOST = "https://files.slack.com/"
+FILE_HOSTS = ("https://files.slack.com/", "https://files-origin.slack.com/")
 SLACK_HOSTS = re.compile(r"https://([a-z0-9-]+\.)*slack(-edge|-files)?\.com/")
 MAX_HOPS = 5
 SILENCE_SECONDS = 20
@@ -51,15 +50,19 @@ def fetch(slack: WebClient, file: Attachment) -> Upload:
     file = described(slack, file)
     if reason := _obstacle(file):
         raise Unreadable(file, reason)
-    try:
+
+    def download() -> bytes:
         with _open(slack, file) as response:
-            return Upload(file.name or file.id, _read(response, file))
+            return _read(response, file)
+
+    try:
+        return Upload(file.name or file.id, waiting.call(download, TOTAL_SECONDS))
     except (OSError, ValueError):
         raise Unreadable(file, INTERRUPTED) from None
 
 
 def may_see_token(url: str, api_url: str) -> bool:
-    return url.startswith((FILE_HOST, urljoin(api_url, "/")))
+    return url.startswith((*FILE_HOSTS, urljoin(api_url, "/")))
 
 
 def described(slack: WebClient, stub: Attachment) -> Attachment:
@@ -112,14 +115,12 @@ def _read(response: requests.Response, file: Attachment) -> bytes:
     if response.status_code != 200:
         reasons = {401: NO_SCOPE, 403: NO_SCOPE, 404: GONE, 410: GONE}
         raise Unreadable(file, reasons.get(response.status_code, INTERRUPTED))
-    deadline = time.monotonic() + TOTAL_SECONDS
     data = bytearray()
     for chunk in response.iter_content(65_536):
         data += chunk
         if len(data) > MAX_BYTES:
             raise Unreadable(file, TOO_LARGE)
-        if time.monotonic() > deadline:
-            raise Unreadable(file, INTERRUPTED)
+        waiting.stop_if_cancelled()
     # Slack answers a token that may not read files with its sign-in page, and the status 200.
     if response.headers.get("Content-Type", "").startswith("text/html") and len(data) != file.size:
         raise Unreadable(file, NO_SCOPE)

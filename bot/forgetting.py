@@ -34,7 +34,7 @@ def forget(command: Question) -> None:
     queue.enqueue(_forget, job, job_id=command.id, line=f"{command.place.user}:forget")
 
 
-@DBOS.workflow(name="forget")
+@queue.workflow("forget")
 def _forget(job: Job) -> None:
     for message in _erase(job):
         queue.post(job, message)

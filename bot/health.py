@@ -34,6 +34,7 @@ class Health:
         self._socket = socket
         self._lock = threading.Lock()
         self._probes: dict[str, Future[str]] = {}
+        self._oldest = 0
 
     def __call__(self, environ: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
         if environ["PATH_INFO"] != "/healthz":
@@ -43,11 +44,12 @@ class Health:
         is_well = all(state == OK for state in parts.values())
         status = "200 OK" if is_well else "503 Service Unavailable"
         start_response(status, [("Content-Type", "application/json")])
-        return [json.dumps({"status": OK if is_well else "unwell", **parts}).encode() + b"\n"]
+        report = {"status": OK if is_well else "unwell", **parts}
+        return [json.dumps(report | {"oldest_job_seconds": self._oldest}).encode() + b"\n"]
 
     def _parts(self) -> dict[str, str]:
         with self._lock:
-            for name, look in {"database": _database, "queue": _queue}.items():
+            for name, look in {"database": _database, "queue": self._queue}.items():
                 # A driver may wait for a lost server for ever, so one stuck look is not repeated.
                 if name not in self._probes or self._probes[name].done():
                     self._probes[name] = _in_a_thread(look)
@@ -57,6 +59,12 @@ class Health:
         if self._socket:
             parts["socket"] = OK if self._socket.is_healthy else "disconnected"
         return parts
+
+    def _queue(self) -> str:
+        oldest = DBOS.list_workflows(status=["ENQUEUED", "PENDING"], limit=1, load_input=False)
+        now = time.time()
+        self._oldest = max((round(now - (job.created_at or 0) / 1000) for job in oldest), default=0)
+        return _queue()
 
 
 def _in_a_thread(look: Callable[[], str]) -> Future[str]:
@@ -80,6 +88,8 @@ def _database() -> str:
 
 
 def _queue() -> str:
+    if queue.recovery.stranded:
+        return "stranded"
     if limits.is_queue_full():
         return "full"
     lately = datetime.fromtimestamp(time.time() - STALLED_SECONDS, UTC).isoformat()

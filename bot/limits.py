@@ -13,6 +13,8 @@ from clinagent.state.collection import Collection
 from clinagent.state.formats import Format, digest
 
 WINDOW_SECONDS = 60.0
+# So that one person can't fill the queue for everyone.
+MOST_WAITING_EACH = 300
 TOO_FAST = "I take up to {:,} questions a minute from one person. Please ask that again shortly."
 TOO_BUSY = "I have too many questions waiting to take another. Please ask again in a few minutes."
 
@@ -40,7 +42,7 @@ def refusal(question: Question) -> str | None:
     per_minute = queue.agent.settings.questions_per_minute
     if reason := too_long(question.text):
         limit = "length"
-    elif is_queue_full():
+    elif is_queue_full() or queue.slots.waiting[question.place.user] >= MOST_WAITING_EACH:
         limit, reason = "queue depth", TOO_BUSY
     elif not _count(question, per_minute):
         limit, reason = "rate", TOO_FAST.format(per_minute)
@@ -51,8 +53,10 @@ def refusal(question: Question) -> str | None:
 
 
 def is_queue_full() -> bool:
-    last = queue.agent.settings.queue_depth - 1
-    return bool(DBOS.list_workflows(status="ENQUEUED", offset=last, limit=1, load_input=False))
+    room = queue.agent.settings.queue_depth - queue.slots.count_waiting()
+    return room <= 0 or bool(
+        DBOS.list_workflows(status="ENQUEUED", offset=room - 1, limit=1, load_input=False)
+    )
 
 
 def _count(question: Question, per_minute: int) -> bool:
@@ -69,7 +73,7 @@ def _count(question: Question, per_minute: int) -> bool:
     return True
 
 
-@DBOS.workflow(name="refuse")
+@queue.workflow("refuse", needs_slot=False)
 def _refuse(job: Job, reason: str) -> None:
     for message in queue.note(reason):
         queue.post(job, message)

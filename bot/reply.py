@@ -9,11 +9,9 @@ from typing import Any
 
 from slack_sdk import WebClient
 from slack_sdk.errors import SlackApiError
-from slack_sdk.http_retry.builtin_handlers import RateLimitErrorRetryHandler
 from slack_sdk.web import SlackResponse
-from slack_sdk.webhook import WebhookClient
 
-from bot import blocks
+from bot import blocks, clients
 from bot.abilities import Abilities
 from bot.question import Question
 from clinagent.slack_tokens import refusal_code
@@ -49,13 +47,12 @@ class Unavailable(Exception):
 
 def patient(slack: WebClient) -> WebClient:
     """A client that waits out rate limits, which a listener has no time for."""
-    handler = RateLimitErrorRetryHandler(max_retry_count=3)
-    return WebClient(slack.token, base_url=slack.base_url, ssl=slack.ssl, retry_handlers=[handler])
+    return clients.like(slack, waits=3)
 
 
 def hasty(slack: WebClient) -> WebClient:
     """A client that tries once, for calls that are better skipped than waited for."""
-    return WebClient(slack.token, base_url=slack.base_url, ssl=slack.ssl, retry_handlers=[])
+    return clients.like(slack)
 
 
 def call(method: Callable[..., SlackResponse], **arguments: Any) -> SlackResponse:
@@ -64,7 +61,9 @@ def call(method: Callable[..., SlackResponse], **arguments: Any) -> SlackRespons
         return method(**arguments)
     except SlackApiError as error:
         if not (code := refusal_code(error)):
-            raise _busy(error.response.status_code, error.response.headers) from None
+            is_limit = error.response.get("error") in ("ratelimited", "rate_limited")
+            status = 429 if is_limit else error.response.status_code
+            raise _busy(status, error.response.headers) from None
         details = str(error.response.get("response_metadata"))
         is_lacking = code in _LACKING or _UNKNOWN_BLOCK.search(details)
         raise (Lacking if is_lacking else Refused)(code) from None
@@ -135,14 +134,28 @@ def send(
         except Refused as error:
             code = str(error)
     if question.response_url:
-        *rich, (_, plain) = message.rungs(abilities.has)
-        # The URL takes five tries in all, so each message gets two.
-        for content in [*(form for _, form in rich[:1]), plain]:
-            try:
-                return _respond(question.response_url, question.place.thread, content)
-            except Refused as error:
-                log.warning("Slack refused a reply to question %s (%s).", question.id, error)
-                code = str(error)
+        return _respond_stepping_down(abilities, question.response_url, question, message)
+    raise Refused(code)
+
+
+def _respond_stepping_down(
+    abilities: Abilities, url: str, question: Question, message: blocks.Message
+) -> None:
+    """The URL takes five tries in all and never says why it refuses, so a refusal is remembered."""
+    refused, code = [], ""
+    for needs, content in message.rungs(abilities.has):
+        if needs == "newer blocks" and not abilities.has("newer blocks in private"):
+            continue
+        try:
+            _respond(url, question.place.thread, content)
+        except Refused as error:
+            log.warning("Slack refused a reply to question %s (%s).", question.id, error)
+            refused.append(needs)
+            code = str(error)
+        else:
+            if "newer blocks" in refused:
+                abilities.lacks("newer blocks in private")
+            return
     raise Refused(code)
 
 
@@ -191,7 +204,7 @@ def _respond(url: str, thread: str | None, content: dict[str, Any]) -> None:
         **content,
     }
     try:
-        response = WebhookClient(url, retry_handlers=[]).send_dict(body)
+        response = clients.respond(url, body)
     except (OSError, HTTPException) as error:
         raise Unavailable(type(error).__name__) from None
     status = response.status_code
@@ -205,5 +218,4 @@ def _respond(url: str, thread: str | None, content: dict[str, Any]) -> None:
 def _busy(status: int, headers: dict[str, Any]) -> Unavailable:
     if status != 429:
         return Unavailable("busy or down")
-    asked = next((str(v) for name, v in headers.items() if name.lower() == "retry-after"), "")
-    return Unavailable("rate limit", retry_after=int(asked) if asked.isdecimal() else 0)
+    return Unavailable("rate limit", clients.retry_after(headers))

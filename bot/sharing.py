@@ -11,13 +11,14 @@ from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait
 
 from bot import blocks, delivery, reply, wording
 from bot.question import Place, Question
-from clinagent import Chart, ClinAgent
+from clinagent import Chart, ClinAgent, waiting
 from clinagent.errors import ClinAgentError
 from clinagent.exports import Format
 
 # Few, because the thread's next question waits behind a chart.
 ATTEMPTS = 3
 FIRST_WAIT = 1.0
+UPLOAD_SECONDS = 60
 
 REASONS = {
     "not_in_channel": "I'm not a member of this channel. Invite me with /invite @ClinAgent.",
@@ -99,7 +100,8 @@ def _upload(slack: WebClient, name: str, data: bytes, alt_text: str | None) -> s
         slot = reply.call(
             slack.files_getUploadURLExternal, filename=name, length=len(data), alt_txt=alt_text
         )
-        urlopen(slot["upload_url"], data, timeout=slack.timeout).close()
+        upload = partial(urlopen, slot["upload_url"], data, slack.timeout)
+        waiting.call(upload, UPLOAD_SECONDS).close()
     except reply.Refused as error:
         raise _refusal(error) from None
     except (reply.Unavailable, HTTPException, OSError):

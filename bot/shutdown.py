@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from dbos import DBOS
 
-from bot.jobs import attempts
+from bot.jobs import attempts, queue
 
 DRAIN_SECONDS = 24
 STOPPED = "Stopped. Unanswered questions resume at the next start."
@@ -38,6 +38,7 @@ def on_signal() -> Iterator[threading.Event]:
 
 def drain() -> None:
     """Start no more jobs, and wait for those under way."""
+    queue.slots.close()
     attempts.excuse_running_jobs()
     log.info("Finishing what is under way, for up to %d s. Ctrl-C stops at once.", DRAIN_SECONDS)
     # Longer than the process has, so that nothing is closed under a job that still runs.

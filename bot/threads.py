@@ -41,7 +41,11 @@ def is_from_a_person(event: Payload) -> bool:
 
 def is_reply_without_mention(event: Payload, context: BoltContext) -> bool:
     """A mention comes a second time, as `app_mention`, and is dealt with then."""
-    return "thread_ts" in event and f"<@{context.bot_user_id}" not in (event.get("text") or "")
+    return "thread_ts" in event and not mentions_us(event, context)
+
+
+def mentions_us(event: Payload, context: BoltContext) -> bool:
+    return f"<@{context.bot_user_id}" in (event.get("text") or "")
 
 
 def question_in_command(command: Payload, context: BoltContext) -> Question:

@@ -16,9 +16,11 @@ from clinagent.settings import Settings
 _PASSING = {
     "fatal_error",
     "internal_error",
+    "rate_limited",
     "ratelimited",
     "request_timeout",
     "service_unavailable",
+    "team_added_to_org",
 }
 _WHERE = {
     "SLACK_BOT_TOKEN": "Install the app at https://api.slack.com/apps, then copy the Bot User "

@@ -18,12 +18,12 @@ from bot import (
     wording,
 )
 from bot.abilities import Abilities
-from bot.jobs import attempts, files, queue, turns
+from bot.jobs import attempts, files, queue, recovery, turns
 from bot.live import session, streams
 from bot.live.reporter import Reporter
 from bot.live.runs import Run
 from bot.question import Job, Question
-from clinagent import Chart
+from clinagent import Chart, waiting
 
 
 def answer(question: Question) -> None:
@@ -36,14 +36,14 @@ def answer_in_new_thread(question: Question) -> None:
     queue.enqueue(_start_thread, question.to_job(), job_id=f"{question.id}:thread")
 
 
-@DBOS.workflow(name="start_thread")
+@queue.workflow("start_thread")
 def _start_thread(job: Job) -> None:
     question = Question.from_job(job)
     thread = _post_root(job)
     answer(question.in_thread(thread) if thread else question)
 
 
-@DBOS.workflow(name="answer")
+@queue.workflow("answer")
 def _answer(job: Job) -> None:
     right_of_way.give()
     question = Question.from_job(job)
@@ -60,6 +60,8 @@ def _answer(job: Job) -> None:
             for message in _share_chart(job, part["chart"]) if "chart" in part else [part]:
                 queue.post(job, message)
     except Exception as error:
+        if recovery.is_unrecorded(error):
+            raise
         queue.reason(question, error)
     if question.place.thread:
         _settle(job, stream["ts"] if stream else None, kept, composed["may_have_strays"])
@@ -89,7 +91,8 @@ def _parts(question: Question, reporter: Reporter) -> list[dict[str, Any]]:
     place = question.place
     try:
         with attempts.limited(queue.agent.store, question):
-            lists, unread = attachments.read(queue.slack, question)
+            with waiting.on_behalf_of(waiting.Waiter(place.user, reporter.run.is_stopped)):
+                lists, unread = attachments.read(queue.slack, question)
             context = discussion.before(question, queue.slack, queue.agent)
             result = queue.agent.ask(
                 question.text,

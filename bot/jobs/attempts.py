@@ -15,6 +15,7 @@ from langgraph.store.base import BaseStore
 
 from bot import wording
 from bot.delivery import Attempt
+from bot.jobs.recovery import RESUMED
 from bot.question import Question
 from clinagent.errors import ClinAgentError
 from clinagent.state.collection import Collection
@@ -66,7 +67,7 @@ def current() -> Attempt:
         part=digest(f"{job_id}:{DBOS.step_id}"),
         queued_at=(job.created_at or 0) / 1000,
         # The count includes the first run.
-        is_repeat=(job.recovery_attempts or 0) > 1,
+        is_repeat=(job.recovery_attempts or 0) > 1 or RESUMED in (job.attributes or {}),
     )
 
 

@@ -17,7 +17,7 @@ def check(message: Question) -> None:
     queue.enqueue(_check, message.to_job(), job_id=message.id, line=line)
 
 
-@DBOS.workflow(name="check")
+@queue.workflow("check")
 def _check(job: Job) -> None:
     for message in _compose_check(job):
         queue.post(job, message)

@@ -46,7 +46,7 @@ def schedule_watches(cron: str) -> None:
         DBOS.backfill_schedule(SCHEDULE, since, datetime.now(UTC))
 
 
-@DBOS.workflow(name="check_watches")
+@queue.workflow("check_watches")
 def _check_watches(due: datetime, _context: Any) -> None:
     # First whatever an earlier check could not send, since that holds its watches back.
     unreached = {name for name in _with_news() if not _is_sent(name)}

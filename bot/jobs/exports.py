@@ -18,7 +18,7 @@ def export(click: Question, answer_id: str, kind: Format) -> None:
         queue.enqueue(_export, click.to_job(), answer_id, kind, job_id=job_id, line=line)
 
 
-@DBOS.workflow(name="export")
+@queue.workflow("export")
 def _export(job: Job, answer_id: str, kind: Format) -> None:
     if problem := files.show(job, _stage_export(job, answer_id, kind)):
         for message in queue.note(f"I couldn't share the {kind.upper()} file. {problem}"):

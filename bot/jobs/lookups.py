@@ -31,13 +31,13 @@ def more_results(click: Question, answer_id: str) -> None:
         queue.enqueue(_more, job, answer_id, job_id=job_id, line=click.place.conversation)
 
 
-@DBOS.workflow(name="look_up")
+@queue.workflow("look_up")
 def _look_up(job: Job, kind: Kind) -> None:
     for message in _compose_lookup(job, kind):
         queue.post(job, message)
 
 
-@DBOS.workflow(name="more_results")
+@queue.workflow("more_results")
 def _more(job: Job, answer_id: str) -> None:
     for message in _compose_more(job, answer_id):
         queue.post(job, message)

@@ -4,8 +4,9 @@ import itertools
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from dataclasses import asdict
+from functools import wraps
 from typing import Any
 
 from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
@@ -13,6 +14,8 @@ from slack_sdk import WebClient
 
 from bot import blocks, delivery, reply, right_of_way
 from bot.jobs import attempts, workers
+from bot.jobs.recovery import Recovery
+from bot.jobs.slots import Slots
 from bot.question import Job, Question
 from clinagent import ClinAgent, faults, privacy
 from clinagent.settings import Settings
@@ -20,21 +23,27 @@ from clinagent.state.collection import Collection
 from clinagent.state.formats import Format, digest
 
 QUEUE = "questions"
-QUESTIONS_AT_ONCE = 128
+# Far more than there are slots, so that a newcomer's job is seen past one person's backlog.
+CLAIMED_AT_ONCE = 1024
 DOUBLE_CLICK_SECONDS = 5
 _ERASED = Collection(("erased_jobs",), Format("An erased job"))
+
+Workflow = Callable[..., None]
 
 log = logging.getLogger(__name__)
 
 # DBOS is one per process and finds workflows by name, so what they work with is too.
 agent: ClinAgent
 slack: WebClient
+slots: Slots
+recovery: Recovery
 
 
 @contextmanager
 def running(settings: Settings, answerer: ClinAgent, client: WebClient) -> Iterator[None]:
     """Work through the queue, beginning with whatever an earlier process left unfinished."""
-    global agent, slack
+    global agent, slack, slots, recovery
+    slots, recovery = Slots(), Recovery(settings.state_dir)
     agent, slack = answerer, reply.patient(client)
     advice = "Stop it, or give this one another CLINAGENT_WORKER_ID."
     with workers.claim(agent.lock, settings.worker_id, advice):
@@ -44,12 +53,31 @@ def running(settings: Settings, answerer: ClinAgent, client: WebClient) -> Itera
             DBOS.register_queue(
                 QUEUE,
                 partition_concurrency=1,
-                worker_concurrency=QUESTIONS_AT_ONCE,
+                worker_concurrency=CLAIMED_AT_ONCE,
                 polling_interval_sec=0.1,
             )
-            yield
+            with nullcontext() if settings.postgres_url else recovery.sweeping():
+                yield
         finally:
+            slots.close()
             DBOS.destroy()
+
+
+def workflow(name: str, *, needs_slot: bool = True) -> Callable[[Workflow], Workflow]:
+    """Declares a kind of job. Its first argument is a `Job`, unless it runs on a schedule."""
+
+    def register(work: Workflow) -> Workflow:
+        @DBOS.workflow(name=name)
+        @wraps(work)
+        def run(job: Any, *arguments: Any) -> None:
+            asker = job["asker"] if isinstance(job, dict) else ""
+            slot = slots.held_by(asker) if needs_slot else nullcontext()
+            with slot, recovery.watching(str(DBOS.workflow_id)):
+                work(job, *arguments)
+
+        return run
+
+    return register
 
 
 def enqueue(workflow: Callable[..., None], *arguments: Any, job_id: str, line: str = "") -> None:

@@ -37,7 +37,7 @@ def schedule_retention(days: int | None) -> None:
     DBOS.trigger_schedule(SCHEDULE)
 
 
-@DBOS.workflow(name="expire")
+@queue.workflow("expire")
 def _expire(_due: datetime, _context: Any) -> None:
     _erase_old()
 

@@ -21,7 +21,7 @@ def share(click: Question, answer_id: str) -> None:
         queue.enqueue(_share, click.to_job(), answer_id, job_id=job_id)
 
 
-@DBOS.workflow(name="share")
+@queue.workflow("share")
 def _share(job: Job, answer_id: str) -> None:
     posted = _post_answer(job, answer_id)
     if thread := posted["thread"]:

@@ -17,7 +17,7 @@ def stop(press: Question) -> None:
         queue.enqueue(_stop, press.to_job(), job_id=press.id)
 
 
-@DBOS.workflow(name="stop")
+@queue.workflow("stop")
 def _stop(job: Job) -> None:
     _rest(job)
 

@@ -21,7 +21,7 @@ def unfurl(paste: Question, links: dict[str, str], target: dict[str, str]) -> No
     queue.enqueue(_unfurl, paste.to_job(), links, target, job_id=paste.id)
 
 
-@DBOS.workflow(name="unfurl")
+@queue.workflow("unfurl")
 def _unfurl(job: Job, links: dict[str, str], target: dict[str, str]) -> None:
     _attach_cards(job, links, target)
 

@@ -31,7 +31,7 @@ def manage_watches(question: Question, verb: str, answer_id: str = "", *, job_id
     queue.enqueue(_manage, question.to_job(), verb, answer_id, job_id=job_id, line=line)
 
 
-@DBOS.workflow(name="manage_watches")
+@queue.workflow("manage_watches")
 def _manage(job: Job, verb: str, answer_id: str) -> None:
     outcome = _carry_out(job, verb, answer_id)
     if not (outcome["is_public"] and _announce(job, outcome)):

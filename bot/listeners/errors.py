@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from slack_bolt import App, BoltContext, BoltRequest
 
-from bot import reply, threads
+from bot import deadline, reply, threads
 from bot.channels import is_redelivery
 from clinagent import faults
 
@@ -23,11 +23,11 @@ def on_error(error: Exception, request: BoltRequest, context: BoltContext) -> No
     # Said directly, since no job can be stored.
     event = request.body.get("event")
     with suppress(reply.Refused, reply.Unavailable, OSError):
-        if event is None and context.respond:
-            context.respond(faults.DISK_FULL, response_type="ephemeral", replace_original=False)
+        if event is None and context.response_url:
+            deadline.whisper(context.response_url, faults.DISK_FULL)
         elif event and _is_for_the_bot(event):
             reply.call(
-                context.client.chat_postMessage,
+                deadline.client(context.client).chat_postMessage,
                 channel=event["channel"],
                 thread_ts=event.get("thread_ts") or event["ts"],
                 text=faults.DISK_FULL,

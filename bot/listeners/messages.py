@@ -8,16 +8,20 @@ from clinagent import ClinAgent
 
 
 def register(app: App, agent: ClinAgent) -> None:
-    @app.event("app_mention")
     def on_mention(event: threads.Payload, context: BoltContext) -> None:
         if question := threads.question_in(event, context):
             with right_of_way.taken():
                 listening.join(agent.store, question)
                 _take(question)
 
+    app.event("app_mention")(on_mention)
+
     @app.event("message")
     def on_message(event: threads.Payload, context: BoltContext) -> None:
         is_direct = event.get("channel_type") == "im"
+        # Slack may send no `app_mention` from a group direct message. If it does, the ids match.
+        if event.get("channel_type") == "mpim" and threads.mentions_us(event, context):
+            on_mention(event, context)
         if not (is_direct or threads.is_reply_without_mention(event, context)):
             return
         if not (message := threads.question_in(event, context)):

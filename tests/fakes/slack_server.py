@@ -16,10 +16,10 @@ from tests.fakes.slack_blocks import SlackError, require
 from tests.fakes.slack_files import FileHost
 from tests.fakes.slack_streams import Streams
 from tests.fakes.slack_surfaces import Surfaces
-from tests.fakes.slack_transport import ACK_SECONDS, Ack, ApiServer, SignedHttp, SocketMode
+from tests.fakes.slack_transport import ACK_SECONDS, TRICKLE, Ack, ApiServer, SignedHttp, SocketMode
 
 TEAM, APP, BOT_USER, BOT_ID = "T0TEAM", "A0APP", "U0BOT", "B0BOT"
-CHANNEL, DM, ASKER = "C0TRIALS", "D0ADA", "U0ADA"
+CHANNEL, DM, GROUP, ASKER = "C0TRIALS", "D0ADA", "C0GROUP", "U0ADA"
 BOT_TOKEN, APP_TOKEN, SIGNING_SECRET = "xoxb-fake", "xapp-fake", "fake-signing-secret"
 JSON = {"Content-Type": "application/json; charset=utf-8"}
 
@@ -61,10 +61,10 @@ def wait_for(probe, what, timeout=30):
 class FakeSlack:
     def __init__(self, transport="http"):
         self.posts, self.views, self.calls, self.refusals = [], [], [], []
-        self.member_of = {CHANNEL, DM}
+        self.member_of = {CHANNEL, DM, GROUP}
         self.takes_blocks = True
         self.lacks = set()
-        """Any of "sessions", "streams" and "newer blocks"."""
+        """Any of "sessions", "streams", "newer blocks" and "newer blocks in private"."""
         self.streams = Streams(self)
         self.is_idle = lambda: True
         """Whether the bot has nothing left to do; lets `replies_to` rule out a late reply."""
@@ -101,6 +101,7 @@ class FakeSlack:
         """Fail the next calls with one of Slack's error codes, or with "outage".
 
         With "unconfirmed", the call takes effect and its caller is told of an outage.
+        With "trickle", it takes effect and its reply never ends.
         The file host's two methods are "upload" and "download".
         """
         self._faults[method].extend([error] * count)
@@ -117,6 +118,10 @@ class FakeSlack:
 
     def dm(self, text, *, thread=None, **fields):
         return self._say("message", text, DM, thread, {"channel_type": "im", **fields})
+
+    def in_group(self, text, *, thread=None, **fields):
+        """Write in a group direct message, from which no `app_mention` comes."""
+        return self._say("message", text, GROUP, thread, {"channel_type": "mpim", **fields})
 
     def retry(self, message):
         return self.send_event(message.event, retry=1)
@@ -230,6 +235,9 @@ class FakeSlack:
             fault = queued.popleft() if queued else self.weather(method, arguments)
             if fault == "unconfirmed":
                 self._serve(area, name, token, arguments, None)
+            if fault == "trickle":
+                status, headers, _ = self._serve(area, name, token, arguments, None)
+                return status, headers, TRICKLE
             if fault in ("outage", "unconfirmed"):
                 return 503, {"Content-Type": "text/html"}, "<h1>Service Unavailable</h1>"
             if fault == "ratelimited":
@@ -249,6 +257,8 @@ class FakeSlack:
             self.refusals.append(error.args)
             refusal = {"ok": False, "error": error.args[0]}
             refusal["response_metadata"] = {"messages": [f"[ERROR] {error.args[-1]}"]}
+            if area != "api" and error.args[0] == "invalid_blocks":
+                return 500, {"Content-Type": "text/html"}, ""
             return 200 if area == "api" else 404, JSON, refusal
 
     def _call(self, method, token, arguments):
@@ -300,6 +310,9 @@ class FakeSlack:
         require(url["uses"] <= 5, "over five uses", "used_url")
         require(time.monotonic() - url["at"] < 1800, "over 30 minutes", "expired_url")
         self._check(message)
+        if "newer blocks in private" in self.lacks:
+            kinds = {block["type"] for block in message.get("blocks") or []}
+            require(not kinds & rules.NEWER, "newer blocks at a response URL")
         if url["original"] and message.get("replace_original", True):
             url["original"].content = message
             return

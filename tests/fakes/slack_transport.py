@@ -18,6 +18,8 @@ from websockets.exceptions import ConnectionClosed
 from websockets.sync.server import serve
 
 ACK_SECONDS = 3
+TRICKLE = object()
+"""A body of blank lines, which goes on until the server closes."""
 
 
 @dataclass
@@ -41,11 +43,12 @@ class ApiServer(ThreadingHTTPServer):
 
     def __init__(self, respond):
         super().__init__(("127.0.0.1", 0), _ApiHandler)
-        self.respond = respond
+        self.respond, self.closed = respond, threading.Event()
         self.url = f"http://127.0.0.1:{self.server_port}"
         threading.Thread(target=self.serve_forever, args=(0.01,), daemon=True).start()
 
     def close(self):
+        self.closed.set()
         self.shutdown()
         self.server_close()
 
@@ -64,6 +67,9 @@ class _ApiHandler(BaseHTTPRequestHandler):
             sent = json.loads(body or "{}") if is_json else dict(parse_qsl(body.decode()))
             arguments = dict(parse_qsl(url.query)) | sent
         status, headers, reply = self.server.respond(url.path, token, arguments)
+        if reply is TRICKLE:
+            self._trickle(status)
+            return
         data = json.dumps(reply) if isinstance(reply, dict) else reply
         data = data.encode() if isinstance(data, str) else data
         with suppress(ConnectionError):
@@ -75,6 +81,13 @@ class _ApiHandler(BaseHTTPRequestHandler):
 
     def do_GET(self):
         self.do_POST()
+
+    def _trickle(self, status):
+        with suppress(ConnectionError):
+            self.send_response(status)
+            self.end_headers()
+            while not self.server.closed.wait(0.05):
+                self.wfile.write(b"\n")
 
     def log_message(self, *_):
         pass

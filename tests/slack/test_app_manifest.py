@@ -12,8 +12,8 @@ from bot.listeners import unfurls
 from tests.fakes.slack import REPOSITORY
 
 # Slack has one subscription for each kind of conversation, and Bolt one listener for them all.
-SUBSCRIPTIONS = {"message": {"message.channels", "message.groups", "message.im"}}
-HISTORY = {"channels:history", "groups:history", "im:history"}
+SUBSCRIPTIONS = {"message": {"message.channels", "message.groups", "message.im", "message.mpim"}}
+HISTORY = {"channels:history", "groups:history", "im:history", "mpim:history"}
 SCOPES = {
     "agent_session_stopped": {"assistant:write"},
     "app_home_opened": set(),
@@ -22,6 +22,7 @@ SCOPES = {
     "message.channels": {"channels:history"},
     "message.groups": {"groups:history"},
     "message.im": {"im:history"},
+    "message.mpim": {"mpim:history"},
     "agents.sessions.rename": {"chat:write"},
     "agents.sessions.setStatus": {"chat:write"},
     "apps.connections.open": set(),

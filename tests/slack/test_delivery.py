@@ -5,6 +5,7 @@ import threading
 import pytest
 
 from tests.fakes.model import calls
+from tests.fakes.slack_blocks import choices
 from tests.fakes.slack_server import ASKER, BOT_USER, CHANNEL, DM, wait_for
 
 LONG = "Ask the study team about it. " * 500
@@ -124,3 +125,40 @@ def test_questions_delivered_out_of_order_are_answered_in_the_order_asked(slack,
 
     said = [reply.text.split(".")[0] for reply in slack.replies_to(root, 4)]
     assert said == [f"You said {word}" for word in ["first", *words]]
+
+
+@pytest.mark.parametrize("code", ["rate_limited", "team_added_to_org"])
+def test_a_passing_refusal_with_the_status_200_only_delays_a_reply(slack, code):
+    slack.fail("chat.postMessage", code, count=4)
+
+    (reply,) = slack.replies_to(slack.mention("NCT99000001"), timeout=10)
+
+    assert "Sources" in dict(choices(reply.content))
+
+
+def test_a_response_url_that_refuses_newer_blocks_gets_classic_ones_with_buttons(slack, model):
+    slack.lacks = {"newer blocks in private"}
+    table = "| Arm | Note |\n| --- | --- |\n| Placebo | None |\n\n"
+    model.respond = table + LONG + "\n\n" + table
+
+    for tries in (3, 2):
+        slack.calls.clear()
+        first, last = slack.replies_to(slack.command("/clinagent All of it", channel="C0AWAY"), 2)
+
+        assert "Arm: Placebo" in first.text
+        assert "Share to channel" in dict(choices(last.content))
+        assert count(slack, "response_url") == tries
+
+
+def test_a_reply_from_slack_that_trickles_is_given_up_and_nothing_is_posted_twice(
+    slack, bot, monkeypatch
+):
+    monkeypatch.setattr("bot.clients.CALL_SECONDS", 1)
+    bot.restart()
+    slack.fail("chat.postMessage", "trickle")
+    slack.fail("response_url", "trickle")
+
+    message, command = slack.mention("NCT99000001"), slack.command("/trial NCT99000001")
+
+    assert len(slack.replies_to(message, timeout=15)) == 1
+    assert "VELA-HF" in slack.replies_to(command)[-1].text

@@ -9,6 +9,7 @@ import pytest
 
 from bot import downloads
 from clinagent.sources.uploads import MAX_BYTES
+from tests.fakes.slack_server import wait_for
 from tests.fakes.slack_transport import ApiServer
 
 LIST = b"Trial,Remark\nNCT99000001,aardvark\nNCT99000003,\n"
@@ -137,6 +138,7 @@ def test_another_origin_never_sees_the_token_even_after_a_redirect(slack):
     ("url", "allowed"),
     [
         ("https://files.slack.com/files-pri/T0-F0/ours.csv", True),
+        ("https://files-origin.slack.com/files-pri/T0-F0/ours.csv", True),
         ("https://proxy.example:8443/files/ours.csv", True),
         ("http://files.slack.com/files-pri/T0-F0/ours.csv", False),
         ("https://files.slack.com.example/ours.csv", False),
@@ -149,3 +151,23 @@ def test_another_origin_never_sees_the_token_even_after_a_redirect(slack):
 )
 def test_only_the_file_host_and_the_configured_origin_may_see_the_token(url, allowed):
     assert downloads.may_see_token(url, "https://proxy.example:8443/slack/api/") is allowed
+
+
+def test_a_download_that_trickles_is_given_up(slack, monkeypatch):
+    monkeypatch.setattr("bot.downloads.TOTAL_SECONDS", 0.3)
+    slack.fail("download", "trickle")
+
+    (reply,) = slack.replies_to(drop(slack, slack.files.add("ours.csv", LIST)), timeout=15)
+
+    assert "didn't send all of it" in reply.text
+
+
+def test_stop_ends_a_download(slack):
+    slack.fail("download", "trickle")
+    message = drop(slack, slack.files.add("ours.csv", LIST))
+    wait_for(lambda: downloads_made(slack), "the download")
+
+    slack.streams.press_stop(message)
+
+    (reply,) = slack.replies_to(message, timeout=15)
+    assert reply.text.startswith("Stopped")

@@ -27,7 +27,9 @@ TRIAL = "NCT99000001"
 
 def healthz():
     response = requests.get(f"http://127.0.0.1:{os.environ['PORT']}/healthz", timeout=10)
-    return response.status_code, response.json()
+    report = response.json()
+    assert report.pop("oldest_job_seconds") >= 0
+    return response.status_code, report
 
 
 @pytest.fixture
@@ -165,3 +167,20 @@ def test_jobs_in_a_newer_format_are_refused_untouched(slack, bot):
     with pytest.raises(NewerFormatError, match="Upgrade"):
         bot.start()
     assert path.read_bytes() == before
+
+
+def test_someone_with_a_long_backlog_is_refused_and_a_colleague_is_not(slack, model, monkeypatch):
+    monkeypatch.setattr("bot.jobs.slots.SLOTS", 2)
+    monkeypatch.setattr("bot.jobs.slots.HELD_PER_FREE", 1)
+    monkeypatch.setattr("bot.limits.MOST_WAITING_EACH", 1)
+    release = threading.Event()
+    model.respond = lambda _: release.wait(30) and "Done."
+    try:
+        taken = [slack.dm("The first"), slack.dm("The second")]
+        wait_for(queue.slots.count_waiting, "one to wait")
+        refused, colleague = slack.dm("The third"), slack.mention("Mine", user="U0COLLEAGUE")
+        wait_for(lambda: len(model.requests) == 2, "the colleague's turn")
+    finally:
+        release.set()
+    assert "too many questions" in slack.replies_to(refused)[0].text
+    assert all("Done." in slack.replies_to(message)[0].text for message in [*taken, colleague])

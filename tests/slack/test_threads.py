@@ -11,7 +11,7 @@ import pytest
 from clinagent import ClinAgent
 from tests.fakes.model import calls, empty, error
 from tests.fakes.slack import on_both_transports
-from tests.fakes.slack_server import ASKER
+from tests.fakes.slack_server import ASKER, BOT_USER
 
 LINKS = {
     "NCT99000001": "https://clinicaltrials.gov/study/NCT99000001",
@@ -182,3 +182,15 @@ def test_a_reply_outlasts_an_outage_and_refused_blocks_without_asking_again(slac
     assert reply.text.startswith(SPONSOR)
     assert reply.links == {"NCT99000001": LINKS["NCT99000001"]}
     assert len(model.requests) == 2
+
+
+def test_a_group_direct_message_is_answered_when_it_mentions_the_bot_and_then_followed(slack):
+    remark = slack.in_group("Who sponsors NCT99000001?")
+    asked = slack.in_group(f"<@{BOT_USER}> NCT99000001")
+    slack.in_group("who sponsors it?", thread=asked)
+
+    _, follow_up = slack.replies_to(asked, 2, timeout=10)
+    assert "Northwind Pharma" in follow_up.text
+    slack.send_event(asked.event | {"type": "app_mention"})
+    assert len(slack.replies_to(asked)) == 2
+    assert not slack.replies_to(remark, 0)
