@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.metadata import version
 from pathlib import Path
 
 from clinagent.answer import Answer, Step
@@ -11,6 +10,7 @@ from clinagent.evaluation import marking, plans
 from clinagent.evaluation.questions import Question
 from clinagent.settings import Settings
 from clinagent.state.formats import Format, digest
+from clinagent.version import VERSION
 
 _FORMAT = Format("A saved result of this evaluation")
 NO_MODEL = "none"
@@ -56,7 +56,7 @@ class Results:
     def __init__(self, folder: Path, settings: Settings) -> None:
         self._folder, self._backend = folder / "results", backend_of(settings)
         live = [settings.ctgov_url, settings.pubmed_url, settings.offline]
-        self._setup = [version("clinagent"), self._backend, settings.sample or live]
+        self._setup = [VERSION, self._backend, settings.sample or live]
         self._folder.mkdir(parents=True, exist_ok=True)
 
     def get(self, question: Question) -> Result | None:

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Mapping
 from functools import cache
-from importlib.metadata import version
 from typing import TypeVar
 
 import requests
@@ -13,6 +12,7 @@ from pyrate_limiter import InMemoryBucket, Limiter, Rate, SingleBucketFactory
 from clinagent.answer import Source
 from clinagent.errors import ClinAgentError
 from clinagent.settings import Settings
+from clinagent.version import VERSION
 
 T = TypeVar("T")
 
@@ -61,7 +61,7 @@ class Service:
         """Until when the service is left alone, and what was wrong with it."""
         self._is_patient = False
         self._session = requests.Session()
-        self._session.headers["User-Agent"] = f"ClinAgent/{version('clinagent')}"
+        self._session.headers["User-Agent"] = f"ClinAgent/{VERSION}"
 
     def call(
         self,

@@ -24,8 +24,10 @@ _START = (
     "import sys; sys.path[:] = sys.argv[2:]; "
     "from clinagent.analysis.sandbox.server import serve; serve(float(sys.argv[1]))"
 )
-# The whole environment. A confined child cannot start threads, so no library may count on them.
+# A confined child cannot start threads, so no library may count on them.
 _ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "TZ": "UTC"}
+# All that is passed on. Some builds of Python, Heroku's among them, cannot start without it.
+_INHERITED = ("LD_LIBRARY_PATH",)
 
 
 class _Unavailable(Exception):
@@ -97,13 +99,14 @@ class _Server:
 
     def __init__(self, seconds: float) -> None:
         paths = [str(Path(entry).resolve()) for entry in sys.path]
+        inherited = {name: os.environ[name] for name in _INHERITED if name in os.environ}
         self._control, theirs = socket.socketpair()
         with theirs:
             self._process = subprocess.Popen(
                 [sys.executable, "-I", "-X", "utf8", "-c", _START, str(seconds), *paths],
                 stdin=theirs.fileno(),
                 stdout=subprocess.DEVNULL,
-                env=_ENVIRONMENT,
+                env=_ENVIRONMENT | inherited,
                 cwd="/",
                 start_new_session=True,
             )
