@@ -114,8 +114,8 @@ def test_past_the_limit_no_partial_count_is_given(analyse, monkeypatch, call):
 def test_a_large_result_is_fetched_once_with_progress(analyse, find, registry, news):
     find(*[{}] * 1100)
     registry.requests.clear()
-    assert buckets(analyse(breakdown="phase")) == {"Phase 3": 1100}
     assert analyse(code="len(trials)").text.endswith("1100")
+    assert buckets(analyse(breakdown="phase")) == {"Phase 3": 1100}
     assert len(registry.requests) == 2
     assert "Fetched 1,000 of 1,100 trials" in [progress.step.result for progress in news]
 

@@ -41,6 +41,8 @@ RESULTS = {True: "Results posted", False: "No results posted"}
 class Dimension:
     heading: str
     values: Callable[[Trial], Iterable[str]]
+    fields: str
+    """The registry's names for all that `values` reads."""
     order: Callable[[str], Any] | None = None
     """Where buckets have an order of their own. Otherwise the largest comes first."""
     is_open: bool = False
@@ -72,42 +74,60 @@ DIMENSIONS: dict[By, Dimension] = {
     "phase": Dimension(
         "Phase",
         lambda trial: [trial.phase],
+        "Phase",
         order=str,
         note="A trial of two phases is counted once, under both together. Observational studies "
         "have no phase.",
     ),
-    "status": Dimension("Status", lambda trial: [label(trial.status)]),
+    "status": Dimension("Status", lambda trial: [label(trial.status)], "OverallStatus"),
     "year": Dimension(
         "Start year",
         lambda trial: [trial.start.text[:4]] if trial.start else [],
+        "StartDate",
         order=str,
         note="Planned starts are included, and the current and later years are incomplete.",
     ),
     "sponsor": Dimension(
-        "Lead sponsor", lambda trial: [trial.sponsor], is_open=True, note=_AS_REGISTERED
+        "Lead sponsor",
+        lambda trial: [trial.sponsor],
+        "LeadSponsorName",
+        is_open=True,
+        note=_AS_REGISTERED,
     ),
     "sponsor_class": Dimension(
         "Sponsor class",
         lambda trial: [label(trial.sponsor_class)],
+        "LeadSponsorClass",
         note="Of the lead sponsor. Universities and hospitals are under Other.",
     ),
     "country": Dimension(
-        "Country", lambda trial: trial.countries, is_open=True, note="By the sites now listed."
+        "Country",
+        lambda trial: trial.countries,
+        "LocationCountry",
+        is_open=True,
+        note="By the sites now listed.",
     ),
     "condition": Dimension(
-        "Condition", lambda trial: trial.conditions, is_open=True, note=_AS_REGISTERED
+        "Condition", lambda trial: trial.conditions, "Condition", is_open=True, note=_AS_REGISTERED
     ),
     "intervention": Dimension(
         "Intervention",
         lambda trial: [item.name for item in trial.interventions],
+        "InterventionName",
         is_open=True,
         note=_AS_REGISTERED,
     ),
     "enrollment": Dimension(
-        "Enrolment", _size, order=list(SIZES).index, note="Actual and planned enrolment together."
+        "Enrolment",
+        _size,
+        "EnrollmentCount,EnrollmentType",
+        order=list(SIZES).index,
+        note="Actual and planned enrolment together.",
     ),
-    "study_type": Dimension("Study type", lambda trial: [label(trial.study_type)]),
-    "has_results": Dimension("Posted results", lambda trial: [RESULTS[trial.has_results]]),
+    "study_type": Dimension("Study type", lambda trial: [label(trial.study_type)], "StudyType"),
+    "has_results": Dimension(
+        "Posted results", lambda trial: [RESULTS[trial.has_results]], "HasResults"
+    ),
 }
 
 

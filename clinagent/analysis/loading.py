@@ -1,15 +1,19 @@
 """Every trial of a result set, with only the parts that an analysis needs."""
 
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
+from clinagent.analysis.breakdowns import By
+from clinagent.analysis.skimming import skim
 from clinagent.answer import Coverage
 from clinagent.records.parts import Part
 from clinagent.records.trial import Trial
+from clinagent.sources import SourceError
 from clinagent.sources.found import Found
 from clinagent.sources.query import ResultSet
-from clinagent.sources.registry import IDS_PER_REQUEST, Registry
+from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE, Registry
 from clinagent.sources.relevance import is_about
 
 MOST_TRIALS = 10_000
@@ -30,6 +34,8 @@ class TooManyError(IncompleteError):
 class Loaded:
     result_set: ResultSet
     found: Found[Trial]
+    is_skimmed: bool = False
+    """The trials hold only what a breakdown reads, and one may stand for many like it."""
 
     @property
     def trials(self) -> list[Trial]:
@@ -38,6 +44,8 @@ class Loaded:
     @cached_property
     def indirect(self) -> set[str]:
         """Ids of the trials that only mention what was searched for."""
+        if self.is_skimmed:
+            return set()
         return {trial.id for trial in self.trials if not is_about(trial, self.result_set.query)}
 
     @property
@@ -75,6 +83,21 @@ class Loader:
                 f"ClinicalTrials.gov sent only {len(found.records):,} of {found.total:,} trials."
             )
         return Loaded(result_set, found)
+
+    def load_to_count(self, result_set: ResultSet, wanted: Sequence[By]) -> Loaded:
+        """Up to a page of trials is loaded as usual, since any later analysis can reuse it."""
+        query, online = result_set.query, self._registry.online
+        is_one_search = not query.nct_ids and not query.needs_site_test
+        if (
+            PAGE_SIZE < result_set.total <= MOST_TRIALS
+            and is_one_search
+            and not online.holds(query)
+        ):
+            # `load` knows what to do without the service.
+            with suppress(SourceError):
+                if found := skim(query, wanted, online, MOST_TRIALS, self._progress):
+                    return Loaded(result_set, found, is_skimmed=True)
+        return self.load(result_set)
 
     def with_part(self, trials: Sequence[Trial], part: Part) -> Iterator[Trial]:
         """Those that have results or harms, a batch at a time so that few are held at once."""

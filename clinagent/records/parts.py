@@ -102,8 +102,10 @@ def _tree(part: Part) -> Tree:
 
 
 def _keep(value: Any, tree: Tree) -> Any:
-    if not tree:
-        return value
     if isinstance(value, list):
         return [_keep(item, tree) for item in value]
-    return {name: _keep(value[name], branch) for name, branch in tree.items() if name in value}
+    kept = {}
+    for name, branch in tree.items():
+        if name in value:
+            kept[name] = _keep(value[name], branch) if branch else value[name]
+    return kept

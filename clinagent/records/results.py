@@ -5,6 +5,7 @@ from collections import Counter
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from clinagent.records.deferred import Deferred
 from clinagent.records.text import line, number
 from clinagent.records.vocabulary import label
 
@@ -110,25 +111,28 @@ class FlowRow:
 @dataclass(frozen=True, slots=True)
 class Results:
     outcomes: tuple[Measure, ...]
-    baseline: tuple[Measure, ...]
-    flow: tuple[FlowRow, ...]
+    _baseline: Deferred[tuple[Measure, ...]]
+    _flow: Deferred[tuple[FlowRow, ...]]
     flow_notes: str
     limitations: str
+
+    @property
+    def baseline(self) -> tuple[Measure, ...]:
+        return self._baseline.value
+
+    @property
+    def flow(self) -> tuple[FlowRow, ...]:
+        return self._flow.value
 
 
 def parse_results(section: Raw) -> Results:
     outcomes = section.get("outcomeMeasuresModule", {}).get("outcomeMeasures", [])
-    baseline = section.get("baselineCharacteristicsModule", {})
-    shared = {key: baseline.get(key, []) for key in ("groups", "denoms")}
     flow = section.get("participantFlowModule", {})
     caveats = section.get("moreInfoModule", {}).get("limitationsAndCaveats", {})
     return Results(
         outcomes=tuple(_measure(raw, position) for position, raw in enumerate(outcomes, 1)),
-        baseline=tuple(
-            _measure({**shared, **raw, "type": "BASELINE"}, position)
-            for position, raw in enumerate(baseline.get("measures", []), 1)
-        ),
-        flow=_flow(flow),
+        _baseline=Deferred(_baseline, section.get("baselineCharacteristicsModule", {})),
+        _flow=Deferred(_flow, flow),
         flow_notes=line(
             f"{flow.get('recruitmentDetails', '')} {flow.get('preAssignmentDetails', '')}"
         ),
@@ -150,6 +154,14 @@ def parse_groups(raw_groups: list[Raw]) -> dict[str, Group]:
 
 def group_title(groups: dict[str, Group], group_id: str) -> str:
     return groups[group_id].title if group_id in groups else f"Unnamed group {group_id}"
+
+
+def _baseline(module: Raw) -> tuple[Measure, ...]:
+    shared = {key: module.get(key, []) for key in ("groups", "denoms")}
+    return tuple(
+        _measure({**shared, **raw, "type": "BASELINE"}, position)
+        for position, raw in enumerate(module.get("measures", []), 1)
+    )
 
 
 def _measure(raw: Raw, position: int) -> Measure:

@@ -3,7 +3,10 @@
 import re
 from datetime import date
 
+import orjson
+
 from clinagent.records.criteria import parse_criteria
+from clinagent.records.deferred import Deferred
 from clinagent.records.harms import parse_harms
 from clinagent.records.results import Raw, parse_results
 from clinagent.records.text import line
@@ -40,6 +43,9 @@ def parse_trial(study: Raw) -> Trial:
     processed = derived.get("miscInfoModule", {}).get("versionHolder")
     documents = study.get("documentSection", {}).get("largeDocumentModule", {}).get("largeDocs", [])
     harms = posted.get("adverseEventsModule")
+    results = {name: module for name, module in posted.items() if name != "adverseEventsModule"}
+    # The core holds each location's country alone, which does not make a site.
+    sites = [raw for raw in locations if len(raw) > ("country" in raw)]
     return Trial(
         id=names["nctId"],
         aliases=tuple(names.get("nctIdAliases", [])),
@@ -90,13 +96,24 @@ def parse_trial(study: Raw) -> Trial:
             map(_reference, protocol.get("referencesModule", {}).get("references", []))
         ),
         documents=tuple(Document(line(raw.get("label")), raw.get("date", "")) for raw in documents),
-        # The core holds each location's country alone, which does not make a site.
-        sites=tuple(_site(raw) for raw in locations if raw.keys() - {"country"}),
+        _sites=Deferred(_sites, sites) if sites else None,
         contacts=tuple(map(_contact, places.get("centralContacts", []))),
         officials=tuple(map(_contact, places.get("overallOfficials", []))),
-        results=parse_results(posted) if posted.keys() - {"adverseEventsModule"} else None,
-        harms=parse_harms(harms) if harms else None,
+        _results=Deferred(parse_results, results) if results else None,
+        _harms=Deferred(parse_harms, harms) if harms else None,
     )
+
+
+def parse_alike(studies: list[Raw]) -> dict[str, Trial]:
+    """Studies of a few fields, by id. Those that differ in nothing else share one `Trial`."""
+    trials, parsed = {}, {}
+    for raw in studies:
+        nct_id = id_of(raw)
+        rest = orjson.dumps(raw).replace(nct_id.encode(), b"")
+        if rest not in parsed:
+            parsed[rest] = parse_trial(raw)
+        trials[nct_id] = parsed[rest]
+    return trials
 
 
 def id_of(study: Raw) -> str:
@@ -179,6 +196,10 @@ def _reference(raw: Raw) -> Reference:
         kind=raw.get("type", ""),
         retracted=bool(raw.get("retractions")),
     )
+
+
+def _sites(locations: list[Raw]) -> tuple[Site, ...]:
+    return tuple(map(_site, locations))
 
 
 def _site(raw: Raw) -> Site:

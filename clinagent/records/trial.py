@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from clinagent.records.criteria import Criterion
+from clinagent.records.deferred import Deferred
 from clinagent.records.harms import Harms
 from clinagent.records.results import Results
 from clinagent.records.vocabulary import label, phase_label
@@ -155,13 +156,25 @@ class Trial:
     references: tuple[Reference, ...]
     documents: tuple[Document, ...]
     # Part.SITES
-    sites: tuple[Site, ...]
+    _sites: Deferred[tuple[Site, ...]] | None
     contacts: tuple[str, ...]
     officials: tuple[str, ...]
     # Part.RESULTS
-    results: Results | None
+    _results: Deferred[Results] | None
     # Part.HARMS
-    harms: Harms | None
+    _harms: Deferred[Harms] | None
+
+    @property
+    def sites(self) -> tuple[Site, ...]:
+        return self._sites.value if self._sites else ()
+
+    @property
+    def results(self) -> Results | None:
+        return self._results.value if self._results else None
+
+    @property
+    def harms(self) -> Harms | None:
+        return self._harms.value if self._harms else None
 
     @property
     def full_title(self) -> str:

@@ -25,8 +25,6 @@ from clinagent.sources.query import TrialQuery
 IDS_PER_REQUEST = 200
 PAGE_SIZE = 1000
 LARGE_PAGE = 50
-# A few trials are fetched whole: the next question, and the check, will want the rest of them.
-FEW = 5
 # The most trials within a radius whose sites are read, at a request for each thousand.
 MOST_NEARBY = 25_000
 
@@ -39,6 +37,15 @@ class _Page:
     studies: list[Raw]
     total: int | None
     token: str | None
+
+
+@dataclass(frozen=True)
+class Skim:
+    """A few fields of many trials."""
+
+    trials: dict[str, Trial]
+    total: int
+    caveat: str = ""
 
 
 class OnlineRegistry:
@@ -65,7 +72,8 @@ class OnlineRegistry:
             and not _is_fresh(saved.get(nct_id) or self._cache.reply("absent", nct_id), max_age)
         ]
         if due:
-            absent = self._fetch(due, WHOLE if len(due) <= FEW else wanted, on_progress)
+            # The rest of one trial costs less than the request that its check would then make.
+            absent = self._fetch(due, wanted if nct_ids[1:] else WHOLE, on_progress)
             saved |= self._saved(due, wanted)
             saved = {nct_id: copy for nct_id, copy in saved.items() if nct_id not in absent}
         missing = [i for i in nct_ids if i not in saved]
@@ -103,11 +111,37 @@ class OnlineRegistry:
             self._cache.save_reply(listing, "search", request, "whole")
         return Found(trials[:limit], total, as_of)
 
+    def holds(self, query: TrialQuery) -> bool:
+        """Whether every match has been fetched, and is still fresh."""
+        return _is_fresh(self._cache.reply("search", essie.parameters(query), "whole"), LIFETIME)
+
+    def skim(
+        self, query: TrialQuery, clause: str, fields: str, limit: int, on_progress: OnProgress
+    ) -> Skim:
+        """Only these fields of the matches that also meet an Essie clause."""
+        request = _narrowed(query, clause) | {"fields": f"NCTId,VersionHolder,{fields}"}
+        del request["sort"]
+        saved = self._cache.reply("skim", request)
+        if saved and saved.is_within(LIFETIME):
+            return Skim(study.parse_alike(saved.value[0]), saved.value[1])
+        studies: list[Raw] = []
+        total = 0
+        try:
+            for page in self._paged(request, limit):
+                total += page.total or 0
+                studies += page.studies
+                on_progress(len(studies), total)
+        except SourceError as error:
+            if saved is None:
+                raise
+            return Skim(study.parse_alike(saved.value[0]), saved.value[1], outage(error, saved.at))
+        # They are not records, so they are kept only as the reply to this same request.
+        self._cache.save_reply([studies, total], "skim", request)
+        return Skim(study.parse_alike(studies), total)
+
     def count_where(self, query: TrialQuery, clause: str = "") -> int:
         """How many matches also meet an Essie clause. No record is saved."""
-        request = essie.parameters(query)
-        if clauses := list(filter(None, [request.get("filter.advanced"), clause])):
-            request["filter.advanced"] = " AND ".join(clauses)
+        request = _narrowed(query, clause)
         saved = self._cache.reply("count", request)
         if saved and saved.is_within(LIFETIME):
             return int(saved.value)
@@ -258,13 +292,21 @@ class OnlineRegistry:
         oldest = min([listing.at, *(copy.at for copy in saved.values())])
         trials = [saved[nct_id].value for nct_id in nct_ids]
         listed = listing.value.get("as_of")
-        as_of = data_date_of(trials) or (date.fromisoformat(listed) if listed else None)
+        # The total is of the listing's day, even if its trials have been fetched again since.
+        as_of = date.fromisoformat(listed) if listed else data_date_of(trials)
         return Saved(Found(trials, listing.value["total"], as_of), oldest)
 
 
 def is_nct_id(text: str) -> bool:
     """Whether the registry would take it. One malformed id fails a whole request."""
     return bool(re.fullmatch(r"NCT(?!0{8})[0-9]{8}", text))
+
+
+def _narrowed(query: TrialQuery, clause: str) -> dict[str, str]:
+    request = essie.parameters(query)
+    if clauses := list(filter(None, [request.get("filter.advanced"), clause])):
+        request["filter.advanced"] = " AND ".join(clauses)
+    return request
 
 
 def _read_page(body: bytes) -> _Page:

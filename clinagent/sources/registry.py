@@ -34,9 +34,9 @@ Counting = OnlineRegistry | LocalRegistry
 
 class Registry:
     def __init__(self, settings: Settings, cache: Cache, library: Library) -> None:
-        self._online = OnlineRegistry(settings, cache)
+        self.online = OnlineRegistry(settings, cache)
         self._local = LocalRegistry(cache, library)
-        self.standby = Standby(self._online.service, settings.offline)
+        self.standby = Standby(self.online.service, settings.offline)
 
     def lookup(
         self,
@@ -48,7 +48,7 @@ class Registry:
         """Trials by id or alias, in the order given."""
 
         def online() -> Found[Trial]:
-            found = self._online.lookup(nct_ids, parts, max_age, on_progress)
+            found = self.online.lookup(nct_ids, parts, max_age, on_progress)
             # The service's answer does not depend on the library being readable.
             with suppress(ClinAgentError):
                 trials = self._local.newest(found.records, parts)
@@ -67,7 +67,7 @@ class Registry:
     ) -> Found[Trial]:
         """The first `limit` matches, and how many there are in all."""
         return self.standby.search(
-            lambda: self._online.search(query, limit, parts, on_progress, max_age),
+            lambda: self.online.search(query, limit, parts, on_progress, max_age),
             lambda: self._local.search(query, limit, parts),
         )
 
@@ -78,7 +78,7 @@ class Registry:
         """Counts of the query's matches that all come from one place, and their caveat."""
 
         def online() -> Found[T]:
-            return Found([work(self._online)], 1, None)
+            return Found([work(self.online)], 1, None)
 
         def local() -> Found[T]:
             return Found([work(self._local)], self._local.count_where(query), None)
@@ -96,7 +96,7 @@ class Registry:
 
     def data_date(self) -> date:
         """The day on which the service last processed its data. Never answered locally."""
-        return self._online.data_date()
+        return self.online.data_date()
 
     def close(self) -> None:
-        self._online.close()
+        self.online.close()

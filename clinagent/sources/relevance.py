@@ -4,6 +4,9 @@ from clinagent.records.trial import Trial
 from clinagent.records.words import mentions
 from clinagent.sources.query import TrialQuery
 
+# Matches are ranked again in runs of this many, so that a page is the same whatever came before.
+WINDOW = 50
+
 
 def is_about(trial: Trial, query: TrialQuery) -> bool:
     """The registry also matches keywords, descriptions, broader subject headings and synonyms."""

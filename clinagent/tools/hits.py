@@ -11,7 +11,7 @@ from clinagent.sources import SourceError
 from clinagent.sources.places import KM_PER_MILE
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE, Registry
-from clinagent.sources.relevance import is_about
+from clinagent.sources.relevance import WINDOW, is_about
 from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.sections import sites
 from clinagent.tools.sections.focus import Focus
@@ -19,8 +19,6 @@ from clinagent.tools.sections.summary import some
 from clinagent.tools.tool import Context
 
 PER_PAGE = 10
-# Matches are ranked again in runs of this many, so that a page is the same whatever came before.
-WINDOW = 50
 MOST_BLAMED = 8
 # Up to this many matches leave room for their whole titles.
 FEW = 5

@@ -40,6 +40,8 @@ AREAS = {
     "StudyType": ("enum", _DESIGN + "studyType"),
     "DesignAllocation": ("enum", _DESIGN + "designInfo.allocation"),
     "EnrollmentCount": ("number", _DESIGN + "enrollmentInfo.count"),
+    "EnrollmentType": ("enum", _DESIGN + "enrollmentInfo.type"),
+    "VersionHolder": ("date", "derivedSection.miscInfoModule.versionHolder"),
     "HasResults": ("enum", "hasResults"),
     "StartDate": ("date", _STATUS + "startDateStruct.date"),
     "PrimaryCompletionDate": ("date", _STATUS + "primaryCompletionDateStruct.date"),

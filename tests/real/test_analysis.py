@@ -63,10 +63,11 @@ def test_breakdowns_of_all_heart_failure_trials_equal_an_independent_count(stand
     studies = list(replies(standin))
     research = Research(open_tools().sources, None, Notes())
     research.call("search_trials", {"condition": "heart failure"})
-    standin.reset()
 
     def counted(by):
+        standin.reset()
         result = research.call("analyze_trials", {"breakdown": by})
+        assert len(standin.log()) <= math.ceil(len(studies) / 1000)
         assert result.coverage[0].seen == len(studies) > 1000
         return result
 
@@ -99,8 +100,6 @@ def test_breakdowns_of_all_heart_failure_trials_equal_an_independent_count(stand
         sum(sizes),
         statistics.median(sizes),
     ]
-
-    assert len(standin.log()) <= math.ceil(len(studies) / 1000)
 
 
 def test_the_registrys_own_counts_equal_those_of_the_records(standin, open_tools, monkeypatch):

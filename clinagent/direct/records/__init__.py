@@ -5,6 +5,7 @@
 """
 
 import re
+from contextlib import suppress
 
 from clinagent.answer import Draft
 from clinagent.direct.records import drafting, grammar, papers, subjects, trials
@@ -90,6 +91,10 @@ def _fits_the_thread(asked: Subjects, nct_ids: list[str], research: Research) ->
 def _read(nct_ids: list[str], asked: Subjects, research: Research) -> list[Trial]:
     sections = [trials.WRITERS[topic][1] for topic in asked.ask.topics if topic in trials.WRITERS]
     arguments = {"nct_ids": nct_ids, "sections": list(dict.fromkeys(sections))[:2]}
+    if nct_ids[1:]:
+        # The tool would fetch only parts of them, and the rest would take a second request.
+        with suppress(SourceError):
+            research.sources.registry.lookup(nct_ids, WHOLE)
     if not research.call("search_trials", arguments).retrieved:
         return []
     return research.sources.registry.lookup(nct_ids, WHOLE).records

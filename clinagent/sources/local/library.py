@@ -66,6 +66,8 @@ class Record:
         trial = study.parse_trial(raw)
         if not is_nct_id(trial.id):
             raise ValueError("its id is not NCT and eight digits")
+        # These are parsed only when read, and a fault in them must show now.
+        _ = trial.harms, trial.results and (trial.results.baseline, trial.results.flow)
         body = orjson.dumps(raw)
         copied = str(trial.data_date or "")
         edition = Edition(study.is_whole(raw), study.version_of(raw), copied, len(body))

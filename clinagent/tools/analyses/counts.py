@@ -31,7 +31,7 @@ def run(
 ) -> ToolResult:
     registry = context.sources.registry
     try:
-        loaded = Loader(registry, context.report).load(result_set)
+        loaded = Loader(registry, context.report).load_to_count(result_set, wanted)
     except TooManyError as error:
         if not COUNTABLE.keys() >= set(wanted):
             raise
