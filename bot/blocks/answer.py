@@ -15,13 +15,17 @@ TITLE_HEAD, TITLE_TAIL = 85, 45
 QUESTION_BYTES = 3_000
 # A slash command's URL takes five messages, and one may go on blocks that Slack refuses.
 PRIVATE_MESSAGES = 2
+MOST_TABLES = 10
 
 
 def answer_messages(answer: Answer, *, private: bool = False) -> list[Message]:
     """The answer as one message, or as several when it is too long for one."""
     # Code's single look-up is plain from the answer, and needs no box of its own.
     folded = steps.folded(answer.steps) if answer.model or len(answer.steps) > 1 else []
-    messages = pack(list(_parts(answer, private)), [*folded, *buttons.under(answer, private)])
+    parts, ending = list(_parts(answer, private)), [*folded, *buttons.under(answer, private)]
+    messages = pack(parts, ending, PRIVATE_MESSAGES if private else MOST_TABLES)
+    if private and len(messages) > PRIVATE_MESSAGES:
+        messages = pack(parts, ending, tables=1)
     if private and len(messages) > PRIVATE_MESSAGES:
         return [messages[0], *condense(messages[1:])]
     return messages
@@ -59,9 +63,8 @@ def _parts(answer: Answer, private: bool) -> Iterator[Part]:
         yield Line([Span(clip(answer.question, TITLE_BYTES))], "quote")
     if answer.fictional:
         yield Line([bold(FICTIONAL)])
-    yield from prose.parse(answer.text, urls)
-    for table in answer.tables:
-        yield from _table(table, urls)
+    for part in answer.body:
+        yield from prose.parse(part, urls) if isinstance(part, str) else _table(part, urls)
     if private and answer.charts:
         for chart in answer.charts:
             yield Line([bold(chart.title), Span(f"\n{chart.alt_text}")])
@@ -78,11 +81,11 @@ def _parts(answer: Answer, private: bool) -> Iterator[Part]:
 
 
 def _table(table: Table, urls: prose.Urls) -> Iterator[Part]:
-    header = [[bold(column)] for column in table.columns]
+    header = [[bold(column)] for column in table.headings]
     rows = [[[Span(cell, url=urls.get(cell, ""))] for cell in row] for row in table.text_rows]
     yield Line([bold(table.title)])
-    if table.columns[1:2] == ["Title"] and all(row[0] in urls for row in table.text_rows):
-        yield from (_listed(table.columns, row, urls) for row in table.text_rows)
+    if table.headings[1:2] == ["Title"] and all(row[0] in urls for row in table.text_rows):
+        yield from (_listed(table.headings, row, urls) for row in table.text_rows)
     else:
         yield Grid([header, *rows], table.numeric_columns)
     yield Line([Span(table.note)], "small")

@@ -28,6 +28,7 @@ from clinagent.answer import NO_VALUE
 MESSAGE_BYTES = 10_000
 PLAIN_MESSAGE_BYTES = 39_000
 PREVIEW_BYTES = 200
+TITLE_BYTES = 300
 SMALL_PRINT_BYTES = 2_000
 # Escaping can make a character five bytes long, and a piece must still fit in a message.
 PIECE_CHARACTERS = 1_500
@@ -67,15 +68,23 @@ class Message:
         return [*rungs, (None, {"text": self.plain, "mrkdwn": False})]
 
 
-def pack(parts: Sequence[Part], ending: Sequence[Block] = ()) -> list[Message]:
-    """The parts as messages, with `ending` at the foot of the last."""
+def pack(parts: Sequence[Part], ending: Sequence[Block] = (), tables: int = 1) -> list[Message]:
+    """The parts as messages, with `ending` at the foot of the last.
+
+    Slack takes one table a message. Any after the first `tables` become lists.
+    """
     pages: list[list[Part]] = [[]]
     used = notes = 0
-    for part in _postable(parts):
-        size = _size(part)
-        if used + size > MESSAGE_BYTES or notes == MAX_NOTES:
+    for part in _postable(parts, tables):
+        size, page = _size(part), pages[-1]
+        is_second_table = isinstance(part, Grid) and any(isinstance(p, Grid) for p in page)
+        if used + size > MESSAGE_BYTES or notes == MAX_NOTES or is_second_table:
             pages.append([])
-            used = notes = 0
+            # A table takes its title along, and the line that introduces it.
+            for _ in range(2):
+                if isinstance(part, Grid) and page[1:] and _is_title(page[-1]):
+                    pages[-1].insert(0, page.pop())
+            used, notes = sum(map(_size, pages[-1])), 0
         pages[-1].append(part)
         notes += _block_type(part) == "context"
         used += size
@@ -92,12 +101,17 @@ def condense(messages: Sequence[Message]) -> list[Message]:
     return [Message("", [], text) for text in texts]
 
 
-def _postable(parts: Sequence[Part]) -> Iterator[Part]:
-    """Parts that each fit a message. Slack takes one table, so any other becomes a list."""
-    has_table = False
+def _is_title(part: Part) -> bool:
+    if isinstance(part, Grid) or _size(part) > TITLE_BYTES:
+        return False
+    return all("bold" in span.styles for span in part.spans) or unstyled(part.spans).endswith(":")
+
+
+def _postable(parts: Sequence[Part], tables: int) -> Iterator[Part]:
+    """Parts that each fit a message."""
     for part in parts:
-        if isinstance(part, Grid) and not has_table and _fits(part):
-            has_table = True
+        if isinstance(part, Grid) and tables and _fits(part):
+            tables -= 1
             yield part
         else:
             for line in _lines(part):

@@ -1,6 +1,8 @@
 """The reply to a question: as it is drafted, and as it is posted."""
 
 import re
+from difflib import SequenceMatcher
+from itertools import accumulate
 from typing import Any, Literal
 
 from pydantic import Field, model_validator
@@ -29,6 +31,8 @@ class Draft(Data):
     status: Status = "answered"
     model: str | None = None
     notices: list[str] = Field(default_factory=list)
+    first_written: str = ""
+    """The text before the check, with each `[table: NAME]` where it stood."""
 
     @model_validator(mode="before")
     @classmethod
@@ -36,7 +40,18 @@ class Draft(Data):
         # A name may hold an NCT ID or a number, which nothing should then read as prose.
         names = [*fields.get("attachments", []), *_ATTACHMENT.findall(fields["text"])]
         text = re.sub(r"\n\s*\n\s*\n", "\n\n", _ATTACHMENT.sub("", fields["text"])).strip()
-        return {**fields, "text": text, "attachments": list(dict.fromkeys(names))}
+        taken_out = {"text": text, "attachments": list(dict.fromkeys(names))}
+        return {"first_written": fields["text"], **fields, **taken_out}
+
+    def placed(self, table: Table) -> Table:
+        """The table, told where it was named in the text, which the check may since have cut."""
+        for mark in _ATTACHMENT.finditer(self.first_written):
+            before, after = self.first_written[: mark.start()], self.first_written[mark.end() :]
+            if mark[1].lower() == table.name.lower() and _ATTACHMENT.sub("", after).strip():
+                paragraphs = _paragraphs_from(before.split(), after.split(), self.text)
+                # With no prose left before it, it goes last.
+                return table.model_copy(update={"after_paragraphs": paragraphs or None})
+        return table
 
     @property
     def as_written(self) -> str:
@@ -47,7 +62,7 @@ class Draft(Data):
 class Answer(Data):
     """The reply to one question.
 
-    Internal: `search`, `more` and `footer`.
+    Internal: `search`, `more`, `body` and `footer`.
     """
 
     id: str
@@ -78,6 +93,18 @@ class Answer(Data):
     usage: Usage = Usage()
 
     @property
+    def body(self) -> list[str | Table]:
+        """The prose in pieces, with each table in its place."""
+        paragraphs, start = self.text.split("\n\n"), 0
+        last = len(paragraphs)
+        places = [last if t.after_paragraphs is None else t.after_paragraphs for t in self.tables]
+        parts: list[str | Table] = []
+        for end, table in sorted(zip(places, self.tables, strict=True), key=lambda pair: pair[0]):
+            parts += ["\n\n".join(paragraphs[start:end]), table]
+            start = end
+        return [*parts, "\n\n".join(paragraphs[start:])]
+
+    @property
     def footer(self) -> list[str]:
         """The small print, as plain lines: what it covers, what was checked and who wrote it."""
         author = "AI-written" if self.model else "Written by code, without a model"
@@ -90,8 +117,7 @@ class Answer(Data):
         sources = "\n".join(f"- {_source_line(citation)}" for citation in self.citations)
         parts = [
             f"**{FICTIONAL}**" if self.fictional else "",
-            self.text,
-            *(table.markdown for table in self.tables),
+            *(part if isinstance(part, str) else part.markdown for part in self.body),
             *(
                 f"**Chart: {markup.escape(chart.title)}**  \n{markup.escape(chart.alt_text)}"
                 for chart in self.charts
@@ -102,6 +128,21 @@ class Answer(Data):
         ]
         urls = {citation.id: citation.url for citation in self.citations}
         return markup.with_citation_links(markup.paragraphs(*parts), urls)
+
+
+def _paragraphs_from(before: list[str], after: list[str], text: str) -> int:
+    """How many of the text's paragraphs begin among the words `before`."""
+    shared = SequenceMatcher(None, before + after, text.split(), autojunk=False)
+    kept = max(
+        (
+            b + min(n, len(before) - a)
+            for a, b, n in shared.get_matching_blocks()
+            if a < len(before)
+        ),
+        default=0,
+    )
+    sizes = [len(paragraph.split()) for paragraph in text.split("\n\n")]
+    return sum(start < kept for start in accumulate(sizes, initial=0))
 
 
 def _source_line(citation: Citation) -> str:

@@ -26,6 +26,20 @@ SponsorClass = Literal[
 ]
 AgeGroup = Literal["CHILD", "ADULT", "OLDER_ADULT"]
 Sex = Literal["FEMALE", "MALE"]
+Allocation = Literal["RANDOMIZED", "NON_RANDOMIZED"]
+DesignModel = Literal["SINGLE_GROUP", "PARALLEL", "CROSSOVER", "FACTORIAL", "SEQUENTIAL"]
+Masking = Literal["NONE", "SINGLE", "DOUBLE", "TRIPLE", "QUADRUPLE"]
+Purpose = Literal[
+    "TREATMENT",
+    "PREVENTION",
+    "DIAGNOSTIC",
+    "SUPPORTIVE_CARE",
+    "SCREENING",
+    "HEALTH_SERVICES_RESEARCH",
+    "BASIC_SCIENCE",
+    "DEVICE_FEASIBILITY",
+]
+Design = Literal[Allocation, DesignModel, Masking, Purpose]
 
 STOPPED = ("TERMINATED", "WITHDRAWN", "SUSPENDED")
 

@@ -160,7 +160,7 @@ class Research:
         """The draft with the tables it names, its citations, its coverage and the trace."""
         names = [name.lower() for name in draft.attachments]
         shown = [self.offered.get(name) for name in dict.fromkeys(names)]
-        attached = [table for table in shown if isinstance(table, Table)]
+        attached = [draft.placed(table) for table in shown if isinstance(table, Table)]
         drawn = [chart for chart in shown if isinstance(chart, Chart)]
         cited = [
             *markup.CITATION.findall(draft.text),

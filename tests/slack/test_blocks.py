@@ -45,14 +45,19 @@ def test_text_reads_as_it_was_written(text):
     assert all(form.startswith(text) for form in shown(answer(text)))
 
 
-def test_one_message_holds_prose_tables_notices_sources_and_footer_in_order():
+def test_a_reply_holds_prose_tables_notices_sources_and_footer_in_order():
     paper = Citation(id="PMID 9", title="Borvanib", url=url_of("PMID 9"), warning="Retracted")
     tables = [table(["Trial", "N"], [["NCT99000001", 1200]]), table(["Arm"], [[None]], "Arms")]
     reply = answer(tables=tables, notices=["Cut short."], citations=[TRIAL, paper])
 
-    assert len(blocks.answer_messages(reply)) == 1
-    order = "Yes.*Trials.*1,200.*Arm: –.*Cut short.*VELA-HF.*Retracted.*Borvanib.*not medical"
+    assert len(blocks.answer_messages(reply)) == 2
+    order = "Yes.*Trials.*1,200.*Arms.*Arm.*–.*Cut short.*VELA-HF.*Retracted.*Borvanib.*not medical"
     assert all(re.search(order, form, re.DOTALL) for form in shown(reply))
+
+
+def test_a_private_reply_keeps_its_buttons_however_many_tables_it_has():
+    *_, last = blocks.answer_messages(answer(tables=[table(["A"], [["b"]])] * 5), private=True)
+    assert last.blocks[-1]["type"] == "actions"
 
 
 @pytest.mark.parametrize("private", [False, True])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import sqlite3
 from contextlib import closing
 from pathlib import Path
@@ -194,3 +195,26 @@ def test_a_group_direct_message_is_answered_when_it_mentions_the_bot_and_then_fo
     slack.send_event(asked.event | {"type": "app_mention"})
     assert len(slack.replies_to(asked)) == 2
     assert not slack.replies_to(remark, 0)
+
+
+def test_each_table_is_a_real_one_in_its_place_and_in_words(slack, model):
+    counting = "trials.groupby(['status', 'phase']).size().rename('trial_count')"
+    draft = (
+        "See NCT99999999.\n\nBy status:\n[table: computed-2]\nAnd by sponsor:\n\n"
+        f"[table: computed-3]\n\n{SPONSOR}"
+    )
+    model.script(
+        calls(("search_trials", {"condition": "heart failure"})),
+        calls(("analyze_trials", {"code": counting})),
+        calls(("analyze_trials", {"code": "trials[['nct_id', 'sponsor_class']]"})),
+        draft,
+        draft,
+    )
+
+    first, second = slack.replies_to(slack.mention("Count heart failure trials"), 2)
+
+    for reply in (first, second):
+        assert [block["type"] for block in reply.content["blocks"]].count("table") == 1
+    assert re.search(r"(?s)^By status:.*Status.*Trial count.*Completed.*Phase 3", first.text)
+    assert re.search(r"(?s)^And by sponsor:.*Sponsor class.*Industry.*sponsors it", second.text)
+    assert not re.search("_|PHASE|NCT99999999", first.text + second.text)
