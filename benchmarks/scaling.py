@@ -58,10 +58,10 @@ def _analyse(url: str, size: int) -> tuple[float, float, float]:
     for result in results:
         if not result.ok or result.coverage[0].seen != size:
             raise RuntimeError(result.text)
-    return seconds, own, _peak_megabytes()
+    return seconds, own, peak_megabytes()
 
 
-def _peak_megabytes() -> float:
+def peak_megabytes() -> float:
     status = Path("/proc/self/status")
     # On Linux, getrusage would include the peak of the parent that started this process.
     if status.exists():

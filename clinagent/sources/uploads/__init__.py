@@ -11,9 +11,9 @@ from clinagent import markup, privacy
 from clinagent.records.text import clip
 from clinagent.sources.uploads import delimited, workbook
 from clinagent.sources.uploads.choice import Listed, choose
-from clinagent.sources.uploads.sheet import MAX_IDS, Sheet, UploadError
+from clinagent.sources.uploads.sheet import MAX_IDS, NoIds, Sheet, UploadError
 
-__all__ = ["MAX_BYTES", "MAX_IDS", "Listed", "Upload", "UploadError", "name_of", "read"]
+__all__ = ["MAX_BYTES", "MAX_IDS", "Listed", "NoIds", "Upload", "UploadError", "name_of", "read"]
 
 MAX_BYTES = 50_000_000
 
@@ -45,7 +45,7 @@ def read(file: str | Path | Upload) -> Listed:
     try:
         return choose(_sheets(file.data if isinstance(file, Upload) else _bytes(Path(file))))
     except UploadError as error:
-        raise UploadError(f"{name_of(file)} {error}") from None
+        raise type(error)(f"{name_of(file)} {error}") from None
 
 
 def _bytes(path: Path) -> bytes:

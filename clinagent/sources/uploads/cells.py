@@ -23,13 +23,21 @@ class Cell:
     """It is bare, or opens with an id, as "NCT… (withdrawn)" does."""
 
 
+def may_hold_ids(data: bytes) -> bool:
+    """Told without parsing, so also of a kind of file that cannot be read."""
+    # Without its zero bytes, UTF-16 reads as ASCII.
+    text = _plain(data.replace(b"\0", b"").decode(errors="ignore"))
+    return data.startswith(b"PK") or bool(re.search(r"(?i)nct[\s-]?\d{4}", text))
+
+
 def read_cell(text: str) -> Cell | None:
     """None if nothing in it looks like an NCT ID."""
-    if not text.isascii():
-        text = _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))
+    text = _plain(text)
     if "nct" not in text.lower():
         return None
     found = [nct_id for nct_id in ids.find_nct_ids(text) if nct_id.isascii()]
+    if found == [text]:
+        return Cell(found, [], is_bare=True, is_entry=True)
     malformed = [
         match[0].upper()
         for match in _LIKE_AN_ID.finditer(text)
@@ -40,3 +48,7 @@ def read_cell(text: str) -> Cell | None:
     rest = _LIKE_AN_ID.sub(" ", ids.without_ids(_LINK.sub(" ", text)))
     is_bare = not _WORD.search(rest)
     return Cell(found, malformed, is_bare, is_entry=is_bare or text[:3].upper() == "NCT")
+
+
+def _plain(text: str) -> str:
+    return text if text.isascii() else _INVISIBLE.sub("", unicodedata.normalize("NFKC", text))

@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from clinagent.records.text import count_of
 from clinagent.sources.uploads.cells import Cell, read_cell
 from clinagent.sources.uploads.sheet import (
     MAX_IDS,
     MAX_IDS_SEEN,
+    NoIds,
     Sheet,
     UploadError,
     column_name,
@@ -64,7 +66,7 @@ def choose(sheets: list[Sheet]) -> Listed:
         remarks.append(f"Left out as only mentioned beside the list: {named(mentioned)}.")
     if not listed:
         problem = "lists no NCT IDs, which are NCT and eight digits, such as NCT01234567."
-        raise UploadError(" ".join([problem, *remarks]))
+        raise NoIds(" ".join([problem, *remarks]))
     return Listed(listed, remarks)
 
 
@@ -77,9 +79,11 @@ def named(items: Iterable[object]) -> str:
 
 def _rows_with_ids(sheet: Sheet, seen: set[str]) -> Rows:
     rows: Rows = {}
+    # A sheet with a row for each site or patient repeats its ids many times.
+    read = lru_cache(MAX_IDS_SEEN)(read_cell)
     for row, texts in sorted(sheet.rows.items()):
         for column, text in texts.items():
-            if cell := read_cell(text):
+            if cell := read(text):
                 rows.setdefault(row, {})[column] = cell
                 seen.update(cell.ids)
         if len(seen) > MAX_IDS_SEEN:

@@ -10,6 +10,7 @@ MAX_CELLS = 1_000_000
 MAX_IDS = 10_000
 # Reading stops here, which leaves room for ids that a full list only mentions.
 MAX_IDS_SEEN = 3 * MAX_IDS
+CHUNK = 2**16
 
 _NUMBER = r"(?:ids?|identifiers?|numbers?|num|no|nr|codes?)"
 _NCT_HEADING = re.compile(rf"(?:trial|study)?(?:nct|ctgov|clinicaltrials?gov)s?{_NUMBER}*")
@@ -36,6 +37,10 @@ class UploadError(ClinAgentError):
         return cls.too_large(f"is over the limit of {MAX_CELLS:,} cells")
 
 
+class NoIds(UploadError):
+    """The file was read, and is not a list of trials."""
+
+
 @dataclass
 class Sheet:
     rows: dict[int, dict[int, str]] = field(default_factory=dict, repr=False)
@@ -43,6 +48,13 @@ class Sheet:
     hidden_rows: set[int] = field(default_factory=set)
     is_hidden: bool = False
     has_stray_quotes: bool = False
+
+
+def note_ids(chunk: bytes, seen: set[bytes]) -> None:
+    """Refuses a flood of ids before the slow work of reading cell by cell."""
+    seen.update(re.findall(rb"NCT\d{8}", chunk.upper()))
+    if len(seen) > MAX_IDS_SEEN:
+        raise UploadError.too_many_ids()
 
 
 def heading_rank(text: str) -> int:

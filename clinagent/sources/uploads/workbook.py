@@ -1,7 +1,8 @@
 """The text and links of an XLSX workbook.
 
 openpyxl reads links only in the mode that builds every cell of a merged or linked range, which a
-tiny file can make billions long. This reads just the cells that are written down.
+tiny file can make billions long. calamine reads no links or hidden rows, and takes 500 MB for two
+cells that are far apart. This streams just the cells that are written down.
 """
 
 import io
@@ -9,18 +10,27 @@ import posixpath
 import re
 import zipfile
 import zlib
+from collections import Counter
 from collections.abc import Iterator
-from xml.etree.ElementTree import Element
-
-from defusedxml.ElementTree import iterparse
+from xml.parsers import expat
 
 from clinagent.records import ids
-from clinagent.sources.uploads.sheet import MAX_CELLS, Sheet, UploadError
+from clinagent.sources.uploads.elements import Element, elements
+from clinagent.sources.uploads.sheet import (
+    CHUNK,
+    MAX_CELLS,
+    Sheet,
+    UploadError,
+    note_ids,
+)
 
 MAX_UNPACKED = 100_000_000
 # A cell is two or three elements, and shared text adds as many again.
 MAX_ELEMENTS = 5 * MAX_CELLS
+MAX_ROWS = 250_000
+MAX_PARTS = 10_000
 
+_SHARED = "xl/sharedStrings.xml"
 _BOOK = "xl/workbook.xml"
 _OTHER_KINDS = {
     "word/document.xml": "a Word document",
@@ -31,11 +41,13 @@ _OTHER_KINDS = {
 }
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError),
-    *(SyntaxError, ValueError, LookupError),
+    *(expat.ExpatError, ValueError, LookupError),
 )
 
 
 def sheets(data: bytes) -> list[Sheet]:
+    if data.count(b"PK\x01\x02") > MAX_PARTS:
+        raise UploadError.wrong_kind("a ZIP archive")
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             _check(archive)
@@ -55,97 +67,111 @@ def _check(archive: zipfile.ZipFile) -> None:
     # Excel writes neither of the other methods, which zipfile unpacks without a bound.
     if any(member.compress_type > zipfile.ZIP_DEFLATED for member in archive.infolist()):
         raise zipfile.BadZipFile
-    tags = 0
-    for name in (name for name in names if name.endswith(".xml")):
-        xml = archive.read(name)
-        tags += xml.count(b"<") - xml.count(b"</")
-    if tags > MAX_ELEMENTS:
-        raise UploadError.too_many_cells()
 
 
 class _Workbook:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._names = set(archive.namelist())
-        self._elements_read = 0
-        self._shared = [_text(item) for item in self._elements("xl/sharedStrings.xml", "si")]
+        self._tags: Counter[str] = Counter()
+        self._ids: set[bytes] = set()
+        self._shared: list[str] = []
         self._characters = 0
 
     def sheets(self) -> list[Sheet]:
-        targets = self._targets(_BOOK)
-        found = []
-        for entry in self._elements(_BOOK, "sheet"):
-            path = posixpath.normpath(posixpath.join("/xl", targets[_relation(entry)]))[1:]
-            if path not in self._names:
-                raise zipfile.BadZipFile
-            found.append(self._sheet(path))
-            found[-1].is_hidden = entry.get("state", "visible") != "visible"
-        return found
+        self._count(_BOOK, _relations_of(_BOOK))
+        targets, hidden = self._targets(_BOOK), {}
+        for tag, attributes, _ in self._elements(_BOOK):
+            if tag == "sheet":
+                path = posixpath.normpath(posixpath.join("/xl", targets[_relation(attributes)]))[1:]
+                if path not in self._names:
+                    raise zipfile.BadZipFile
+                hidden[path] = attributes.get("state", "visible") != "visible"
+        self._count(_SHARED, *hidden, *map(_relations_of, hidden))
+        self._shared = [text for tag, _, text in self._elements(_SHARED) if tag == "si"]
+        return [self._sheet(path, is_hidden) for path, is_hidden in hidden.items()]
 
-    def _sheet(self, path: str) -> Sheet:
-        sheet, targets, row = Sheet(), self._targets(path), 0
-        for element in self._elements(path, "row", "hyperlink"):
-            if _tag(element) == "hyperlink":
-                row, column = _position(element.attrib["ref"])
-                cells = sheet.rows.setdefault(row, {})
-                cells[column] = _linked(cells.get(column, ""), targets.get(_relation(element), ""))
-                continue
-            row = int(element.get("r", row + 1))
-            if cells := self._cells(element):
-                sheet.rows[row] = cells
-            if element.get("hidden") in ("1", "true"):
-                sheet.hidden_rows.add(row)
+    def _count(self, *paths: str) -> None:
+        """Hold these parts to the limits unparsed, which takes a small fraction of the time."""
+        for chunk in self._chunks(*paths):
+            # Microsoft's own library writes every tag with this prefix.
+            self._count_tags(chunk.replace(b"<x:", b"<"))
+            note_ids(chunk, self._ids)
+
+    def _count_tags(self, xml: bytes) -> None:
+        tags = self._tags
+        tags["row"] += xml.count(b"<row")
+        tags["cell"] += len(re.findall(rb"<c[\s/>]", xml))
+        tags["any"] += xml.count(b"<") - xml.count(b"</")
+        if tags["row"] > MAX_ROWS or tags["cell"] > MAX_CELLS or tags["any"] > MAX_ELEMENTS:
+            limit = f"{MAX_ROWS:,} rows" if tags["row"] > MAX_ROWS else f"{MAX_CELLS:,} cells"
+            raise UploadError.too_large(f"is over the limit of {limit}, counting formatted blanks")
+
+    def _sheet(self, path: str, is_hidden: bool) -> Sheet:
+        sheet, targets = Sheet(is_hidden=is_hidden), self._targets(path)
+        row = column = 0
+        cells: dict[int, str] = {}
+        parts: dict[str, str] = {}
+        for tag, attributes, text in self._elements(path):
+            if tag in ("v", "f", "is"):
+                parts[tag] = text
+            elif tag == "c":
+                column = _position(attributes["r"])[1] if "r" in attributes else column + 1
+                if parts and (shown := self._shown(parts, attributes.get("t"))):
+                    cells[column] = shown
+                parts = {}
+            elif tag == "row":
+                row = int(attributes.get("r", row + 1))
+                if cells:
+                    sheet.rows[row] = cells
+                if attributes.get("hidden") in ("1", "true"):
+                    sheet.hidden_rows.add(row)
+                cells, parts, column = {}, {}, 0
+            elif tag == "hyperlink":
+                row, column = _position(attributes["ref"])
+                linked = sheet.rows.setdefault(row, {})
+                target = targets.get(_relation(attributes), "")
+                linked[column] = _linked(linked.get(column, ""), target)
         return sheet
 
-    def _cells(self, row: Element) -> dict[int, str]:
-        cells, column = {}, 0
-        for cell in row.iterfind("{*}c"):
-            column = _position(cell.attrib["r"])[1] if "r" in cell.attrib else column + 1
-            parts = {_tag(part): part for part in cell}
-            text = (parts["v"].text or "") if "v" in parts else ""
-            if "is" in parts:
-                text = _text(parts["is"])
-            elif text and cell.get("t") == "s":
-                text = self._shared[int(text)]
-            formula = (parts["f"].text or "") if "f" in parts else ""
-            if formula.upper().startswith("HYPERLINK"):
-                text = _linked(text, formula)
-            # One long shared text can stand in any number of cells.
-            self._characters += len(text)
-            if self._characters > MAX_UNPACKED:
-                raise UploadError.too_large("holds too much text")
-            if text := text.strip():
-                cells[column] = text
-        return cells
+    def _shown(self, parts: dict[str, str], kind: str | None) -> str:
+        """A cell's text, from its value ("v"), inline text ("is") and formula ("f")."""
+        text = parts.get("v", "")
+        if "is" in parts:
+            text = parts["is"]
+        elif text and kind == "s":
+            text = self._shared[int(text)]
+        if parts.get("f", "").upper().startswith("HYPERLINK"):
+            text = _linked(text, parts["f"])
+        # One long shared text can stand in any number of cells.
+        self._characters += len(text)
+        if self._characters > MAX_UNPACKED:
+            raise UploadError.too_large("holds too much text")
+        return text.strip()
 
     def _targets(self, path: str) -> dict[str, str]:
-        folder, name = posixpath.split(path)
-        relations = self._elements(f"{folder}/_rels/{name}.rels", "Relationship")
-        return {relation.attrib["Id"]: relation.attrib["Target"] for relation in relations}
+        found = self._elements(_relations_of(path))
+        return {each["Id"]: each["Target"] for tag, each, _ in found if tag == "Relationship"}
 
-    def _elements(self, path: str, *tags: str) -> Iterator[Element]:
-        if path not in self._names:
-            return
-        with self._archive.open(path) as member:
-            for _, element in iterparse(member):
-                # Counted again here, because many sheets can point at one member.
-                self._elements_read += 1
-                if self._elements_read > MAX_ELEMENTS:
-                    raise UploadError.too_many_cells()
-                if _tag(element) in tags:
-                    yield element
-                    element.clear()
+    def _elements(self, path: str) -> Iterator[Element]:
+        return elements(self._chunks(path))
+
+    def _chunks(self, *paths: str) -> Iterator[bytes]:
+        for path in filter(self._names.__contains__, paths):
+            with self._archive.open(path) as member:
+                while chunk := member.read(CHUNK):
+                    yield chunk
+
+
+def _relations_of(path: str) -> str:
+    folder, name = posixpath.split(path)
+    return f"{folder}/_rels/{name}.rels"
 
 
 def _linked(text: str, target: str) -> str:
     """What a cell shows outranks its link, which goes stale when a row is copied."""
     linked = ids.find_nct_ids(target)
     return linked[0] if linked and not ids.find_nct_ids(text) else text
-
-
-def _text(item: Element) -> str:
-    runs = [*item.iterfind("{*}t"), *item.iterfind("{*}r/{*}t")]
-    return re.sub(r"_x00[01][0-9A-F]_", " ", "".join(run.text or "" for run in runs))
 
 
 def _position(reference: str) -> tuple[int, int]:
@@ -158,9 +184,5 @@ def _position(reference: str) -> tuple[int, int]:
     return int(match[2]), column
 
 
-def _relation(element: Element) -> str:
-    return next((value for name, value in element.items() if name.endswith("}id")), "")
-
-
-def _tag(element: Element) -> str:
-    return element.tag.rpartition("}")[2]
+def _relation(attributes: dict[str, str]) -> str:
+    return next((value for name, value in attributes.items() if name.endswith(":id")), "")
