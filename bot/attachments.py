@@ -9,12 +9,10 @@ from bot import downloads
 from bot.question import Attachment, Question
 from clinagent import Upload
 from clinagent.sources.uploads import name_of
-
-FOR_THE_MODEL = "The asker attached a file that was not read, so nothing is known of its content."
+from clinagent.sources.uploads.cells import may_hold_ids
 
 _MEDIA = ("image/", "video/", "audio/")
 _DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".key", ".zip", ".heic", ".webp"}
-_ZIPPED = b"PK"
 
 
 def read(slack: WebClient, question: Question) -> tuple[list[Upload], list[str]]:
@@ -27,7 +25,7 @@ def read(slack: WebClient, question: Question) -> tuple[list[Upload], list[str]]
     lists, others = [], []
     for file in (downloads.described(slack, file) for file in question.files):
         upload = None if _is_no_list(file) else downloads.fetch(slack, file)
-        if upload and _may_hold_ids(upload.data):
+        if upload and may_hold_ids(upload.data):
             lists.append(upload)
         else:
             others.append(f"“{name_of(Upload(file.name or 'the file', b''))}”")
@@ -43,8 +41,3 @@ def _is_no_list(file: Attachment) -> bool:
     ending = PurePosixPath(file.name or "").suffix.lower()
     is_media = mimetypes.types_map.get(ending, "").startswith(_MEDIA)
     return is_media or ending in _DOCUMENTS or file.is_elsewhere
-
-
-def _may_hold_ids(data: bytes) -> bool:
-    # Without its zero bytes, UTF-16 reads as ASCII.
-    return data.startswith(_ZIPPED) or b"nct" in data.replace(b"\0", b"").lower()

@@ -5,6 +5,7 @@ import time
 import uuid
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property
 from pathlib import Path
@@ -28,7 +29,7 @@ from clinagent.state import retention
 from clinagent.state.answers import Answers
 from clinagent.state.databases import open_databases
 from clinagent.tools import Research
-from clinagent.tools.lists import Attached, read_files
+from clinagent.tools.lists import FOR_THE_MODEL, Attached, answered_without, read_files
 from clinagent.waiting import Stopped, Waiter, on_behalf_of
 from clinagent.watch import Watches
 
@@ -105,7 +106,7 @@ class ClinAgent:
             with self._databases.lock(asked.conversation), on_behalf_of(Waiter(asker, cancelled)):
                 if finished := self.recall(asked.id, asked.conversation):
                     return finished
-                attached = read_files(files) if files else None
+                attached = read_files(files, with_question=text != LIST_THEM) if files else None
                 report = _harmless(on_step, asked)
                 answer = self._saved(self._answer(asked, attached, report, cancelled or _never))
         except UploadError as error:
@@ -190,6 +191,8 @@ class ClinAgent:
     ) -> Answer:
         started = time.monotonic()
         turns = self._finished_turns(question.conversation)
+        if attached and not attached.ids:
+            question = replace(question, context=f"{question.context}\n\n{FOR_THE_MODEL}".strip())
         at_first = self.sources.cache.rebuilds
         # A cache that is emptied under a question makes records look absent, so it starts again.
         for _ in range(2):
@@ -198,13 +201,15 @@ class ClinAgent:
             try:
                 if cancelled():
                     raise Stopped(STOPPED)
-                if attached:
+                if attached and attached.ids:
                     research.attach(attached)
                 answer = self._conversations.answer(Work(question, research, cancelled), turns)
             except Exception as error:
                 answer = _failure(question, error, research.steps)
             if rebuilds == self.sources.cache.rebuilds:
                 break
+        if attached and not attached.ids:
+            answer = answered_without(attached, answer)
         if self.settings.sample:
             answer = sample.labelled(answer)
         usage = answer.usage.model_copy(update={"seconds": round(time.monotonic() - started, 3)})

@@ -9,6 +9,7 @@ import pytest
 
 from clinagent import Upload
 from clinagent.sources import uploads
+from tests.fakes import workbooks
 from tests.fakes.model import calls
 from tests.fakes.records import study
 
@@ -68,6 +69,18 @@ SAME_LIST = {
         [["NCT ID"], ["VELA"], [f'=HYPERLINK("https://clinicaltrials.gov/study/{B}","Two")']],
         change=link,
     ),
+    "runs, a pronunciation and a prefix": workbooks.workbook(
+        f'<x:row><x:c t="s"><x:v>0</x:v></x:c></x:row>\n{workbooks.row(B)}',
+        shared=f"<si><r><t>{A[:5]}</t></r> <r><t>{A[5:]}</t></r><rPh><t>{C}</t></rPh></si>",
+    ),
+    "a cell in the far corner": workbook(
+        [[A], [B]], change=lambda book: book.active.cell(2**20, 2**14, "x")
+    ),
+    "a short Windows file": f"{A} ±\n{B} ".encode("cp1252"),
+    "another code page": f"試験,NCT\n心不全、,{A}\n研究,{B}\n".encode("shift_jis"),
+    "UTF-16 with an end mark": TABLE.encode("utf-16") + b"\x1a",
+    "UTF-8 with a damaged byte": f"NCT ID,Like\n{A},{C}\n{B},{D}\n".encode("utf-8-sig") + b"\x81",
+    "padded with zeros": f"{A}\n{B} ".encode() + bytes(40),
 }
 
 
@@ -143,6 +156,52 @@ def test_a_file_that_cannot_be_used_is_declined_with_its_cause(agent, registry, 
         assert answer.status == "declined"
         assert cause in answer.text
     assert not registry.requests
+
+
+@pytest.mark.parametrize(
+    ("write", "cause"),
+    [
+        (lambda: [f"<row>{'<c/>' * 1_000_100}</row>"], "limit of 1,000,000 cells"),
+        (lambda: [f"<x:row>{'<x:c/>' * 400_000}</x:row>"] * 3, "limit of 1,000,000 cells"),
+        (lambda: ["<row/>" * 260_000], "limit of 250,000 rows"),
+        (lambda: ["<a>" * 50_000 + "</a>" * 50_000], "is damaged"),
+        (lambda: [f'<row a="{"x" * 2_000_000}"/>'], "is damaged"),
+    ],
+    ids=["one row", "several sheets", "rows", "deep", "one tag"],
+)
+def test_a_small_workbook_that_would_cost_a_lot_is_refused(agent, write, cause):
+    answer = agent.ask("", files=[upload(workbooks.workbook(workbooks.row(A), *write()))])
+    assert answer.status == "declined"
+    assert cause in answer.text
+
+
+def test_a_workbooks_entities_are_not_expanded(agent):
+    data = workbooks.workbook(workbooks.row("&a;"), prolog=f'<!DOCTYPE a [<!ENTITY a "{A}">]>')
+    assert "is damaged" in agent.ask("", files=[upload(data)]).text
+
+
+@pytest.mark.parametrize(
+    "data",
+    ["Renal function was distinct.", "", "Is it NCT1234?", workbook([["Dose"], [5]])],
+    ids=["prose", "empty", "malformed", "workbook"],
+)
+def test_a_file_with_no_ids_does_not_cost_the_answer(agent, data):
+    answer = agent.ask(f"Who sponsors {A}?", files=[upload(data)])
+    assert "Northwind Pharma" in answer.text
+    assert answer.notices[0].startswith("I answered without what was attached: list.csv")
+    assert agent.ask("", files=[upload(data)]).status == "declined"
+
+
+def test_the_model_is_told_that_a_file_went_unread(agent, model):
+    model.script("I cannot see it.")
+    agent.ask("Summarise this", files=[upload("Renal function was distinct.")])
+    assert "file that was not read" in model.requests[0].text
+    assert "Renal" not in model.requests[0].text
+
+
+def test_a_list_that_cannot_be_read_stops_the_answer(agent):
+    answer = agent.ask(f"Is {A} in these?", files=[upload("Notes"), upload(workbook([[B]])[:900])])
+    assert (answer.status, answer.steps) == ("declined", [])
 
 
 def test_files_make_one_list_and_an_unreadable_one_is_named(agent):

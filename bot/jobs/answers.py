@@ -24,6 +24,7 @@ from bot.live.reporter import Reporter
 from bot.live.runs import Run
 from bot.question import Job, Question
 from clinagent import Chart, waiting
+from clinagent.tools.lists import FOR_THE_MODEL
 
 
 def answer(question: Question) -> None:
@@ -98,7 +99,7 @@ def _parts(question: Question, reporter: Reporter) -> list[dict[str, Any]]:
                 question.text,
                 place.conversation,
                 files=lists,
-                context=f"{context}\n\n{attachments.FOR_THE_MODEL}" if unread else context,
+                context=f"{context}\n\n{FOR_THE_MODEL}" if unread else context,
                 question_id=question.id,
                 asker=place.user,
                 on_step=reporter.on_step,

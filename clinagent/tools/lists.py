@@ -5,13 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from clinagent.answer import Coverage
+from clinagent import markup
+from clinagent.answer import Answer, Coverage
 from clinagent.records.text import count_of
 from clinagent.records.trial import Trial
 from clinagent.sources import uploads
 from clinagent.sources.found import Found
 from clinagent.sources.query import ResultSet, TrialQuery
-from clinagent.sources.uploads import MAX_IDS, Upload, UploadError
+from clinagent.sources.uploads import MAX_IDS, NoIds, Upload, UploadError
 from clinagent.sources.uploads.choice import named
 from clinagent.tools import hits
 from clinagent.tools.result import ToolResult
@@ -20,6 +21,7 @@ from clinagent.tools.tool import Context
 MAX_FILES = 10
 SHOWN = 25
 SET_PREFIX = "list_"
+FOR_THE_MODEL = "The asker attached a file that was not read, so nothing is known of its content."
 _PER_REPORT = 1000
 
 
@@ -32,21 +34,24 @@ class Attached:
     notices: list[str]
 
 
-def read_files(files: Sequence[str | Path | Upload]) -> Attached:
-    """Raises `UploadError` unless at least one of the files holds a list."""
+def read_files(files: Sequence[str | Path | Upload], *, with_question: bool = False) -> Attached:
+    """Raises `UploadError` if there is no list. With a question, files may simply have no ids."""
     if len(files) > MAX_FILES:
         raise UploadError(f"That is {len(files):,} files, and the limit is {MAX_FILES}.")
     names, nct_ids, notices = [], [], []
+    needs_a_list = not with_question
     for file in files:
         try:
             listed = uploads.read(file)
         except UploadError as error:
             notices.append(str(error))
+            # Without a list that was meant, other trials could pass for the asker's.
+            needs_a_list |= not isinstance(error, NoIds)
             continue
         names.append(uploads.name_of(file))
         nct_ids += listed.ids
         notices += [f"{names[-1]}: {remark}" for remark in listed.remarks]
-    if not names:
+    if needs_a_list and not names:
         raise UploadError(" ".join(notices))
     times = Counter(nct_ids)
     if len(times) > MAX_IDS:
@@ -54,6 +59,16 @@ def read_files(files: Sequence[str | Path | Upload]) -> Attached:
     if repeated := [nct_id for nct_id, count in times.items() if count > 1]:
         notices.append(f"Listed more than once, and counted once: {named(repeated)}.")
     return Attached(names, list(times), notices)
+
+
+def answered_without(attached: Attached, answer: Answer) -> Answer:
+    """The answer, saying that its files hold no ids. If it was declined, that is probably why."""
+    problem = " ".join(attached.notices)
+    if answer.status == "declined":
+        text = markup.paragraphs(markup.escape(problem), answer.text)
+        return answer.model_copy(update={"text": text})
+    notice = f"I answered without what was attached: {problem}"
+    return answer.model_copy(update={"notices": [notice, *answer.notices]})
 
 
 def look_up(attached: Attached, context: Context) -> tuple[ToolResult, list[str]]:

@@ -11,6 +11,7 @@ from bot import downloads
 from clinagent.sources.uploads import MAX_BYTES
 from tests.fakes.slack_server import wait_for
 from tests.fakes.slack_transport import ApiServer
+from tests.fakes.workbooks import row, workbook
 
 LIST = b"Trial,Remark\nNCT99000001,aardvark\nNCT99000003,\n"
 
@@ -62,6 +63,25 @@ def test_a_question_is_answered_whatever_else_is_attached_and_says_what_went_unr
     (reply,) = slack.replies_to(slack.mention("list these", files=[others[0], ours]))
     assert "NCT99000003" in reply.links
     assert "without “Screenshot 1.PNG”." in reply.text
+
+
+def test_a_file_with_no_ids_never_costs_the_answer(slack):
+    files = {
+        "notes.txt": b"Renal function was distinct.",
+        "doses.xlsx": workbook(row("10 mg")),
+        "old.xls": b"\xd0\xcf\x11\xe0 function",
+    }
+    for name, data in files.items():
+        question = slack.mention("Who sponsors NCT99000001?", files=[slack.files.add(name, data)])
+        (reply,) = slack.replies_to(question)
+        assert "Northwind Pharma" in reply.text
+        assert "answered without" in reply.text and name in reply.text
+
+
+def test_ids_in_full_width_letters_make_a_list(slack):
+    wide = "".join(chr(ord(letter) + 0xFEE0) for letter in "NCT99000003")
+    message = slack.mention("list these", files=[slack.files.add("ours.txt", wide.encode())])
+    assert "NCT99000003" in slack.replies_to(message)[0].links
 
 
 def test_files_that_cannot_be_had_are_explained_without_a_download(slack):
