@@ -11,7 +11,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from clinagent import exports, faults, limits, markup, privacy, sample, stats
+from clinagent import exports, faults, ignored_settings, limits, markup, privacy, sample, stats
 from clinagent.agent import memory
 from clinagent.agent.graph import Conversations, Question, Work
 from clinagent.analysis import charts
@@ -59,6 +59,8 @@ class ClinAgent:
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings.load()
+        for warning in ignored_settings.warnings():
+            log.warning(warning)
         with ExitStack() as parts:
             self._databases = parts.enter_context(closing(open_databases(self.settings)))
             open_sources = sample.sources if self.settings.sample else Sources
@@ -232,7 +234,7 @@ class ClinAgent:
             self._answers.put(answer)
         except Exception as error:
             faults.record(log, f"Saving the answer to question {answer.id}", error)
-            notice = f"{NOT_SAVED} {faults.DISK_FULL}" if faults.is_disk_full(error) else NOT_SAVED
+            notice = f"{NOT_SAVED} {faults.explain(error) or ''}".rstrip()
             return answer.model_copy(update={"notices": [*answer.notices, notice]})
         return answer
 

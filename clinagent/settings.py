@@ -145,6 +145,12 @@ class Settings(BaseSettings):
         except ValidationError as error:
             problems = (_explain(e["loc"], e["msg"]) for e in error.errors())
             raise SettingsError("\n".join(problems)) from None
+        except UnicodeDecodeError:
+            raise SettingsError(
+                f"{Path('.env').absolute()} is not UTF-8 text. Save it again with that encoding."
+            ) from None
+        except PermissionError as error:
+            raise SettingsError(f"Cannot read {error.filename}. Check its permissions.") from None
 
     @model_validator(mode="after")
     def _model_is_usable(self) -> Self:

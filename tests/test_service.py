@@ -206,7 +206,7 @@ def test_a_newer_conversation_is_refused_untouched(agent, sql):
 def test_a_damaged_database_is_named_and_kept(tmp_path):
     (tmp_path / "data").mkdir()
     (tmp_path / "data/conversations.db").write_text("not a database" * 20)
-    with pytest.raises(ClinAgentError, match=r"conversations\.db.*CLINAGENT_DATA_DIR"):
+    with pytest.raises(ClinAgentError, match=r"conversations\.db is damaged.*backup"):
         ClinAgent()
     assert (tmp_path / "data/conversations.db").read_text() == "not a database" * 20
 

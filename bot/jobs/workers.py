@@ -11,6 +11,7 @@ from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer
 
 from clinagent.errors import ClinAgentError
 from clinagent.settings import Settings
+from clinagent.state import damage
 from clinagent.state.databases import open_databases, scrub
 from clinagent.state.formats import Schema
 
@@ -50,11 +51,17 @@ def configuration(settings: Settings, worker_id: str) -> DBOSConfig:
     }
     if url := settings.postgres_url:
         return config | {"system_database_url": url, "sys_db_pool_size": POSTGRES_POOL_SIZE}
-    # It holds people's questions, and SQLite would make it readable by all.
-    path(settings).touch(mode=0o600)
-    with closing(sqlite3.connect(path(settings), timeout=30)) as queue:
-        _SCHEMA.migrate(queue, path(settings))
+    _prepare(path(settings))
     return config | {"system_database_url": f"sqlite:///{path(settings)}"}
+
+
+def _prepare(file: Path) -> None:
+    damage.require_sound(file)
+    with damage.explained(file):
+        # It holds people's questions, and SQLite would make it readable by all.
+        file.touch(mode=0o600)
+        with closing(sqlite3.connect(file, timeout=30)) as queue:
+            _SCHEMA.migrate(queue, file)
 
 
 @contextmanager

@@ -29,6 +29,16 @@ app.command("eval")(evaluate.evaluate)
 app.command()(doctor.doctor)
 
 
+@app.callback()
+def _warn(context: typer.Context) -> None:
+    from clinagent import ignored_settings
+
+    # The doctor says it in its report.
+    if context.invoked_subcommand != "doctor":
+        for warning in ignored_settings.warnings():
+            print(markup.printable(warning), file=sys.stderr)
+
+
 def main() -> None:
     # At its default pace, the collector nearly doubles the CPU time of a large search.
     gc.set_threshold(100_000)

@@ -9,20 +9,21 @@ from typing import Literal, NamedTuple
 from pydantic import SecretStr
 from slack_sdk import WebClient
 
-from clinagent import slack_tokens
+from clinagent import ignored_settings, slack_tokens
 from clinagent.agent.reasoner import Reasoner
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import long_date
 from clinagent.errors import ClinAgentError, SettingsError
 from clinagent.settings import KEY_NAMES, Settings
 from clinagent.sources import Sources
+from clinagent.state import damage
 from clinagent.state.databases import open_databases
 
 _NETWORK = "Check the network, and {} if it is set."
 
 
 class Result(NamedTuple):
-    state: Literal["ok", "off", "FAIL"]
+    state: Literal["ok", "off", "warn", "FAIL"]
     """A part that is "off" is one that ClinAgent can work without."""
     found: str
     fix: str = ""
@@ -32,6 +33,8 @@ _OFFLINE = Result("off", "local records only", "Unset CLINAGENT_OFFLINE to use t
 
 
 def run() -> Iterator[tuple[str, Result]]:
+    for warning in ignored_settings.warnings():
+        yield "Settings", Result("warn", warning)
     try:
         settings = Settings.load()
     except SettingsError as error:
@@ -42,7 +45,8 @@ def run() -> Iterator[tuple[str, Result]]:
     # The sources get a folder of their own, so that a bad data folder does not fail them too.
     with tempfile.TemporaryDirectory() as scratch:
         uncached = settings.model_copy(update={"data_dir": Path(scratch)})
-        yield "Data folder", _attempt(_data_folder, settings)
+        for result in _unsound_files(settings) or [_attempt(_data_folder, settings)]:
+            yield "Data folder", result
         if settings.postgres_url:
             yield "Database", _attempt(_database, settings)
         yield "Slack", _attempt(_slack, settings)
@@ -63,6 +67,16 @@ def _attempt(check: Callable[[Settings], Result], settings: Settings) -> Result:
         if isinstance(value, SecretStr) and (secret := value.get_secret_value()):
             found = found.replace(secret, "[hidden]")
     return result._replace(found=found)
+
+
+def _unsound_files(settings: Settings) -> list[Result]:
+    failures = []
+    for name in damage.HOLDS:
+        try:
+            damage.require_sound(settings.data_dir / name)
+        except ClinAgentError as error:
+            failures.append(Result("FAIL", str(error)))
+    return failures
 
 
 def _data_folder(settings: Settings) -> Result:

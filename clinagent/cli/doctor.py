@@ -2,7 +2,7 @@
 
 import typer
 
-STYLES = {"ok": "green", "off": "yellow", "FAIL": "bold red"}
+STYLES = {"ok": "green", "off": "yellow", "warn": "bold yellow", "FAIL": "bold red"}
 
 
 def doctor() -> None:

@@ -13,6 +13,7 @@ import orjson
 from filelock import FileLock
 from sqlite_utils import Database
 
+from clinagent import faults
 from clinagent.errors import ClinAgentError, NewerFormatError
 from clinagent.state.formats import Schema
 
@@ -131,6 +132,4 @@ class CacheFile:
 
 
 def _is_damage(error: sqlite3.DatabaseError) -> bool:
-    # The low byte is the code, and the rest refines it.
-    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or "UTF-8" in str(error)
+    return faults.is_damage(error) or "UTF-8" in str(error)

@@ -14,7 +14,6 @@ from xml.etree.ElementTree import Element
 import orjson
 from filelock import FileLock
 
-from clinagent.errors import ClinAgentError
 from clinagent.records import parts, study
 from clinagent.records.article import parse_article, revision_of
 from clinagent.records.parts import Part
@@ -23,6 +22,7 @@ from clinagent.sources.ctgov import is_nct_id
 from clinagent.sources.eutils import trimmed
 from clinagent.sources.lists import LISTED, as_list
 from clinagent.sources.local import paper_index, trial_index
+from clinagent.state import damage
 from clinagent.state.formats import Schema
 
 Kind = Literal["trial", "paper"]
@@ -137,7 +137,7 @@ class Library:
     @contextmanager
     def connection(self, create: bool = False) -> Iterator[sqlite3.Connection]:
         """A transaction. Until something is imported there is no file, and this is an empty one."""
-        try:
+        with damage.explained(self._path):
             if not (create or self.exists):
                 with closing(sqlite3.connect(":memory:")) as empty:
                     _SCHEMA.migrate(empty, self._path)
@@ -147,11 +147,6 @@ class Library:
                 self._db = self._db or self._open()
                 with self._db:
                     yield self._db
-        except (OSError, sqlite3.Error) as error:
-            raise ClinAgentError(
-                f"Cannot use the imported records in {self._path}: {error}. The file has been left "
-                "as it is."
-            ) from None
 
     def close(self) -> None:
         with self._lock:

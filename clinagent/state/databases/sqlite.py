@@ -11,6 +11,7 @@ from langgraph.checkpoint.sqlite import SqliteSaver
 from langgraph.store.sqlite import SqliteStore
 
 from clinagent.errors import ClinAgentError
+from clinagent.state import damage
 from clinagent.state.databases.plain_json import PlainJson
 from clinagent.state.formats import Schema, digest
 
@@ -32,15 +33,9 @@ class Sqlite:
     def __init__(self, data_dir: Path) -> None:
         self._locks = data_dir / "locks"
         self._path = path = data_dir / "conversations.db"
-        try:
-            with ExitStack() as connections:
-                self._open(path, connections)
-                self._connections = connections.pop_all()
-        except (OSError, sqlite3.Error) as error:
-            raise ClinAgentError(
-                f"Cannot use {path}: {error}. Repair it, or set CLINAGENT_DATA_DIR to another "
-                "folder that you can write to."
-            ) from None
+        with damage.explained(path), ExitStack() as connections:
+            self._open(path, connections)
+            self._connections = connections.pop_all()
 
     @contextmanager
     def lock(self, name: str, timeout: float | None = None) -> Iterator[None]:
