@@ -3,7 +3,9 @@
 import re
 from collections.abc import Mapping, Sequence
 
-CITATION = re.compile(r"\[(NCT\d{8}|PMID \d+)\]")
+from clinagent.records.kinds import ID
+
+CITATION = re.compile(rf"\[({ID.pattern})\]")
 LINK = re.compile(r"""!?\[([^\[\]\n]*)\]\((?:[^()\s]|\([^()\s]*\))*(?: "[^"\n]*")?\)""")
 
 _TAG = r"<(?=[A-Za-z/!?@#]|[^\s<>]*@)"
@@ -42,7 +44,7 @@ def escape(text: str) -> str:
 
 def without_links(markdown: str) -> str:
     """Each link reduced to its label. A linked citation stays a citation."""
-    return LINK.sub(lambda link: f"[{link[1]}]" if _is_id(link[1]) else link[1], markdown)
+    return LINK.sub(lambda link: f"[{link[1]}]" if ID.fullmatch(link[1]) else link[1], markdown)
 
 
 def with_citation_links(markdown: str, urls: Mapping[str, str]) -> str:
@@ -75,10 +77,6 @@ def table(columns: Sequence[str], rows: Sequence[Sequence[str]], right: Sequence
 
 def paragraphs(*parts: str) -> str:
     return "\n\n".join(part for part in parts if part)
-
-
-def _is_id(label: str) -> bool:
-    return bool(CITATION.fullmatch(f"[{label}]"))
 
 
 def _inert(markdown: str) -> str:

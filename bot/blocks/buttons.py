@@ -6,7 +6,7 @@ All are classic elements, so that they work wherever blocks do.
 from bot.blocks.text import Block, plain_text
 from clinagent.answer import Answer
 from clinagent.exports import Format
-from clinagent.records import ids
+from clinagent.records.kinds import PAPER, TRIAL, kind_of
 from clinagent.state.feedback import Vote
 
 SHARE = "share"
@@ -52,8 +52,8 @@ def chosen(action: Block) -> Block:
 
 
 def _offered(answer: Answer, private: bool) -> list[tuple[str, str]]:
-    is_trial = [ids.is_trial(citation.id) for citation in answer.citations]
-    has_trials = bool(answer.search and answer.search.total) or any(is_trial)
+    cited = {kind_of(citation.id) for citation in answer.citations}
+    has_trials = bool(answer.search and answer.search.total) or TRIAL in cited
     applies = {
         (SHARE, "Share to channel"): private and answer.status == "answered",
         (MORE, "More results"): answer.more,
@@ -62,6 +62,6 @@ def _offered(answer: Answer, private: bool) -> list[tuple[str, str]]:
         (WATCH, "Watch for changes"): has_trials,
         # A private reply has no thread to share a file in.
         ("export_csv", "Export CSV"): has_trials and not private,
-        ("export_ris", "Export RIS"): not all(is_trial) and not private,
+        ("export_ris", "Export RIS"): PAPER in cited and not private,
     }
     return [offer for offer, is_offered in applies.items() if is_offered]

@@ -1,11 +1,13 @@
 """The card that a pasted link unfurls to. Unfurls take no `rich_text`, so it is plain text."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from datetime import date
+from typing import Any
 
 from bot.blocks.text import Block, clip, plain_text
 from clinagent.answer import FICTIONAL, Coverage, Source
 from clinagent.records.article import Article
+from clinagent.records.kinds import PAPER, TRIAL, Kind
 from clinagent.records.trial import Trial
 
 TITLE_BYTES = 600
@@ -34,6 +36,9 @@ def paper_card(article: Article, small_print: str) -> Block:
     blocks += [_section(text) for text in (article.title, article.byline) if text]
     blocks.append(_small([article.id, *article.nct_ids[:3], small_print]))
     return _card(": ".join(filter(None, [warning, article.title])), blocks)
+
+
+CARDS: dict[Kind, Callable[[Any, str], Block]] = {TRIAL: trial_card, PAPER: paper_card}
 
 
 def provenance(source: Source, as_of: date | None, caveat: str, *, fictional: bool) -> str:

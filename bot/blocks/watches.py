@@ -7,6 +7,7 @@ from bot.blocks.messages import Message, pack
 from bot.blocks.text import Block, Line, Span, bold, clip, plain_text, unstyled
 from clinagent.answer import long_date
 from clinagent.records import ids
+from clinagent.records.kinds import PAPER
 from clinagent.records.text import count_of
 from clinagent.watch import MAX_WATCHES, Change, Watch
 
@@ -98,8 +99,8 @@ def digest(watches: Sequence[Watch]) -> list[Message]:
         lines += _matches(found.changes) if watch.query else map(_change, found.changes)
     as_of = min((found.as_of for _, found in news if found.as_of), default=None)
     sources = [f"ClinicalTrials.gov, data of {long_date(as_of)}"] if as_of else []
-    if any(c.record and not ids.is_trial(c.record) for _, found in news for c in found.changes):
-        sources.append("PubMed")
+    if any(PAPER.owns(c.record) for _, found in news for c in found.changes):
+        sources.append(PAPER.source)
     return pack([*lines, _small(" · ".join([*sources, "Manage with /clinagent watches"]))])
 
 

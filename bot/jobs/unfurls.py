@@ -10,8 +10,9 @@ from bot.blocks.text import Block
 from bot.jobs import queue
 from bot.question import Job, Question
 from clinagent.errors import ClinAgentError
-from clinagent.records import ids
+from clinagent.records.kinds import keys_by_kind
 from clinagent.slack_tokens import refusal_code
+from clinagent.sources.found import by_name
 
 log = logging.getLogger(__name__)
 
@@ -42,22 +43,13 @@ def _attach_cards(job: Job, links: dict[str, str], target: dict[str, str]) -> No
 def _cards(record_ids: list[str]) -> dict[str, Block]:
     """Nobody asked for a card, so a record that can't be had goes without one."""
     sources, fictional = queue.agent.sources, queue.agent.settings.sample
-    found: dict[str, Block] = {}
-    try:
-        if nct_ids := [record for record in record_ids if ids.is_trial(record)]:
-            trials = sources.registry.lookup(nct_ids)
-            note = cards.provenance(
-                "ClinicalTrials.gov", trials.as_of, trials.caveat, fictional=fictional
-            )
-            for trial in trials.records:
-                found |= dict.fromkeys([trial.id, *trial.aliases], cards.trial_card(trial, note))
-    except ClinAgentError as error:
-        log.info("No cards for trials (%s).", type(error).__name__)
-    try:
-        if pmids := [ids.pmid_of(record) for record in record_ids if not ids.is_trial(record)]:
-            papers = sources.pubmed.lookup(pmids)
-            note = cards.provenance("PubMed", papers.as_of, papers.caveat, fictional=fictional)
-            found |= {paper.id: cards.paper_card(paper, note) for paper in papers.records}
-    except ClinAgentError as error:
-        log.info("No cards for papers (%s).", type(error).__name__)
-    return found
+    made: dict[str, Block] = {}
+    for kind, keys in keys_by_kind(record_ids).items():
+        try:
+            found = sources.of[kind].read(keys)
+        except ClinAgentError as error:
+            log.info("No cards for %ss (%s).", kind.noun, type(error).__name__)
+            continue
+        note = cards.provenance(kind.source, found.as_of, found.caveat, fictional=fictional)
+        made |= {id_: cards.CARDS[kind](each, note) for id_, each in by_name(found.records).items()}
+    return made

@@ -5,12 +5,13 @@ from urllib.parse import unquote_plus, urlsplit
 from slack_bolt import App, BoltContext
 
 from bot import jobs, threads
+from bot.blocks.cards import CARDS
 from bot.question import Place, Question
 from clinagent.privacy import redact
 from clinagent.records import ids
 from clinagent.state.formats import digest
 
-DOMAINS = ("clinicaltrials.gov", "pubmed.ncbi.nlm.nih.gov")
+DOMAINS = [kind.domain for kind in CARDS]
 MOST_CARDS = 5
 
 
@@ -45,9 +46,7 @@ def _record_at(url: str) -> str:
     # The address is queued as it is, and its query holds whatever was searched for.
     if redact(unquote_plus(f"{parts.query} {parts.fragment}")).kinds:
         return ""
-    registry, pubmed = DOMAINS
-    if host.endswith(f".{registry}"):
-        return next(iter(ids.find_nct_ids(parts.path)), "")
-    number = parts.path.strip("/")
-    is_paper = host.endswith(f".{pubmed}") and number.isdecimal() and len(number) <= 9
-    return ids.article_id(number) if is_paper else ""
+    for kind in CARDS:
+        if host.endswith(f".{kind.domain}"):
+            return next(filter(kind.owns, ids.find_ids(kind.domain + parts.path)), "")
+    return ""

@@ -3,10 +3,11 @@
 from clinagent.answer.chart import Bars, Chart, Forest, Milestone, Ratio, Span, Timeline, Trend
 from clinagent.answer.data import Data
 from clinagent.answer.findings import UNCHECKED_MARK, Count, Finding, Tally, Verdict
-from clinagent.answer.provenance import Citation, Coverage, Page, Search, Source, long_date
+from clinagent.answer.provenance import Citation, Coverage, Page, Search, long_date
 from clinagent.answer.reply import FICTIONAL, Answer, Draft, Status
 from clinagent.answer.table import NO_VALUE, Cell, Table
 from clinagent.answer.trace import Progress, Step, Usage
+from clinagent.records.kinds import Source
 
 __all__ = [
     "FICTIONAL",

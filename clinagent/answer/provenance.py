@@ -1,11 +1,10 @@
 """What an answer rests on: its records, and the searches that found them."""
 
 from datetime import date
-from typing import Any, Literal
+from typing import Any
 
 from clinagent.answer.data import Data
-
-Source = Literal["ClinicalTrials.gov", "PubMed"]
+from clinagent.records.kinds import Source, kind_from
 
 
 class Citation(Data):
@@ -37,15 +36,14 @@ class Coverage(Data):
     """The bundled sample stood in for the source."""
 
     def __str__(self) -> str:
-        noun = "trial" if self.source == "ClinicalTrials.gov" else "paper"
         parts = [f"{self.source}, data of {long_date(self.as_of)}" if self.as_of else self.source]
         if self.fictional:
             parts = ["Fictional sample"]
         if self.filters:
             parts.append(self.filters)
         if self.total is not None:
-            plural = "" if self.total == 1 else "s"
-            parts.append(f"{self.seen:,} of {self.total:,} matching {noun}{plural}")
+            noun = kind_from(self.source).noun + ("" if self.total == 1 else "s")
+            parts.append(f"{self.seen:,} of {self.total:,} matching {noun}")
         return " · ".join([*parts, self.caveat] if self.caveat else parts)
 
 

@@ -8,11 +8,11 @@ from pydantic import Field
 from clinagent import markup
 from clinagent.answer.data import Data
 from clinagent.records import vocabulary
+from clinagent.records.kinds import ID
 
 Cell = str | int | float | None
 
 NO_VALUE = "–"
-_ID = re.compile(r"NCT\d{8}|PMID \d+")
 _SEPARATOR = re.compile("/|; ")
 _CODES = {
     *get_args(vocabulary.Status),
@@ -69,7 +69,7 @@ class Table(Data):
         """The table, with a cell that is an id written as a citation."""
         header = [markup.escape(column) for column in self.headings]
         rows = [
-            [f"[{cell}]" if _ID.fullmatch(cell) else markup.escape(cell) for cell in row]
+            [f"[{cell}]" if ID.fullmatch(cell) else markup.escape(cell) for cell in row]
             for row in self.text_rows
         ]
         body = markup.table(header, rows, self.numeric_columns)

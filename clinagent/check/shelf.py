@@ -7,11 +7,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from clinagent.records.article import Article
-from clinagent.records.ids import article_id, is_trial, pmid_of
-from clinagent.records.parts import WHOLE
+from clinagent.records.kinds import keys_by_kind
 from clinagent.records.trial import Trial
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.cache import LIFETIME
+from clinagent.sources.found import Found, by_name
 
 Record = Trial | Article
 
@@ -43,34 +43,20 @@ class Shelf:
         wanted = list(dict.fromkeys(record_ids))
         fetched = Fetched(self._held(wanted))
         due = [id_ for id_ in wanted if id_ not in fetched.records]
-        for read, batch in (
-            (self._read_trials, [id_ for id_ in due if is_trial(id_)]),
-            (self._read_articles, [id_ for id_ in due if not is_trial(id_)]),
-        ):
+        for kind, keys in keys_by_kind(due).items():
+            batch = list(map(kind.id_of, keys))
             try:
-                caveat = read(batch, fetched) if batch else ""
+                found = self._sources.of[kind].read(keys, _MAX_AGE, whole=True)
             except SourceError as error:
-                caveat = str(error)
-            unread = set(batch) - fetched.records.keys() - fetched.absent
-            fetched.failures |= dict.fromkeys(unread, caveat)
-            if not caveat:
-                self._keep({id_: fetched.records[id_] for id_ in batch if id_ in fetched.records})
+                found = Found([], 0, None, caveat=str(error))
+            read = {id_: record for id_, record in by_name(found.records).items() if id_ in batch}
+            fetched.records |= read
+            fetched.absent.update(map(kind.id_of, found.missing))
+            unread = set(batch) - read.keys() - fetched.absent
+            fetched.failures |= dict.fromkeys(unread, found.caveat)
+            if not found.caveat:
+                self._keep(read)
         return fetched
-
-    def _read_trials(self, nct_ids: list[str], fetched: Fetched) -> str:
-        found = self._sources.registry.lookup(nct_ids, WHOLE, _MAX_AGE)
-        for trial in found.records:
-            fetched.records |= dict.fromkeys({trial.id, *trial.aliases} & set(nct_ids), trial)
-        fetched.absent.update(found.missing)
-        return found.caveat
-
-    def _read_articles(self, record_ids: list[str], fetched: Fetched) -> str:
-        pubmed = self._sources.pubmed
-        found = pubmed.lookup([pmid_of(id_) for id_ in record_ids], _MAX_AGE)
-        articles = [*found.records, *pubmed.as_cited(found.missing)]
-        fetched.records |= {article.id: article for article in articles}
-        fetched.absent |= set(map(article_id, found.missing)) - fetched.records.keys()
-        return found.caveat
 
     def _held(self, record_ids: list[str]) -> dict[str, Record]:
         oldest = time.time() - KEPT_FOR

@@ -4,23 +4,18 @@ import re
 
 from clinagent import markup
 from clinagent.check import sentences
-from clinagent.records.ids import find_ids
+from clinagent.records.ids import DOMAINS, PATTERN, find_ids
+from clinagent.records.kinds import ID
 
 _ADDRESS = (
-    r"<?(?:https?://)?(?:[a-z]{1,10}\.)?(?:clinicaltrials\.gov|ncbi\.nlm\.nih\.gov)"
-    r"/[^\s<>()\[\]|`*]*[^\s<>()\[\]|`*.,;:]>?"
+    rf"<?(?:https?://)?(?:[a-z]{{1,10}}\.)?(?:{DOMAINS})/[^\s<>()\[\]|`*]*[^\s<>()\[\]|`*.,;:]>?"
 )
-_NCT = r"(?<![a-z0-9])NCT[ \u00a0\u2010-\u2013\-_#:]{0,2}\d{4}[ \-]?\d{4}(?![a-z0-9])"
-_PMIDS = (
-    r"(?<![a-z])(?:PMID|PubMed ?ID)s?[ \u00a0#:]{0,3}\d{1,9}(?![a-z0-9])"
-    r"(?:(?: ?[,;] ?(?:and )?| and )\d{6,9}(?!\d))*"
-)
-_MENTION = re.compile(f"{_ADDRESS}|{_NCT}|{_PMIDS}", re.IGNORECASE)
+_MENTION = re.compile(f"{_ADDRESS}|(?:{PATTERN.pattern})(?![a-z0-9])", re.IGNORECASE)
 _LOOSE_PMID = re.compile(
     r"(?:\bPMID[ \-_=:]{1,3}|\bPubMed(?::| (?=\d{7})) ?)\[?(?=\d)|\*\*PMID(?::\*\*|\*\*:?) ?(?=\d)",
     re.IGNORECASE,
 )
-_CITED = r"\[(?:NCT\d{8}|PMID \d+)\]"
+_CITED = rf"\[(?:{ID.pattern})\]"
 _WRAPPED = re.compile(
     "|".join(
         rf"{opening} ?{_CITED}(?:(?:[ ,;/&]|and)*{_CITED})* ?{closing}"

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from clinagent.records import ids
+from clinagent.records.kinds import TRIAL
 from clinagent.sources.query import TrialQuery
 from clinagent.tools import Research
 from clinagent.tools.lookup import MOST_READ
@@ -34,7 +34,7 @@ def earlier_in(research: Research) -> Earlier:
     notes = research.known
     call = None if research.attached else notes.last_call
     tool, arguments = (call.tool, call.arguments) if call else ("", {})
-    shown = [record_id for record_id in notes.shown if ids.is_trial(record_id)]
+    shown = TRIAL.keys_among(notes.shown)
     was_read = tool == "search_trials" and arguments.keys() & {"nct_ids", "names"}
     if was_read and 1 < len(shown) <= MOST_READ:
         return Earlier(TrialQuery(nct_ids=shown), len(shown), tool, arguments)

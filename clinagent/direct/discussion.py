@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from clinagent.direct.records import grammar, naming
 from clinagent.records import ids
+from clinagent.records.kinds import PAPER, TRIAL
 from clinagent.sources import SourceError
 from clinagent.sources.registry import Registry
 from clinagent.tools import Research
@@ -29,7 +30,7 @@ def follow(context: str, question: str, research: Research) -> None:
     others: list[str] = []
     for message in reversed(context.split("\n\n")):
         found = ids.find_ids(message)
-        named = [each for each in found if ids.is_trial(each) != wants_paper]
+        named = [each for each in found if (PAPER if wants_paper else TRIAL).owns(each)]
         if not named:
             names = list(dict.fromkeys(_NAME.findall(message)[::-1]))[:tries]
             tries -= len(names)

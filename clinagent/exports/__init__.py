@@ -8,6 +8,7 @@ from clinagent.answer import FICTIONAL, Answer, long_date
 from clinagent.errors import ClinAgentError
 from clinagent.exports import ris, spreadsheet
 from clinagent.records import ids
+from clinagent.records.kinds import PAPER, TRIAL
 from clinagent.records.text import count_of
 from clinagent.sources import Sources
 from clinagent.sources.query import TrialQuery
@@ -40,7 +41,7 @@ def export(answer: Answer, format: Format, sources: Sources) -> Export:
 
 
 def _trials(answer: Answer, sources: Sources) -> Export:
-    cited = [citation.id for citation in answer.citations if ids.is_trial(citation.id)]
+    cited = TRIAL.keys_among(citation.id for citation in answer.citations)
     if not answer.search and not cited:
         raise ClinAgentError("This answer has no trials to export.")
     query = TrialQuery.model_validate(
@@ -69,10 +70,10 @@ def _trials(answer: Answer, sources: Sources) -> Export:
 
 
 def _papers(answer: Answer, sources: Sources) -> Export:
-    pmids = [ids.pmid_of(cited.id) for cited in answer.citations if not ids.is_trial(cited.id)]
+    pmids = PAPER.keys_among(citation.id for citation in answer.citations)
     if not pmids:
         raise ClinAgentError("This answer cites no papers to export.")
-    articles = sources.pubmed.known(pmids)
+    articles = list(sources.pubmed.known(pmids).values())
     if not articles:
         raise ClinAgentError("The papers' records could not be fetched from PubMed. Try again.")
     records = sources.pubmed.xml(pmids)

@@ -36,6 +36,7 @@ class Article:
     """Retraction, expression of concern and erratum, the gravest first."""
     is_citation_only: bool = False
     """PubMed returned nothing, and the title is a trial record's whole citation."""
+    aliases: tuple[str, ...] = ()
 
     @property
     def id(self) -> str:
@@ -55,6 +56,10 @@ class Article:
         """Such as "Okafor A et al., J Card Fail, 2021 Oct"."""
         authors = f"{self.authors[0]} et al." if self.authors[2:] else " and ".join(self.authors)
         return ", ".join(filter(None, (authors, self.journal, self.published)))
+
+    @property
+    def cited_as(self) -> str:
+        return f"{self.title} {self.byline}".strip()
 
     @property
     def free_text_url(self) -> str:

@@ -1,47 +1,39 @@
-"""NCT IDs and PMIDs: finding them in what people type, and where they lead.
+"""Records' ids: finding them in what people type, and where they lead.
 
-A record's id is written "NCT03057951" or "PMID 36456072" everywhere past this module.
+An id is written "NCT03057951" or "PMID 36456072" everywhere past this module.
 """
 
 import re
 
-_GAP = r"[ \u00a0\u2010-\u2013\-_#:]"
-_NCT = rf"(?<![a-z0-9])NCT{_GAP}{{0,2}}(?P<nct>\d{{4}}[ \-]?\d{{4}})(?!\d)"
-_PMID = (
-    r"(?:(?<![a-z])(?:PMID|PubMed ?ID)s?[ \u00a0#:]{0,3}"
-    r"|pubmed\.ncbi\.nlm\.nih\.gov/|ncbi\.nlm\.nih\.gov/pubmed/)(?P<pmid>\d{1,9})(?!\d)"
-)
-# "PMIDs 123456, 234567 and 345678": short numbers after a PMID are years and counts.
-_MORE_PMIDS = r"(?:(?:\s*[,;]\s*(?:and\s+)?|\s+and\s+)\d{6,9}(?!\d))*"
-PATTERN = re.compile(rf"{_NCT}|{_PMID}(?P<more>{_MORE_PMIDS})", re.IGNORECASE)
-_NCT_LIKE = re.compile(r"(?<![a-z0-9])NCT[ \-]?\d\w*", re.IGNORECASE)
+from clinagent.records.kinds import KINDS, PAPER, TRIAL, kind_of
 
+PATTERN = re.compile("|".join(f"({kind.typed})" for kind in KINDS), re.IGNORECASE)
+DOMAINS = "|".join([*(re.escape(kind.domain) for kind in KINDS), r"ncbi\.nlm\.nih\.gov"])
+LINK = re.compile(rf"<?(?:https?://)?(?:[\w-]+\.)*(?:{DOMAINS})/[^\s>]*>?", re.IGNORECASE)
+_NCT_LIKE = re.compile(r"(?<![a-z0-9])NCT[ \-]?\d\w*", re.IGNORECASE)
 # The registry refuses a whole request that holds this one.
 _IMPOSSIBLE = "NCT00000000"
-LINK = re.compile(
-    r"<?(?:https?://)?(?:[\w-]+\.)*(?:clinicaltrials|ncbi\.nlm\.nih)\.gov/[^\s>]*>?", re.IGNORECASE
-)
 
 
 def find_ids(text: str) -> list[str]:
-    """Every NCT ID and PMID in the text, in any usual spelling or as a link, in order."""
-    found: list[str] = []
-    for match in PATTERN.finditer(text):
-        if match["nct"]:
-            found.append("NCT" + re.sub(r"\D", "", match["nct"]))
-        else:
-            numbers = [match["pmid"], *re.findall(r"\d+", match["more"])]
-            found += [article_id(number) for number in numbers]
+    """Every record's id in the text, in any usual spelling or as a link, in order."""
+    found = (
+        kind.id_of(key)
+        for match in PATTERN.finditer(text)
+        for kind, mention in zip(KINDS, match.groups(), strict=True)
+        if mention
+        for key in kind.keys_in(mention)
+    )
     return [record_id for record_id in dict.fromkeys(found) if record_id != _IMPOSSIBLE]
 
 
 def find_nct_ids(text: str) -> list[str]:
-    return [record_id for record_id in find_ids(text) if is_trial(record_id)]
+    return TRIAL.keys_among(find_ids(text))
 
 
 def find_pmids(text: str) -> list[str]:
     """The bare numbers of the PMIDs in the text."""
-    return [pmid_of(record_id) for record_id in find_ids(text) if not is_trial(record_id)]
+    return PAPER.keys_among(find_ids(text))
 
 
 def find_malformed_nct_ids(text: str) -> list[str]:
@@ -54,19 +46,19 @@ def without_ids(text: str, mark: str = " ") -> str:
     return PATTERN.sub(mark, text)
 
 
+def is_nct_id(text: str) -> bool:
+    """Whether the registry would take it. One malformed id fails a whole request."""
+    return TRIAL.owns(text) and text.isascii() and text != _IMPOSSIBLE
+
+
 def is_trial(record_id: str) -> bool:
-    return record_id.startswith("NCT")
+    return TRIAL.owns(record_id)
 
 
 def article_id(pmid: str) -> str:
-    return f"PMID {int(pmid)}"
-
-
-def pmid_of(record_id: str) -> str:
-    return record_id.removeprefix("PMID ")
+    return PAPER.id_of(str(int(pmid)))
 
 
 def url_of(record_id: str) -> str:
-    if is_trial(record_id):
-        return f"https://clinicaltrials.gov/study/{record_id}"
-    return f"https://pubmed.ncbi.nlm.nih.gov/{pmid_of(record_id)}/"
+    kind = kind_of(record_id)
+    return kind.link.format(kind.key_of(record_id))

@@ -182,6 +182,14 @@ class Trial:
         return f"{self.acronym}: {self.title}" if named else self.title
 
     @property
+    def cited_as(self) -> str:
+        return self.full_title
+
+    @property
+    def warning(self) -> str:
+        return ""
+
+    @property
     def phase(self) -> str:
         return phase_label(self.phases)
 

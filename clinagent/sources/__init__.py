@@ -1,9 +1,14 @@
-"""Internal: records from ClinicalTrials.gov and PubMed, through a cache, or imported."""
+"""Internal: records from each kind's source, through a cache, or imported."""
+
+from collections.abc import Mapping
+from typing import Any, Protocol
 
 from clinagent.answer import Citation
-from clinagent.records import ids
+from clinagent.records import ids, kinds
+from clinagent.records.kinds import Kind, Record
 from clinagent.settings import Settings
-from clinagent.sources.cache import Cache
+from clinagent.sources.cache import LIFETIME, Cache
+from clinagent.sources.found import Found
 from clinagent.sources.http import SourceError
 from clinagent.sources.local.library import Library
 from clinagent.sources.pubmed import PubMed
@@ -14,21 +19,33 @@ __all__ = ["LIBRARY_FILE", "SourceError", "Sources"]
 LIBRARY_FILE = "imported.db"
 
 
+class RecordSource(Protocol):
+    """What citations, the check and link previews need of a source. Its tool may use more."""
+
+    def read(self, keys: list[str], max_age: float = LIFETIME, whole: bool = False) -> Found[Any]:
+        """The records, or a `SourceError`. Unless `whole`, their large parts may be left out."""
+
+    def known(self, keys: list[str], /) -> Mapping[str, Record]:
+        """Enough to cite as many of them as can be had, of any age. It never fails."""
+
+    def close(self) -> None: ...
+
+
 class Sources:
     def __init__(self, settings: Settings) -> None:
         self.cache = Cache(settings.data_dir / "cache.db", settings.cache_mb * 1e6)
         self.library = Library(settings.data_dir / LIBRARY_FILE)
         self.registry = Registry(settings, self.cache, self.library)
         self.pubmed = PubMed(settings, self.cache, self.library)
+        self.of: dict[Kind, RecordSource] = {kinds.TRIAL: self.registry, kinds.PAPER: self.pubmed}
 
     def citations(self, record_ids: list[str]) -> list[Citation]:
         """A citation for each id. One whose record cannot be had keeps its link, and says so."""
-        trials = self.registry.known([id_ for id_ in record_ids if ids.is_trial(id_)])
-        articles = self.pubmed.known([ids.pmid_of(i) for i in record_ids if not ids.is_trial(i)])
-        described = {id_: (trial.full_title, "") for id_, trial in trials.items()}
-        for article in articles:
-            title = f"{article.title} {article.byline}".strip()
-            described[article.id] = title, article.warning
+        described = {
+            kind.id_of(key): (record.cited_as, record.warning)
+            for kind, keys in kinds.keys_by_kind(record_ids).items()
+            for key, record in self.of[kind].known(keys).items()
+        }
         citations = []
         for id_ in record_ids:
             title, warning = described.get(id_, ("(its record could not be fetched)", ""))
@@ -36,7 +53,7 @@ class Sources:
         return citations
 
     def close(self) -> None:
-        self.registry.close()
-        self.pubmed.close()
+        for source in self.of.values():
+            source.close()
         self.library.close()
         self.cache.close()

@@ -1,6 +1,5 @@
 """ClinicalTrials.gov, through its API."""
 
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
@@ -9,6 +8,7 @@ from typing import Any
 import orjson
 
 from clinagent.records import study
+from clinagent.records.ids import is_nct_id
 from clinagent.records.parts import WHOLE, Part, fields_of
 from clinagent.records.results import Raw
 from clinagent.records.study import parse_trial
@@ -295,11 +295,6 @@ class OnlineRegistry:
         # The total is of the listing's day, even if its trials have been fetched again since.
         as_of = date.fromisoformat(listed) if listed else data_date_of(trials)
         return Saved(Found(trials, listing.value["total"], as_of), oldest)
-
-
-def is_nct_id(text: str) -> bool:
-    """Whether the registry would take it. One malformed id fails a whole request."""
-    return bool(re.fullmatch(r"NCT(?!0{8})[0-9]{8}", text))
 
 
 def _narrowed(query: TrialQuery, clause: str) -> dict[str, str]:

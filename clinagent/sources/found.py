@@ -1,14 +1,16 @@
 """Records as a source hands them over: with how complete and how fresh they are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Generic, TypeVar
 
 from clinagent.answer import long_date
+from clinagent.records.kinds import Record
 from clinagent.sources.http import SourceError
 
 T = TypeVar("T")
+R = TypeVar("R", bound=Record)
 
 MOST_NAMED = 5
 
@@ -23,6 +25,11 @@ class Found(Generic[T]):
     """Ids that the service says it does not have."""
     caveat: str = ""
     """For the reader, when these are local records and not the service's answer."""
+
+
+def by_name(records: Iterable[R]) -> dict[str, R]:
+    """Each record under its id and under its aliases."""
+    return {name: record for record in records for name in (*record.aliases, record.id)}
 
 
 def outage(error: SourceError, saved_at: float) -> str:

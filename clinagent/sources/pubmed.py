@@ -47,6 +47,15 @@ class PubMed:
         found = self._standby.lookup(online, lambda: self._local.lookup(pmids))
         return replace(found, records=list(map(self._flagged, found.records)))
 
+    def read(
+        self, keys: list[str], max_age: float = LIFETIME, whole: bool = False
+    ) -> Found[Article]:
+        """The same, with the registry's citation in place of any that PubMed does not have."""
+        found = self.lookup(keys, max_age)
+        cited = {article.pmid: article for article in self.as_cited(found.missing)}
+        missing = [pmid for pmid in found.missing if pmid not in cited]
+        return replace(found, records=[*found.records, *cited.values()], missing=missing)
+
     def xml(self, pmids: Sequence[str]) -> dict[str, bytes]:
         """The records of those articles that have been read."""
         return {pmid: copy.value for pmid, copy in self._local.copies(pmids).items()}
@@ -66,12 +75,12 @@ class PubMed:
             if saved
         ]
 
-    def known(self, pmids: list[str]) -> list[Article]:
+    def known(self, pmids: list[str]) -> dict[str, Article]:
         """As many of the articles as can be had, if only as the registry cites them."""
         articles = {article.pmid: article for article in self.as_cited(pmids)}
         with suppress(SourceError):
             articles |= {a.pmid: a for a in self.lookup(pmids, max_age=float("inf")).records}
-        return [articles[pmid] for pmid in pmids if pmid in articles]
+        return {pmid: articles[pmid] for pmid in pmids if pmid in articles}
 
     def ping(self) -> None:
         self._online.ping()

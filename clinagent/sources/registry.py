@@ -7,7 +7,7 @@ from datetime import date
 from typing import TypeVar
 
 from clinagent.errors import ClinAgentError
-from clinagent.records.parts import Part
+from clinagent.records.parts import WHOLE, Part
 from clinagent.records.trial import Trial
 from clinagent.settings import Settings
 from clinagent.sources.cache import LIFETIME, Cache
@@ -17,16 +17,15 @@ from clinagent.sources.ctgov import (
     OnlineRegistry,
     OnProgress,
     data_date_of,
-    is_nct_id,
 )
-from clinagent.sources.found import Found
+from clinagent.sources.found import Found, by_name
 from clinagent.sources.http import SourceError
 from clinagent.sources.local.library import Library
 from clinagent.sources.local.registry import LocalRegistry
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.standby import Standby
 
-__all__ = ["IDS_PER_REQUEST", "PAGE_SIZE", "Counting", "Registry", "is_nct_id"]
+__all__ = ["IDS_PER_REQUEST", "PAGE_SIZE", "Counting", "Registry"]
 
 T = TypeVar("T")
 Counting = OnlineRegistry | LocalRegistry
@@ -56,6 +55,9 @@ class Registry:
             return found
 
         return self.standby.lookup(online, lambda: self._local.lookup(nct_ids, parts))
+
+    def read(self, keys: list[str], max_age: float = LIFETIME, whole: bool = False) -> Found[Trial]:
+        return self.lookup(keys, WHOLE if whole else (), max_age)
 
     def search(
         self,
@@ -89,8 +91,7 @@ class Registry:
     def known(self, nct_ids: list[str]) -> dict[str, Trial]:
         """As many of the trials as can be had: saved at any age, or else fetched."""
         with suppress(SourceError):
-            trials = self.lookup(nct_ids, max_age=float("inf")).records
-            named = {name: trial for trial in trials for name in (*trial.aliases, trial.id)}
+            named = by_name(self.lookup(nct_ids, max_age=float("inf")).records)
             return {nct_id: named[nct_id] for nct_id in nct_ids if nct_id in named}
         return {}
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from clinagent.answer import Table
 from clinagent.records import ids
+from clinagent.records.kinds import TRIAL
 from clinagent.records.parts import Part
 from clinagent.records.trial import Trial
 from clinagent.records.words import stems
@@ -19,7 +20,7 @@ def own_tables(
     words: str, cited: Sequence[str], offered: Sequence[Table], sources: Sources
 ) -> list[Table]:
     """For each cited trial, its table that best fits the words. With no citation, any offered."""
-    nct_ids = [record_id for record_id in cited if ids.is_trial(record_id)][:MOST_TRIALS]
+    nct_ids = TRIAL.keys_among(cited)[:MOST_TRIALS]
     try:
         parts = {Part.PROTOCOL, Part.RESULTS, Part.HARMS}
         trials = sources.registry.lookup(nct_ids, parts).records if nct_ids else []

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from clinagent.answer import Coverage, Table
+from clinagent.records.ids import is_nct_id
 from clinagent.records.parts import Part
 from clinagent.records.text import count_of
 from clinagent.records.trial import Trial
 from clinagent.sources.query import ResultSet, TrialQuery
-from clinagent.sources.registry import is_nct_id
 from clinagent.tools import comparison, hits
 from clinagent.tools.names import OTHERS_SHOWN, Naming
 from clinagent.tools.paging import fair_shares

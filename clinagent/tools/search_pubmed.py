@@ -7,11 +7,11 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from clinagent.answer import Count, Coverage
 from clinagent.records import ids
+from clinagent.records.ids import is_nct_id
 from clinagent.records.text import clip, count_of
 from clinagent.records.words import tokens
 from clinagent.sources import spellings
 from clinagent.sources.pubmed import PaperQuery
-from clinagent.sources.registry import is_nct_id
 from clinagent.tools import alternatives, papers
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
 from clinagent.tools.sections.summary import some

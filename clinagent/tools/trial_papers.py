@@ -110,7 +110,7 @@ def _ask_pubmed(links: _Links, nct_ids: list[str], sources: Sources) -> None:
         found = sources.pubmed.lookup(pmids[:MOST_LINKED])
     except SourceError as error:
         links.note_failure(error, "These are only the citations in the trial's record.")
-        _add(links, sources.pubmed.known(list(links.articles)))
+        _add(links, list(sources.pubmed.known(list(links.articles)).values()))
         return
     _add(links, found.records)
     links.as_of = found.as_of

@@ -4,6 +4,7 @@ from clinagent.answer import Answer
 from clinagent.direct import is_bare_reference
 from clinagent.errors import ClinAgentError
 from clinagent.records import ids
+from clinagent.records.kinds import TRIAL
 from clinagent.sources.query import TrialQuery
 
 Subject = list[str] | TrialQuery
@@ -22,7 +23,7 @@ def subjects_in(text: str) -> list[str]:
 
 
 def subjects_of(answer: Answer) -> Subject:
-    cited = [citation.id for citation in answer.citations if ids.is_trial(citation.id)]
+    cited = TRIAL.keys_among(citation.id for citation in answer.citations)
     if answer.search:
         query = TrialQuery.model_validate(answer.search.filters)
         if query.is_only_ids:

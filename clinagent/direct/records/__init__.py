@@ -15,7 +15,7 @@ from clinagent.direct.records.reading import Ask
 from clinagent.direct.records.subjects import Subjects
 from clinagent.direct.wording import UnclearError, cited, quoted
 from clinagent.markup import escape
-from clinagent.records import ids
+from clinagent.records.kinds import PAPER, TRIAL
 from clinagent.records.parts import WHOLE
 from clinagent.records.trial import Trial
 from clinagent.sources import SourceError
@@ -39,8 +39,7 @@ def reply(question: str, research: Research) -> Draft | None:
 
 
 def _answer(asked: Subjects, research: Research) -> Draft | None:
-    nct_ids = [record_id for record_id in asked.ids if ids.is_trial(record_id)]
-    pmids = [ids.pmid_of(record_id) for record_id in asked.ids if not ids.is_trial(record_id)]
+    nct_ids, pmids = TRIAL.keys_among(asked.ids), PAPER.keys_among(asked.ids)
     if len(nct_ids) > MOST_READ or len(pmids) > MOST_READ:
         return _listing(asked, nct_ids, pmids, research)
     if asked.is_guess and asked.ask.phrases and not _fits_the_thread(asked, nct_ids, research):
@@ -149,11 +148,7 @@ def _papers(
     """The passages, the records that they are about, and any trials that are asked about too."""
     ask = asked.ask
     retrieved = research.call("search_pubmed", {"pmids": pmids}).retrieved
-    known = (
-        {article.pmid: article for article in research.sources.pubmed.known(pmids)}
-        if retrieved
-        else {}
-    )
+    known = research.sources.pubmed.known(pmids) if retrieved else {}
     articles = [known[pmid] for pmid in pmids if pmid in known]
     passages: list[Passage] = []
     linked: list[str] = []

@@ -10,7 +10,7 @@ from clinagent.direct.records.reading import Ask
 from clinagent.direct.records.subjects import Subjects
 from clinagent.direct.wording import cited, quoted
 from clinagent.markup import escape
-from clinagent.records import ids
+from clinagent.records.kinds import PAPER
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 from clinagent.tools import Research, comparison
@@ -63,7 +63,7 @@ def draft(
 def _overhead(passage: Passage) -> int:
     """Its link, and a line of the sources for each paper that it lists."""
     listed = passage.table.sources if passage.table else []
-    return _LINK + (_SOURCE + 2 * _LINK) * sum(not ids.is_trial(id_) for id_ in listed)
+    return _LINK + (_SOURCE + 2 * _LINK) * len(PAPER.keys_among(listed))
 
 
 def _fitting(passages: list[Passage], room: int) -> list[Passage]:

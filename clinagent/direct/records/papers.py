@@ -3,7 +3,6 @@
 from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask
 from clinagent.markup import escape
-from clinagent.records import ids
 from clinagent.records.article import Article
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
@@ -83,7 +82,7 @@ def trials_of(article: Article, research: Research) -> tuple[list[str], Passage]
         result = research.call("search_trials", {"nct_ids": named})
         lead = f"{cite} names"
     else:
-        result = research.call("search_trials", {"cites_pmid": [ids.pmid_of(article.id)]})
+        result = research.call("search_trials", {"cites_pmid": [article.pmid]})
         lead = f"{cite} names no trial. It is cited, perhaps only as background, by"
     found = result.retrieved[:5]
     trials = research.sources.registry.known(found).values()

@@ -5,11 +5,12 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from clinagent.records.ids import is_nct_id
 from clinagent.records.parts import Part
 from clinagent.records.study import parse_trial, version_of
 from clinagent.records.trial import Trial
 from clinagent.sources.cache import Cache
-from clinagent.sources.ctgov import IDS_PER_REQUEST, data_date_of, is_nct_id
+from clinagent.sources.ctgov import IDS_PER_REQUEST, data_date_of
 from clinagent.sources.found import Found, lacking, naming, saved_on
 from clinagent.sources.lists import batches
 from clinagent.sources.local import sql, trial_index
