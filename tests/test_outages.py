@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from clinagent.sources import cache
-from tests.fakes.server import Reply
+from tests.fakes.server import Reply, html_reply
 
 KEY = "fake-ncbi-key-7d2e"
 PASSING = ["429", "500", "html200", "truncated", "down"]
@@ -82,6 +82,58 @@ def test_a_slow_registry_is_waited_for_when_nothing_is_local(open_tools, registr
     assert not result.coverage[0].caveat
 
 
+def test_with_nothing_local_the_wait_is_five_times_as_long(open_tools, registry, monkeypatch):
+    monkeypatch.setenv("CLINAGENT_SOURCE_TIMEOUT", "0.5")
+    registry.latency = 2.05
+    assert open_tools().trials(condition="lung cancer").retrieved
+
+
+def test_a_trickle_is_given_up_on_and_hung_up_on(open_tools, registry, pubmed, monkeypatch):
+    monkeypatch.setenv("CLINAGENT_SOURCE_TIMEOUT", "0.1")
+    tools = open_tools()
+    registry.fail("trickle", 2)
+    pubmed.fail("trickle", 2)
+    assert "did not answer in time" in tools.trials(condition="lung cancer").text
+    assert "did not answer in time" in tools.papers(query="borvanib").text
+    assert all(request.hung_up.wait(5) for request in registry.requests + pubmed.requests)
+
+
+@pytest.mark.parametrize("fault", ["hang", "trickle", "429"])
+def test_stop_ends_the_wait_for_a_reply_or_a_retry(agent, registry, fault):
+    registry.canned["429"] = Reply("", 429, headers={"Retry-After": "5"})
+    registry.fail(fault)
+    answer = agent.ask("NCT99000001", cancelled=lambda: bool(registry.requests))
+    assert answer.text.startswith("Stopped")
+    assert len(registry.requests) == 1
+    assert "Northwind" in agent.ask("NCT99000001").markdown
+
+
+@pytest.mark.parametrize("kind", ["efetch-timeout", "efetch-gateway"])
+def test_pubmeds_own_failure_in_a_400_is_an_outage(tools, pubmed, age_the_cache, kind):
+    pubmed.fail(kind, 2)
+    assert "PMID 99000001" in tools.papers(pmids="99000001").retrieved
+    age_the_cache()
+    pubmed.fail(kind, 99)
+    saved, unsaved = tools.papers(pmids="99000001"), tools.papers(pmids="99000002")
+    assert "PMID 99000001" in saved.retrieved
+    assert_names_the_failure(unsaved, "PubMed")
+    assert "<" not in saved.text + unsaved.text
+
+
+def test_an_id_that_cannot_be_a_pmid_is_missing_and_no_outage(tools, pubmed):
+    assert tools.sources.pubmed.lookup(["0"]).missing == ["0"]
+    assert len(pubmed.requests) == 1
+
+
+def test_a_refusal_is_shown_without_its_markup(tools, registry, pubmed):
+    registry.canned["400"] = html_reply(400, "Bad Request")
+    pubmed.canned["400"] = Reply("<eFetchResult><ERROR>Invalid id</ERROR></eFetchResult>", 400)
+    registry.fail("400")
+    pubmed.fail("400")
+    assert "refused the request (HTTP 400)." in tools.trials(condition="gout").text
+    assert "refused the request: Invalid id." in tools.papers(pmids="99000001").text
+
+
 def test_an_unknown_id_is_unknown_as_of_a_date(tools):
     assert tools.trials(nct_ids="NCT99000999").coverage[0].as_of
 
@@ -150,8 +202,3 @@ def test_the_key_is_sent_and_is_in_no_error_or_log(open_tools, pubmed, monkeypat
         assert not result.ok
         assert KEY not in repr(result) + caplog.text
     assert {request.params["api_key"] for request in pubmed.requests} == {KEY}
-
-
-def test_pacing_requests_leaves_no_thread_behind(tools):
-    tools.trials(condition="heart failure")
-    assert not [thread for thread in threading.enumerate() if "leak" in thread.name.lower()]

@@ -12,6 +12,7 @@ from clinagent.records.kinds import PAPER, TRIAL
 from clinagent.records.text import count_of
 from clinagent.sources import Sources
 from clinagent.sources.query import TrialQuery
+from clinagent.waiting import in_background
 
 Format = Literal["csv", "ris"]
 
@@ -28,6 +29,7 @@ class Export:
     """For the reader: what the file holds, and what it lacks."""
 
 
+@in_background()
 def export(answer: Answer, format: Format, sources: Sources) -> Export:
     if format == "csv":
         made = _trials(answer, sources)

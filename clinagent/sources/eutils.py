@@ -24,6 +24,8 @@ IDS_PER_REQUEST = 200
 # A little under NCBI's limits, which are 3 requests a second, or 10 with a key.
 RATE, RATE_WITH_KEY = 2.7, 9.0
 LONGEST_URL_QUERY = 1000
+# How EFetch refuses a request in which no id could be a PMID, such as 0.
+_NO_VALID_IDS = "ID list is empty"
 
 
 @dataclass(frozen=True)
@@ -78,7 +80,7 @@ class OnlinePubMed:
         named = {"db": "pubmed", "tool": "clinagent", "email": settings.ncbi_email, "api_key": key}
         self._identity = {name: value for name, value in named.items() if value}
         rate = settings.pubmed_rate or (RATE_WITH_KEY if key else RATE)
-        self.service = Service("PubMed", settings.pubmed_url, rate, settings)
+        self.service = Service("PubMed", settings.pubmed_url, rate, settings, _read_refusal)
 
     def search(
         self, query: PaperQuery, limit: int, start: int = 0, max_age: float = LIFETIME
@@ -118,7 +120,12 @@ class OnlinePubMed:
 
     def _fetch(self, pmids: list[str]) -> None:
         request = {"id": ",".join(pmids), "retmode": "xml"}
-        records = self._call("efetch.fcgi", request, _read_records)
+        try:
+            records = self._call("efetch.fcgi", request, _read_records)
+        except RefusedError as error:
+            if _NO_VALID_IDS not in error.problem:
+                raise
+            records = {}
         self._cache.save_articles(records)
         for pmid in set(pmids) - records.keys():
             self._cache.save_reply(True, "absent", pmid)
@@ -154,6 +161,15 @@ def _read_records(body: bytes) -> dict[str, bytes]:
         raise UnreadableError("reported an error in place of articles")
     records = [child for child in root if child.tag in ("PubmedArticle", "PubmedBookArticle")]
     return {parse_article(record).pmid: trimmed(record) for record in records}
+
+
+def _read_refusal(body: str) -> str:
+    """EFetch reports its own time-outs and gateway errors as a 400 too, in XML that may be cut."""
+    if not body.startswith("<"):
+        return body
+    if our_fault := re.search(rf"<ERROR>\s*((?:{_NO_VALID_IDS}|Invalid )[^<]*)", body):
+        return our_fault[1].strip()
+    raise UnreadableError("failed on its own side (HTTP 400)")
 
 
 def trimmed(record: Element) -> bytes:

@@ -7,11 +7,13 @@ from typing import TypeVar
 
 import requests
 import tenacity
-from pyrate_limiter import InMemoryBucket, Limiter, Rate, SingleBucketFactory
+import urllib3
 
+from clinagent import waiting
 from clinagent.answer import Source
 from clinagent.errors import ClinAgentError
 from clinagent.settings import Settings
+from clinagent.sources.pace import Pace
 from clinagent.version import VERSION
 
 T = TypeVar("T")
@@ -20,8 +22,11 @@ ATTEMPTS = 3
 FIRST_WAIT = 0.4
 LONGEST_WAIT = 5.0
 CONNECT_TIMEOUT = 3.05
-# A request for many records gets this many times as long, as does one that nothing can replace.
+# A request for many records gets this many times as long.
 SLOW = 4
+# And one that nothing local can replace gets this many: 30 seconds, by default.
+PATIENT = 5
+CHUNK = 1 << 18
 # Seconds for which a service that has failed is not waited for again.
 REST = 30.0
 OFFLINE = "was not asked, as ClinAgent is offline"
@@ -47,12 +52,21 @@ class TooSlowError(SourceError):
 
 
 class UnreadableError(Exception):
-    """Raised by a reader for a reply that has status 200 and is not what was asked for."""
+    """Raised by a reader for a reply that is a fault of the service's, whatever its status."""
 
 
 class Service:
-    def __init__(self, source: Source, url: str, rate: float, settings: Settings) -> None:
+    def __init__(
+        self,
+        source: Source,
+        url: str,
+        rate: float,
+        settings: Settings,
+        read_refusal: Callable[[str], str] = str,
+    ) -> None:
+        """`read_refusal` finds the reason in the body of a 400."""
         self.source = source
+        self._read_refusal = read_refusal
         self._url = url
         self._pace = _pace(source, url, rate)
         self._timeout = settings.source_timeout
@@ -71,7 +85,7 @@ class Service:
         post: bool = False,
         slow: bool = False,
     ) -> T:
-        """What `read` makes of the reply's body, or a `SourceError`."""
+        """What `read` makes of the reply's body, or a `SourceError`, or `Stopped`."""
         if self._is_offline:
             raise SourceError(self.source, OFFLINE)
         until, kind, problem = self._down
@@ -83,19 +97,16 @@ class Service:
             ),
             stop=tenacity.stop_after_attempt(ATTEMPTS),
             wait=_wait,
+            sleep=waiting.sleep,
             reraise=True,
         )
-        usual, began = self._timeout * (SLOW if slow else 1), time.monotonic()
-        timeout = min(CONNECT_TIMEOUT, self._timeout), usual * (SLOW if self._is_patient else 1)
         try:
-            value: T = retrying(self._attempt, path, params, read, post, timeout)
+            value: T = retrying(self._attempt, path, params, read, post, slow)
         except SourceError as error:
             if not isinstance(error, RefusedError):
                 self._down = time.monotonic() + REST, type(error), error.problem
                 self._is_patient = False
             raise
-        if time.monotonic() - began < usual:
-            self._is_patient = False
         return value
 
     def be_patient(self) -> None:
@@ -111,32 +122,54 @@ class Service:
         params: Mapping[str, str],
         read: Callable[[bytes], T],
         post: bool,
-        timeout: tuple[float, float],
+        slow: bool,
     ) -> T:
+        waiting.stop_if_cancelled()
+        # Read before the wait for a turn, during which another thread's quick reply may reset it.
+        is_patient = self._is_patient
         self._pace.wait()
-        url = f"{self._url}/{path}"
+        usual, began = self._timeout * (SLOW if slow else 1), time.monotonic()
+        seconds = usual * (PATIENT if is_patient else 1)
         # "from None" throughout: the library's messages quote the URL, which may hold a key.
         try:
-            if post:
-                response = self._session.post(url, data=params, timeout=timeout)
-            else:
-                response = self._session.get(url, params=params, timeout=timeout)
-        except requests.Timeout as error:
-            may_answer = isinstance(error, requests.ReadTimeout) and not self._is_patient
-            kind = TooSlowError if may_answer else SourceError
+            response, body = waiting.call(lambda: self._send(path, params, post, seconds), seconds)
+        except requests.ConnectTimeout:
+            raise SourceError(self.source, "did not answer in time") from None
+        except (TimeoutError, requests.Timeout, urllib3.exceptions.TimeoutError):
+            kind = SourceError if is_patient else TooSlowError
             raise kind(self.source, "did not answer in time") from None
-        except requests.RequestException:
+        except (requests.RequestException, urllib3.exceptions.HTTPError):
             raise SourceError(self.source, "could not be reached", 0) from None
-        if response.status_code != 200:
-            raise self._failure(response, params.get("api_key"))
+        if response.ok and time.monotonic() - began < usual:
+            self._is_patient = False
         try:
-            return read(response.content)
+            if response.status_code != 200:
+                raise self._failure(response, body.decode(errors="replace"), params.get("api_key"))
+            return read(body)
         except UnreadableError as error:
             raise SourceError(self.source, str(error), 0) from None
         except (ValueError, SyntaxError, LookupError, TypeError, AttributeError):
             raise SourceError(self.source, "sent a reply that could not be read", 0) from None
 
-    def _failure(self, response: requests.Response, key: str | None) -> SourceError:
+    def _send(
+        self, path: str, params: Mapping[str, str], post: bool, seconds: float
+    ) -> tuple[requests.Response, bytes]:
+        with self._session.request(
+            "POST" if post else "GET",
+            f"{self._url}/{path}",
+            params=None if post else params,
+            data=params if post else None,
+            timeout=(min(CONNECT_TIMEOUT, self._timeout), seconds),
+            stream=True,
+        ) as response:
+            chunks = []
+            # Unlike `iter_content`, this returns whatever has come, so a trickle can be left.
+            while chunk := response.raw.read1(CHUNK, decode_content=True):
+                waiting.stop_if_cancelled()
+                chunks.append(chunk)
+            return response, b"".join(chunks)
+
+    def _failure(self, response: requests.Response, text: str, key: str | None) -> SourceError:
         status = response.status_code
         if status == 429:
             asked = response.headers.get("Retry-After", "")
@@ -145,28 +178,18 @@ class Service:
         if status == 403:
             return SourceError(self.source, "blocked the request (HTTP 403)")
         if status in (400, 414, 501):
-            reason = response.text.replace(key, "…") if key else response.text
-            return RefusedError(self.source, f"refused the request: {reason.strip()[:200]}")
+            text = (text.replace(key, "…") if key else text).strip()
+            reason = self._read_refusal(text) if status == 400 else text
+            if not reason or reason.startswith("<"):
+                return RefusedError(self.source, f"refused the request (HTTP {status})")
+            return RefusedError(self.source, f"refused the request: {reason[:200]}")
         return SourceError(self.source, f"failed (HTTP {status})", 0 if status >= 500 else None)
 
 
-class _Pace:
-    """Spaces out the requests to one service."""
-
-    def __init__(self, rate: float) -> None:
-        self._bucket = InMemoryBucket([Rate(1, max(1, round(1000 / rate)))])
-        # Left to itself, the library starts a thread that never ends, to clear out old requests.
-        self._limiter = Limiter(SingleBucketFactory(self._bucket, schedule_leak=False), buffer_ms=1)
-
-    def wait(self) -> None:
-        self._limiter.try_acquire()
-        self._bucket.leak(self._bucket.now())  # type: ignore[no-untyped-call]
-
-
 @cache
-def _pace(source: Source, url: str, rate: float) -> _Pace:
+def _pace(source: Source, url: str, rate: float) -> Pace:
     """One for each service in the whole process, since the limits are per address."""
-    return _Pace(rate)
+    return Pace(rate)
 
 
 def _wait(state: tenacity.RetryCallState) -> float:

@@ -1,6 +1,7 @@
 """The `analyze_trials` tool: counts, charts and pandas over every trial that a search matched."""
 
 import re
+from contextlib import nullcontext
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
 
@@ -14,10 +15,11 @@ from clinagent.analysis.loading import IncompleteError, TooManyError
 from clinagent.records.text import clip
 from clinagent.sources import spellings
 from clinagent.sources.query import ResultSet, TrialQuery
-from clinagent.sources.registry import IDS_PER_REQUEST
+from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE
 from clinagent.tools.analyses import code, counts, pictures
 from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.tool import Arguments, Context, Tool
+from clinagent.waiting import in_background
 
 _BREAKDOWN_WORDS = {
     "phase": r"phases?",
@@ -100,7 +102,8 @@ def run(arguments: AnalyzeTrials, context: Context) -> ToolResult:
             f"Use one of: {names}. Their union is the frame `all_trials`, in `code`.",
         )
     try:
-        result = _analyse(arguments, chosen, context)
+        with in_background() if chosen.total > PAGE_SIZE else nullcontext():
+            result = _analyse(arguments, chosen, context)
     except TooManyError as error:
         return failure(
             f"{error} Nothing was counted, because a part would mislead.",

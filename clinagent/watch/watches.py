@@ -16,6 +16,7 @@ from clinagent.sources.registry import PAGE_SIZE
 from clinagent.state.collection import Collection
 from clinagent.state.databases import Databases
 from clinagent.state.formats import Format, digest
+from clinagent.waiting import in_background
 from clinagent.watch import changes, fresh
 from clinagent.watch.model import Change, Facts, News, Snapshot, Watch
 from clinagent.watch.subjects import Subject
@@ -82,6 +83,7 @@ class Watches:
             for watch_id in watch_ids:
                 _WATCHES.of(destination).delete(self._databases.store, watch_id)
 
+    @in_background()
     def check(self, due: float) -> None:
         """Find the news of watches not checked since `due`, and keep it until it is `sent`."""
         now, tag = time.time(), uuid.uuid4().hex

@@ -38,6 +38,12 @@ class FakePubMed(FakeService):
             '{"esearchresult":{"ERROR":"Search Backend failed:\nTry again later."}}',
             content_type="application/json",
         )
+        self.canned["efetch-timeout"] = _efetch_error(
+            "Error: External viewer error: Empty Response. Bytes read: 0 Status: Timeout"
+        )
+        self.canned["efetch-gateway"] = _efetch_error(
+            "proxy_stream(): <html><title>502 Proxy Error</title>Invalid response upstream</html>"
+        )
 
     def add(self, *articles):
         """Add articles, given as XML, replacing any that have the same PMID."""
@@ -73,8 +79,8 @@ class FakePubMed(FakeService):
         return json_reply({"header": {"type": "esearch"}, "esearchresult": result})
 
     def _fetch(self, pmids):
-        if not all(pmid.isdecimal() for pmid in pmids):
-            raise Refusal("<eFetchResult><ERROR>ID list is empty!</ERROR></eFetchResult>")
+        if not all(pmid.isdecimal() for pmid in pmids) or not any(map(int, pmids)):
+            return _efetch_error("ID list is empty! Possibly it has no correct IDs.")
         # PMID order, so that a client has to restore the order of its search.
         found = "".join(self.articles.get(pmid, "") for pmid in sorted(set(pmids), key=int))
         doctype = '<!DOCTYPE PubmedArticleSet PUBLIC "-//NLM//DTD PubMedArticle//EN" "pubmed.dtd">'
@@ -115,6 +121,12 @@ class FakePubMed(FakeService):
                 "outputmessages": ["No items found."],
             }
         return result
+
+
+def _efetch_error(message):
+    """EFetch gives its own failures the same status and form as a caller's."""
+    body = f'<?xml version="1.0" ?>\n<eFetchResult>\n\t<ERROR> {message}</ERROR>\n</eFetchResult>'
+    return Reply(body, 400, "text/xml")
 
 
 class _Query:

@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
+TRICKLE_SECONDS = 10
+
 
 @dataclass
 class Request:
@@ -20,6 +22,8 @@ class Request:
     time: float = field(default_factory=time.monotonic)
     status: int | None = None
     bytes: int = 0
+    hung_up: threading.Event = field(default_factory=threading.Event)
+    """Set if the client left during a trickle."""
 
 
 @dataclass
@@ -76,10 +80,11 @@ class FakeService:
         """Let `after` requests pass, then fail `count`: by default one, or all for "down".
 
         The kinds are those of `canned`, and "hang" (no reply until `recover`), "truncated" (half
-        the promised body) and "down" (a closed connection). Faults queue in order.
+        the promised body), "trickle" (blank lines until `recover`, or for `TRICKLE_SECONDS`, and
+        then the reply) and "down" (a closed connection). Faults queue in order.
         """
         kind = str(kind)
-        if kind not in {*self.canned, "hang", "truncated", "down"}:
+        if kind not in {*self.canned, "hang", "truncated", "trickle", "down"}:
             raise ValueError(f"{kind!r} is not a fault that this service has")
         if count is None:
             count = float("inf") if kind == "down" else 1
@@ -121,18 +126,18 @@ class FakeService:
             return fault[0], self._released
 
     def _reply_to(self, request):
-        """The reply, or None to hang up, and whether to cut it short."""
+        """The reply, or None to hang up, its fault, and the event that ends the fault."""
         self.requests.append(request)
         fault, released = self._next_fault()
         if fault == "hang":
             released.wait()
         if fault in ("hang", "down") or self._closed:
-            return None, False
+            return None, fault, released
         time.sleep(self.latency)
         try:
-            return self.canned.get(fault) or self.respond(request), fault == "truncated"
+            return self.canned.get(fault) or self.respond(request), fault, released
         except Refusal as refusal:
-            return Reply(str(refusal), 400), False
+            return Reply(str(refusal), 400), None, released
 
 
 class _Server(ThreadingHTTPServer):
@@ -158,7 +163,8 @@ class _Handler(BaseHTTPRequestHandler):
         form = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
         params = dict(parse_qsl(f"{url.query}&{form}", keep_blank_values=True))
         request = Request(self.command, url.path, params, dict(self.headers))
-        reply, truncated = self.server.service._reply_to(request)
+        reply, fault, released = self.server.service._reply_to(request)
+        truncated = fault == "truncated"
         if truncated or reply is None:
             self.close_connection = True
         if reply is None:
@@ -167,6 +173,9 @@ class _Handler(BaseHTTPRequestHandler):
         request.status, request.bytes = reply.status, len(body)
         self.send_response(reply.status)
         self.send_header("Content-Type", f"{reply.content_type}; charset=utf-8")
+        if fault == "trickle":
+            self._trickle(request, body, released)
+            return
         self.send_header("Content-Length", str(len(body)))
         for name, value in reply.headers.items():
             self.send_header(name, value)
@@ -174,6 +183,17 @@ class _Handler(BaseHTTPRequestHandler):
         self.wfile.write(body[: len(body) // 2] if truncated else body)
 
     do_POST = do_GET
+
+    def _trickle(self, request, body, released):
+        self.send_header("Connection", "close")
+        self.end_headers()
+        try:
+            while not released.wait(0.02) and time.monotonic() < request.time + TRICKLE_SECONDS:
+                self.wfile.write(b"\n")
+        except ConnectionError:
+            request.hung_up.set()
+            raise
+        self.wfile.write(body)
 
     def log_message(self, *_):
         pass
