@@ -17,7 +17,7 @@ BREAKDOWNS += ["intervention", "enrollment", "study_type", "has_results"]
 @pytest.fixture
 def many(registry, monkeypatch):
     """A hundred varied trials of gout, which make more than a page."""
-    for module in ("sources.ctgov", "analysis.loading"):
+    for module in ("sources.registry.online", "analysis.loading"):
         monkeypatch.setattr(f"clinagent.{module}.PAGE_SIZE", PAGE)
     pick = random.Random(1).choice
     for n in range(100, 200):

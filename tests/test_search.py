@@ -157,7 +157,7 @@ def test_buckets_too_large_to_fetch_count_only_recruiting_sites(tools, registry,
 
 
 def test_a_radius_too_full_to_read_is_refused_and_not_miscounted(tools, registry, monkeypatch):
-    monkeypatch.setattr("clinagent.sources.ctgov.MOST_NEARBY", 2)
+    monkeypatch.setattr("clinagent.sources.registry.online.MOST_NEARBY", 2)
     replace_all(registry, *map(with_sites, ["RECRUITING"] * 3))
     result = tools.trials(near="Boston", status="recruiting")
     assert not result.ok

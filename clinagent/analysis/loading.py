@@ -14,7 +14,7 @@ from clinagent.sources import SourceError
 from clinagent.sources.found import Found
 from clinagent.sources.query import ResultSet
 from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE, Registry
-from clinagent.sources.relevance import is_about
+from clinagent.sources.registry.relevance import is_about
 
 MOST_TRIALS = 10_000
 # One trial's posted results can outweigh the core records of hundreds.

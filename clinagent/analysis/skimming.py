@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from clinagent.analysis.breakdowns import DIMENSIONS, By
 from clinagent.analysis.counting import COUNTABLE
 from clinagent.records.trial import Trial
-from clinagent.sources.ctgov import OnlineRegistry, OnProgress, data_date_of
 from clinagent.sources.found import Found
 from clinagent.sources.query import TrialQuery
-from clinagent.sources.relevance import WINDOW
+from clinagent.sources.registry.online import OnlineRegistry, OnProgress, data_date_of
+from clinagent.sources.registry.relevance import WINDOW
 
 # Breakdowns in which a trial has at most one value, and the trials of a bucket are all alike.
 _CODED = {"phase", "status", "sponsor_class", "study_type", "has_results"}

@@ -9,8 +9,8 @@ from clinagent.direct.reading import Reading
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import STOPPED
-from clinagent.sources.order import in_order
 from clinagent.sources.query import ResultSet, TrialQuery
+from clinagent.sources.registry.order import in_order
 from clinagent.tools import Research
 from clinagent.tools.hits import PER_PAGE, trial_list
 from clinagent.tools.lookup import LISTED_PER_PAGE, MOST_READ

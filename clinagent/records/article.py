@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element, tostring
 
 from clinagent.records import ids
 
@@ -106,6 +106,15 @@ def parse_article(record: Element) -> Article:
         nct_ids=tuple(ids.find_nct_ids(" ".join([*registered, *(p.text for p in passages)]))),
         warnings=_warnings(citation, set(types)),
     )
+
+
+def trimmed(record: Element) -> bytes:
+    """The XML without the paper's bibliography, which is most of its size and is never read."""
+    for data in record.findall("PubmedData"):
+        for references in data.findall("ReferenceList"):
+            data.remove(references)
+    xml: bytes = tostring(record)
+    return xml
 
 
 def revision_of(record: Element) -> str:

@@ -27,6 +27,19 @@ class Found(Generic[T]):
     """For the reader, when these are local records and not the service's answer."""
 
 
+@dataclass(frozen=True)
+class Hits:
+    """A search of PubMed, which gives ids alone."""
+
+    pmids: list[str]
+    total: int
+    translation: str
+    """The query as PubMed rewrote it."""
+    ignored: list[str] = field(default_factory=list)
+    """Words and phrases that PubMed does not know, and searched without."""
+    caveat: str = ""
+
+
 def by_name(records: Iterable[R]) -> dict[str, R]:
     """Each record under its id and under its aliases."""
     return {name: record for record in records for name in (*record.aliases, record.id)}

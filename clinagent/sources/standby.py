@@ -8,8 +8,7 @@ from typing import Any, TypeVar
 
 from clinagent.answer import Coverage
 from clinagent.errors import ClinAgentError
-from clinagent.sources.eutils import Hits
-from clinagent.sources.found import Found
+from clinagent.sources.found import Found, Hits
 from clinagent.sources.http import OFFLINE, RefusedError, Service, SourceError, TooSlowError
 
 T = TypeVar("T")

@@ -11,7 +11,7 @@ from clinagent.sources import SourceError
 from clinagent.sources.places import KM_PER_MILE
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE, Registry
-from clinagent.sources.relevance import WINDOW, is_about
+from clinagent.sources.registry.relevance import WINDOW, is_about
 from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.sections import sites
 from clinagent.tools.sections.focus import Focus

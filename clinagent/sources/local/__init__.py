@@ -1,1 +1,1 @@
-"""Internal: the registry and PubMed over again, from imported and previously fetched records."""
+"""Internal: imported records, and the tables in which they and fetched ones are searched."""

@@ -15,11 +15,10 @@ import orjson
 from filelock import FileLock
 
 from clinagent.records import parts, study
-from clinagent.records.article import parse_article, revision_of
+from clinagent.records.article import parse_article, revision_of, trimmed
 from clinagent.records.ids import is_nct_id
 from clinagent.records.parts import Part
 from clinagent.records.results import Raw
-from clinagent.sources.eutils import trimmed
 from clinagent.sources.lists import LISTED, as_list
 from clinagent.sources.local import paper_index, trial_index
 from clinagent.state import damage

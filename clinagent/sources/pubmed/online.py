@@ -3,17 +3,16 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, Literal, TypeVar
-from xml.etree.ElementTree import Element, tostring
 
 from defusedxml.ElementTree import fromstring
 
-from clinagent.records.article import Article, parse_article
+from clinagent.records.article import Article, parse_article, trimmed
 from clinagent.settings import Settings
 from clinagent.sources.cache import LIFETIME, Cache
-from clinagent.sources.found import Found, outage
+from clinagent.sources.found import Found, Hits, outage
 from clinagent.sources.http import RefusedError, Service, SourceError, UnreadableError
 from clinagent.sources.lists import batches
 from clinagent.sources.query import first_day, last_day
@@ -60,17 +59,6 @@ class PaperQuery:
             "published up to": self.published_to,
         }
         return "; ".join(f"{name}: {value}" for name, value in named.items() if value)
-
-
-@dataclass(frozen=True)
-class Hits:
-    pmids: list[str]
-    total: int
-    translation: str
-    """The query as PubMed rewrote it."""
-    ignored: list[str] = field(default_factory=list)
-    """Words and phrases that PubMed does not know, and searched without."""
-    caveat: str = ""
 
 
 class OnlinePubMed:
@@ -170,15 +158,6 @@ def _read_refusal(body: str) -> str:
     if our_fault := re.search(rf"<ERROR>\s*((?:{_NO_VALID_IDS}|Invalid )[^<]*)", body):
         return our_fault[1].strip()
     raise UnreadableError("failed on its own side (HTTP 400)")
-
-
-def trimmed(record: Element) -> bytes:
-    """The XML without the paper's bibliography, which is most of its size and is never read."""
-    for data in record.findall("PubmedData"):
-        for references in data.findall("ReferenceList"):
-            data.remove(references)
-    xml: bytes = tostring(record)
-    return xml
 
 
 def _balanced(terms: str) -> str:

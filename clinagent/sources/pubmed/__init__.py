@@ -9,11 +9,11 @@ from clinagent.records.article import Article
 from clinagent.records.trial import Reference
 from clinagent.settings import Settings
 from clinagent.sources.cache import LIFETIME, Cache
-from clinagent.sources.eutils import Hits, OnlinePubMed, PaperQuery
-from clinagent.sources.found import Found
+from clinagent.sources.found import Found, Hits
 from clinagent.sources.http import SourceError
 from clinagent.sources.local.library import Library
-from clinagent.sources.local.pubmed import LocalPubMed
+from clinagent.sources.pubmed.local import LocalPubMed
+from clinagent.sources.pubmed.online import OnlinePubMed, PaperQuery
 from clinagent.sources.standby import Standby
 
 __all__ = ["Hits", "PaperQuery", "PubMed"]

@@ -8,11 +8,12 @@ from defusedxml.ElementTree import fromstring
 from clinagent.records import ids
 from clinagent.records.article import Article, parse_article, revision_of
 from clinagent.sources.cache import Cache, Saved
-from clinagent.sources.eutils import IDS_PER_REQUEST, Hits, PaperQuery
-from clinagent.sources.found import Found, lacking, saved_on
+from clinagent.sources.found import Found, Hits, lacking, saved_on
 from clinagent.sources.lists import batches
 from clinagent.sources.local import paper_index
 from clinagent.sources.local.library import Library
+from clinagent.sources.pubmed import sql
+from clinagent.sources.pubmed.online import IDS_PER_REQUEST, PaperQuery
 
 
 class LocalPubMed:
@@ -30,10 +31,10 @@ class LocalPubMed:
         imported = self._library.editions("paper", [n for n, _ in revisions])
         newer = {n for n, at in revisions if n in imported and imported[n].yields_to(at)}
         with self._library.connection() as db:
-            ranks, total = paper_index.first(db, query, start + limit, hidden=list(newer))
+            ranks, total = sql.first(db, query, start + limit, hidden=list(newer))
         with self._cache.connection() as db:
             older = list(imported.keys() - newer)
-            more_ranks, more = paper_index.first(db, query, start + limit, hidden=older)
+            more_ranks, more = sql.first(db, query, start + limit, hidden=older)
         pmids = [str(n) for _, n in sorted(ranks + more_ranks)[start : start + limit]]
         return Hits(pmids, total + more, translation="")
 

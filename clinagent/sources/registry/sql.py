@@ -7,11 +7,12 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 from clinagent.records.study import UNKNOWN_ENROLLMENT
-from clinagent.sources import essie, places
+from clinagent.sources import places
 from clinagent.sources.lists import LISTED, as_list
 from clinagent.sources.local.phrases import all_of, any_of, phrase
 from clinagent.sources.local.trial_index import ANYWHERE, number_of, on_globe, spaced
 from clinagent.sources.query import Sort, TrialQuery, first_day, last_day
+from clinagent.sources.registry import essie
 
 Clause = tuple[str, Sequence[Any]]
 Rank = tuple[float, int]

@@ -14,13 +14,13 @@ from clinagent.records.results import Raw
 from clinagent.records.study import parse_trial
 from clinagent.records.trial import Trial
 from clinagent.settings import Settings
-from clinagent.sources import essie
 from clinagent.sources.cache import LIFETIME, Cache, Saved
 from clinagent.sources.found import Found, outage
 from clinagent.sources.http import RefusedError, Service, SourceError
 from clinagent.sources.lists import batches
-from clinagent.sources.order import in_order
 from clinagent.sources.query import TrialQuery
+from clinagent.sources.registry import essie
+from clinagent.sources.registry.order import in_order
 
 IDS_PER_REQUEST = 200
 PAGE_SIZE = 1000

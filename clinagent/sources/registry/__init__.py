@@ -11,18 +11,18 @@ from clinagent.records.parts import WHOLE, Part
 from clinagent.records.trial import Trial
 from clinagent.settings import Settings
 from clinagent.sources.cache import LIFETIME, Cache
-from clinagent.sources.ctgov import (
+from clinagent.sources.found import Found, by_name
+from clinagent.sources.http import SourceError
+from clinagent.sources.local.library import Library
+from clinagent.sources.query import TrialQuery
+from clinagent.sources.registry.local import LocalRegistry
+from clinagent.sources.registry.online import (
     IDS_PER_REQUEST,
     PAGE_SIZE,
     OnlineRegistry,
     OnProgress,
     data_date_of,
 )
-from clinagent.sources.found import Found, by_name
-from clinagent.sources.http import SourceError
-from clinagent.sources.local.library import Library
-from clinagent.sources.local.registry import LocalRegistry
-from clinagent.sources.query import TrialQuery
 from clinagent.sources.standby import Standby
 
 __all__ = ["IDS_PER_REQUEST", "PAGE_SIZE", "Counting", "Registry"]

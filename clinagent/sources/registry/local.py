@@ -10,13 +10,14 @@ from clinagent.records.parts import Part
 from clinagent.records.study import parse_trial, version_of
 from clinagent.records.trial import Trial
 from clinagent.sources.cache import Cache
-from clinagent.sources.ctgov import IDS_PER_REQUEST, data_date_of
 from clinagent.sources.found import Found, lacking, naming, saved_on
 from clinagent.sources.lists import batches
-from clinagent.sources.local import sql, trial_index
+from clinagent.sources.local import trial_index
 from clinagent.sources.local.library import Library
 from clinagent.sources.local.trial_index import id_of, number_of
 from clinagent.sources.query import TrialQuery
+from clinagent.sources.registry import sql
+from clinagent.sources.registry.online import IDS_PER_REQUEST, data_date_of
 
 
 @dataclass(frozen=True)
