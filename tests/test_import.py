@@ -63,6 +63,8 @@ FORMS = {
     "Windows lines": b"\xef\xbb\xbf" + lines(A, B).replace(b"\n", b"\r\n\r\n"),
     "old Mac lines": lines(A, B).replace(b"\n", b"\r"),
     "UTF-16": lines(A, B).decode().encode("utf-16"),
+    "UTF-16 with no mark": lines(A, B).decode().encode("utf-16-be"),
+    "UTF-32": lines(A, B).decode().encode("utf-32"),
     "array": dumps([A, B]).encode(),
     "indented array": dumps([A, B], indent=2).encode(),
     "page": dumps({"totalCount": 2, "studies": [A, B], "nextPageToken": "x"}).encode(),
@@ -84,14 +86,30 @@ def test_a_file_is_recognised_by_its_content(load, offline, form):
     assert [t.title for t in offline.sources.registry.lookup(IDS).records] == ["Étude 1", "Étude 2"]
 
 
+@pytest.mark.parametrize("encoding", ["ISO-8859-1", "windows-1252", "UTF-16"])
+def test_xml_is_read_in_the_encoding_that_it_declares(load, offline, encoding):
+    xml = papers(article(99000101, title="Étude ± 2")).decode()
+    assert load(xml.replace("?>", f" encoding='{encoding}'?>", 1).encode(encoding)).code == 0
+    assert offline.sources.pubmed.lookup(["99000101"]).records[0].title == "Étude ± 2"
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "utf-16-le"])
+def test_text_that_cannot_be_decoded_spoils_only_its_record(load, encoding):
+    text = lines(A, C, B).decode().replace("Étude 3", "\ud800tude 3")
+    ran = load(text.encode(encoding, "surrogatepass"))
+    assert ran.out.startswith("2 trials: 2 added")
+    assert "line 2 (NCT99000103)" in ran.err and "UTF-8" in ran.err
+
+
 def test_a_folder_is_read_through_and_other_files_are_passed_over(clinagent, tmp_path):
     (tmp_path / "in/deep").mkdir(parents=True)
     (tmp_path / "in/deep/one.json").write_text(json.dumps(A))
     (tmp_path / "in/papers.gz").write_bytes(gzip.compress(papers(article(99000101))))
     (tmp_path / "in/README").write_text("Our records")
+    (tmp_path / "in/talk.mp4").write_bytes(b"\0\0\0\x18ftypmp42\xff")
     ran = clinagent("import", "in")
     assert ran.code == 0
-    assert all(part in ran.out for part in ("1 trial: 1 added", "1 paper: 1 added", "1 file"))
+    assert all(part in ran.out for part in ("1 trial: 1 added", "1 paper: 1 added", "2 files"))
     assert clinagent("import", "in/README").code == 2
     assert clinagent("import", "absent") == (2, "", "There is no such file or folder: absent.\n")
 

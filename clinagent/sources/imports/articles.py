@@ -1,5 +1,6 @@
 """PubMed's XML, cut into records before it is parsed, so that a broken one spoils no other."""
 
+import encodings
 import io
 import re
 from collections.abc import Iterator
@@ -20,6 +21,13 @@ _WRAPPER = (
 
 def is_in(head: bytes) -> bool:
     return head.lstrip().startswith(b"<") and bool(re.search(rb"<Pubmed(?:Book)?Article", head))
+
+
+def declared_encoding(start: bytes) -> str | None:
+    """A legacy encoding that the XML names. Records are parsed without the declaration."""
+    named = re.match(rb"""(?i)<\?xml[^>]*encoding=["']((?:iso|windows|latin)[\w-]+)""", start)
+    codec = encodings.search_function(named[1].decode().lower()) if named else None
+    return codec.name if codec else None
 
 
 def read(stream: io.BufferedReader, place: str) -> Iterator[Item]:

@@ -5,7 +5,6 @@ import gzip
 import io
 import json
 import os
-import re
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
@@ -22,6 +21,9 @@ CHUNK = 1 << 16
 # Enough for the first two lines of JSON lines, which tell it from one long document.
 HEAD = 1 << 22
 DEEPEST = 4
+# Bytes that cannot be decoded become a lone surrogate, so the parser refuses their record alone.
+_STAY_INVALID = "clinagent.stay_invalid"
+codecs.register_error(_STAY_INVALID, lambda error: ("\udcff", cast(UnicodeDecodeError, error).end))
 
 
 def read(path: Path, advance: Callable[[int], None]) -> Iterator[Item]:
@@ -74,8 +76,6 @@ def _unpack(stream: IO[bytes], place: str, depth: int) -> Iterator[Item]:
             yield from _contents(stream, place)
     except (EOFError, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile):
         yield Item(place, Fault("damaged or cut short, so the rest of it was not read"))
-    except UnicodeError:
-        yield Item(place, Fault("its text cannot be decoded, so the rest of it was not read"))
 
 
 def _members(stream: IO[bytes], place: str, depth: int) -> Iterator[Item]:
@@ -118,20 +118,9 @@ def _contents(stream: IO[bytes], place: str) -> Iterator[Item]:
 
 def _as_utf8(stream: io.BufferedReader) -> Iterator[bytes]:
     start = stream.peek(200)[:200]
-    chunks = iter(partial(stream.read1, CHUNK), b"")
-    encoding: str = json.detect_encoding(start)
-    if declared := re.match(
-        rb"""<\?xml[^>]*encoding=["']((?:iso|windows|latin)[\w-]+)""", start, re.I
-    ):
-        with suppress(LookupError):
-            encoding = codecs.lookup(declared[1].decode()).name
-    if encoding == "utf-8-sig":
-        stream.read(len(codecs.BOM_UTF8))
-    if encoding.startswith("utf-8"):
-        return chunks
-    # Other files can look like UTF-16, and are only to be passed over.
-    errors = "strict" if declared or start[:2] in (b"\xff\xfe", b"\xfe\xff") else "replace"
-    return (text.encode() for text in codecs.iterdecode(chunks, encoding, errors))
+    encoding = articles.declared_encoding(start) or json.detect_encoding(start)
+    texts = codecs.iterdecode(iter(partial(stream.read1, CHUNK), b""), encoding, _STAY_INVALID)
+    return (text.encode(errors="surrogatepass") for text in texts)
 
 
 def _raising(error: Exception) -> Iterator[bytes]:
