@@ -152,8 +152,10 @@ class ClinAgent:
 
     def forget(self, asker: str) -> dict[str, int]:
         """Erase all that is stored of a person, and count it by kind, such as "answers"."""
+        erased = retention.forget(self._databases, self._conversations, asker)
+        # Last, since a question of theirs that was under way may have searched meanwhile.
         self.sources.cache.forget_searches()
-        return dict(retention.forget(self._databases, self._conversations, asker))
+        return dict(erased)
 
     def expire(self, before: datetime) -> int:
         """Internal: erase the answers and turns from before this time, and count the answers."""

@@ -11,6 +11,7 @@ from pathlib import Path
 import pytest
 
 from clinagent import ClinAgent
+from clinagent.errors import ClinAgentError
 from tests.fakes import corpus
 from tests.fakes.model import calls, error
 
@@ -120,6 +121,36 @@ def test_a_damaged_cache_is_set_aside_and_the_question_is_answered(damage, caplo
     assert caplog.text.count("was damaged, so it was set aside") == 1
     assert data("cache.db.damaged").exists()
     assert run_sql("cache.db", "pragma integrity_check") == [("ok",)]
+
+
+@pytest.mark.parametrize("is_set_aside", [True, False], ids=["set aside", "not yet noticed"])
+def test_forgetting_leaves_no_search_in_a_damaged_cache(is_set_aside):
+    def holders():
+        files = filter(Path.is_file, data(".").rglob("*"))
+        return [file.name for file in files if b"zorblaxia" in file.read_bytes()]
+
+    with ClinAgent() as agent:
+        agent.ask("papers on zorblaxia OR borvanib", asker="ada")
+    [(page,)] = run_sql("cache.db", "select rootpage from sqlite_master where name = 'replies'")
+    with data("cache.db").open("r+b") as file:
+        file.seek((page - 1) * 4096)
+        file.write(b"\xa5" * 8)
+    with ClinAgent() as agent:
+        if is_set_aside:
+            agent.ask("papers on velatrexin")
+        assert ("cache.db.damaged" if is_set_aside else "cache.db") in holders()
+        agent.forget("ada")
+        assert holders() == []
+
+
+def test_forgetting_says_when_a_reader_keeps_the_caches_log_from_being_wiped(agent):
+    agent.ask("papers on borvanib", asker="ada")
+    with agent.sources.cache.connection() as db:
+        db.execute("pragma busy_timeout = 0")
+    with closing(sqlite3.connect(data("cache.db"))) as reader:
+        reader.execute("begin").execute("select * from replies").fetchone()
+        with pytest.raises(ClinAgentError, match=r"reading cache\.db"):
+            agent.forget("ada")
 
 
 def test_a_cache_damaged_under_the_model_is_rebuilt_and_the_asker_told(agent, model):

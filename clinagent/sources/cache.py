@@ -4,7 +4,7 @@ import hashlib
 import sqlite3
 import time
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -17,7 +17,7 @@ from clinagent.records import parts, study
 from clinagent.records.parts import Part
 from clinagent.records.results import Raw
 from clinagent.records.trial import Trial
-from clinagent.sources.cache_file import CacheFile
+from clinagent.sources.cache_file import CacheFile, DamagedCacheError
 from clinagent.sources.lists import LISTED, as_list
 
 T = TypeVar("T")
@@ -141,14 +141,15 @@ class Cache:
 
     def forget_searches(self) -> None:
         """Drop PubMed's search replies, the only ones that repeat the words searched for."""
-        with self.connection() as db:
+        # A cache found damaged here is set aside, and goes with the other copies.
+        with suppress(DamagedCacheError), self.connection() as db:
             db.execute("begin immediate")
             wordless = """select * from replies where not instr(body, '"translation":')"""
             kept = db.execute(wordless).fetchall()
             # Emptying the table zeroes whole pages, and with them any stale copy of a row.
             db.execute("delete from replies")
             db.executemany("insert into replies values (?, ?, ?)", kept)
-        self._rows("pragma wal_checkpoint(truncate)")
+        self._file.erase_copies()
 
     def trial_versions(self) -> dict[str, tuple[str, list[Part]]]:
         """The version of each trial, and which of its parts are held."""

@@ -99,6 +99,17 @@ class CacheFile:
                 db.execute(f"delete from {table} where saved <= ?", [last])
             db.execute("delete from aliases where nct_id not in (select nct_id from trials)")
 
+    def erase_copies(self) -> None:
+        """Deleted rows live on in the write-ahead log, and in a cache that was set aside."""
+        with self.transaction() as db:
+            is_blocked = db.execute("pragma wal_checkpoint(truncate)").fetchone()[0]
+        for copy in self._path.parent.glob(f"{self._path.name}.damaged*"):
+            copy.unlink(missing_ok=True)
+        if is_blocked:
+            raise ClinAgentError(
+                f"Another program is reading {self._path.name}, so it was not wiped."
+            )
+
     def close(self) -> None:
         with self._lock:
             self._db.close()
