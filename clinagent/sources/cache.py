@@ -3,7 +3,7 @@
 import hashlib
 import sqlite3
 import time
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from functools import lru_cache
@@ -18,6 +18,8 @@ from clinagent.records.parts import Part
 from clinagent.records.results import Raw
 from clinagent.records.trial import Trial
 from clinagent.sources.cache_file import CacheFile, DamagedCacheError
+from clinagent.sources.found import outage
+from clinagent.sources.http import RefusedError, SourceError
 from clinagent.sources.lists import LISTED, as_list
 
 T = TypeVar("T")
@@ -138,6 +140,26 @@ class Cache:
         with self.connection() as db:
             db.execute("replace into replies values (?, ?, ?)", row)
         self._file.trim()
+
+    def fresh(self, fetch: Callable[[], T], *request: Any, max_age: float = LIFETIME) -> T:
+        """The saved reply if it is young enough, or else what `fetch` gives: plain JSON values."""
+        saved: Saved[T] | None = self.reply(*request)
+        if saved and saved.is_within(max_age):
+            return saved.value
+        value = fetch()
+        self.save_reply(value, *request)
+        return value
+
+    def latest(
+        self, fetch: Callable[[], T], *request: Any, max_age: float = LIFETIME
+    ) -> tuple[T, str]:
+        """The same, or in an outage a reply of any age, with a caveat for the reader."""
+        try:
+            return self.fresh(fetch, *request, max_age=max_age), ""
+        except SourceError as error:
+            if isinstance(error, RefusedError) or not (saved := self.reply(*request)):
+                raise
+            return saved.value, outage(error, saved.at)
 
     def forget_searches(self) -> None:
         """Drop PubMed's search replies, the only ones that repeat the words searched for."""

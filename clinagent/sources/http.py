@@ -1,4 +1,4 @@
-"""How both services are called: paced, retried, and with failures put into words."""
+"""How every service is called: paced, retried, and with failures put into words."""
 
 import time
 from collections.abc import Callable, Mapping

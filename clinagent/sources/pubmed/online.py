@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from datetime import date
 from typing import Any, Literal, TypeVar
 
@@ -12,8 +12,8 @@ from defusedxml.ElementTree import fromstring
 from clinagent.records.article import Article, parse_article, trimmed
 from clinagent.settings import Settings
 from clinagent.sources.cache import LIFETIME, Cache
-from clinagent.sources.found import Found, Hits, outage
-from clinagent.sources.http import RefusedError, Service, SourceError, UnreadableError
+from clinagent.sources.found import Found, Hits
+from clinagent.sources.http import RefusedError, Service, UnreadableError
 from clinagent.sources.lists import batches
 from clinagent.sources.query import first_day, last_day
 
@@ -74,17 +74,12 @@ class OnlinePubMed:
         self, query: PaperQuery, limit: int, start: int = 0, max_age: float = LIFETIME
     ) -> Hits:
         request = query.parameters() | {"retmax": str(limit), "retstart": str(start)}
-        saved = self._cache.reply("esearch", request)
-        if saved and saved.is_within(max_age):
-            return Hits(**saved.value)
-        try:
-            hits = self._call("esearch.fcgi", request | {"retmode": "json"}, _read_hits)
-        except SourceError as error:
-            if saved is None or isinstance(error, RefusedError):
-                raise
-            return replace(Hits(**saved.value), caveat=outage(error, saved.at))
-        self._cache.save_reply(hits, "esearch", request)
-        return hits
+
+        def fetch() -> dict[str, Any]:
+            return asdict(self._call("esearch.fcgi", request | {"retmode": "json"}, _read_hits))
+
+        hits, caveat = self._cache.latest(fetch, "esearch", request, max_age=max_age)
+        return replace(Hits(**hits), caveat=caveat)
 
     def lookup(self, pmids: Sequence[str], max_age: float = LIFETIME) -> Found[Article]:
         """Articles in the order given, which is not the order that PubMed sends."""

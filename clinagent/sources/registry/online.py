@@ -9,6 +9,7 @@ import orjson
 
 from clinagent.records import study
 from clinagent.records.ids import is_nct_id
+from clinagent.records.kinds import TRIAL
 from clinagent.records.parts import WHOLE, Part, fields_of
 from clinagent.records.results import Raw
 from clinagent.records.study import parse_trial
@@ -51,9 +52,7 @@ class Skim:
 class OnlineRegistry:
     def __init__(self, settings: Settings, cache: Cache) -> None:
         self._cache = cache
-        self.service = Service(
-            "ClinicalTrials.gov", settings.ctgov_url, settings.ctgov_rate, settings
-        )
+        self.service = Service(TRIAL.source, settings.ctgov_url, settings.ctgov_rate, settings)
 
     def lookup(
         self,
@@ -121,37 +120,30 @@ class OnlineRegistry:
         """Only these fields of the matches that also meet an Essie clause."""
         request = _narrowed(query, clause) | {"fields": f"NCTId,VersionHolder,{fields}"}
         del request["sort"]
-        saved = self._cache.reply("skim", request)
-        if saved and saved.is_within(LIFETIME):
-            return Skim(study.parse_alike(saved.value[0]), saved.value[1])
-        studies: list[Raw] = []
-        total = 0
-        try:
+
+        def fetch() -> tuple[list[Raw], int]:
+            studies, total = [], 0
             for page in self._paged(request, limit):
                 total += page.total or 0
                 studies += page.studies
                 on_progress(len(studies), total)
-        except SourceError as error:
-            if saved is None:
-                raise
-            return Skim(study.parse_alike(saved.value[0]), saved.value[1], outage(error, saved.at))
+            return studies, total
+
         # They are not records, so they are kept only as the reply to this same request.
-        self._cache.save_reply([studies, total], "skim", request)
-        return Skim(study.parse_alike(studies), total)
+        (studies, total), caveat = self._cache.latest(fetch, "skim", request)
+        return Skim(study.parse_alike(studies), total, caveat)
 
     def count_where(self, query: TrialQuery, clause: str = "") -> int:
         """How many matches also meet an Essie clause. No record is saved."""
         request = _narrowed(query, clause)
-        saved = self._cache.reply("count", request)
-        if saved and saved.is_within(LIFETIME):
-            return int(saved.value)
-        if query.needs_site_test:
-            total = len(self._with_a_matching_site(query, request, None))
-        else:
+
+        def fetch() -> int:
+            if query.needs_site_test:
+                return len(self._with_a_matching_site(query, request, None))
             counting = request | {"fields": "NCTId", "pageSize": "1", "countTotal": "true"}
-            total = self.service.call("studies", counting, lambda b: orjson.loads(b)["totalCount"])
-        self._cache.save_reply(total, "count", request)
-        return total
+            return self.service.call("studies", counting, _read_count)
+
+        return self._cache.fresh(fetch, "count", request)
 
     def data_date(self) -> date:
         """The day on which the registry last processed its data."""
@@ -161,15 +153,10 @@ class OnlineRegistry:
 
     def recent_data_date(self) -> date | None:
         """The date for a figure that no record dates, or None if the registry does not give it."""
-        saved = self._cache.reply("version")
-        if saved and saved.is_within(LIFETIME):
-            return date.fromisoformat(saved.value)
         try:
-            day = self.data_date()
+            return date.fromisoformat(self._cache.fresh(lambda: str(self.data_date()), "version"))
         except SourceError:
             return None
-        self._cache.save_reply(day, "version")
-        return day
 
     def close(self) -> None:
         self.service.close()
@@ -307,6 +294,10 @@ def _narrowed(query: TrialQuery, clause: str) -> dict[str, str]:
 def _read_page(body: bytes) -> _Page:
     reply = orjson.loads(body)
     return _Page(reply["studies"], reply.get("totalCount"), reply.get("nextPageToken"))
+
+
+def _read_count(body: bytes) -> int:
+    return int(orjson.loads(body)["totalCount"])
 
 
 def _is_fresh(saved: Saved[Any] | None, max_age: float) -> bool:
