@@ -39,7 +39,7 @@ REFUSED: Files = {
     "CSV of 50 MB": lambda: f"{ID},{'é' * 17}\r\n".encode() * 1_040_000,
 }
 READ: Files = {
-    "10,000 ids, ten cells a row": lambda: workbook(
+    "10,000 ids in 100,000 cells": lambda: workbook(
         "".join(f"{row(nct_id)}<row>{'<c><v>1</v></c>' * 9}</row>" for nct_id in _ids(10_000))
     ),
     "The most rows and cells allowed": lambda: workbook(

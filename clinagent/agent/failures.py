@@ -171,7 +171,7 @@ def persist(call: Callable[[], T], choice: ModelChoice) -> T:
         retry_error_callback=lambda state: _give_up(state, choice),
     )
     try:
-        return retrying(_attempt, call, choice.timeout)
+        return retrying(lambda: _attempt(call, choice.timeout))
     except (waiting.Stopped, ModelError):
         raise
     except Exception as error:
