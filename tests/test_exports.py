@@ -77,6 +77,55 @@ def test_ris_notes_retractions_and_keeps_a_group_as_one_author(agent, pubmed):
     assert "Retracted: PMID 99000009" in export.note
 
 
+def ris_of(agent, pubmed, xml):
+    pubmed.add(xml)
+    return agent.export(agent.ask("PMID 99000009"), "ris").data.decode().split("\r\n")
+
+
+def pagination(pages):
+    return f"<Pagination><MedlinePgn>{pages}</MedlinePgn></Pagination>"
+
+
+@pytest.mark.parametrize(
+    ("place", "volume", "expected"),
+    [
+        (pagination("E106-13"), "28", ["E106", "E113"]),
+        (pagination("e98-102"), "28", ["e98", "e102"]),
+        (pagination("S1–S63"), "28", ["S1", "S63"]),
+        (pagination("268S-98S"), "28", ["268S", "298S"]),
+        (pagination("823-8.e1"), "28", ["823", "828.e1"]),
+        (pagination("1186.e1-5"), "28", ["1186.e1", "1186.e5"]),
+        (pagination("402-4, 455"), "28", ["402-4, 455"]),
+        ("<Pagination><StartPage>8</StartPage><EndPage>9</EndPage></Pagination>", "28", ["8", "9"]),
+        ('<ELocationID EIdType="pii">e000988</ELocationID>', "28", ["e000988"]),
+        ('<ELocationID EIdType="pii">S0000-0000(24)00001-1</ELocationID>', "", []),
+    ],
+)
+def test_ris_gives_whole_pages_or_the_article_number(agent, pubmed, place, volume, expected):
+    paper = article(99000009).replace("</ArticleTitle>", f"</ArticleTitle>{place}")
+    paper = paper.replace("<JournalIssue>", f"<JournalIssue><Volume>{volume}</Volume>")
+    lines = ris_of(agent, pubmed, paper)
+    assert [line[6:] for line in lines if line.startswith(("SP ", "EP "))] == expected
+
+
+@pytest.mark.parametrize(
+    ("chapter", "expected"),
+    [
+        ("<ArticleTitle>Gout</ArticleTitle>", ["TY  - CHAP", "A2  - Ito, K.", "T2  - Reviews"]),
+        ("", ["TY  - BOOK", "A3  - Ito, K.", "TI  - Reviews"]),
+    ],
+)
+def test_ris_gives_a_book_its_editors_and_publisher(agent, pubmed, chapter, expected):
+    book = f"""<PubmedBookArticle><BookDocument><PMID Version="1">99000009</PMID><Book>
+    <Publisher><PublisherName>Invented Press</PublisherName>
+    <PublisherLocation>Leeds</PublisherLocation></Publisher>
+    <BookTitle>Reviews</BookTitle><PubDate><Year>2020</Year></PubDate>
+    <AuthorList Type="editors"><Author><LastName>Ito</LastName><Initials>K</Initials></Author>
+    </AuthorList></Book>{chapter}</BookDocument></PubmedBookArticle>"""
+    lines = ris_of(agent, pubmed, book)
+    assert {*expected, "PB  - Invented Press", "CY  - Leeds"} <= set(lines)
+
+
 def test_ris_keeps_a_paper_that_only_the_registry_cites(agent, model, registry):
     citation = "Okafor A. Lost. J Invent Med. 2024. doi: 10.5555/lost."
     registry.add(study("NCT99000300", references=[reference(99000777, citation=citation)]))

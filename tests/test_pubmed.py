@@ -168,3 +168,20 @@ def test_long_papers_share_the_room_and_keep_their_conclusions(tools, pubmed):
     result = tools.papers(query="zorb", limit=50)
     assert result.text.count("It worked.") == len(pmids(result)) == 15
     assert len(result.text) <= 12_000
+
+
+def test_every_reference_is_on_some_page_with_the_retracted_first(tools, registry):
+    background = [reference(99000500 + n, "BACKGROUND") for n in range(7)]
+    background[5]["retractions"] = [{"pmid": "99000405"}]
+    withdrawn = reference(99000402) | {"retractions": [{"pmid": "99000406"}]}
+    abstract = {"type": "RESULT", "citation": "A congress abstract."}
+    references = [*background, reference(99000401), withdrawn, abstract]
+    registry.add(study("NCT99000010", references=references))
+
+    first, second, third, past = (tools.papers(nct_ids="NCT99000010", page=n) for n in range(1, 5))
+
+    assert pmids(first) == [402, 401]
+    assert "trial):\n- [PMID 99000505] (RETRACTED)" in first.text and "page=2" in first.text
+    assert (pmids(second), pmids(third)) == ([505, 500, 501, 502], [503, 504, 506])
+    assert "- A congress abstract. (report)" in second.text
+    assert "earlier page" in past.text

@@ -9,9 +9,10 @@ from bot.blocks import buttons, prose, steps
 from bot.blocks.messages import Message, Part, condense, pack
 from bot.blocks.text import Block, Grid, Line, Span, bold, clip, escape, rich_text
 from clinagent.answer import FICTIONAL, Answer, Citation, Table
+from clinagent.records.text import clip as clip_words
 
 TITLE_BYTES = 160
-TITLE_HEAD, TITLE_TAIL = 85, 45
+SOURCE_CHARACTERS = 200
 QUESTION_BYTES = 3_000
 # A slash command's URL takes five messages, and one may go on blocks that Slack refuses.
 PRIVATE_MESSAGES = 2
@@ -111,14 +112,7 @@ def _sources(answer: Answer) -> list[Citation]:
     ]
 
 
-def _shortened(title: str) -> str:
-    """Cut in the middle, since a trial's acronym and a paper's year come last."""
-    if len(title) <= TITLE_HEAD + TITLE_TAIL:
-        return title
-    return f"{title[:TITLE_HEAD].rsplit(' ', 1)[0]} … {title[-TITLE_TAIL:].split(' ', 1)[-1]}"
-
-
 def _source(citation: Citation) -> Line:
     warning = [bold(f" ⚠ {citation.warning}.")] if citation.warning else []
-    title = Span(f" {_shortened(citation.title)}")
+    title = Span(f" {clip_words(citation.title, SOURCE_CHARACTERS)}")
     return Line([Span(citation.id, url=citation.url), *warning, title], "bullet")

@@ -12,10 +12,11 @@ from clinagent.records.article import Article
 Field = tuple[str, object]
 
 _ARTICLE = "MedlineCitation/Article"
+_BOOK = "BookDocument/Book"
 _AUTHORS = (
     f"{_ARTICLE}/AuthorList/Author",
     "BookDocument/AuthorList/Author",
-    "BookDocument/Book/AuthorList[@Type='authors']/Author",
+    f"{_BOOK}/AuthorList[@Type='authors']/Author",
 )
 
 
@@ -45,19 +46,43 @@ def write(
 
 def _described(article: Article, record: Element) -> Iterator[Field]:
     is_chapter = record.find("BookDocument/ArticleTitle") is not None
-    yield "TY", "JOUR" if record.tag == "PubmedArticle" else "CHAP" if is_chapter else "BOOK"
+    book = record.find(_BOOK)
+    yield "TY", "JOUR" if book is None else "CHAP" if is_chapter else "BOOK"
     yield "TI", _title(article)
     authors = next(filter(None, map(record.findall, _AUTHORS)), [])
     yield from (("AU", _author(author)) for author in authors)
-    yield "T2", _text(record, f"{_ARTICLE}/Journal/Title") or article.journal
-    yield "J2", _text(record, f"{_ARTICLE}/Journal/ISOAbbreviation")
     yield "PY", article.year
-    yield "VL", _text(record, f"{_ARTICLE}/Journal/JournalIssue/Volume")
-    yield "IS", _text(record, f"{_ARTICLE}/Journal/JournalIssue/Issue")
-    yield from _pages(_text(record, f"{_ARTICLE}/Pagination/MedlinePgn"))
-    yield "SN", _text(record, f"{_ARTICLE}/Journal/ISSN")
+    yield from _in_journal(article, record) if book is None else _in_book(book, is_chapter)
+    yield from _pages(record, "BookDocument") if is_chapter else []
     yield "DO", article.doi
     yield "AB", " ".join(map(str, article.abstract))
+
+
+def _in_journal(article: Article, record: Element) -> Iterator[Field]:
+    yield "T2", _text(record, f"{_ARTICLE}/Journal/Title") or article.journal
+    yield "J2", _text(record, f"{_ARTICLE}/Journal/ISOAbbreviation")
+    volume = _text(record, f"{_ARTICLE}/Journal/JournalIssue/Volume")
+    yield "VL", volume
+    yield "IS", _text(record, f"{_ARTICLE}/Journal/JournalIssue/Issue")
+    if pages := _pages(record, _ARTICLE):
+        yield from pages
+    # Until a paper has a volume, this is only the publisher's own id for it.
+    elif volume:
+        yield "SP", _text(record, f"{_ARTICLE}/ELocationID[@EIdType='pii']")
+    yield "SN", _text(record, f"{_ARTICLE}/Journal/ISSN")
+
+
+def _in_book(book: Element, is_chapter: bool) -> Iterator[Field]:
+    """RIS moves the editors and the series to other tags when the whole book is cited."""
+    editors = book.findall("AuthorList[@Type='editors']/Author")
+    yield from (("A2" if is_chapter else "A3", _author(editor)) for editor in editors)
+    yield "T2", _text(book, "BookTitle" if is_chapter else "CollectionTitle")
+    yield "T3", is_chapter and _text(book, "CollectionTitle")
+    yield "PB", _text(book, "Publisher/PublisherName")
+    yield "CY", _text(book, "Publisher/PublisherLocation")
+    yield "ET", _text(book, "Edition")
+    yield "VL", _text(book, "Volume")
+    yield "SN", _text(book, "Isbn")
 
 
 def _as_cited(article: Article) -> Iterator[Field]:
@@ -83,12 +108,21 @@ def _author(author: Element) -> str:
     return ", ".join(filter(None, [_text(author, "LastName"), given, _text(author, "Suffix")]))
 
 
-def _pages(pages: str) -> list[Field]:
-    """MEDLINE shortens the last page: 1451-61."""
-    if span := re.fullmatch(r"(\d+)-(\d+)", pages):
-        first, last = span.groups()
-        return [("SP", first), ("EP", first[: -len(last)] + last)]
-    return [("SP", pages)]
+def _pages(record: Element, path: str) -> list[Field]:
+    """MEDLINE shortens the last page: 1451-61, E106-13. Several spans are left as they are."""
+    start, end, pages = (
+        _text(record, f"{path}/Pagination/{name}")
+        for name in ("StartPage", "EndPage", "MedlinePgn")
+    )
+    if span := re.fullmatch(r"([\w.]+)[-–]([\w.]+)", pages):
+        start, end = span.groups()
+        # "823-8.e1" ends on 828.e1, and "e98-102" on e102.
+        first, last = re.search(r"(\d+)[A-Za-z]*$", start), re.match(r"\d+", end)
+        if first and last:
+            end = start[: first.start()] + first[1][: -len(last[0])] + end
+    elif pages:
+        start, end = pages, ""
+    return [("SP", start), ("EP", end)] if start else []
 
 
 def _text(parent: Element, path: str) -> str:

@@ -95,26 +95,17 @@ def hit(trial: Trial, query: TrialQuery, among: int = PER_PAGE) -> str:
         "" if is_about(trial, query) else "indirect",
     ]
     room = (112 if query.place or query.near else 132) * max(PER_PAGE / among, 1)
-    title = short_title(trial, WHOLE_TITLE if among <= FEW else int(room))
+    title = clip(trial.full_title, WHOLE_TITLE if among <= FEW else int(room))
     return f"[{trial.id}] {title} | {' | '.join(str(fact) for fact in facts if fact)}"
-
-
-def short_title(trial: Trial, limit: int) -> str:
-    """Cut in the middle: sister trials differ at the end, which is also where a name stands."""
-    title = trial.full_title
-    if len(title) <= limit:
-        return title
-    ending = title[-(limit * 2 // 5) :].partition(" ")[2]
-    return f"{clip(title, limit - len(ending) - 1)} {ending}"
 
 
 def trial_list(trials: Sequence[Trial], query: TrialQuery, name: str) -> Table:
     by_site = bool(query.place or query.near)
-    room = WHOLE_TITLE if len(trials) <= FEW else 100
+    room = WHOLE_TITLE if len(trials) <= FEW else 160
     rows: list[list[Cell]] = [
         [
             trial.id,
-            short_title(trial, room) + ("" if is_about(trial, query) else " †"),
+            clip(trial.full_title, room) + ("" if is_about(trial, query) else " †"),
             label(trial.status),
             trial.phase.removeprefix("Phase ").replace("not applicable", "n/a"),
             trial.enrollment,

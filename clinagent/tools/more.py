@@ -36,8 +36,13 @@ def _after(step: Step, result: ToolResult, *, is_all_seen: bool) -> Page | None:
         total = result.result_set.total if result.result_set else None
     else:
         size, last = PER_PAGE, PAGE_SIZE
-    number = int(float(step.arguments.get("page") or 1)) + is_all_seen
-    start = (number - 1) * size
-    if start >= (total or 0) or start + size > last:
+    number = int(float(step.arguments.get("page") or 1))
+    start = (number - 1 - result.pages_before) * size
+    # The last page gets no button, even if the answer picked from it: its footer says "8 of 8".
+    if start + size >= (total or 0):
+        return None
+    if is_all_seen:
+        number, start = number + 1, start + size
+    if start + size > last:
         return None
     return Page(tool=step.tool, arguments=step.arguments | {"page": number}, start=start)

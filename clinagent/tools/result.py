@@ -26,6 +26,8 @@ class ToolResult:
     analysed: ResultSet | None = None
     """The trials that an analysis ran over, which need not be the latest."""
     counts: list[Count] = field(default_factory=list)
+    pages_before: int = 0
+    """How many pages another list took up before the one shown began."""
     computed: str = ""
     """What model-written code printed or returned."""
 

@@ -101,9 +101,9 @@ def run(arguments: SearchPubmed, context: Context) -> ToolResult:
         arguments.published_to,
         arguments.sort,
     )
-    start = (arguments.page - 1) * arguments.limit
     if arguments.nct_ids:
-        return trial_papers(arguments.nct_ids, query, start, arguments.limit, context)
+        return trial_papers(arguments.nct_ids, query, arguments.page, arguments.limit, context)
+    start = (arguments.page - 1) * arguments.limit
     return _search(query, start, arguments.limit, context)
 
 

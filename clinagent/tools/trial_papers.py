@@ -1,23 +1,22 @@
 """A trial's papers: those that its record lists, and those that PubMed links to it."""
 
+import math
 from dataclasses import dataclass, field, replace
 from datetime import date
 
 from clinagent.answer import Count, Coverage
-from clinagent.records import ids
 from clinagent.records.article import Article
 from clinagent.records.parts import Part
-from clinagent.records.text import clip, count_of
+from clinagent.records.text import count_of
 from clinagent.records.trial import Reference, Trial
 from clinagent.records.words import stems
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.pubmed import PaperQuery
-from clinagent.tools import papers
+from clinagent.tools import papers, references
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult
 from clinagent.tools.tool import Context
 
 MOST_LINKED = 200
-REFERENCES_SHOWN = 3
 NOT_PROOF = "That does not show that the trial is unpublished: search by its name or drug too."
 
 
@@ -41,8 +40,9 @@ class _Links:
         return [reference for reference in self.references if not reference.is_background]
 
     @property
-    def background(self) -> list[Reference]:
-        return [r for r in self.references if r.is_background and r.pmid not in self.articles]
+    def others(self) -> list[Reference]:
+        """Reports with no PMID, and background."""
+        return [r for r in self.references if r.pmid not in self.articles]
 
     def note_failure(self, error: SourceError, consequence: str) -> None:
         self.errors.append(error)
@@ -50,14 +50,21 @@ class _Links:
 
 
 def trial_papers(
-    nct_ids: list[str], narrowing: PaperQuery, start: int, limit: int, context: Context
+    nct_ids: list[str], narrowing: PaperQuery, page: int, limit: int, context: Context
 ) -> ToolResult:
+    """The linked papers come first, and the pages after them hold the other references."""
     links = _Links()
     _ask_registry(links, nct_ids, context.sources)
     _ask_pubmed(links, nct_ids, context.sources)
     if links.errors and not links.articles:
         raise links.errors[-1]
     wanted = [article for article in links.articles.values() if _fits(article, narrowing)]
+    pages = max(1, math.ceil(len(wanted) / limit))
+    others = references.in_order(links.others)
+    if page > pages and others:
+        listed = references.page(others, nct_ids, (page - pages - 1) * limit, limit, context.step)
+        return replace(listed, pages_before=pages)
+    start = (page - 1) * limit
     shown = _ranked(wanted, links.reports, narrowing)[start : start + limit]
     table = papers.paper_list(shown, f"papers-{context.step}")
     if shown:
@@ -67,8 +74,8 @@ def trial_papers(
         )
     else:
         showing = "Ask for an earlier page." if wanted else NOT_PROOF
-    lead = "\n".join([*_overview(links, nct_ids, len(wanted)), showing, *_references(links)])
-    cited = [ids.article_id(r.pmid) for r in links.background[:REFERENCES_SHOWN] if r.pmid]
+    preview, cited = references.preview(others, pages + 1)
+    lead = "\n".join([*_overview(links, nct_ids, len(wanted)), showing, *preview])
     coverage = Coverage(
         source="PubMed",
         filters="; ".join(filter(None, [f"linked to {', '.join(nct_ids)}", str(narrowing)])),
@@ -146,7 +153,7 @@ def _fits(article: Article, narrowing: PaperQuery) -> bool:
 def _ranked(
     articles: list[Article], reports: list[Reference], narrowing: PaperQuery
 ) -> list[Article]:
-    """Those with the words asked for, then the sponsor's own reports, then the earliest."""
+    """Those with the words asked for, then any retracted, the sponsor's own, and the earliest."""
     words = stems(narrowing.terms)
     results = {report.pmid for report in reports if report.kind == "RESULT"}
 
@@ -156,7 +163,15 @@ def _ranked(
     # PMIDs rise with time, and a citation has no other date that can be relied on.
     if narrowing.sort == "newest":
         return sorted(articles, key=lambda a: (-words_held(a), -int(a.pmid)))
-    return sorted(articles, key=lambda a: (-words_held(a), a.pmid not in results, int(a.pmid)))
+    return sorted(
+        articles,
+        key=lambda a: (
+            -words_held(a),
+            "retracted" not in a.warnings,
+            a.pmid not in results,
+            int(a.pmid),
+        ),
+    )
 
 
 def _overview(links: _Links, nct_ids: list[str], fitting: int) -> list[str]:
@@ -166,23 +181,3 @@ def _overview(links: _Links, nct_ids: list[str], fitting: int) -> list[str]:
     trials = ", ".join(f"[{trial.id}]" for trial in links.trials) or ", ".join(nct_ids)
     narrowed = f", of which {fitting} fit your filters" if fitting < len(links.articles) else ""
     return [*lines, f"{count_of(len(links.articles), 'paper')} linked to {trials}{narrowed}."]
-
-
-def _references(links: _Links) -> list[str]:
-    """What the records list beside the papers shown: reports with no PMID, and background."""
-    groups = {
-        "report": ([r for r in links.reports if not r.pmid], "with no PMID"),
-        "background reference": (links.background, "(not reports of the trial)"),
-    }
-    lines = []
-    for noun, (references, remark) in groups.items():
-        if references:
-            lines.append(f"The registry also lists {count_of(len(references), noun)} {remark}:")
-            lines += map(_cited, references[:REFERENCES_SHOWN])
-    return lines
-
-
-def _cited(reference: Reference) -> str:
-    label = f"[{ids.article_id(reference.pmid)}] " if reference.pmid else ""
-    warning = "(RETRACTED) " if reference.retracted else ""
-    return f"- {label}{warning}{clip(reference.citation, 160)}"

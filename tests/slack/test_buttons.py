@@ -135,3 +135,36 @@ def test_the_home_tab_shows_how_to_ask_ones_own_watches_and_the_notices(slack):
     assert all(part in visible_text(home) for part in ("/trial", "NCT99000001", "Library of Med"))
     assert "NCBI's disclaimer and copyright notice" in live_parts(home)
     assert "NCT99000001" not in visible_text(slack.surfaces.open_home("U0BOB"))
+
+
+def test_more_results_is_not_offered_under_eight_of_eight(slack, pubmed):
+    pubmed.add(*(records.article(99001000 + n, nct_ids=["NCT99000003"]) for n in range(8)))
+    (reply,) = slack.replies_to(slack.mention("papers on NCT99000003"))
+    assert "8 of 8" in reply.text and "More results" not in reply.text
+    assert all(f"PMID {99001000 + n}" in reply.text for n in range(8))
+
+
+def test_a_trials_background_references_are_paged_from_the_retracted_one(slack, registry):
+    cited = [records.reference(99001000 + n, "BACKGROUND") for n in range(12)]
+    cited[9]["retractions"] = [{"pmid": "99000405"}]
+    registry.add(records.study("NCT99000900", references=[*cited, records.reference(99000001)]))
+    message = slack.mention("papers on NCT99000900")
+    assert "Retracted: [PMID 99001009]" in slack.replies_to(message)[0].text
+
+    slack.mention("its background references", thread=message)
+    first = slack.replies_to(message, 2)[1]
+    second = more(slack, first)
+    third = more(slack, second)
+
+    papers = [id_ for post in (first, second, third) for id_ in listed(post) if "PMID" in id_]
+    expected = [f"PMID {99001000 + n}" for n in (9, *range(9), 10, 11)]
+    assert list(dict.fromkeys(papers)) == expected
+    assert "11 to 12 of 12" in third.text and "More results" not in third.text
+
+
+def test_a_long_title_is_cut_only_at_its_end(slack, registry):
+    title = "Zorbimab in Zorbitis With Preserved or " + "Mildly " * 60 + "Reduced Function"
+    registry.add(*(records.study(nct_id, title=title, conditions=["Zorbitis"]) for nct_id in MANY))
+    for question in ("trials in zorbitis", f"who sponsors {MANY[0]}?"):
+        (reply,) = slack.replies_to(slack.mention(question))
+        assert "Mildly…" in reply.text and "Reduced Function" not in reply.text

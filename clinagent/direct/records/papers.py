@@ -1,12 +1,16 @@
 """A paper by its PMID, and the papers of a trial."""
 
+import math
+
 from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask
 from clinagent.markup import escape
+from clinagent.records import ids
 from clinagent.records.article import Article
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.tools import Research
+from clinagent.tools.result import ToolResult
 from clinagent.tools.search_pubmed import MOST_READ
 from clinagent.tools.sections.summary import some
 
@@ -14,22 +18,35 @@ MOST_LISTED = 5
 _DETAILS = ("authors", "journal", "doi", "retraction", "title", "when")
 
 
-def of_trial(trial: Trial, ask: Ask, research: Research) -> Passage:
+def of_trial(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
     arguments = {"nct_ids": [trial.id], "limit": MOST_READ, "query": " ".join(ask.words)}
     if ask.says(r"\b(?:latest|newest|recent)\b"):
         arguments["sort"] = "newest"
     result = research.call("search_pubmed", arguments)
     if not result.ok:
-        return Passage(say(trial, f"The papers of {{}} could not be looked up. {result.summary}"))
+        return [Passage(say(trial, f"The papers of {{}} could not be looked up. {result.summary}"))]
+    linked = _linked(trial, result, research)
+    if not (background := [reference for reference in trial.references if reference.is_background]):
+        return [linked]
+    count = count_of(len(background), "background reference")
+    cites = say(trial, f"The record of {{}} cites {count}.")
+    if ask.says("background" if result.tables else "background|reference"):
+        page = max(1, math.ceil((result.coverage[0].total or 0) / MOST_LISTED)) + 1
+        others = research.call("search_pubmed", arguments | {"page": page, "limit": MOST_LISTED})
+        if others.tables:
+            research.listed = others.tables[0].sources
+            listed = Passage(cites, table=others.tables[0])
+            return [listed] if result.tables else [linked, listed]
+    retracted = [f"[{ids.article_id(r.pmid)}]" for r in background if r.retracted and r.pmid]
+    warning = f" **Retracted:** {', '.join(retracted)}." if retracted else ""
+    return [linked, Passage(f"{cites}{warning} Ask for its background references to see them.")]
+
+
+def _linked(trial: Trial, result: ToolResult, research: Research) -> Passage:
     unindexed = [r.citation for r in trial.references if not r.pmid and not r.is_background]
-    background = sum(reference.is_background for reference in trial.references)
-    note = (
-        f"Its record also cites {count_of(background, 'background reference')}, not shown."
-        * bool(background)
-    )
     if not result.tables:
         lead = "I found no papers linked to {}. That does not show that it is unpublished."
-        return Passage(say(trial, lead), unindexed, note=note)
+        return Passage(say(trial, lead), unindexed)
     every = result.tables[0]
     rows = [[id_, clip(str(title), 150), by] for id_, title, by in every.rows[:MOST_LISTED]]
     table = every.model_copy(update={"rows": rows, "sources": every.sources[:MOST_LISTED]})
@@ -38,7 +55,7 @@ def of_trial(trial: Trial, ask: Ask, research: Research) -> Passage:
     lead = f"{{}} has {total}, which may include protocols and later analyses."
     if rest := every.sources[MOST_LISTED:]:
         lead += f" The first {MOST_LISTED} are below; the next are {', '.join(rest)}."
-    return Passage(say(trial, lead), unindexed[:3], table, note)
+    return Passage(say(trial, lead), unindexed[:3], table)
 
 
 def about(article: Article, ask: Ask, room: int) -> list[Passage]:

@@ -219,7 +219,7 @@ def _written(trial: Trial, ask: Ask, topics: list[str], research: Research) -> l
         if topic in fields.SENTENCES:
             new = [Passage(say(trial, fields.SENTENCES[topic](trial)))]
         elif topic == "papers":
-            new = [papers.of_trial(trial, ask, research)]
+            new = papers.of_trial(trial, ask, research)
         else:
             # With several topics, words of the asker's own need not be about this one.
             is_shared = len({WRITERS.get(t, (t,))[0] for t in topics} - _WEAK) > 1
