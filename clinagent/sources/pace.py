@@ -39,6 +39,9 @@ class Pace:
             # No thread keeps the time: whichever waiter wakes first calls the next ticket.
             while not waiting.wait_for(ticket.called, self._call_next()):
                 pass
+            with self._lock:
+                # A busy process wakes this thread late, which must not shorten the next gap.
+                self._next_turn = max(self._next_turn, time.monotonic() + self._interval)
         finally:
             with self._lock:
                 self._tickets.remove(ticket)
