@@ -71,6 +71,7 @@ class Harms:
 def parse_harms(module: Raw) -> Harms:
     raw_groups = module.get("eventGroups", [])
     groups = parse_groups(raw_groups)
+    unreported = {group.title: Rate() for group in groups.values()}
     return Harms(
         time_frame=line(module.get("timeFrame")),
         description=line(module.get("description")),
@@ -85,7 +86,7 @@ def parse_harms(module: Raw) -> Harms:
             for raw in raw_groups
         ),
         events=tuple(
-            _event(raw, table == "seriousEvents", groups)
+            _event(raw, table == "seriousEvents", groups, unreported)
             for table in ("seriousEvents", "otherEvents")
             for raw in module.get(table, [])
         ),
@@ -96,8 +97,10 @@ def _total(raw: Raw, kind: str) -> Rate:
     return Rate(raw.get(f"{kind}NumAffected"), raw.get(f"{kind}NumAtRisk"))
 
 
-def _event(raw: Raw, serious: bool, groups: dict[str, Group]) -> AdverseEvent:
-    rates = dict.fromkeys((group.title for group in groups.values()), _rate())
+def _event(
+    raw: Raw, serious: bool, groups: dict[str, Group], unreported: dict[str, Rate]
+) -> AdverseEvent:
+    rates = unreported.copy()
     for stat in raw.get("stats", []):
         rate = _rate(stat.get("numAffected"), stat.get("numAtRisk"))
         rates[group_title(groups, stat.get("groupId", ""))] = rate

@@ -28,7 +28,7 @@ def plain(raw: str | None) -> str:
 
 def line(raw: str | None) -> str:
     """The same, on one line."""
-    return " ".join(plain(raw).split())
+    return " ".join(plain(raw).split()) if raw else ""
 
 
 def clip(text: str, limit: int) -> str:

@@ -247,7 +247,9 @@ class OnlineRegistry:
     def _pages(
         self, request: dict[str, str], limit: int, parts: Collection[Part]
     ) -> Iterator[_Page]:
-        for page in self._paged(request | {"fields": ",".join(fields_of(parts))}, limit):
+        # The few fields that no part holds are not worth the registry's work of leaving them out.
+        fields = {} if set(parts) == WHOLE else {"fields": ",".join(fields_of(parts))}
+        for page in self._paged(request | fields, limit):
             self._cache.save_studies(page.studies, parts)
             yield page
 
