@@ -43,7 +43,7 @@ $(PEER)/bin/biomcp:
 
 # Calls the real services with your keys, so CI never runs it.
 live: setup
-	@$(BIN)/python scripts/live.py
+	@$(BIN)/python -m scripts.live
 
 setup: $(INSTALLED)
 

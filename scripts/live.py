@@ -1,9 +1,13 @@
-"""`make live`: a smoke test against the real services, with your network and keys."""
+"""`make live`: tries the real services with your network and keys, and prints a short report."""
 
+import logging
+import platform
 import sys
 import tempfile
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +16,14 @@ from clinagent.analysis.sandbox import Sandbox
 from clinagent.cli import checkup
 from clinagent.cli.checkup import Result
 from clinagent.errors import ClinAgentError
+from clinagent.records.parts import Part
+from clinagent.sources import Sources
+from clinagent.sources.pubmed import PaperQuery
+from clinagent.sources.query import TrialQuery
 from clinagent.tools import Research
 from clinagent.tools.notes import Notes
+from clinagent.version import VERSION
+from scripts import live_slack
 
 # EMPEROR-Preserved ended in 2021, so its posted figures should stay as they are.
 TRIAL, HAZARD_RATIO = "NCT03057951", "0.79"
@@ -38,19 +48,24 @@ CALLS: dict[str, tuple[str, dict[str, Any], list[str]]] = {
         },
         [TRIAL],
     ),
-    "A search by distance": (
-        "search_trials",
-        {"condition": "heart failure", "statuses": ["RECRUITING"], "near": "Boston, MA"},
-        ["miles"],
-    ),
     "Papers": ("search_pubmed", {"query": "heart failure"}, ["PMID"]),
+}
+# Each is sent in a different syntax.
+SITE_SEARCHES: dict[str, dict[str, Any]] = {
+    "Recruiting near a city": {"near": "Boston, MA", "statuses": ["RECRUITING"]},
+    "Recruiting in a place": {"place": "Texas", "statuses": ["RECRUITING"]},
+    "Recruiting or opening in a place": {
+        "place": "Texas",
+        "statuses": ["RECRUITING", "NOT_YET_RECRUITING"],
+    },
 }
 
 
 def main() -> int:
+    print(f"ClinAgent {VERSION}, Python {platform.python_version()}, {platform.platform()}")
     failed = False
     for name, result in _checks():
-        line = f"{result.state:<5}{name}: {result.found} {result.fix}"
+        line = f"{result.state:<5}{name}: {result.found}\n     {result.fix}"
         print(markup.printable(line).rstrip(), flush=True)
         failed |= result.state == "FAIL"
     return int(failed)
@@ -65,16 +80,80 @@ def _checks() -> Iterator[tuple[str, Result]]:
                 fix = "Unset CLINAGENT_OFFLINE and CLINAGENT_SAMPLE."
                 yield "Settings", Result("FAIL", "they keep the services out of use.", fix)
                 return
-            yield from checkup.run()
+            states = {}
+            for name, result in checkup.run():
+                states[name] = result.state
+                yield name, result
+            yield "ClinicalTrials.gov's speed", checkup.attempt(_registry_speed, settings)
+            yield "PubMed's speed", checkup.attempt(_pubmed_speed, settings)
             with ClinAgent(settings.model_copy(update={"database_url": None})) as agent:
-                for name, call in CALLS.items():
-                    yield name, _call(agent, *call)
-                yield "A question for the model", _ask(agent)
-        except ClinAgentError as error:
+                for name, use in _uses().items():
+                    yield name, checkup.attempt(lambda _, use=use: use(agent), settings)
+            if states["Slack"] == "ok":
+                yield from live_slack.checks(settings)
+        except (ClinAgentError, OSError) as error:
             yield "Starting", Result("FAIL", str(error))
 
 
-def _call(agent: ClinAgent, tool: str, arguments: dict[str, Any], expected: list[str]) -> Result:
+def _uses() -> dict[str, Callable[[ClinAgent], Result]]:
+    return {
+        **{name: partial(_call, *call) for name, call in CALLS.items()},
+        **{name: partial(_site_search, filters) for name, filters in SITE_SEARCHES.items()},
+        "A question for the model": _ask,
+    }
+
+
+def _registry_speed(settings: Settings) -> Result:
+    with _unpaced(settings) as sources:
+        query, pause = TrialQuery(conditions=["asthma"]), 1 / settings.ctgov_rate
+        _, search = _timed(lambda: sources.registry.search(query, 10), pause)
+        _, record = _timed(lambda: sources.registry.read([TRIAL], whole=True), pause)
+    return _speed(search, record, settings)
+
+
+def _pubmed_speed(settings: Settings) -> Result:
+    with _unpaced(settings) as sources:
+        hits, search = _timed(lambda: sources.pubmed.search(PaperQuery("asthma"), 10), 0.4)
+        _, record = _timed(lambda: sources.pubmed.read(hits.pmids[:1], whole=True), 0.4)
+    return _speed(search, record, settings)
+
+
+def _unpaced(settings: Settings) -> closing[Sources]:
+    """So that no wait for a turn is timed. The pauses between calls keep the pace."""
+    changes = {"ctgov_rate": 100, "pubmed_rate": 100, "data_dir": settings.data_dir / "timed"}
+    return closing(Sources(settings.model_copy(update=changes)))
+
+
+def _timed(call: Callable[[], Any], pause: float) -> tuple[Any, float]:
+    started = time.monotonic()
+    found = call()
+    seconds = time.monotonic() - started
+    if found.caveat:
+        raise ClinAgentError(found.caveat)
+    time.sleep(pause)
+    return found, seconds
+
+
+def _speed(search: float, record: float, settings: Settings) -> Result:
+    found = f"a search took {search:.2f} s, and a whole record {record:.2f} s."
+    if max(search, record) > settings.source_timeout:
+        return Result("warn", found, "Raise CLINAGENT_SOURCE_TIMEOUT.")
+    return Result("ok", found)
+
+
+def _site_search(filters: dict[str, Any], agent: ClinAgent) -> Result:
+    """The registry must take the query, and mean by it what we do."""
+    query = TrialQuery(conditions=["heart failure"], **filters)
+    found = agent.sources.registry.search(query, 10, [Part.SITES])
+    if found.caveat or not found.records:
+        return Result("FAIL", found.caveat or "no trial matches.")
+    fits = query.site_test()
+    if wrong := [trial.id for trial in found.records if not any(map(fits, trial.sites))]:
+        return Result("FAIL", f"there is no such site in {', '.join(wrong)}.")
+    return Result("ok", f"{found.total:,} match; the {len(found.records)} read have such a site.")
+
+
+def _call(tool: str, arguments: dict[str, Any], expected: list[str], agent: ClinAgent) -> Result:
     with closing(Sandbox()) as sandbox:
         result = Research(agent.sources, sandbox, Notes()).call(tool, arguments)
     caveats = [each.caveat for each in result.coverage if each.caveat]
@@ -96,8 +175,11 @@ def _ask(agent: ClinAgent) -> Result:
     }
     if problem := next((problem for problem, is_so in problems.items() if is_so), None):
         return Result("FAIL", " ".join([f"{problem}.", *answer.notices]))
-    return Result("ok", f"{answer.model}, in {answer.usage.model_calls} calls: {answer.text}")
+    usage = answer.usage
+    return Result("ok", f"{answer.model}, in {usage.model_calls} calls and {usage.seconds:.1f} s.")
 
 
 if __name__ == "__main__":
+    # A library's own words can quote a key.
+    logging.disable()
     sys.exit(main())

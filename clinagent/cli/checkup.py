@@ -45,20 +45,23 @@ def run() -> Iterator[tuple[str, Result]]:
     # The sources get a folder of their own, so that a bad data folder does not fail them too.
     with tempfile.TemporaryDirectory() as scratch:
         uncached = settings.model_copy(update={"data_dir": Path(scratch)})
-        for result in _unsound_files(settings) or [_attempt(_data_folder, settings)]:
+        for result in _unsound_files(settings) or [attempt(_data_folder, settings)]:
             yield "Data folder", result
         if settings.postgres_url:
-            yield "Database", _attempt(_database, settings)
-        yield "Slack", _attempt(_slack, settings)
-        yield "Model", _attempt(_model, settings)
-        yield "ClinicalTrials.gov", _attempt(_registry, uncached)
-        yield "PubMed", _attempt(_pubmed, uncached)
-        yield "Sandbox", _attempt(_sandbox, settings)
+            yield "Database", attempt(_database, settings)
+        yield "Slack", attempt(_slack, settings)
+        yield "Model", attempt(_model, settings)
+        yield "ClinicalTrials.gov", attempt(_registry, uncached)
+        yield "PubMed", attempt(_pubmed, uncached)
+        yield "Sandbox", attempt(_sandbox, settings)
 
 
-def _attempt(check: Callable[[Settings], Result], settings: Settings) -> Result:
+def attempt(check: Callable[[Settings], Result], settings: Settings) -> Result:
+    """The check's result, with no key in it, whatever goes wrong."""
     try:
         result = check(settings)
+    except ClinAgentError as error:
+        result = Result("FAIL", str(error))
     except Exception as error:
         # One broken part must not hide the others, and a library's message can quote a key.
         result = Result("FAIL", f"the check raised {type(error).__name__}")
@@ -83,34 +86,26 @@ def _data_folder(settings: Settings) -> Result:
     try:
         open_databases(settings.model_copy(update={"database_url": None, "sample": False})).close()
         tempfile.TemporaryFile(dir=settings.data_dir).close()
-    except ClinAgentError as error:
-        return Result("FAIL", str(error))
     except OSError as error:
         return Result("FAIL", str(error), "Set CLINAGENT_DATA_DIR to a folder you can write to.")
     return Result("ok", str(settings.data_dir))
 
 
 def _database(settings: Settings) -> Result:
-    try:
-        open_databases(settings).close()
-    except ClinAgentError as error:
-        return Result("FAIL", str(error))
+    open_databases(settings).close()
     return Result("ok", f"PostgreSQL, as worker “{settings.worker_id}”")
 
 
 def _slack(settings: Settings) -> Result:
     if not slack_tokens.any_set(settings):
         return Result("off", "no tokens", "To use Slack, set SLACK_BOT_TOKEN and SLACK_APP_TOKEN.")
-    try:
-        tokens = slack_tokens.read(settings)
-        client = WebClient(tokens.bot_token, f"{settings.slack_url}/", timeout=10)
-        with slack_tokens.first_use_of("SLACK_BOT_TOKEN"):
-            identity = client.auth_test()
-        if tokens.app_token:
-            with slack_tokens.first_use_of("SLACK_APP_TOKEN"):
-                client.apps_connections_open(app_token=tokens.app_token)
-    except ClinAgentError as error:
-        return Result("FAIL", str(error))
+    tokens = slack_tokens.read(settings)
+    client = WebClient(tokens.bot_token, f"{settings.slack_url}/", timeout=10)
+    with slack_tokens.first_use_of("SLACK_BOT_TOKEN"):
+        identity = client.auth_test()
+    if tokens.app_token:
+        with slack_tokens.first_use_of("SLACK_APP_TOKEN"):
+            client.apps_connections_open(app_token=tokens.app_token)
     way = "Socket Mode" if tokens.app_token else "HTTP (only an event can test the signing secret)"
     return Result("ok", f"@{identity.get('user')} in {identity.get('team')}, over {way}")
 

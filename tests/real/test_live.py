@@ -1,13 +1,11 @@
 """`make live`, with every service's address on loopback."""
 
-import runpy
-from pathlib import Path
-
 import pytest
 
-from tests.fakes.model import calls
+from scripts.live import main
+from tests.fakes.model import KEY, calls, error
+from tests.fakes.slack_server import BOT_TOKEN
 
-SCRIPT = Path(__file__).resolve().parents[2] / "scripts" / "live.py"
 READ = calls(("search_trials", {"nct_ids": ["NCT03057951"], "sections": ["results"]}))
 ANSWER = "The hazard ratio for the primary outcome was 0.79 [NCT03057951]."
 
@@ -17,7 +15,7 @@ def live(monkeypatch, capsys):
     monkeypatch.setattr("clinagent.analysis.sandbox.Sandbox.unavailable", lambda _: "not needed")
 
     def run():
-        code = runpy.run_path(str(SCRIPT))["main"]()
+        code = main()
         return code, capsys.readouterr().out
 
     return run
@@ -28,6 +26,27 @@ def test_working_services_pass(live, standin, model, workspace):
     code, out = live()
     assert code == 0, out
     assert "ok   Slack" in out and "ok   A question for the model" in out
+    assert out.count("read have such a site") == 3
+    assert out.count("speed: a search took") == 2
+    assert "off  Slack's streams" in out and not workspace.posts
+
+
+def test_a_registry_that_ignores_the_place_fails(live, standin, monkeypatch):
+    monkeypatch.setattr("clinagent.sources.registry.essie._site_in", lambda *_: "")
+    code, out = live()
+    assert code == 1
+    assert "FAIL Recruiting in a place: there is no such site in NCT" in out
+
+
+def test_the_report_holds_no_key(live, standin, model, workspace, monkeypatch):
+    keys = {"OPENAI_API_KEY": KEY, "NCBI_API_KEY": "ncbi-3e9a"}
+    for name, value in keys.items():
+        monkeypatch.setenv(name, value)
+    model.respond = error(401, f"Incorrect API key provided: {KEY}")
+    standin.fault("pubmed", "403", count=20)
+    code, out = live()
+    assert code == 1
+    assert not any(secret in out for secret in [*keys.values(), BOT_TOKEN])
 
 
 def test_a_model_that_uses_no_tool_fails(live, standin, model):
@@ -38,7 +57,7 @@ def test_a_model_that_uses_no_tool_fails(live, standin, model):
 
 
 def test_a_service_that_is_down_fails_and_the_other_is_still_tried(live, standin):
-    standin.fault("ctgov", "403", count=20)
+    standin.fault("ctgov", "403", count=99)
     code, out = live()
     assert code == 1
     assert "FAIL A search with filters" in out and "HTTP 403" in out
