@@ -145,7 +145,7 @@ def test_an_absent_count_is_not_zero(read):
         {"Velatrexin": (100, None, 2, 0), "Placebo": (90, 0, 1, 0)}, serious={"Sepsis": (2, None)}
     )
     text = read("adverse_events", study(ID, adverse_events=harms)).text
-    assert "Velatrexin: deaths (all causes) not reported" in text
+    assert "Deaths (all causes) → Velatrexin: not reported" in text
     assert "Placebo: deaths (all causes) 0/90" in text
     assert "Sepsis → Velatrexin: 2/100 (2.0%) | Placebo: not reported" in text
 
@@ -180,7 +180,7 @@ def test_every_event_can_be_reached_by_paging(read):
     )
     pages = int(re.search(r"Page 1 of (\d+)", first.text)[1])
     text = "".join(read("adverse_events", find="all", page=n + 1).text for n in range(pages))
-    assert re.findall(r"- (Event \d+) →", text) == list(terms)
+    assert re.findall(r"- (Event \d+) \(\S+\) →", text) == list(terms)
 
 
 def test_two_looks_at_the_sites_give_two_tables(read):

@@ -4,7 +4,7 @@ import re
 
 from clinagent import markup
 from clinagent.agent.vetted import Vetted
-from clinagent.answer import UNCHECKED_MARK, Count, Draft, Finding, Tally
+from clinagent.answer import UNCHECKED_MARK, Draft, Finding, Tally
 from clinagent.check import sentences
 from clinagent.check.citations import NOTHING_LEFT, check_citations
 from clinagent.check.rules.checker import Checked, Checker, Evidence
@@ -24,10 +24,9 @@ def vet(draft: Draft, checker: Checker, research: Research, asked: str) -> Vette
     """`asked` is all that people have typed in the conversation."""
     notes = research.known
     evidence = Evidence(
-        counts=[Count(label, value) for label, value in notes.counts],
+        counts=[],
         computed=notes.computed,
         asked=asked,
-        filters=notes.filters,
         retrieved=notes.retrieved,
     )
     # The model sees the marks in its history, and only the check may place one.

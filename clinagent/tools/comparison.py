@@ -3,11 +3,12 @@
 from collections.abc import Callable, Hashable, Sequence
 
 from clinagent.answer import Cell, Table
+from clinagent.facts import figures
+from clinagent.facts.registration import who
 from clinagent.records.results import Measure
 from clinagent.records.trial import PlannedOutcome, Trial
 from clinagent.records.words import stems
-from clinagent.tools.sections import figures
-from clinagent.tools.sections.summary import some, who
+from clinagent.tools.sections.summary import some
 
 
 def compare(trials: Sequence[Trial], name: str) -> Table:

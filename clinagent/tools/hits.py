@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from clinagent.answer import Cell, Count, Coverage, Table
+from clinagent.answer import Cell, Coverage, Table
+from clinagent.facts import Fact, counts
 from clinagent.records.parts import Part
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
@@ -46,7 +47,6 @@ def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
         as_of=found.as_of,
         caveat=found.caveat,
     )
-    counts = [Count(f"Trials matching {coverage.filters}", found.total)]
     if not found.total:
         reason = why_nothing(query, context.sources.registry)
         text = f"No trials match ({query}). {reason} {found.caveat}".strip()
@@ -55,17 +55,18 @@ def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
             f"No trials match. {reason}",
             coverage=[coverage],
             result_set=result_set,
-            counts=counts,
+            facts=counts.said(text),
         )
     total = f"{count_of(found.total, 'trial')} match{'es' * (found.total == 1)}"
     if not shown:
         return failure(f"{total}, so there is no page {page}.", "Ask for an earlier one.")
     table = trial_list(shown, query, f"list-{context.step}")
+    listed = {trial.id: hit(trial, query, len(shown)) for trial in shown}
     lines = [
         f"{total} ({query}). Showing {start + 1}-{start + len(shown)} by {query.sort}, "
         f"as [table: {table.name}]. All are result set {result_set.name}, for analyze_trials.",
         found.caveat,
-        *(hit(trial, query, len(shown)) for trial in shown),
+        *listed.values(),
     ]
     if not all(is_about(trial, query) for trial in shown):
         lines.append("Indirect: the term is only mentioned, or was matched as a synonym.")
@@ -76,7 +77,7 @@ def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
         tables=[table],
         coverage=[coverage],
         result_set=result_set,
-        counts=counts,
+        facts=[Fact(nct_id, "registration", "As listed", line) for nct_id, line in listed.items()],
     )
 
 

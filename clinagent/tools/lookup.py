@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from clinagent.answer import Coverage, Table
+from clinagent.answer import Coverage
+from clinagent.facts import counts, registration
 from clinagent.records.ids import is_nct_id
 from clinagent.records.parts import Part
 from clinagent.records.text import count_of
@@ -10,7 +11,7 @@ from clinagent.records.trial import Trial
 from clinagent.sources.query import ResultSet, TrialQuery
 from clinagent.tools import comparison, hits
 from clinagent.tools.names import OTHERS_SHOWN, Naming
-from clinagent.tools.paging import fair_shares
+from clinagent.tools.paging import Shown, fair_shares
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
 from clinagent.tools.sections import SECTIONS, Name
 from clinagent.tools.sections.focus import Focus
@@ -48,10 +49,11 @@ def lookup(
         if trials and not shown:
             total = count_of(len(trials), "trial")
             return failure(f"With {total}, there is no page {page}.", "Ask for an earlier one.")
-        text, tables = _list(shown, len(trials), context)
+        text, tables, facts = _list(shown, len(trials), context)
     else:
         shown = trials
-        text, tables = _read(trials, sections, focus, page, MAX_CHARACTERS - len(preface), context)
+        room = MAX_CHARACTERS - len(preface)
+        text, tables, facts = _read(trials, sections, focus, page, room, context)
     read = f"Read {some((trial.id for trial in shown), 70)}." if shown else ""
     others = [trial.id for naming in namings for trial in naming.others[:OTHERS_SHOWN]]
     return ToolResult(
@@ -61,6 +63,7 @@ def lookup(
         ok=bool(trials) or all(map(is_nct_id, nct_ids)),
         retrieved=[*(trial.id for trial in shown), *others],
         tables=tables,
+        facts=[*counts.said(*notes), *facts],
         coverage=[Coverage(source="ClinicalTrials.gov", as_of=found.as_of, caveat=found.caveat)],
         result_set=_result_set(trials, context),
     )
@@ -73,8 +76,8 @@ def _read(
     page: int,
     budget: int,
     context: Context,
-) -> tuple[str, list[Table]]:
-    tables, lines = [], []
+) -> Shown:
+    tables, lines, facts = [], [], [registration.identity(trial) for trial in trials]
     if len(trials) > 1:
         table = comparison.compare(trials, f"comparison-{context.step}")
         tables.append(table)
@@ -88,19 +91,22 @@ def _read(
     for index, (section, share) in enumerate(zip(sections, shares, strict=True)):
         if index % len(names) == 0:
             lines.append(headlines[index // len(names)])
-        text, shown = section.page(page, share)
-        lines.append(text)
-        tables += shown
-    return "\n".join(lines).strip(), tables
+        shown = section.page(page, share)
+        lines.append(shown.text)
+        tables += shown.tables
+        facts += shown.facts
+    return Shown("\n".join(lines).strip(), tables, facts)
 
 
-def _list(shown: list[Trial], total: int, context: Context) -> tuple[str, list[Table]]:
+def _list(shown: list[Trial], total: int, context: Context) -> Shown:
     table = hits.trial_list(shown, TrialQuery(), f"list-{context.step}")
     lead = (
         f"{count_of(total, 'trial')} found, all ready for analyze_trials; {len(shown)} on this "
         f"page, as [table: {table.name}]. `sections` are read for {MOST_READ} trials at a time."
     )
-    return "\n".join([lead, *(hits.hit(trial, TrialQuery()) for trial in shown)]), [table]
+    text = "\n".join([lead, *(hits.hit(trial, TrialQuery()) for trial in shown)])
+    found = counts.said(f"{count_of(total, 'trial')} found by id.")
+    return Shown(text, [table], [*found, *map(registration.identity, shown)])
 
 
 def _id_notes(asked: list[str], trials: list[Trial], missing: list[str]) -> list[str]:

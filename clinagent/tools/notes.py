@@ -2,13 +2,12 @@
 
 from typing import Any
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from clinagent.answer import Data
 from clinagent.sources.query import ResultSet
 
-MOST_COUNTS = 400
-COMPUTED_CHARACTERS = 20_000
+MOST_CHARACTERS = 20_000
 
 
 class Call(Data):
@@ -22,9 +21,8 @@ class Notes(Data):
     retrieved: list[str] = Field(default_factory=list)
     result_sets: list[ResultSet] = Field(default_factory=list)
     """Oldest first."""
-    filters: list[str] = Field(default_factory=list)
-    counts: list[tuple[str, float]] = Field(default_factory=list)
-    """What ClinAgent's own code counted, as labels and values."""
+    counted: list[str] = Field(default_factory=list)
+    """What ClinAgent's own code counted, as lines."""
     computed: list[str] = Field(default_factory=list)
     """The output of model-written code."""
     shown: list[str] = Field(default_factory=list)
@@ -36,15 +34,20 @@ class Notes(Data):
     last_call: Call | None = None
     """The last that succeeded."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_pairs(cls, stored: dict[str, Any]) -> dict[str, Any]:
+        """Stored turns may hold their counts as labels and values."""
+        lines = [f"{label}: {value:,.12g}" for label, value in stored.get("counts", [])]
+        return {"counted": lines, **stored}
+
     def bounded(self) -> "Notes":
         """With only the latest counts and output, for storing."""
-        computed = list(self.computed)
-        while sum(map(len, computed)) > COMPUTED_CHARACTERS:
-            del computed[0]
-        return self.model_copy(update={"counts": self.counts[-MOST_COUNTS:], "computed": computed})
+        latest = {"counted": _latest(self.counted), "computed": _latest(self.computed)}
+        return self.model_copy(update=latest)
 
     def without_figures(self) -> "Notes":
-        return self.model_copy(update={"filters": [], "counts": [], "computed": []})
+        return self.model_copy(update={"counted": [], "computed": []})
 
     @classmethod
     def merged(cls, parts: list["Notes"]) -> "Notes":
@@ -56,11 +59,17 @@ class Notes(Data):
         return cls(
             retrieved=list(dict.fromkeys(id_ for part in parts for id_ in part.retrieved)),
             result_sets=list(by_name.values()),
-            filters=list(dict.fromkeys(text for part in parts for text in part.filters)),
-            counts=list(dict.fromkeys(count for part in parts for count in part.counts)),
+            counted=list(dict.fromkeys(line for part in parts for line in part.counted)),
             computed=[text for part in parts for text in part.computed],
             shown=next((part.shown for part in parts[::-1] if part.shown), []),
             topic=next((part.topic for part in parts[::-1] if part.shown), ""),
             listed=next((part.listed for part in parts[::-1] if part.listed), []),
             last_call=next((part.last_call for part in parts[::-1] if part.last_call), None),
         )
+
+
+def _latest(texts: list[str]) -> list[str]:
+    kept = list(texts)
+    while sum(map(len, kept)) > MOST_CHARACTERS:
+        del kept[0]
+    return kept

@@ -2,9 +2,11 @@
 
 import textwrap
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple, Self
 
 from clinagent.answer import Table
+from clinagent.facts import Fact
 from clinagent.records.text import clip
 
 
@@ -17,10 +19,30 @@ class Block:
     name: str = ""
     """How to name it when it is left out."""
     table: Table | None = None
+    facts: Sequence[Fact] = ()
+
+    @classmethod
+    def of(
+        cls,
+        heading: str,
+        facts: Sequence[Fact],
+        name: str,
+        table: Table | None = None,
+        *,
+        in_full: bool = True,
+    ) -> Self:
+        lines = [line for fact in facts for line in fact.lines(in_full)]
+        return cls(heading, lines, name, table, facts)
 
     @property
     def size(self) -> int:
         return len(self.heading) + sum(len(line) + 1 for line in self.lines) + 1
+
+
+class Shown(NamedTuple):
+    text: str
+    tables: list[Table]
+    facts: list[Fact]
 
 
 @dataclass(frozen=True)
@@ -29,26 +51,31 @@ class Section:
     """Shown on every page."""
     blocks: Sequence[Block] = ()
     tables: list[Table] = field(default_factory=list)
+    facts: Sequence[Fact] = ()
+    """What the lead says."""
 
     @property
     def size(self) -> int:
         return len(self.lead) + sum(block.size for block in self.blocks) + 1
 
-    def page(self, number: int, budget: int) -> tuple[str, list[Table]]:
-        """A page of at most `budget` characters, and the tables of what is on it."""
+    def page(self, number: int, budget: int) -> Shown:
+        """A page of at most `budget` characters, and the tables and facts of what is on it."""
         if self.size <= budget:
             lead, pages = self.lead, [list(self.blocks)]
         else:
             lead, overflow = _first_lines(self.lead, budget // 2)
             pages = _fill([*overflow, *self.blocks], budget - len(lead) - budget // 6)
         if number > len(pages):
-            return f"{lead}\n(This section ends on page {len(pages)}.)", self.tables
+            return Shown(f"{lead}\n(This section ends on page {len(pages)}.)", self.tables, [])
         shown = pages[number - 1]
         lines = [lead, *(line for block in shown for line in (block.heading, *block.lines))]
         if len(pages) > 1:
             lines.append(_left_out(pages, number, budget // 6))
         tables = self.tables + [block.table for block in shown if block.table]
-        return "\n".join(filter(None, lines)), tables
+        text = "\n".join(filter(None, lines))
+        # A long block runs over several pages.
+        facts = [f for block in shown for f in block.facts if f.lines(False)[0][:60] in text]
+        return Shown(text, tables, [*self.facts, *facts])
 
 
 def fair_shares(sizes: Sequence[int], budget: int) -> list[int]:
@@ -96,11 +123,11 @@ def _pieces(block: Block, first_room: int, room: int) -> Iterator[Block]:
     for line in whole:
         for part in _parts(line, width):
             if lines and used + len(part) > limit:
-                yield Block(heading + suffix, lines, block.name, block.table)
+                yield replace(block, heading=heading + suffix, lines=lines)
                 lines, used, limit, suffix = [], 0, width + room - first_room, " (continued)"
             lines.append(part)
             used += len(part) + 1
-    yield Block(heading + suffix, lines, block.name, block.table)
+    yield replace(block, heading=heading + suffix, lines=lines)
 
 
 def _parts(line: str, width: int) -> list[str]:

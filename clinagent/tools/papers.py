@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 
 from clinagent.answer import Table
+from clinagent.facts.papers import MOST_TRIALS_NAMED, details, flagged_title
 from clinagent.records.article import Article
 from clinagent.records.text import clip
 from clinagent.tools.paging import fair_shares
 
-MOST_TRIALS_NAMED = 8
 # Room for the line that stands for an abstract, or for its start.
 _NOTE = 100
 
@@ -35,30 +35,17 @@ def paper_list(articles: Sequence[Article], name: str) -> Table:
         name=name,
         title="Papers",
         columns=["Paper", "Title", "Published"],
-        rows=[[a.id, _flagged(a, clip(a.title, 200)), clip(a.byline, 100)] for a in articles],
+        rows=[[a.id, clip(flagged_title(a), 220), clip(a.byline, 100)] for a in articles],
         sources=[article.id for article in articles],
     )
 
 
-def _flagged(article: Article, text: str) -> str:
-    return f"({article.warning.upper()}) {text}" if article.warnings else text
-
-
 def _heading(article: Article, limit: int) -> str:
-    trials = " ".join(f"[{nct_id}]" for nct_id in article.nct_ids[:MOST_TRIALS_NAMED])
-    types = [name for name in article.types if not name.startswith(("Journal Art", "Research Sup"))]
-    facts = [
-        clip(article.byline, 160),
-        ", ".join(types),
-        article.doi and f"doi {article.doi}",
-        article.pmc_id and f"free full text: {article.free_text_url}",
-        trials and f"linked to {trials}",
-    ]
-    details = " | ".join(filter(None, facts))
+    about = details(article)
     # The title of a citation comes after its authors, who may be many.
     longest = 600 if article.is_citation_only else 320
-    title = clip(_flagged(article, article.title), min(longest, max(120, limit - len(details))))
-    return f"[{article.id}] {title}\n{details}".strip()
+    title = clip(flagged_title(article), min(longest, max(120, limit - len(about))))
+    return f"[{article.id}] {title}\n{about}".strip()
 
 
 def _abstract(article: Article, limit: int, is_alone: bool) -> str:

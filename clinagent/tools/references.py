@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from clinagent.answer import Count, Coverage, Table
+from clinagent.answer import Coverage, Table
 from clinagent.records import ids
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Reference
@@ -61,7 +61,6 @@ def page(
         coverage=[
             Coverage(source="PubMed", filters=filters, seen=len(shown), total=len(references))
         ],
-        counts=[Count(f"Papers among the {filters}", len(references))],
     )
 
 

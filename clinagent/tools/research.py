@@ -14,6 +14,7 @@ from clinagent import faults, markup
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import Answer, Chart, Coverage, Draft, Progress, Search, Step, Table
 from clinagent.errors import NewerFormatError
+from clinagent.facts import Fact, counts
 from clinagent.records.text import clip, count_of
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.cache_file import DamagedCacheError
@@ -68,10 +69,19 @@ class Research:
             last_call=Call(tool=calls[-1].tool, arguments=calls[-1].arguments) if calls else None,
             retrieved=list(dict.fromkeys(i for result in self.results for i in result.retrieved)),
             result_sets=[result.result_set for result in self.results if result.result_set],
-            filters=[c.filters for result in self.results for c in result.coverage if c.filters],
-            counts=[(c.label, c.value) for result in self.results for c in result.counts],
+            counted=[fact.text for fact in self.facts if fact.kind == "count"],
             computed=[result.computed for result in self.results if result.computed],
         )
+
+    @property
+    def facts(self) -> list[Fact]:
+        """The lines that this question's tools showed, and what each look covered."""
+        shown = [
+            fact
+            for result in self.results
+            for fact in [*counts.said(*map(str, result.coverage)), *result.facts]
+        ]
+        return list(dict.fromkeys(shown))
 
     @property
     def offered(self) -> dict[str, Table | Chart]:

@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass, field
 
-from clinagent.answer import Chart, Count, Coverage, Table
+from clinagent.answer import Chart, Coverage, Table
+from clinagent.facts import Fact
 from clinagent.sources.query import ResultSet
 
 MAX_CHARACTERS = 12_000
@@ -25,7 +26,8 @@ class ToolResult:
     """The trials that later analysis will see."""
     analysed: ResultSet | None = None
     """The trials that an analysis ran over, which need not be the latest."""
-    counts: list[Count] = field(default_factory=list)
+    facts: list[Fact] = field(default_factory=list)
+    """The lines that `text` shows, of records and of what the tool counted."""
     pages_before: int = 0
     """How many pages another list took up before the one shown began."""
     computed: str = ""

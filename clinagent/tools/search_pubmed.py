@@ -5,7 +5,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
-from clinagent.answer import Count, Coverage
+from clinagent.answer import Coverage
 from clinagent.records import ids
 from clinagent.records.ids import is_nct_id
 from clinagent.records.text import clip, count_of
@@ -134,8 +134,7 @@ def _search(query: PaperQuery, start: int, limit: int, context: Context) -> Tool
         caveat=" ".join(line for line in (ignored, hits.caveat or fetched.caveat) if line),
     )
     summary = f"{total}; read {coverage.seen}."
-    counts = [Count(f"Papers matching {query}", hits.total)]
-    return replace(read, summary=summary, coverage=[coverage], counts=counts)
+    return replace(read, summary=summary, coverage=[coverage])
 
 
 def _read(pmids: list[str], lead: str, context: Context) -> ToolResult:

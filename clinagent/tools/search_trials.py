@@ -168,7 +168,6 @@ def _search_and_read(
         summary=listed.summary,
         coverage=listed.coverage + [found for found in read.coverage if found.caveat],
         result_set=listed.result_set,
-        counts=listed.counts,
     )
 
 

@@ -4,7 +4,8 @@ import math
 from dataclasses import dataclass, field, replace
 from datetime import date
 
-from clinagent.answer import Count, Coverage
+from clinagent.answer import Coverage
+from clinagent.facts import counts
 from clinagent.records.article import Article
 from clinagent.records.parts import Part
 from clinagent.records.text import count_of
@@ -89,7 +90,7 @@ def trial_papers(
         retrieved=[*papers.retrieved_with(shown), *(trial.id for trial in links.trials), *cited],
         tables=[table] if shown else [],
         coverage=[coverage, *links.caveats],
-        counts=[Count(f"Papers {coverage.filters}", len(wanted))],
+        facts=counts.said(*_overview(links, nct_ids, len(wanted)), *preview),
     )
 
 

@@ -6,10 +6,11 @@ from collections.abc import Callable
 
 from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask
+from clinagent.facts.registration import dates, who
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial, TrialDate, years
 from clinagent.records.vocabulary import STOPPED, label
-from clinagent.tools.sections.summary import dates, some, who
+from clinagent.tools.sections.summary import some
 
 
 def _date(name: str, day: TrialDate | None) -> str:

@@ -8,11 +8,11 @@ from clinagent.direct.records.matching import beyond_treatments, holds
 from clinagent.direct.records.passage import Passage, not_posted, say
 from clinagent.direct.records.reading import Ask
 from clinagent.direct.wording import quoted
+from clinagent.facts.harms import threshold_note
 from clinagent.records.harms import AdverseEvent, Harms
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 from clinagent.records.words import mentions, stems
-from clinagent.tools.sections.harms import threshold_note
 from clinagent.tools.sections.tables import trial_table
 
 MOST_EVENTS = 10

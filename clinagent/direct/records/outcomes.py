@@ -8,14 +8,15 @@ from clinagent.direct.records.matching import beyond_treatments, holds
 from clinagent.direct.records.passage import Passage, not_posted, say
 from clinagent.direct.records.reading import Ask
 from clinagent.direct.wording import quoted
+from clinagent.facts import figures
+from clinagent.facts.analyses import analysis_line
+from clinagent.facts.results import rows
 from clinagent.markup import escape
 from clinagent.records.results import Measure
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
 from clinagent.records.words import stems, tokens
-from clinagent.tools.sections import figures
-from clinagent.tools.sections.analyses import analysis_line
 from clinagent.tools.sections.summary import some
 
 MOST_SHOWN = 3
@@ -154,7 +155,7 @@ def _outcome(trial: Trial, outcome: Measure, ask: Ask) -> Passage:
     title = clip(outcome.title, 300).rstrip(".")
     lead = f"{label(outcome.kind)} outcome of {{}}: {title} ({unit}{when})."
     narrowed = with_rows_asked(outcome, ask)
-    values = lines(narrowed)
+    values = lines(trial, narrowed)
     analyses = [analysis_line(a, outcome, in_full=False) for a in outcome.analyses]
     if len(values) > MOST_ROWS:
         values[MOST_ROWS:] = [f"… and {len(values) - MOST_ROWS} more rows; name one to see it."]
@@ -166,7 +167,7 @@ def _outcome(trial: Trial, outcome: Measure, ask: Ask) -> Passage:
     note = "This is a composite: its figures are not those of any one part."
     return Passage(
         say(trial, lead),
-        [*(values or ["No values are posted."]), *analyses],
+        [*values, *analyses],
         note=note if is_of_a_part else "",
         used=" ".join(_VAGUE),
     )
@@ -178,8 +179,8 @@ def _is_composite_of(outcome: Measure, ask: Ask) -> bool:
     return bool(has_parts) and any(holds(outcome.title, word) for word in words)
 
 
-def lines(measure: Measure) -> list[str]:
-    plain = (line.removeprefix("- ") for line in figures.measure_lines(measure))
+def lines(trial: Trial, measure: Measure) -> list[str]:
+    plain = (line.removeprefix("- ") for row in rows(trial, measure) for line in row.lines())
     return [line.replace(" | ", "; ") for line in plain]
 
 

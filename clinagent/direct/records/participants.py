@@ -7,13 +7,14 @@ from clinagent.direct.records.outcomes import lines, with_rows_asked
 from clinagent.direct.records.passage import Passage, not_posted, say
 from clinagent.direct.records.reading import Ask
 from clinagent.direct.wording import quoted
+from clinagent.facts import figures
+from clinagent.facts.registration import who
 from clinagent.records.criteria import Criterion
 from clinagent.records.results import Measure, Measurement
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 from clinagent.records.words import stems
-from clinagent.tools.sections import figures
-from clinagent.tools.sections.summary import some, who
+from clinagent.tools.sections.summary import some
 
 _VAGUE = stems("prior previous history level disease treatment therapy drug year old week month")
 _BASELINE_WORDS = {
@@ -141,7 +142,7 @@ def _measure(trial: Trial, measure: Measure, ask: Ask) -> Passage:
     lead = f"At baseline in {{}}: {measure.title} ({figures.unit_tag(measure)[1:-1]})."
     if measure.unit.lower() == "participants":
         measure = replace(measure, measurements=tuple(map(_with_share, measure.measurements)))
-    return Passage(say(trial, lead), lines(with_rows_asked(measure, ask)))
+    return Passage(say(trial, lead), lines(trial, with_rows_asked(measure, ask)))
 
 
 def _with_share(count: Measurement) -> Measurement:

@@ -9,12 +9,13 @@ from clinagent.direct.grammar.names import NATIONALITIES
 from clinagent.direct.records import grammar
 from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask
+from clinagent.facts.registration import site_status
 from clinagent.records.text import count_of
 from clinagent.records.trial import Site, Trial
 from clinagent.records.words import has_phrase
 from clinagent.sources.places import City, find_city, read_place
 from clinagent.tools.sections.focus import Focus
-from clinagent.tools.sections.sites import describe, nearest_recruiting, status_of
+from clinagent.tools.sections.sites import describe, nearest_recruiting
 
 MOST_LISTED = 25
 NEAREST = 5
@@ -116,7 +117,7 @@ def _statuses(trial: Trial, sites: list[Site]) -> str:
         return (
             f"The trial's status is {trial.status_text.lower()}; its sites give none of their own."
         )
-    return f"By their own status: {_tally(Counter(status_of(site).lower() for site in sites))}."
+    return f"By their own status: {_tally(Counter(site_status(site).lower() for site in sites))}."
 
 
 def _tally(counts: Counter[str]) -> str:

@@ -12,6 +12,7 @@ from clinagent.analysis.frames import trials_frame
 from clinagent.analysis.loading import MOST_TRIALS, Loaded, Loader, TooManyError
 from clinagent.analysis.sandbox import Run
 from clinagent.answer import Coverage
+from clinagent.facts import counts
 from clinagent.records import ids
 from clinagent.records.parts import Part
 from clinagent.records.text import clip, count_of
@@ -137,7 +138,7 @@ def _result(ran: Run, workspace: _Workspace, title: str, step: int) -> ToolResul
         retrieved=list(dict.fromkeys(shown)),
         tables=[table] if table else [],
         coverage=workspace.coverage,
-        counts=[count for loaded in workspace.loaded.values() for count in scope.totals(loaded)],
+        facts=counts.said(*map(scope.describe, workspace.loaded.values())),
         computed=output,
     )
 

@@ -14,7 +14,8 @@ from clinagent.analysis.breakdowns import (
 )
 from clinagent.analysis.counting import COUNTABLE, count_buckets
 from clinagent.analysis.loading import Loader, TooManyError
-from clinagent.answer import Cell, Chart, Count, Coverage, Table
+from clinagent.answer import Cell, Chart, Coverage, Table
+from clinagent.facts import Fact, counts
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.sources.query import ResultSet
@@ -53,12 +54,12 @@ def run(
         )
         whose = "" if caveat else "the registry's own "
         lead = f"{error} These are {whose}exact counts of all of them ({filters}). {caveat}".strip()
-        report = _Report(context.step, [lead], [Count(f"Trials matching {filters}", total)])
         trials = []
     else:
         trials, coverage = loaded.trials, loaded.coverage
         breakdowns = [break_down(trials, by) for by in wanted]
-        report = _Report(context.step, [scope.describe(loaded)], scope.totals(loaded))
+        lead = scope.describe(loaded)
+    report = _Report(context.step, coverage.filters, [lead], counts.said(lead))
     for breakdown in breakdowns if coverage.total else []:
         report.add(breakdown)
         if breakdown.by == "enrollment":
@@ -72,15 +73,16 @@ def run(
         tables=report.tables,
         charts=report.charts,
         coverage=[coverage],
-        counts=report.counts,
+        facts=report.facts,
     )
 
 
 @dataclass
 class _Report:
     step: int
+    filters: str
     lines: list[str]
-    counts: list[Count]
+    facts: list[Fact]
     tables: list[Table] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
 
@@ -99,13 +101,10 @@ class _Report:
         )
         self.tables.append(table)
         self.lines.append(f"\n{table.title}, as [table: {table.name}]. {table.note}".rstrip())
-        for name, count in buckets:
-            share = round(100 * count / breakdown.total, 1)
-            self.lines.append(f"{name}: {count:,} ({share:g}%)")
-            self.counts += [Count(f"{heading}: {name}", count), Count(f"{name}, %", share)]
-        self.counts.append(Count(f"{heading}: distinct values", breakdown.distinct))
-        if breakdown.overlapping:
-            self.counts.append(Count(f"{heading}: trials with several", breakdown.overlapping))
+        about = f"{table.title}, of {breakdown.total:,} ({self.filters})"
+        fact = counts.buckets(about, buckets, breakdown.total, overlap=bool(breakdown.overlapping))
+        self.lines += [value.text for value in fact.values]
+        self.facts += [fact, *counts.said(table.note and f"{about}. {table.note}")]
 
     def add_statistics(self, trials: Sequence[Trial]) -> None:
         groups = enrollment_statistics(trials)
@@ -124,7 +123,7 @@ class _Report:
         for group, figures in groups.items():
             listed = "; ".join(f"{name.lower()} {value:,.12g}" for name, value in figures.items())
             self.lines.append(f"{group}: {listed}")
-            self.counts += [Count(f"Enrolment, {group}: {n}", v) for n, v in figures.items()]
+            self.facts += counts.said(f"Enrolment statistics ({self.filters}), {group}: {listed}")
 
     def add_chart(self, breakdown: Breakdown, kind: str, source: str) -> None:
         if not breakdown.buckets:

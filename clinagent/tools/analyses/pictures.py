@@ -7,6 +7,7 @@ from itertools import chain
 from clinagent.analysis import charts
 from clinagent.analysis.loading import Loader
 from clinagent.answer import Chart, Coverage, Forest
+from clinagent.facts import counts
 from clinagent.records.parts import Part
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
@@ -27,7 +28,7 @@ def run(
         text=scope.describe(loaded),
         summary=f"Charted from {count_of(len(loaded.trials), 'trial')}.",
         coverage=[loaded.coverage],
-        counts=scope.totals(loaded),
+        facts=counts.said(scope.describe(loaded)),
     )
     title = computed.without_foreign_ids(title, {trial.id for trial in loaded.trials})
     return add(result, loaded.trials, kind, title, find, context)
@@ -60,6 +61,7 @@ def add(
         result,
         text=f"{result.text}\nDrawn as [chart: {chart.name}]. {_contents(chart)}",
         retrieved=list(dict.fromkeys([*result.retrieved, *chart.sources])),
+        facts=[*result.facts, *counts.said(*_contents(chart).splitlines())],
         charts=[chart],
         coverage=[*result.coverage, *caveats],
     )

@@ -1,7 +1,6 @@
 """Saying which trials an analysis covered."""
 
 from clinagent.analysis.loading import Loaded
-from clinagent.answer import Count
 from clinagent.records.text import count_of
 from clinagent.tools.sections.summary import some
 
@@ -21,10 +20,3 @@ def describe(loaded: Loaded) -> str:
     if found.missing:
         lines.append(f"Not in the registry, so left out: {some(found.missing, 200)}.")
     return " ".join(filter(None, [*lines, found.caveat]))
-
-
-def totals(loaded: Loaded) -> list[Count]:
-    counts = [Count(f"Trials matching {loaded.coverage.filters}", loaded.found.total)]
-    if loaded.indirect:
-        counts.append(Count("Trials that only mention the term", len(loaded.indirect)))
-    return counts

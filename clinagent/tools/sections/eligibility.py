@@ -2,17 +2,15 @@
 
 from itertools import groupby
 
-from clinagent.records.criteria import Kind
+from clinagent.facts import registration
 from clinagent.records.trial import Trial
 from clinagent.tools.paging import Block, Section
 from clinagent.tools.sections.focus import Focus
-from clinagent.tools.sections.summary import who
 
 
 def section(trial: Trial, focus: Focus) -> Section:
-    lead = [f"Eligibility: {who(trial)}."]
-    if trial.population:
-        lead.append(f"Population: {trial.population}")
+    population = registration.population(trial)
+    lead = [fact.body for fact in population]
     chosen = [item for item in trial.criteria if focus.matches(item.kind, "criteria", item.text)]
     if not trial.criteria:
         lead.append("The record gives no criteria.")
@@ -20,21 +18,9 @@ def section(trial: Trial, focus: Focus) -> Section:
         lead.append(f"No criterion has the words {focus.find!r}; one may put it another way:")
     elif focus.find:
         lead.append(f"{len(chosen)} of {len(trial.criteria)} criteria mention {focus.find!r}.")
+    facts = [(item.kind, registration.criterion(trial, item)) for item in chosen or trial.criteria]
     blocks = [
-        Block(
-            _heading(kind, heading),
-            [f"- {item.text}" for item in items],
-            f"{kind} criteria",
-        )
-        for (kind, heading), items in groupby(
-            chosen or trial.criteria, key=lambda item: (item.kind, item.heading)
-        )
+        Block.of(f"{heading}:", [fact for _, fact in alike], f"{kind} criteria")
+        for (kind, heading), alike in groupby(facts, key=lambda each: (each[0], each[1].heading))
     ]
-    return Section("\n".join(lead), blocks)
-
-
-def _heading(kind: Kind, heading: str) -> str:
-    if kind == "unsorted":
-        return "Criteria that the record does not mark as inclusion or exclusion:"
-    heading = heading or f"{kind.capitalize()} criteria"
-    return f"{heading}:" if kind in heading.lower().split() else f"{heading} ({kind}):"
+    return Section("\n".join(lead), blocks, facts=population)

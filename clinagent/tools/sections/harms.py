@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 
 from clinagent.answer import Table
+from clinagent.facts import harms as facts
+from clinagent.facts.harms import event_name, threshold_note, time_frame
 from clinagent.records.harms import AdverseEvent, Harms
 from clinagent.records.trial import Trial
 from clinagent.records.words import stems
@@ -26,7 +28,7 @@ def section(trial: Trial, focus: Focus) -> Section:
         "Adverse events, as people affected/at risk. Never add groups, rows, or serious and "
         "non-serious: they can hold the same people.",
         threshold_note(harms),
-        _when(harms),
+        time_frame(harms),
     ]
     asked = stems(focus.find or "")
     wants_all = "all" in asked and asked <= _NOT_AN_EVENT and "death" not in asked
@@ -43,16 +45,7 @@ def section(trial: Trial, focus: Focus) -> Section:
         blocks.insert(0, _named(trial, harms, focus, events))
     else:
         blocks += _by_frequency(trial, harms, wants_all)
-    return Section("\n".join(filter(None, lead)), blocks)
-
-
-def threshold_note(harms: Harms) -> str:
-    if harms.threshold in ("", "0"):
-        return ""
-    return (
-        f"Non-serious events are listed only above {harms.threshold}% in some group, "
-        "so one that is not listed may still have occurred."
-    )
+    return Section("\n".join(filter(None, lead)), blocks, facts=facts.notes(trial))
 
 
 def named_events(harms: Harms, focus: Focus) -> list[AdverseEvent]:
@@ -74,19 +67,17 @@ def named_events(harms: Harms, focus: Focus) -> list[AdverseEvent]:
 def _totals(trial: Trial, harms: Harms) -> Block:
     rows = [[t.group.title, str(t.deaths), str(t.serious), str(t.other)] for t in harms.totals]
     columns = ["Group", "Deaths, all causes", "Any serious event", "Any listed non-serious event"]
-    table = trial_table(trial, "harms", "people affected / at risk", columns, rows, _when(harms))
-    lines = [
-        f"- {group}: deaths (all causes) {deaths}; any serious {serious}; any non-serious {other}"
-        for group, deaths, serious, other in rows
-    ]
-    return Block(f"Totals [table: {table.name}]:", lines, "totals", table)
+    table = trial_table(
+        trial, "harms", "people affected / at risk", columns, rows, time_frame(harms)
+    )
+    return Block.of(f"Totals [table: {table.name}]:", facts.totals(trial), "totals", table)
 
 
 def _named(trial: Trial, harms: Harms, focus: Focus, events: list[AdverseEvent]) -> Block:
     title = f"events that match {focus.find}"
     table = _table(trial, harms, focus.table_name("events"), title, events)
     heading = f"Events whose name or organ system matches {focus.find!r} [table: {table.name}]:"
-    return Block(heading, [_line(event, _name(event)) for event in events], "the matches", table)
+    return Block.of(heading, facts.events(trial, events), "the matches", table)
 
 
 def _by_frequency(trial: Trial, harms: Harms, wants_all: bool) -> list[Block]:
@@ -104,7 +95,7 @@ def _by_frequency(trial: Trial, harms: Harms, wants_all: bool) -> list[Block]:
             f" (of {len(events):,}; `find` one by name, or 'all')" if events[len(shown) :] else ""
         )
         heading = f"Most frequent {kind} events{rest} [table: {table.name}]:"
-        blocks.append(Block(heading, [_line(e, e.term) for e in shown], f"{kind} events", table))
+        blocks.append(Block.of(heading, facts.events(trial, shown), f"{kind} events", table))
     return blocks
 
 
@@ -113,24 +104,10 @@ def _table(
 ) -> Table:
     groups = [total.group.title for total in harms.totals]
     rows = [
-        [event.term if name in KINDS else _name(event), *(str(event.rates[g]) for g in groups)]
+        [event.term if name in KINDS else event_name(event), *(str(event.rates[g]) for g in groups)]
         for event in events[:MAX_ROWS]
     ]
-    note = f"People affected / at risk. {_when(harms)}"
+    note = f"People affected / at risk. {time_frame(harms)}"
     if name != "serious":
         note += f" {threshold_note(harms)}"
     return trial_table(trial, name, title, ["Event", *groups], rows, note, len(events))
-
-
-def _name(event: AdverseEvent) -> str:
-    return f"{event.term} ({'serious' if event.serious else 'non-serious'})"
-
-
-def _line(event: AdverseEvent, name: str) -> str:
-    note = event.notes and f" (note: {event.notes})"
-    rates = " | ".join(f"{group}: {rate}" for group, rate in event.rates.items())
-    return f"- {name}{note} → {rates}"
-
-
-def _when(harms: Harms) -> str:
-    return harms.time_frame and f"Time frame: {harms.time_frame.rstrip('.')}."

@@ -2,14 +2,13 @@
 
 from itertools import groupby
 
-from clinagent.records.results import FlowRow
+from clinagent.facts import figures, results
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 from clinagent.tools.paging import Block, Section
-from clinagent.tools.sections import figures
 from clinagent.tools.sections.focus import Focus
 from clinagent.tools.sections.results import NOT_POSTED
-from clinagent.tools.sections.tables import trial_table
+from clinagent.tools.sections.tables import measure_table, trial_table
 
 
 def flow(trial: Trial, focus: Focus) -> Section:
@@ -25,11 +24,11 @@ def flow(trial: Trial, focus: Focus) -> Section:
     if len(chosen) < len(rows):
         lead += f" Only the rows that mention {focus.find!r}."
     blocks = [
-        Block(f"Period: {period}", list(map(_flow_line, steps)), period)
+        Block.of(f"Period: {period}", [results.flow_row(trial, row) for row in steps], period)
         for period, steps in groupby(chosen, key=lambda row: row.period)
     ]
     groups = list(dict.fromkeys(group for row in rows for group in row.counts))
-    cells = [[row.period, _step(row), *map(row.counts.get, groups)] for row in chosen]
+    cells = [[row.period, results.flow_step(row), *map(row.counts.get, groups)] for row in chosen]
     table = trial_table(trial, name, "participant flow", ["Period", "Step", *groups], cells)
     return Section(lead, blocks, [table])
 
@@ -43,25 +42,12 @@ def baseline(trial: Trial, focus: Focus) -> Section:
     if focus.find:
         lead += f" {len(chosen)} of {len(measures)} measures mention {focus.find!r}."
     blocks = [
-        Block(
+        Block.of(
             f"Measure {measure.position}: {measure.title} {figures.unit_tag(measure)}",
-            figures.measure_lines(measure),
+            results.rows(trial, measure),
             measure.title,
-            figures.measure_table(trial, measure, f"baseline-{measure.position}"),
+            measure_table(trial, measure, f"baseline-{measure.position}"),
         )
         for measure in chosen or measures
     ]
     return Section(lead, blocks)
-
-
-def _step(row: FlowRow) -> str:
-    return f"Left because of: {row.step}" if row.is_dropout else row.step
-
-
-def _flow_line(row: FlowRow) -> str:
-    counts = (
-        f"{group}: {'not reported' if count is None else f'{count:,}'}"
-        for group, count in row.counts.items()
-    )
-    note = row.note and f" (note: {clip(row.note, 300)})"
-    return f"- {_step(row)}{note} → {' | '.join(counts)}"

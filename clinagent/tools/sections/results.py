@@ -3,16 +3,15 @@
 import re
 from collections import Counter
 
-from clinagent.records.results import Measure, Results
+from clinagent.facts import figures, registration, results
+from clinagent.records.results import Measure
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
 from clinagent.records.words import stems
 from clinagent.tools.paging import Block, Section
-from clinagent.tools.sections import figures
-from clinagent.tools.sections.analyses import analysis_line
-from clinagent.tools.sections.design import planned_outcome
 from clinagent.tools.sections.focus import Focus
+from clinagent.tools.sections.tables import measure_table
 
 NOT_POSTED = "No results are posted in the registry. A paper may report them (search_pubmed)."
 # So few outcomes, when asked for, are shown with nothing cut.
@@ -23,9 +22,9 @@ _COMPOSITE = re.compile(r"composite|first occurrence|\b(?:MACE|or|and)\b", re.IG
 def section(trial: Trial, focus: Focus) -> Section:
     if not trial.results or not trial.results.outcomes:
         planned = [o for o in trial.planned_outcomes if o.kind == "PRIMARY"]
-        lines = [f"- {planned_outcome(outcome, focus)}" for outcome in planned]
+        facts = [registration.planned_outcome(trial, outcome) for outcome in planned]
         news = "The posted results hold no outcomes." if trial.has_results else NOT_POSTED
-        return Section(news, [Block("Planned:", lines, "planned outcomes")] if lines else [])
+        return Section(news, [Block.of("Planned:", facts, "planned outcomes")] if facts else [])
     outcomes = trial.results.outcomes
     primaries = sum(outcome.kind == "PRIMARY" for outcome in outcomes)
     lead = [f"Results: {count_of(len(outcomes), 'outcome')}, {primaries} primary."]
@@ -51,7 +50,7 @@ def section(trial: Trial, focus: Focus) -> Section:
     return Section(
         " ".join(lead) + (usual and f"\nTime frame, unless an outcome gives its own: {usual}"),
         # Arms are often named "Group A" or by a code, so what each received comes early.
-        [first, *_arms(chosen[0], in_full), *_limitations(trial.results), *rest],
+        [first, *_arms(chosen[0], in_full), *_limitations(trial), *rest],
     )
 
 
@@ -88,17 +87,11 @@ def _block(trial: Trial, outcome: Measure, usual_time_frame: str, in_full: bool)
     heading = f"{name}: {outcome.title} {figures.unit_tag(outcome)}"
     if outcome.time_frame != usual_time_frame:
         heading += f" Time frame: {outcome.time_frame or 'not given'}"
-    lines = [
-        *(figures.measure_lines(outcome) or ["- No values are posted."]),
-        *(analysis_line(analysis, outcome, in_full) for analysis in outcome.analyses),
-    ]
-    is_primary = outcome.kind == "PRIMARY"
-    if outcome.population and (in_full or is_primary or not outcome.measurements):
-        lines.append(f"Population: {_cut(outcome.population, 240, in_full)}")
-    if outcome.description and (in_full or is_primary):
-        lines.append(f"Definition: {_cut(outcome.description, 200, in_full)}")
-    table = figures.measure_table(trial, outcome, f"outcome-{outcome.position}")
-    return Block(heading, lines, f"{outcome.position} {clip(outcome.title, 60)}", table)
+    has_notes = in_full or outcome.kind == "PRIMARY" or not outcome.measurements
+    facts = [*results.outcome(trial, outcome), *results.notes(trial, outcome) * has_notes]
+    table = measure_table(trial, outcome, f"outcome-{outcome.position}")
+    name = f"{outcome.position} {clip(outcome.title, 60)}"
+    return Block.of(heading, facts, name, table, in_full=in_full)
 
 
 def _arms(outcome: Measure, in_full: bool) -> list[Block]:
@@ -108,9 +101,8 @@ def _arms(outcome: Measure, in_full: bool) -> list[Block]:
     return [Block(f"Arms of outcome {outcome.position}:", lines, "the arms")] if lines else []
 
 
-def _limitations(results: Results) -> list[Block]:
-    heading = "Sponsor's limitations:"
-    return [Block(heading, [results.limitations], "limitations")] if results.limitations else []
+def _limitations(trial: Trial) -> list[Block]:
+    return [Block.of(f"{f.heading}:", [f], "limitations") for f in results.limitations(trial)]
 
 
 def _cut(text: str, limit: int, in_full: bool) -> str:

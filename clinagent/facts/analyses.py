@@ -2,9 +2,9 @@
 
 import re
 
+from clinagent.facts import figures
 from clinagent.records.results import Analysis, Measure
 from clinagent.records.text import clip
-from clinagent.tools.sections import figures
 
 # A p-value so described does not mean what it seems to.
 _QUALIFIES = re.compile(r"(?:one|1)[- ](?:sided|tailed)|nominal|post[- ]hoc", re.IGNORECASE)

@@ -1,14 +1,8 @@
 """Posted figures in words, always beside the group they belong to."""
 
 import re
-from itertools import groupby
 
-from clinagent.answer import Cell, Table
 from clinagent.records.results import Analysis, Measure, Measurement
-from clinagent.records.trial import Trial
-from clinagent.tools.sections.tables import trial_table
-
-WIDEST_TABLE = 4
 
 _DISPERSIONS = {
     "standard deviation": "SD",
@@ -44,23 +38,6 @@ def value_text(measurement: Measurement, measure: Measure) -> str:
     return f"{value} ({'; '.join(details)})" if details else value
 
 
-def measure_lines(measure: Measure) -> list[str]:
-    """A line for each group, or, where the measure has rows, a line for each row."""
-    lines = []
-    for row, values in groupby(measure.measurements, key=lambda value: value.row):
-        cells = [f"{_group(m.group, m.analysed)}: {value_text(m, measure)}" for m in values]
-        lines += [f"- {row} → {' | '.join(cells)}"] if row else [f"- {cell}" for cell in cells]
-    measured = {value.group for value in measure.measurements}
-    lines += [
-        f"- {_group(group.title, measure.analysed.get(group.title))}: no value posted"
-        for group in measure.groups
-        if group.title not in measured
-    ]
-    if people := [f"{group}: {n:,}" for group, n in measure.participants.items() if n is not None]:
-        lines.append(f"Participants analysed → {' | '.join(people)}")
-    return lines
-
-
 def unit_tag(measure: Measure) -> str:
     """Such as "[letters, mean; n counts eyes]"."""
     counted = (
@@ -93,42 +70,5 @@ def effect_text(analysis: Analysis) -> str:
     return ", ".join(filter(None, (effect, p_value))) or "no estimate or p-value posted"
 
 
-def measure_table(trial: Trial, measure: Measure, name: str) -> Table | None:
-    values = measure.measurements
-    if not values:
-        return None
-    unit = unit_text(measure) or "Value"
-    analysed = (
-        "Analysed"
-        if measure.analysed_unit == "participants"
-        else f"Analysed ({measure.analysed_unit})"
-    )
-    groups = {value.group: value.analysed for value in values}
-    note = measure.time_frame and f"Time frame: {measure.time_frame.rstrip('.')}."
-    rows: list[list[Cell]]
-    if not any(value.row for value in values):
-        columns = ["Arm", analysed, unit]
-        rows = [[value.group, value.analysed, value_text(value, measure)] for value in values]
-    elif len(groups) <= WIDEST_TABLE and _is_a_grid(measure, groups):
-        columns = [unit, *(_group(title, count) for title, count in groups.items())]
-        cells = {(value.row, value.group): value_text(value, measure) for value in values}
-        names = dict.fromkeys(value.row for value in values)
-        rows = [[row, *(cells.get((row, group)) for group in groups)] for row in names]
-    else:
-        columns = ["Measure", "Arm", analysed, unit]
-        rows = [[m.row, m.group, m.analysed, value_text(m, measure)] for m in values]
-    return trial_table(trial, name, measure.title, columns, rows, note)
-
-
-def _is_a_grid(measure: Measure, analysed: dict[str, int | None]) -> bool:
-    """Whether each group has one denominator, and one value at most in each row."""
-    values = measure.measurements
-    return (
-        measure.analysed_unit == "participants"
-        and all(value.analysed == analysed[value.group] for value in values)
-        and len({(value.row, value.group) for value in values}) == len(values)
-    )
-
-
-def _group(title: str, analysed: int | None) -> str:
+def group_text(title: str, analysed: int | None) -> str:
     return title if analysed is None else f"{title} (n={analysed:,})"

@@ -1,0 +1,168 @@
+"""The closed list of ways in which a figure may differ from the lines that it rests on."""
+
+import math
+import re
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, combinations, permutations
+from typing import TypeVar
+
+from clinagent.facts.fact import Fact
+from clinagent.records.numbers import Amount, Number
+
+T = TypeVar("T")
+
+# How far from the truth a round number may be: "about 6,000", and "more than 5,000".
+NEAR = 0.05
+BOUND = 0.2
+# Pairs grow with the square of a line's numbers, and subsets faster still.
+MOST_PAIRED = 30
+MOST_SUMMED = 8
+
+# No effect, and the usual levels of significance: "the interval includes 1", "p < 0.05".
+_CONVENTIONS = (0, 1, 0.05, 0.01, 0.001, 0.0001)
+_DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25}
+_TIME = "|".join(_DAYS)
+_DURATION = re.compile(rf"(\d+(?:\.\d+)?)[ -]?({_TIME})|({_TIME})s? (\d+)", re.IGNORECASE)
+_METRIC = r"(?:[kmµμn]?g|mcg|m?l|lit(?:er|re)s?|k?m|met(?:er|re)s?)\b"
+_MEASURED = re.compile(rf"(\d+(?:\.\d+)?) ?{_METRIC}", re.IGNORECASE)
+_DATE = re.compile(r"\b((?:19|20)\d\d)-(\d\d)(?:-(\d\d))?")
+
+
+class Quantities:
+    """Values that a figure may be a way of writing."""
+
+    def __init__(self, values: Iterable[float]) -> None:
+        self._values = sorted({abs(value) for value in values})
+
+    def hold(self, figure: Number, leeway: float = NEAR) -> bool:
+        if any(self._hold(amount, leeway) for amount in figure.amounts):
+            return True
+        return bool(figure.parts) and all(self.hold(part, leeway) for part in figure.parts)
+
+    def _hold(self, amount: Amount, leeway: float) -> bool:
+        reach = reach_of(amount, leeway)
+        at = bisect_left(self._values, amount.value - reach)
+        return at < len(self._values) and self._values[at] <= amount.value + reach
+
+
+def reach_of(amount: Amount, leeway: float = NEAR) -> float:
+    """How far a value may lie from it. Of 6,000 only the 6 may be meant; 5,988 means itself."""
+    digits = f"{amount.value:.0f}" if amount.step >= 1 and amount.value else ""
+    zeros = len(digits) - len(digits.rstrip("0"))
+    loosely = min(0.999 * 10.0**zeros, leeway * amount.value) if zeros else 0
+    return max(amount.step / 2 * (1 + 1e-6), loosely)
+
+
+def stated(facts: Iterable[Fact]) -> Iterator[float]:
+    return (value for fact in facts for number in fact.numbers for value in number.values)
+
+
+def derived(facts: Sequence[Fact]) -> Iterator[float]:
+    """All that may be worked out from these lines."""
+    for fact in facts:
+        own = [*(_from_row(fact) if fact.values else _from_words(fact)), *_from_dates(fact)]
+        yield from own
+        yield from _in_other_units(fact, own)
+        if fact.kind in ("analysis", "passage"):
+            yield from _CONVENTIONS
+    yield from _across(facts[:MOST_PAIRED])
+
+
+def _from_row(fact: Fact) -> Iterator[float]:
+    values = [(v.number, v.out_of) for v in fact.values[:MOST_PAIRED] if v.number is not None]
+    numbers = [number for number, _ in values]
+    yield from _compared(numbers)
+    if fact.unit in ("people", "trials"):
+        counts = [(number, size) for number, size in values if size]
+        yield from (size - number for number, size in counts)
+        yield from _from_percentages([100 * number / size for number, size in counts])
+        for some in _subsets(counts) if fact.can_be_summed else ():
+            total = sum(number for number, _ in some)
+            size = some[0][1] if fact.unit == "trials" else sum(size for _, size in some)
+            yield from (total, size, size - total, 100 * total / size, 100 - 100 * total / size)
+    elif re.search("percent|%|proportion|probability|per 100", fact.unit, re.IGNORECASE):
+        yield from _from_percentages(numbers)
+        yield from _from_percentages([100 * number for number in numbers if abs(number) <= 1])
+        yield from (number * size / 100 for number, size in values if size)
+
+
+def _from_words(fact: Fact) -> Iterator[float]:
+    """A sentence does not say which of its numbers belong together, so any two alike may."""
+    percentages, others = _by_kind([fact])
+    yield from _from_percentages(percentages)
+    yield from (100 * value for value in others if 0 < value < 1)
+    yield from (100 * (1 - value) for value in others if 0 < value < 10)
+    if fact.kind != "analysis":
+        yield from _compared(others)
+
+
+def _across(facts: Sequence[Fact]) -> Iterator[float]:
+    """One group in two rows of a table, the sizes of trials, and counts from two sentences."""
+    columns: dict[tuple[str, str, str], list[float]] = defaultdict(list)
+    for fact in facts:
+        for value in fact.values:
+            if value.number is not None:
+                columns[fact.kind, fact.heading, value.group].append(value.number)
+    for column in columns.values():
+        yield from _compared(column)
+    yield from map(sum, _subsets(columns["identity", "", ""]))
+    percentages, others = _by_kind([f for f in facts if f.kind in ("passage", "count", "computed")])
+    yield from _from_percentages(percentages)
+    counts = [value for value in others if value.is_integer()]
+    yield from (100 * part / whole for part, whole in permutations(counts, 2) if 0 < part < whole)
+
+
+def _from_percentages(percentages: Sequence[float]) -> Iterator[float]:
+    """Remainders, differences (per 1,000 too), and the number needed to treat or harm."""
+    yield from percentages
+    yield from (100 - share for share in percentages)
+    for shares in (percentages, [round(share, 1) for share in percentages]):
+        yield from _compared(shares)
+        for first, second in combinations(shares, 2):
+            if gap := abs(first - second):
+                yield from (100 / gap, math.ceil(100 / gap), 10 * gap)
+
+
+def _compared(values: Sequence[float]) -> Iterator[float]:
+    for first, second in permutations(values, 2):
+        yield first - second
+        if second:
+            yield from (first / second, 100 * (first / second - 1))
+
+
+def _from_dates(fact: Fact) -> Iterator[float]:
+    """The months and the years between them."""
+    found = _DATE.findall(fact.body)[:MOST_SUMMED]
+    months = [12 * int(year) + int(month) + int(day or 15) / 30.4 for year, month, day in found]
+    for first, second in combinations(months, 2):
+        yield from (second - first, (second - first) / 12)
+
+
+def _in_other_units(fact: Fact, worked_out: Sequence[float]) -> Iterator[float]:
+    times = [(float(a or d), b or c) for a, b, c, d in _DURATION.findall(fact.text)]
+    sizes = [float(size) for size in _MEASURED.findall(fact.text)]
+    if unit := re.match(_TIME, fact.unit, re.IGNORECASE):
+        times += [(value, unit[0]) for value in chain(stated([fact]), worked_out)]
+    elif re.match(_METRIC, fact.unit, re.IGNORECASE):
+        sizes += chain(stated([fact]), worked_out)
+    yield from (value * _DAYS[u.lower()] / days for value, u in times for days in _DAYS.values())
+    yield from (size * factor for size in sizes for factor in (1000, 0.001))
+
+
+def _by_kind(facts: Sequence[Fact]) -> tuple[list[float], list[float]]:
+    """The percentages of these lines, and their other numbers."""
+    numbers = [number for fact in facts for number in fact.numbers if not number.is_in_a_name]
+    percentages, others = (
+        list(dict.fromkeys(v for n in numbers if n.is_percent is wanted for v in n.values))
+        for wanted in (True, False)
+    )
+    return percentages[:MOST_PAIRED], others[:MOST_PAIRED]
+
+
+def _subsets(items: Sequence[T]) -> Iterator[Sequence[T]]:
+    """Any two or more of a few. Of many, any two, and any run."""
+    sizes = range(2, len(items) + 1) if len(items) <= MOST_SUMMED else [2]
+    yield from (some for size in sizes for some in combinations(items, size))
+    yield from (items[start : end + 1] for start, end in combinations(range(len(items)), 2))

@@ -1,0 +1,42 @@
+"""What a paper says: its citation, and each sentence of its abstract."""
+
+import re
+
+from clinagent.facts.fact import Fact
+from clinagent.records.article import Article
+from clinagent.records.text import clip
+
+MOST_TRIALS_NAMED = 8
+
+# An abstract is always read whole, so a stop that is missed or mistaken costs nothing.
+_STOP = re.compile(r"(?<=[.!?])(?<!\bvs\.)\s+(?=[A-Z])")
+
+
+def facts(article: Article) -> list[Fact]:
+    identity = Fact(article.id, "identity", "", f"{flagged_title(article)} | {details(article)}")
+    return [identity, *abstract(article)]
+
+
+def abstract(article: Article) -> list[Fact]:
+    return [
+        Fact(article.id, "passage", passage.label, sentence, is_key=True)
+        for passage in article.abstract
+        for sentence in _STOP.split(passage.text)
+    ]
+
+
+def flagged_title(article: Article) -> str:
+    return f"({article.warning.upper()}) {article.title}" if article.warnings else article.title
+
+
+def details(article: Article) -> str:
+    trials = " ".join(f"[{nct_id}]" for nct_id in article.nct_ids[:MOST_TRIALS_NAMED])
+    types = [name for name in article.types if not name.startswith(("Journal Art", "Research Sup"))]
+    parts = [
+        clip(article.byline, 160),
+        ", ".join(types),
+        article.doi and f"doi {article.doi}",
+        article.pmc_id and f"free full text: {article.free_text_url}",
+        trials and f"linked to {trials}",
+    ]
+    return " | ".join(filter(None, parts))
