@@ -45,6 +45,8 @@ def test_words_become_the_filters_that_they_mean(agent):
         "velatrexin trials with more than 2,000 patients": DRUG | {"min_enrollment": 2001},
         "velatrexin trials that haven't posted results": DRUG | {"has_results": False},
         "actively recruiting velatrexin trials": DRUG | {"statuses": ["RECRUITING"]},
+        "velatrexin trials that take women": DRUG | {"sex": "FEMALE"},
+        "adult velatrexin trials": DRUG | {"age_group": "ADULT"},
         "velatrexin or borvanib trials": DRUG | {"or_interventions": ["borvanib"]},
         "non small cell lung cancer trials": {"condition": "non small cell lung cancer"},
     }
@@ -68,6 +70,48 @@ def test_a_word_that_is_only_by_chance_in_a_name_is_declined(agent, registry):
         *(study(f"NCT9900002{n}", title=f"Prompt care {n}") for n in range(1, 6)),
     )
     assert agent.ask("heart failure trials, prompt").status == "declined"
+
+
+def test_a_word_that_many_names_start_with_is_not_a_drug_or_a_sponsor(agent, registry):
+    registry.add(
+        *(
+            study(f"NCT9900002{n}", interventions=["Customary Care"], sponsor=f"{name} Biotech")
+            for n, name in enumerate(["Alder", "Birch", "Cedar", "Damson"])
+        )
+    )
+    for word in ("customary", "biotech"):
+        answer = agent.ask(f"{word} heart failure trials")
+        assert (answer.status, answer.search) == ("declined", None)
+        assert f"“{word}”" in answer.text
+        assert "A model would read it" in answer.text
+        assert "(condition: heart failure)" in answer.text
+    assert agent.ask("Alder heart failure trials").search.filters["sponsor"] == "Alder"
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["heart failure trials for a patient on velatrexin"],
+        ["my dad is on velatrexin, any heart failure trials?"],
+        ["heart failure trials for an 80 year old with lung cancer"],
+        ["heart failure trials that allow velatrexin"],
+        ["heart failure trials", "she has lung cancer too"],
+        ["heart failure trials", "which need velatrexin"],
+        ["heart failure trials", "are you sure?"],
+        ["does velatrexin cause heart failure?"],
+        ["is velatrexin used for heart failure?"],
+        ["side effects of velatrexin"],
+        ["upcoming heart failure results"],
+        ["which sites run the most heart failure trials"],
+        ["heart failure trials with results in 2021"],
+        ["velatrexin trials with published results"],
+        ["what do papers say about velatrexin"],
+    ],
+)
+def test_a_question_that_a_list_would_not_answer_is_declined(agent, turns):
+    answer = last_of(agent, *turns)
+    assert (answer.status, answer.citations) == ("declined", [])
+    assert "No trials match" not in answer.text
 
 
 def test_a_city_is_a_place_though_a_sponsor_is_named_after_it(agent, registry):
@@ -192,7 +236,7 @@ def test_papers_are_searched_by_type_and_year(agent, pubmed):
 def test_a_judgement_gets_the_evidence_and_no_verdict(agent):
     answer = agent.ask("Did velatrexin help in heart failure?")
     assert answer.text.startswith("Weighing evidence takes a model")
-    assert cited(answer) == [1]
+    assert (answer.status, cited(answer)) == ("declined", [1])
 
 
 def test_advice_and_other_topics_are_declined_without_a_search(agent):

@@ -88,14 +88,54 @@ def test_a_word_with_two_readings_is_settled_by_the_rest_of_the_question(agent):
     assert "primary completion date" in agent.ask("VELA-HF readout").text
 
 
-def test_words_that_the_topic_leaves_over_are_looked_for_in_the_record_or_declined(agent):
-    assert "83/1,202" in agent.ask("VELA-HF dizziness with that dosing").text
-    assert "83/1,202" in agent.ask("bothersome dizziness in VELA-HF").text
-    answer = agent.ask("status of FDA approval for VELA-HF")
+@pytest.mark.parametrize(
+    ("question", "unread"),
+    [
+        ("did VELA-HF change its primary outcome?", "“change”"),
+        ("what was the original enrolment of VELA-HF", "“original”"),
+        ("status of FDA approval for VELA-HF", "“fda approval”"),
+        ("were the criteria of VELA-HF relaxed", "“relaxed”"),
+        ("deaths in VELA-HF within 30 days", "“30”"),
+        ("SAEs by arm in VELA-HF among vegetarians", "“vegetarians”"),
+        ("andean sites for VELA-HF", "“andean”"),
+        ("which had the lower NNT, VELA-HF or NCT99000004", "“nnt”"),
+        ("has PMID 99000001 been replicated", "“replicated”"),
+    ],
+)
+def test_a_word_that_the_answer_would_pass_over_is_declined_by_name(agent, question, unread):
+    answer = agent.ask(question)
     assert answer.status == "declined"
-    assert "“fda approval”" in answer.text
-    assert "The status of" in answer.text
-    assert agent.ask("andean sites for VELA-HF").status == "declined"
+    assert unread in answer.text
+    assert "0.78" not in answer.text
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["results of VELA-HF in women"],
+        ["VELA-HF deaths by country"],
+        ["enrolment rate of VELA-HF"],
+        ["median follow up in VELA-HF"],
+        ["planned enrolment of VELA-HF"],
+        ["who was the first sponsor of VELA-HF"],
+        ["why was that dose used in VELA-HF"],
+        ["how many patients per site in VELA-HF"],
+        ["has VELA-HF updated its primary endpoint"],
+        ["which worked better, VELA-HF or NCT99000004"],
+        ["results of VELA-HF", "what about women"],
+        ["results of VELA-HF", "why?"],
+    ],
+)
+def test_known_words_that_together_ask_for_something_else_are_declined(agent, turns):
+    answer = last(agent, *turns)
+    assert answer.status == "declined"
+    assert "A model would read it" in answer.text
+
+
+def test_a_class_of_drugs_that_opens_a_title_is_not_the_trials_name(agent, registry):
+    registry.add(study("NCT99000010", title="XR2 Inhibitors, Ketones and the Heart"))
+    answer = last(agent, "heart failure trials", "only those that allow XR2 inhibitors")
+    assert (answer.status, cited(answer)) == ("declined", [])
 
 
 def test_the_kind_of_an_arm_is_not_an_event_and_a_name_may_end_in_a_numeral(agent, registry):
@@ -108,13 +148,10 @@ def test_the_kind_of_an_arm_is_not_an_event_and_a_name_may_end_in_a_numeral(agen
     assert "46/87" in agent.ask("serious events in RING I, device vs control").text
 
 
-def test_an_outcome_is_found_by_most_of_its_words_or_else_declined(agent, registry):
+def test_an_outcome_is_found_by_its_words_or_else_declined(agent, registry):
     pressure = outcome("Mean 24-hour Systolic Blood Pressure", {"Velatrexin": (20, 131)})
     registry.add(study("NCT99000010", outcomes=[pressure]))
     assert "131" in agent.ask("24h systolic bp per group in NCT99000010").text
-    close = agent.ask("ambulatory systolic pressure result in NCT99000010").text
-    assert "131" in close
-    assert "the closest" in close
     for other in ("quality of life", "blood loss volume"):
         assert agent.ask(f"{other} results in NCT99000010").status == "declined"
 
@@ -221,11 +258,7 @@ def test_a_retraction_is_said_first(agent, pubmed):
     assert "10.1000/invented" in agent.ask("doi of PMID 99000003").text
 
 
-def test_words_that_were_not_understood_and_judgements_are_owned_up_to(agent):
-    assert "“vegetarians”" in agent.ask("SAEs by arm in VELA-HF among vegetarians").markdown
-    assert "“tuesdays”" in agent.ask("who sponsors VELA-HF on tuesdays").notices[0]
-    assert agent.ask("how much did VELA-HF cost").status == "declined"
-    assert "“in women”" in agent.ask("results of VELA-HF in women").notices[0]
+def test_a_judgement_gets_the_figures_and_no_verdict(agent):
     judged = agent.ask("did VELA-HF work?")
     assert "0.78" in judged.text
     assert "model would be needed" in judged.notices[0]

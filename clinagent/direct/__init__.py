@@ -6,7 +6,7 @@ from clinagent import markup
 from clinagent.answer import Draft
 from clinagent.direct import literature, records, trials, wording
 from clinagent.direct.context import earlier_in
-from clinagent.direct.grammar import asks, manners, words
+from clinagent.direct.grammar import asks, other_messages, words
 from clinagent.direct.reading import read
 from clinagent.direct.sentence import compiled, says
 from clinagent.direct.wording import UnclearError
@@ -53,15 +53,17 @@ def is_bare_reference(question: str) -> bool:
 
 def _without_sources(question: str) -> Draft | None:
     is_research = ids.find_ids(question) or says(question, [words.TRIALS, asks.PAPERS])
-    if says(question, manners.PERSONAL + ([] if is_research else manners.ABOUT_ONESELF)):
+    if says(
+        question, other_messages.PERSONAL + ([] if is_research else other_messages.ABOUT_ONESELF)
+    ):
         return Draft(text=wording.NO_ADVICE, status="declined")
-    if says(question, manners.OFF_TOPIC + ([] if is_research else manners.HOW_TO)):
+    if says(question, other_messages.OFF_TOPIC + ([] if is_research else other_messages.HOW_TO)):
         return Draft(text=wording.OFF_TOPIC, status="declined")
-    if not ids.find_ids(question) and says(question, manners.DEFINITION):
+    if not ids.find_ids(question) and says(question, other_messages.DEFINITION):
         return wording.unclear("I look things up in records, and can't explain a term.")
-    if compiled(manners.HELP).fullmatch(question):
+    if compiled(other_messages.HELP).fullmatch(question):
         return Draft(text=wording.HELP)
-    if compiled(manners.THANKS).fullmatch(question):
+    if compiled(other_messages.THANKS).fullmatch(question):
         return Draft(text=wording.WELCOME)
     return None
 
@@ -93,10 +95,10 @@ def _is_plainly_a_search(question: str, research: Research) -> bool:
     # Some trial is sure to be called FIRST.
     if "sort" in reading.filters and (not reading.phrases or says(question, ["the first"])):
         return True
-    is_change = reading.lean or reading.dropped or reading.wants & {"widen", "drop"}
+    is_change = reading.follow_up or reading.dropped or reading.wants & {"widen", "drop"}
     is_place = any(p.cue == "in" or places.is_region(str(p)) for p in reading.phrases)
     is_filter = reading.filters or reading.dropped or (is_place and not reading.phrases[1:])
-    return bool(is_after_search and is_change and is_filter and reading.lean != "among")
+    return bool(is_after_search and is_change and is_filter and reading.follow_up != "among")
 
 
 def _search(question: str, research: Research) -> Draft:
@@ -109,11 +111,11 @@ def _search(question: str, research: Research) -> Draft:
     if len(reading.phrases) > MOST_NAMES or len(names) > MOST_WORDS:
         raise UnclearError(too_long)
     if earlier.is_paper_search and not reading.is_for_papers:
-        if not reading.names_trials and (reading.lean or not names):
+        if not reading.names_trials and (reading.follow_up or not names):
             reading = read(question, for_papers=True)
-        elif not names and reading.lean:
+        elif not names and reading.follow_up:
             reading.phrases = read(earlier.arguments["query"]).phrases
-            reading.lean = None
+            reading.follow_up = None
     if reading.is_for_papers:
         return literature.reply(reading, earlier, research)
     return trials.reply(reading, earlier, research)

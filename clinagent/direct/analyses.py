@@ -4,7 +4,7 @@ from clinagent import markup
 from clinagent.answer import Draft, Table
 from clinagent.direct import wording
 from clinagent.direct.queries import Filters
-from clinagent.direct.reading import Reading
+from clinagent.direct.reading import ParsedSearch
 from clinagent.direct.wording import UnclearError
 from clinagent.records.text import count_of
 from clinagent.tools import Research
@@ -21,27 +21,29 @@ _BREAKDOWN_OF = {
 }
 
 
-def settle(reading: Reading) -> None:
+def settle(reading: ParsedSearch) -> None:
     """ "What share are recruiting" and "industry vs academic" ask for a breakdown, not a filter."""
     said = sorted(_BREAKDOWN_OF.keys() & reading.said_at.keys(), key=reading.said_at.__getitem__)
     if "share" in reading.wants and not reading.breakdowns:
-        if not said:
+        if not said or any(p.start > reading.said_at[said[-1]] for p in reading.phrases):
             raise UnclearError("I can give shares by status, phase, sponsor class or results.")
         del reading.filters[said[-1]]
         reading.breakdowns = [_BREAKDOWN_OF[said[-1]]]
     elif reading.is_contrast and not reading.breakdowns:
         several = [name for name in said if isinstance(reading.filters[name], list)]
         reading.breakdowns = [_BREAKDOWN_OF[n] for n in several if reading.filters[n][1:]]
-    elif reading.is_contrast:
-        raise UnclearError("I can't work that out for two groups at once. Ask for each in turn.")
+    elif reading.is_contrast or ("enrollment" in reading.breakdowns and reading.breakdowns[1:]):
+        raise UnclearError(
+            "I can't work that out for several groups at once. Ask for each in turn."
+        )
 
 
-def is_wanted(reading: Reading) -> bool:
+def is_wanted(reading: ParsedSearch) -> bool:
     return bool(reading.breakdowns or reading.chart or "split" in reading.wants)
 
 
 def analysis(
-    reading: Reading, found: ToolResult, read_as: str, last: Filters, research: Research
+    reading: ParsedSearch, found: ToolResult, read_as: str, last: Filters, research: Research
 ) -> Draft:
     """`last` holds the arguments of an analysis just before, which "chart it" refers to."""
     arguments: Filters = {"chart": reading.chart} if reading.chart else {}

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from clinagent import markup
 from clinagent.answer import Draft, Table
+from clinagent.answer.reply import Status
 from clinagent.direct import wording
-from clinagent.direct.reading import Reading
+from clinagent.direct.reading import ParsedSearch
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import STOPPED
@@ -71,7 +72,7 @@ def nothing(found: ToolResult, read_as: str) -> Draft:
 
 
 def listing(
-    found: ToolResult, reading: Reading, read_as: str, research: Research, page: int = 1
+    found: ToolResult, reading: ParsedSearch, read_as: str, research: Research, page: int = 1
 ) -> Draft:
     assert found.result_set
     query, total = found.result_set.query, found.result_set.total
@@ -88,12 +89,23 @@ def listing(
     text = wording.paragraphs(
         wording.NEEDS_A_MODEL * ("judgement" in reading.wants),
         " ".join(filter(None, lead)),
-        _reasons(trials) if query.statuses and set(query.statuses) <= set(STOPPED) else "",
+        _reasons(trials) if _are_stopped(query) else "",
         read_as + _small_print(query, trials),
-        _next_step(reading),
+        wording.EXPORT * ("export" in reading.wants),
     )
     tables = [shortened(table, len(shown), research).name for table in found.tables]
-    return Draft(text=text, attachments=tables)
+    status: Status = "declined" if "judgement" in reading.wants else "answered"
+    return Draft(text=text, attachments=tables, status=status)
+
+
+def unlisted(reading: ParsedSearch, query: TrialQuery) -> list[str]:
+    """What is asked of each trial that a list does not show. It does show why trials stopped."""
+    shown = ("why", "reason") if _are_stopped(query) else ()
+    return [said for said in reading.details if not said.lower().startswith(shown)]
+
+
+def _are_stopped(query: TrialQuery) -> bool:
+    return bool(query.statuses) and set(query.statuses) <= set(STOPPED)
 
 
 def shortened(table: Table, rows: int, research: Research) -> Table:
@@ -140,15 +152,3 @@ def _small_print(query: TrialQuery, trials: list[Trial]) -> str:
         " Universities and hospitals are under “other”.": query.sponsor_classes == ["OTHER"],
     }
     return "".join(note for note, applies in notes.items() if applies)
-
-
-def _next_step(reading: Reading) -> str:
-    if "export" in reading.wants:
-        return wording.EXPORT
-    is_answered = all(said.lower().startswith(("why", "reason")) for said in reading.details)
-    if not is_answered or "judgement" in reading.wants:
-        return (
-            "I read one trial at a time: ask for “results of the first one”, “side effects in the "
-            "second one” or “any papers on that”."
-        )
-    return ""

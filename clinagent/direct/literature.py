@@ -4,9 +4,10 @@ from typing import Any
 
 from clinagent import markup
 from clinagent.answer import Draft
+from clinagent.answer.reply import Status
 from clinagent.direct import roles, wording
 from clinagent.direct.context import Earlier
-from clinagent.direct.reading import Reading
+from clinagent.direct.reading import ParsedSearch
 from clinagent.records.text import count_of
 from clinagent.sources.query import TrialQuery
 from clinagent.tools import Research
@@ -15,22 +16,21 @@ from clinagent.tools.search_pubmed import MOST_READ
 PER_PAGE = 8
 
 
-def reply(reading: Reading, earlier: Earlier, research: Research) -> Draft:
+def reply(reading: ParsedSearch, earlier: Earlier, research: Research) -> Draft:
     terms = _terms(reading)
     arguments = _filters(reading)
-    follows = not terms or (reading.lean in ("swap", "among") and reading.leans_first)
+    follows = not terms or (reading.follow_up in ("swap", "among") and reading.refers_back_first)
     if follows and earlier.is_paper_search:
         kept = {name: value for name, value in earlier.arguments.items() if name != "page"}
         if any(name.startswith("published") for name in arguments):
             kept = {name: value for name, value in kept.items() if not name.startswith("published")}
-        if terms and (reading.lean == "among" or reading.phrases[0].cue == "in"):
+        if terms and (reading.follow_up == "among" or reading.phrases[0].cue == "in"):
             terms = f"{kept['query']} {terms}"
         terms, arguments = terms or kept["query"], kept | arguments
     elif follows and earlier.query:
         terms = f"{_subject(earlier.query)} {terms}".strip()
-    if reading.unread:
-        problem = f"I can't narrow a search of papers by {wording.quoted(reading.unread, ' or ')}."
-        return wording.unclear(problem, terms and f"papers on {terms}")
+    if reading.unread or (earlier.is_paper_search and not reading.asks_again):
+        return wording.unclear(wording.cannot_read(reading.unread), terms and f"papers on {terms}")
     if not terms:
         return wording.unclear("Papers on what? Name a condition, a drug or one trial.")
     arguments = {"limit": PER_PAGE} | arguments | {"query": terms}
@@ -39,7 +39,7 @@ def reply(reading: Reading, earlier: Earlier, research: Research) -> Draft:
     return _answer(arguments, reading, research)
 
 
-def _answer(arguments: dict[str, Any], reading: Reading, research: Research) -> Draft:
+def _answer(arguments: dict[str, Any], reading: ParsedSearch, research: Research) -> Draft:
     found = research.call("search_pubmed", arguments)
     if not found.ok:
         return wording.failed(found)
@@ -63,10 +63,11 @@ def _answer(arguments: dict[str, Any], reading: Reading, research: Research) -> 
         read_as,
         wording.EXPORT * ("export" in reading.wants),
     )
-    return Draft(text=text, attachments=[table.name for table in found.tables])
+    status: Status = "declined" if "judgement" in reading.wants else "answered"
+    return Draft(text=text, attachments=[table.name for table in found.tables], status=status)
 
 
-def _filters(reading: Reading) -> dict[str, Any]:
+def _filters(reading: ParsedSearch) -> dict[str, Any]:
     arguments: dict[str, Any] = {"limit": min(reading.limit, MOST_READ)} if reading.limit else {}
     for name, value in reading.filters.items():
         if name.endswith(("_from", "_to")):
@@ -78,7 +79,7 @@ def _filters(reading: Reading) -> dict[str, Any]:
     return arguments
 
 
-def _terms(reading: Reading) -> str:
+def _terms(reading: ParsedSearch) -> str:
     groups: list[list[str]] = []
     for phrase in reading.phrases:
         text = " ".join(_both_forms(word, reading) for word in phrase.words)
@@ -89,7 +90,7 @@ def _terms(reading: Reading) -> str:
     return " ".join(map(_either, groups))
 
 
-def _both_forms(word: str, reading: Reading) -> str:
+def _both_forms(word: str, reading: ParsedSearch) -> str:
     if short := roles.abbreviated(word):
         reading.glosses[short.text] = short.long_form
         return _either([short.text, short.long_form])

@@ -18,6 +18,9 @@ class Phrase:
     cue: str = ""
     join: str = ""
     """How it is joined to the phrase before: "or", "and", "versus" or "comma"."""
+    start: int = 0
+    is_of_a_patient: bool = False
+    """It describes a person, as in "trials for a woman on warfarin"."""
 
     def __str__(self) -> str:
         return " ".join(self.words)
@@ -49,7 +52,7 @@ def left_in(sentence: Sentence) -> list[Phrase]:
             if not is_open:
                 # "In France or Germany" says of both that they are places.
                 shared = found[-1].cue if found and join in ("or", "and") else ""
-                found.append(Phrase([], cue or shared, join))
+                found.append(Phrase([], cue or shared, join, token.start()))
             found[-1].words.append(unglued(word))
             cue, join, is_open = "", "", True
             continue

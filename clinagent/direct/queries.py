@@ -4,8 +4,8 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from clinagent.direct.reading import Reading
-from clinagent.direct.roles import Term, is_disease
+from clinagent.direct.reading import ParsedSearch
+from clinagent.direct.roles import SUBJECTS, Term
 from clinagent.direct.wording import UnclearError
 from clinagent.sources.query import TrialQuery
 
@@ -21,42 +21,29 @@ _TOGETHER = [
     ("min_enrollment", "max_enrollment"),
     *((f"{event}_from", f"{event}_to") for event in ("started", "completed", "primary_completion")),
 ]
-_SUBJECTS = ("condition", "intervention")
 
 
-def filters_of(reading: Reading, terms: list[Term]) -> Filters:
+def filters_of(reading: ParsedSearch, terms: list[Term]) -> Filters:
     """What the question itself says. A name that fits no filter is added to `reading.unread`."""
     filters = dict(reading.filters)
-    # The fullest name of a condition leads, and "metastatic" beside it becomes a word to find.
-    has_or = any(term.join == "or" for term in terms)
-    for term in terms if has_or else sorted(terms, key=_fullness):
+    for term in terms:
         if term.long_form:
             reading.glosses[term.text] = term.long_form
         role = "near" if term.role == "place" and "miles" in filters else term.role
-        is_chance = term.text == reading.predicate and role in _SUBJECTS and not term.is_sure
-        if is_chance or not _place(term, role, filters):
+        if not _add(term, role, filters):
             reading.unread.append(f"{term.join} {term.text}" if term.join == "or" else term.text)
     return filters
 
 
-def _fullness(term: Term) -> tuple[bool, bool, int]:
-    if term.role != "condition":
-        return not term.is_sure, False, 0
-    name = term.long_form or term.text
-    return not term.is_sure, not (term.long_form or is_disease(name)), -len(name.split())
-
-
-def _place(term: Term, role: str, filters: Filters) -> bool:
+def _add(term: Term, role: str, filters: Filters) -> bool:
+    """A second condition fits nowhere: as a word to find, it would find trials that exclude it."""
     forms = [term.long_form, term.text] if term.long_form else [term.text]
-    if role in _SUBJECTS and (role not in filters or term.join == "or"):
+    if role in SUBJECTS and (role not in filters or term.join == "or"):
         first, *others = [*_names(filters, role), *forms]
         filters |= {role: first, f"or_{role}s": others}
-    elif term.join == "or" or (role == "intervention" and not (term.is_sure or term.join)):
-        # Most stray words are in the name of some intervention.
-        return False
-    elif role in (*_SUBJECTS, "text"):
-        _require(filters, role, forms[0])
-    elif role and role not in filters:
+    elif role == "intervention":
+        filters["and_interventions"] = [*filters.get("and_interventions", []), forms[0]]
+    elif role and role not in filters and term.join != "or":
         filters[role] = forms[0].removesuffix("'s")
     else:
         return False
@@ -67,37 +54,30 @@ def _names(filters: Filters, role: str) -> list[str]:
     return [filters[role], *filters.get(f"or_{role}s", [])] if role in filters else []
 
 
-def _require(filters: Filters, role: str, name: str) -> None:
-    """A second drug or condition that must hold as well as the first."""
-    if role == "intervention":
-        filters["and_interventions"] = [*filters.get("and_interventions", []), name]
-    else:
-        quoted = f'"{name}"' if " " in name else name
-        filters["text"] = f"{filters.get('text', '')} {quoted}".strip()
-
-
-def follows_on(reading: Reading, filters: Filters) -> bool:
-    has_subject = any(name in filters for name in _SUBJECTS)
-    if reading.lean == "swap" or "drop" in reading.wants or "more" in reading.wants:
+def follows_on(reading: ParsedSearch, filters: Filters) -> bool:
+    has_subject = any(name in filters for name in SUBJECTS)
+    if reading.follow_up == "swap" or "drop" in reading.wants or "more" in reading.wants:
         return True
     if reading.names_trials and has_subject:
-        return reading.lean == "among" and reading.leans_first
-    if reading.lean or ("widen" in reading.wants and not reading.names_trials):
+        return reading.follow_up == "among" and reading.refers_back_first
+    if reading.follow_up or ("widen" in reading.wants and not reading.names_trials):
         return True
     if reading.names_trials:
         return not filters.keys() - {"sort"}
-    return not has_subject or all(phrase.cue in ("in", "for") for phrase in reading.phrases)
+    return not has_subject or all(phrase.cue in ("in", "for", "with") for phrase in reading.phrases)
 
 
-def changed(earlier: TrialQuery, reading: Reading, new: Filters) -> Filters:
+def changed(earlier: TrialQuery, reading: ParsedSearch, new: Filters) -> Filters:
     filters = earlier.model_dump(exclude_defaults=True)
     for name in reading.dropped:
         _drop(filters, name)
     if "drop" in reading.wants:
         return _without(filters, new)
-    if "widen" in reading.wants and reading.lean != "among":
+    is_added = any(phrase.cue == "with" or phrase.is_of_a_patient for phrase in reading.phrases)
+    is_narrower = reading.follow_up == "among" or is_added
+    if "widen" in reading.wants and not is_narrower:
         return _widened(filters, new)
-    if reading.lean == "among" or reading.denied:
+    if is_narrower or reading.denied:
         return _narrowed(filters, new)
     for name in new:
         _drop(filters, name)
@@ -128,7 +108,7 @@ def _without(filters: Filters, unwanted: Filters) -> Filters:
 
 
 def _widened(filters: Filters, new: Filters) -> Filters:
-    for role in _SUBJECTS:
+    for role in SUBJECTS:
         if role in filters and role in new:
             first, *others = [*_names(filters, role), *_names(new, role)]
             new = new | {role: first, f"or_{role}s": others}
@@ -143,13 +123,10 @@ def _widened(filters: Filters, new: Filters) -> Filters:
 
 
 def _narrowed(filters: Filters, new: Filters) -> Filters:
-    new = dict(new)
-    for role in _SUBJECTS:
-        if role in filters and role in new:
-            name = new.pop(role)
-            del new[f"or_{role}s"]
-            if name.lower() != filters[role].lower():
-                _require(filters, role, name)
+    if "intervention" in filters and "intervention" in new and not new["or_interventions"]:
+        new = dict(new)
+        new["and_interventions"] = [new.pop("intervention"), *new.get("and_interventions", [])]
+        del new["or_interventions"]
     for name, value in new.items():
         held = filters.get(name)
         if held is None or name in ("sort", "miles"):

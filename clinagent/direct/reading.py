@@ -7,17 +7,18 @@ from typing import Any, get_args
 from clinagent.direct import phrases, ranges
 from clinagent.direct.grammar import asks, filters, words
 from clinagent.direct.phrases import Phrase
-from clinagent.direct.sentence import Sentence, compiled, says, unglued
+from clinagent.direct.sentence import TAKEN, Sentence, compiled, says, unglued
 from clinagent.records.vocabulary import SponsorClass, Status
 
 # Every trial has exactly one of these, so "not this" is the same as "any of the others".
 _EVERY = {"statuses": get_args(Status), "sponsor_classes": get_args(SponsorClass)}
+_OF_A_PERSON = ("age", "age_group", "sex")
 _BETWEEN = r"(?:(?:the|any|an?|been|be|yet|currently|still|ones|those|that|are|were) )*"
 _DENIAL = rf"{words.NEGATION} {_BETWEEN}"
 
 
 @dataclass
-class Reading:
+class ParsedSearch:
     is_for_papers: bool
     names_trials: bool
     """It says "trials" or "studies"."""
@@ -34,36 +35,44 @@ class Reading:
     chart: str | None = None
     limit: int | None = None
     details: list[str] = field(default_factory=list)
-    lean: str | None = None
-    leans_first: bool = False
+    follow_up: str | None = None
+    """How it refers to the last answer: a value of `asks.FOLLOW_UPS`."""
+    refers_back_first: bool = False
     """It points back before it says "trials", unlike "asthma trials: which of them are open"."""
     dropped: list[str] = field(default_factory=list)
     is_contrast: bool = False
-    predicate: str = ""
-    """A last word that describes the trials, and so is unlikely to be a drug or a disease."""
+    is_research: bool = False
+    """It asks what was studied, and not what is true, as "is aspirin used for stroke?" does."""
     unread: list[str] = field(default_factory=list)
     """Words that narrow the question and that no filter can stand for."""
     glosses: dict[str, str] = field(default_factory=dict)
     """Misspellings and abbreviations, with what they were taken for."""
+    says_list: bool = False
+
+    @property
+    def asks_again(self) -> bool:
+        """Whether the same search once more would answer it, as it would not "are you sure?"."""
+        shown = [self.says_list, self.wants, self.breakdowns, self.chart, self.limit, self.details]
+        return any(shown) or bool(self.filters or self.phrases or self.dropped)
 
 
-def read(question: str, *, for_papers: bool = False) -> Reading:
+def read(question: str, *, for_papers: bool = False) -> ParsedSearch:
     sentence = Sentence(question)
-    reading = Reading(
+    reading = ParsedSearch(
         is_for_papers=for_papers or sentence.has(asks.PAPERS),
         names_trials=sentence.has(words.TRIALS),
         is_singular=sentence.has("trial|study|one") and not sentence.has("trials|studies|ones"),
         is_contrast=sentence.has("vs|versus"),
+        says_list=sentence.has("list|show|see|give|display|table"),
         glosses=sentence.corrections,
     )
-    if last := compiled(words.PREDICATE).search(sentence.text):
-        reading.predicate = last[1]
-    leans = [lean for pattern, lean in asks.LEANS.items() if sentence.has(pattern)]
-    reading.lean = next(iter(leans), None)
+    kinds = [kind for pattern, kind in asks.FOLLOW_UPS.items() if sentence.has(pattern)]
+    reading.follow_up = next(iter(kinds), None)
+    reading.is_research = sentence.has(asks.RESEARCH) or not sentence.has(asks.OF_FACT)
     opening = compiled(f"(?:{words.TRIALS}|{asks.PAPERS})(?!.*(?:on|about) th)").split(
         sentence.text
     )[0]
-    reading.leans_first = says(opening, asks.LEANS)
+    reading.refers_back_first = says(opening, asks.FOLLOW_UPS)
     for match in compiled(asks.LIMIT).finditer(sentence.text):
         if not re.search(
             r"(?i)(?:ph\w*|type|stage|and|or|to|/)\W*$", sentence.text[: match.start()]
@@ -79,18 +88,39 @@ def read(question: str, *, for_papers: bool = False) -> Reading:
     for pattern, want in asks.WANTS.items():
         if sentence.take(pattern):
             reading.wants.add(want)
+    if "count" in reading.wants and "sort" in reading.filters:
+        reading.unread.append(f"how many are {reading.filters['sort'].replace('_', ' ')}")
     if not reading.is_for_papers:
         reading.details = [match[0] for match in sentence.take(asks.DETAILS)]
     for match in sentence.take(rf"{words.NEGATION}(?: {_BETWEEN}(?:(?:in|by) (?:the )?)?[\w'-]+)?"):
         reading.unread.append(unglued(match[0]))
-    for pattern in [*asks.LEANS, words.TRIALS]:
+    for pattern in asks.FOLLOW_UPS:
         sentence.take(pattern)
-    reading.phrases = phrases.left_in(sentence)
+    if "sort" in reading.filters:
+        sentence.take("top")
+    reading.unread += [match[0] for match in sentence.take(asks.OPEN_QUESTION)]
+    reading.phrases = _names(sentence, reading)
     return reading
 
 
-def _read_trial_filters(sentence: Sentence, reading: Reading) -> None:
-    for pattern in filters.BEYOND:
+def _names(sentence: Sentence, reading: ParsedSearch) -> list[Phrase]:
+    """After a person, or in "asthma, on warfarin", a name is hers unless tied to "trials"."""
+    text = sentence.text
+    people = [match.start() for match in compiled(words.PERSON).finditer(text)]
+    people += [at for name, at in reading.said_at.items() if name in _OF_A_PERSON]
+    sentence.take(words.TRIALS)
+    found = phrases.left_in(sentence)
+    for phrase in found:
+        name = re.escape(phrase.words[-1])
+        tied = rf"{name}[\s{TAKEN}]+{words.TRIALS}|{words.TRIALS} (?:of|on|testing) {name}"
+        is_on = [rf"{re.escape(other.words[-1])},? on {name}" for other in found]
+        is_later = any(at < phrase.start for at in people) or says(text, is_on)
+        phrase.is_of_a_patient = is_later and not compiled(tied).search(text)
+    return found
+
+
+def _read_trial_filters(sentence: Sentence, reading: ParsedSearch) -> None:
+    for pattern in filters.UNSUPPORTED:
         reading.unread += [match[0] for match in sentence.take(pattern)]
     for name, fields in filters.DROPPED.items():
         if sentence.take(filters.DROPPING.format(name)):
@@ -108,30 +138,32 @@ def _read_trial_filters(sentence: Sentence, reading: Reading) -> None:
         _add(meaning, match, sentence, reading)
 
 
-def _read_paper_filters(sentence: Sentence, reading: Reading) -> None:
+def _read_paper_filters(sentence: Sentence, reading: ParsedSearch) -> None:
     """PubMed takes any other narrowing, such as "in children", as words to search for."""
+    if sentence.has(filters.TRIALS_BY_THEIR_PAPERS):
+        reading.unread.append("whether trials were published")
     _read_ranges(sentence, reading, ranges.DATES)
     _read_sort(sentence, reading)
     for pattern, name in filters.PAPER_TYPES.items():
         for match in sentence.take(pattern):
             _add({"publication_types": [name]}, match, sentence, reading)
-    reading.unread += [match[0] for match in sentence.take(filters.BEYOND_PAPERS)]
+    reading.unread += [match[0] for match in sentence.take(filters.UNSUPPORTED_PAPERS)]
     sentence.take(asks.PAPERS)
 
 
-def _read_ranges(sentence: Sentence, reading: Reading, rules: ranges.Rules) -> None:
+def _read_ranges(sentence: Sentence, reading: ParsedSearch, rules: ranges.Rules) -> None:
     for pattern, meaning in rules.items():
         for match in sentence.take(pattern):
             _add(meaning(match), match, sentence, reading)
 
 
-def _read_sort(sentence: Sentence, reading: Reading) -> None:
+def _read_sort(sentence: Sentence, reading: ParsedSearch) -> None:
     for pattern, sort in filters.SORTS.items():
         if sentence.take(pattern):
             reading.filters.setdefault("sort", sort)
 
 
-def _read_analysis(sentence: Sentence, reading: Reading) -> None:
+def _read_analysis(sentence: Sentence, reading: ParsedSearch) -> None:
     found = [by for pattern, by in asks.BREAKDOWNS.items() if sentence.take(pattern)]
     anything = "|".join(asks.DIMENSIONS)
     listed = rf"(?:{anything})(?:(?:,|,? and)(?: by)? (?:{anything}))*"
@@ -144,10 +176,16 @@ def _read_analysis(sentence: Sentence, reading: Reading) -> None:
 
 
 def _add(
-    meaning: dict[str, Any], match: re.Match[str], sentence: Sentence, reading: Reading
+    meaning: dict[str, Any], match: re.Match[str], sentence: Sentence, reading: ParsedSearch
 ) -> None:
     """Words that deny a filter either turn it round exactly, or leave it unread."""
     denial = sentence.take_before(match, _DENIAL)
+    if meaning.keys() & _OF_A_PERSON:
+        sentence.take_before(match, words.ADMITTING)
+    # The date in "withdrawn in 2020" or "with results since 2023" is not that of the start.
+    is_dated = match.end() + 1 in map(reading.said_at.get, ("started_from", "started_to"))
+    if is_dated and meaning.keys() & {"statuses", "has_results"}:
+        reading.unread.append(f"{match[0]} at that date")
     for name, value in meaning.items():
         held = reading.filters.get(name)
         if denial and name == "has_results":

@@ -1,38 +1,35 @@
 """A question about trials in general, from its reading to its answer."""
 
+from clinagent import markup
 from clinagent.answer import Draft
 from clinagent.direct import analyses, listings, queries, records, roles, wording
 from clinagent.direct.context import Earlier
-from clinagent.direct.reading import Reading
+from clinagent.direct.reading import ParsedSearch
 from clinagent.sources.query import TrialQuery
 from clinagent.tools import Research
+from clinagent.tools.result import ToolResult
 
 
-def reply(reading: Reading, earlier: Earlier, research: Research) -> Draft:
+def reply(reading: ParsedSearch, earlier: Earlier, research: Research) -> Draft:
     analyses.settle(reading)
     terms = roles.terms_of(reading.phrases, research.sources.registry)
     filters = queries.filters_of(reading, terms)
     follows = earlier.query is not None and (
         research.attached is not None or queries.follows_on(reading, filters)
     )
-    is_explicit = reading.lean in ("swap", "among") or not terms
-    is_on_topic = reading.names_trials or reading.filters or (follows and is_explicit)
-    is_sure = any(t.is_sure or (follows and t.role in ("place", "near", "sponsor")) for t in terms)
-    if not (is_on_topic or is_sure or research.attached):
+    is_named = any(term.role in roles.SUBJECTS for term in terms)
+    if not (reading.names_trials or reading.filters or is_named or follows):
         return Draft(text=wording.OFF_TOPIC, status="declined")
     if follows and earlier.query:
         filters = queries.changed(earlier.query, reading, filters)
     query = queries.valid(filters)
-    if reading.unread:
-        unknown = [term.text for term in terms if not term.role]
-        problem = (
-            f"No trial that I can see has {wording.quoted(unknown, ' or ')} as a condition, "
-            "drug, sponsor or place. Check the spelling, try a generic name, or leave it out."
-            if unknown
-            else f"I can't narrow a search by {wording.quoted(reading.unread, ' or ')}, and "
-            "leaving it out would answer a different question."
-        )
-        return wording.unclear(problem, str(query))
+    is_after_one = follows and earlier.total == 1 and not (earlier.is_search or research.attached)
+    is_repeat = follows and query == earlier.query and not reading.asks_again
+    if reading.unread or is_after_one or is_repeat:
+        return wording.unclear(wording.cannot_read(reading.unread), str(query))
+    is_filtered = reading.filters.keys() & {"statuses", "phases"}
+    if not (follows or is_filtered or reading.is_research or "judgement" in reading.wants):
+        return wording.unclear(wording.NOT_A_SEARCH, str(query))
     if not follows and not _stands_alone(reading, query):
         return wording.unclear("Which trials? Name a condition, a drug, a sponsor or a place.")
     searched = f"for trials ({query})" if query.filters else "all trials"
@@ -40,17 +37,17 @@ def reply(reading: Reading, earlier: Earlier, research: Research) -> Draft:
     return _answer(query, reading, read_as, earlier if follows else Earlier(), research)
 
 
-def _stands_alone(reading: Reading, query: TrialQuery) -> bool:
+def _stands_alone(reading: ParsedSearch, query: TrialQuery) -> bool:
     """Without an earlier search, "only the phase 3 ones" must not become all phase 3 trials."""
     if query.condition or query.intervention or query.sponsor or query.text:
         return "drop" not in reading.wants
-    if reading.lean in ("among", "swap") or not reading.names_trials:
+    if reading.follow_up in ("among", "swap") or not reading.names_trials:
         return False
     return bool(query.filters or query.sort != "relevance" or "count" in reading.wants)
 
 
 def _answer(
-    query: TrialQuery, reading: Reading, read_as: str, earlier: Earlier, research: Research
+    query: TrialQuery, reading: ParsedSearch, read_as: str, earlier: Earlier, research: Research
 ) -> Draft:
     page = earlier.next_page if "more" in reading.wants and query == earlier.query else 1
     if page > 1 and (page - 1) * listings.page_size(query) >= earlier.total:
@@ -63,15 +60,29 @@ def _answer(
     found = listings.search(query, research, page)
     if not found.ok or not found.result_set:
         return wording.failed(found)
-    if not (total := found.result_set.total):
+    details = listings.unlisted(reading, query)
+    if not found.result_set.total:
+        if details or "judgement" in reading.wants:
+            return wording.unclear(wording.NOT_A_SEARCH, str(query))
         return listings.nothing(found, read_as)
+    if details:
+        return _of_one_trial(details, found, read_as, research)
     last = earlier.arguments if earlier.tool == "analyze_trials" else {}
     # "What about Germany", after a breakdown, asks for the same breakdown.
-    if analyses.is_wanted(reading) or (reading.lean == "swap" and "breakdown" in last):
+    if analyses.is_wanted(reading) or (reading.follow_up == "swap" and "breakdown" in last):
         return analyses.analysis(reading, found, read_as, last, research)
-    if total == 1 and reading.details:
-        question = f"{' '.join(reading.details)} {found.retrieved[0]}"
-        if draft := records.reply(question, research):
-            text = wording.paragraphs(draft.text, f"{read_as} That matches this one trial.")
-            return draft.model_copy(update={"text": text})
     return listings.listing(found, reading, read_as, research, page)
+
+
+def _of_one_trial(details: list[str], found: ToolResult, read_as: str, research: Research) -> Draft:
+    """Results, side effects and criteria are read from one record at a time."""
+    assert found.result_set
+    question = f"{' '.join(details)} {found.retrieved[0]}"
+    if found.result_set.total == 1 and (draft := records.reply(question, research)):
+        text = wording.paragraphs(draft.text, f"{read_as} That matches this one trial.")
+        return draft.model_copy(update={"text": text})
+    problem = (
+        f"Reading {wording.quoted(details)} across {found.result_set.total:,} trials takes a "
+        "model, and this answer was made without one. Say “list them”, then ask about one."
+    )
+    return Draft(text=wording.paragraphs(markup.escape(problem), read_as), status="declined")

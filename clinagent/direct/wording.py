@@ -30,6 +30,10 @@ NEEDS_A_MODEL = (
     "Weighing evidence takes a model, and this answer was made without one. Here is what there is "
     "to weigh."
 )
+NOT_A_SEARCH = (
+    "That asks what is known, which takes a model, and this answer was made without one. I can "
+    "find the trials or the papers on it."
+)
 EXPORT = (
     "To save them all, use the export buttons under this answer in Slack, `/export csv` or "
     "`/export ris` in a chat, or `--csv` or `--ris` with `clinagent ask`."
@@ -58,8 +62,16 @@ def unclear(problem: str, understood: str = "") -> Draft:
     return Draft(text=f"{text}\n\nQuestions like these work:\n\n{EXAMPLES}", status="declined")
 
 
-def quoted(texts: Sequence[str], between: str = ", ") -> str:
-    return between.join(f"“{clip(text, 60)}”" for text in texts[:8])
+def cannot_read(unread: Sequence[str]) -> str:
+    what = quoted(list(dict.fromkeys(unread))) or "the whole question"
+    return (
+        f"I can't work out {what}, and won't answer a different question instead. A model would "
+        "read it, but this answer was made without one."
+    )
+
+
+def quoted(texts: Sequence[str]) -> str:
+    return ", ".join(f"“{clip(text, 60)}”" for text in texts[:8])
 
 
 def failed(result: ToolResult) -> Draft:

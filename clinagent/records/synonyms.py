@@ -1,6 +1,6 @@
 """What people call an outcome or an event, beside what records call it."""
 
-from clinagent.records.words import stem, tokens
+from clinagent.records.words import stem_phrase
 
 _SYNONYMS = [
     ("all-cause death", "death from any cause", "death due to any cause", "overall survival", "OS"),
@@ -62,16 +62,10 @@ _SYNONYMS = [
     ("dyspepsia", "indigestion"),
     ("flushing", "flushed"),
 ]
-
-
-def _spaced(text: str) -> str:
-    return f" {' '.join(map(stem, tokens(text)))} "
-
-
-_NAMES = {_spaced(name): " ".join(names) for names in _SYNONYMS for name in names}
+_NAMES = {stem_phrase(name): " ".join(names) for names in _SYNONYMS for name in names}
 
 
 def with_synonyms(text: str) -> str:
     """The text, followed by the other names of whatever it names."""
-    words = _spaced(text)
+    words = stem_phrase(text)
     return " ".join([text, *(names for name, names in _NAMES.items() if name in words)])

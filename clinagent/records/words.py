@@ -57,6 +57,12 @@ def stems(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in tokens(text) if word not in _FILLER)
 
 
+@lru_cache(maxsize=8192)
+def stem_phrase(text: str) -> str:
+    """The stems in order and between spaces, so that `in` finds one phrase in another."""
+    return f" {' '.join(stem(word) for word in tokens(text) if word != 's')} "
+
+
 def mentions(text: str, phrase: str) -> bool:
     """Whether every word of the phrase is in the text. A long word may be the start of one."""
     present, wanted = set(map(stem, tokens(text))), stems(phrase)

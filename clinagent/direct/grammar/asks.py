@@ -51,10 +51,8 @@ WANTS = {
     r"^(?:(?:show|give|see|any|some|me|the|ok|and|a|few|please) )*(?:more|next|rest|others|"
     r"continue|keep going)(?: (?:page|ten|10|results|ones))?(?= ?(?:$|[?.!,]|pl|of th|trials|"
     r"studies|papers))": "more",
-    r"work(?:s|ed)?(?! on)|help(?:s|ed)?(?! me| us)|(?:in)?effective|"
-    r"efficacious|safer?|better|best|"
-    r"worse|superior|promising|beneficial|benefits?|worth|evidence|improves?|reduces?|causes?|"
-    r"harmful|any good": "judgement",
+    r"work(?:s|ed)?(?! on)|help(?:s|ed)?(?! me| us)|(?:in)?effective|efficacious|safer?|better|"
+    r"superior|beneficial|benefits?|evidence|any good": "judgement",
     r"drop|remove|forget|ignore": "drop",
     r"also|too|as well|include|add": "widen",
 }
@@ -75,15 +73,31 @@ DETAILS = (
     r"(?:eligibility|inclusion|exclusion)(?: criteria)?|why|reasons?"
 )
 
+# A search gives a list, which answers none of these.
+OPEN_QUESTION = (
+    r"(?:^|(?<=[,.?:]\s))(?:wh(?:en|ere|o)|would|will)(?:'s)?(?! you)|how|why|most|than|says?|"
+    r"should|usual(?! care)|typical|causes?|(?:do|would|will) (?:i|we)(?! have| know)|"
+    r"ok(?:ay)? (?:with|for|on)|"
+    rf"(?:which|what) (?:sites|{PEOPLE})|sites(?=.* {TRIALS})"
+)
+# Words that ask what is true, unless something shows that the question is about research.
+OF_FACT = (
+    r"is|are|was|were|do|does|did|ha(?:s|ve)|can|could|what'?s|with|for|used?|treats?|vs|versus"
+)
+RESEARCH = (
+    rf"{TRIALS}|{PAPERS}|tested|testing|studied|studying|investigat(?:ed|ing)|research|pipeline|"
+    r"landscape|running|sponsor\w*|anything"
+)
+
 # Words that point at one trial.
 ONE = r"its|it|(?:th(?:is|at)|first|second|third|last) (?:one|trial|study)"
 
-# How a question leans on the last answer.
-LEANS = {
+# How a question refers to the last answer.
+FOLLOW_UPS = {
     r"(?:what|how) about|same(?: thing| search| again)?|instead|i meant?|switch to|"
     r"change (?:it )?to": "swap",
     rf"(?:th[eo]se|them|they)(?: {TRIALS})?|(?:that|this|the|my|our) (?:list|set|file)|"
-    r"(?:only|just) (?:the|in|with|from)|(?:narrow|filter|limit|"
+    rf"^which(?!.* {TRIALS})|(?:only|just) (?:the|in|with|from)|(?:narrow|filter|limit|"
     r"restrict)(?:ed)?(?: down)?": "among",
     r"ones|^(?:ok,? |okay,? )?(?:and|now|but|only|just)|(?:that|it|this)(?= ?(?:$|[?.!]))": "maybe",
 }

@@ -8,6 +8,7 @@ _BACKED = r"(?: (?:sponsored|funded|led|run|backed|sponsors?))?"
 _BY = r"(?:(?:sponsored|funded|led|run) by (?:an? |the )?)?"
 _RESULTS = r"(?:(?:posted|reported|available|any|their) )*results"
 _POSTED = r"(?: (?:are |were |been )?(?:posted|reported|available|in the registry))?"
+_GROUP = r"(?:wom[ae]n|females?|m[ae]n|males?|child(?:ren)?|kids|adults?)"
 _ONGOING = ["RECRUITING", "ENROLLING_BY_INVITATION", "ACTIVE_NOT_RECRUITING"]
 
 FILTERS: dict[str, dict[str, Any]] = {
@@ -78,10 +79,10 @@ SORTS = {
     r"(?:finish|complet|end|read)(?:e?s|e|ing)? (?:out )?(?:soon(?:est)?|next|first)": (
         "finishing_soonest"
     ),
-    r"(?:largest|biggest)(?: first)?(?: by (?:size|enroll?ment))?|larger?|big(?:ger)?|"
+    r"(?:largest|biggest)(?: first)?(?: by (?:size|enroll?ment))?|"
     r"(?:highest|most) (?:enroll?ment|patients|participants)|"
     r"(?:sort|order|rank)(?:ed)? (?:\w+ )?by (?:sample size|size|enroll?ment)": "largest",
-    r"smallest(?: first)?(?: by (?:size|enroll?ment))?|small(?:er)?|"
+    r"smallest(?: first)?(?: by (?:size|enroll?ment))?|"
     r"(?:lowest|fewest) (?:enroll?ment|patients|participants)": "smallest",
     r"(?:newest|latest|(?:most )?recent(?:ly)?(?: started)?)(?: first)?|new|"
     r"(?:sort|order)(?:ed)? (?:\w+ )?by (?:start )?(?:date|year)": "newest",
@@ -110,13 +111,14 @@ DATED = {
 }
 
 # Narrowing that the registry's search, as ClinAgent uses it, cannot do.
-BEYOND = [
+UNSUPPORTED = [
     r"(?:first )?(?:registered|posted|updated|submitted) (?:in|since|after|before|this|last) \S+",
     r"(?:non ?)?randomi[sz]ed|rcts?|(?:double|single|triple) blind(?:ed)?|blinded|open label",
     r"single (?:arm|cent(?:er|re))|cross ?over|multi ?(?:cent(?:er|re)|national|site)",
-    r"(?:wom[ae]n|females?|m[ae]n|males?|child(?:ren)?|kids|adults?) only",
-    r"only (?:enroll?|take|accept|include)\w* (?:wom[ae]n|females?|m[ae]n|males?|children|kids)",
-    r"(?:accept|tak|allow)\w* healthy \w+",
+    rf"{_GROUP} only",
+    rf"only (?:in|for|(?:enroll?|take|accept|include)\w*) {_GROUP}",
+    rf"(?:drug|device|behaviou?ral|biologic(?:al)?|surgical|platform|pilot) (?={TRIALS})\w+",
+    r"standard|usual|routine|conventional|experimental|observation",
     r"europe(?:an)?|eu|asia|(?<!south\s)africa|(?:north|south|latin) america|scandinavia",
     r"near (?:me|us|here)|nearby|longest|shortest|duration|failed|successful",
     r"(?:\w+ (?:than|least|most) |over |under )?\d+\+? (?:sites|cent(?:er|re)s|countries|arms)",
@@ -126,9 +128,14 @@ BEYOND = [
     r"how many(?=.* how many)|how many (?:(?:wo)?men|sites|arms)|how long",
 ]
 
-BEYOND_PAPERS = (
-    r"(?:most|highly|top) cited|open access|free full text|by (?:year|journal|author)|"
-    rf"{TRIALS} (?:that )?(?:with|ha(?:ve|s)) (?:an?y? |been )?(?:papers?|publications?)"
+UNSUPPORTED_PAPERS = (
+    r"(?:highly )?cited|top|best|key|main|important|landmark|seminal|open access|free full text|"
+    r"by (?:year|journal|author)"
+)
+# "Which trials were published?" asks for trials, and no search of PubMed finds them.
+TRIALS_BY_THEIR_PAPERS = (
+    rf"(?:{TRIALS}|th[eo]se|they|them|ones) (?:\S+ )*?(?:published|publications?)|"
+    rf"{TRIALS} (?:\S+ )*?(?:with|ha(?:ve|s)) (?:\S+ )?(?:papers?|articles?)"
 )
 
 # Ways to take a filter off, by the fields that then go.

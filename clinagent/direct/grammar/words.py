@@ -2,6 +2,13 @@
 
 TRIALS = r"(?:trials?|stud(?:y|ies))"
 PEOPLE = r"(?:patients?|participants?|people|subjects|pts|persons?|volunteers)"
+# What follows one of these may describe a patient, and not the trials.
+PERSON = (
+    rf"{PEOPLE}|some(?:one|body)|anyone|s?he|who|i'm|"
+    r"(?:is|am|are|was|been|already|currently|still|while) on"
+)
+# Before an age or a sex, these add nothing. Before a name, they ask about the criteria.
+ADMITTING = r"(?:accept|allow|tak|enroll?|includ|open to|eligible for|suitable for)\w* (?:an? )?"
 
 NEGATION = (
     r"(?:not|non|no longer|never|\w+n't|(?:is|are|was|were|has|have|do|does|did)nt|without|"
@@ -27,11 +34,6 @@ REWORDED = {
     r"\b(?:triall?(?:ed|ing)|tried|researched|examined|explored|assessed)\b": "tested",
     r"\b(ph(?:ase)? ?[1-4])'?s\b": r"\1 trials",
 }
-# A last word that says what the trials are like, as in "which trials are stalled".
-PREDICATE = (
-    rf"{TRIALS}(?:(?: \S+)* (?:are|were|is|have|got)(?: been| still| now)?| (?=\w+ed\b)) ?"
-    r"(\w+)(?=\W*$)"
-)
 # Why the question is asked, and of whom, which narrows nothing.
 ASIDES = (
     r"for (?:an?|my|our|the) (?:\w+ )?(?:grant|slides?|deck|report|meeting|talk|presentation|"
@@ -42,6 +44,7 @@ ASIDES = (
     r"(?:by|before|for|on|this) (?:(?:mon|tues|wednes|thurs|fri)day|tomorrow|tonight|eod|morning|"
     r"afternoon)|good (?:morning|afternoon|evening)|(?:thanks?|thank you) (?:a \w+|in advance)|"
     r"^(?:morning|afternoon|evening)(?= all|[,!])|nothing fancy|the deal with|"
+    r"(?:^|(?:i|we|just)(?: \w+)? )need|(?:an? )?summary of|summari[sz]e(?! th[eo])|"
     r"real quick|quick (?:q|one)|^(?:no|nope|sorry|oops)(?=,)|too many|if (?:at all )?possible|"
     r"when you (?:get|have) a (?:chance|sec|second|minute|moment)|off the top of your head|"
     r"out of (?:interest|curiosity)|by any chance|do me a favou?r|these days|"
@@ -60,23 +63,24 @@ CUES = {
     r"measur(?:es?|ing)": "outcome",
     r"or|/": "or",
     r"and|plus|\+|combined with|in combination with": "and",
-    r"vs\.?|versus|against|compared (?:to|with)|than": "versus",
+    r"vs\.?|versus|against|compared (?:to|with)": "versus",
     r"in|across": "in",
     r"at": "at",
     r"by|from": "by",
-    r"for|with|treat(?:s|ing)?": "for",
+    r"for|treat(?:s|ing)?": "for",
+    r"with": "with",
     r",": "comma",
 }
 # The same, after the name.
 CUES_AFTER = {
-    r"(?:(?:as|is|are|has|was) )?(?:the |a )?(?:lead |main |primary )?sponsor(?:s|ed|ing)?|"
+    r"(?:(?:as|is|are|has|was) )?(?:the |a )?(?:lead |main |primary )?sponsor(?:ed|ing)?|"
     r"funded|led|leads?(?= ?(?:$|[?.]))": "sponsor",
     r"(?:as|is) (?:an? )?collaborator": "collaborator",
-    r"as (?:an? |the )?(?:primary )?(?:outcome|end ?point)": "outcome",
+    r"as (?:an? |the )?(?:outcome|end ?point)": "outcome",
     r"area": "near",
 }
 
-# Manners and chatter, which mean nothing in any question.
+# Politeness and chatter, which mean nothing in any question.
 CHATTER = """
     afaik ah alright anybody's anyone's anyway apologies appreciate appreciated asap atm awesome
     ballpark basically bother brilliant btw buddy chatting cheers colleague colleagues cooking cool
@@ -90,30 +94,25 @@ CHATTER = """
 # Words that narrow nothing in a search.
 FILLER = frozenset(CHATTER.split()) | frozenset(
     """
-    a able about abt accept accepting accepts actively activity actually again aimed all allow
-    allowing allows already altogether am an any anybody anyone anything anywhere approximately are
-    as ask asked asking assessing available aware based be been begin being both bring but came can
-    check clinical clinicaltrials clinicaltrials.gov combination combo come compare compared
-    compares comparing condition conducted could cover covering covers ct.gov ctgov current
-    currently data database date diagnosed did different display do does doing done down draw drug
-    drugs each either eligible else else's enrol enroll enrolled enrolls evaluate evaluated
-    evaluating ever every everything exactly examining exist existing exists exploring far featuring
-    fetch file filter find focused focusing found gather get give given globally go going got had
-    happening has have having he head-to-head heard her here him his how i i'd i'm identify if
+    a about abt actively activity actually again aimed all already altogether am an any anybody
+    anyone anything anywhere approximately are as ask asked asking assessing available aware based
+    be been being both bring but can check clinical clinicaltrials clinicaltrials.gov combination
+    combo compares comparing condition conducted could cover covering covers ct.gov ctgov current
+    currently data database diagnosed did display do does doing done down draw each either evaluate
+    evaluated evaluating ever every everything exactly examining exist existing exists exploring far
+    featuring fetch file filter find focused focusing found gather get give given globally go going
+    got had happening has have having he head-to-head heard her here him his i i'd i'm identify if
     including indication info information interested into investigated investigating involve
-    involves involving is it it's its join just keep kind kinds know known landscape let let's like
-    list listed lists located look looked looking looks lookup lots make many me medication
-    medications meds moment most much my need needed needs now of off old on one only onward onwards
-    open options other our out over overall overview participant participants patient patients
-    people person pipeline present program programme provide pt pts pull put qualify question r re
-    recall regarding registered registry related research right roughly round run rundown running
-    runs say says search see seeking seen send she show shows site sites sitting so some somebody
-    someone something sort start status still studied studying subjects suffering suitable summarise
-    summarize summary table take takes taking targeting tell test tested testing tests that that's
-    the their then there there's thing think thinking this to today top topic treatment treatments
-    try u up ur us use used uses using via want wanted was we we're went were what what's whats when
-    where where's whether which who who's whole whose will within world worldwide would year years
-    yet you your
+    involves involving is it it's its just keep know known landscape let let's like list listed
+    lists located look looked looking looks lookup lots make many me moment my now of on one only
+    onward onwards options other our out overall overview participant participants patient patients
+    people person pipeline present program programme provide pt pts pull put question r re recall
+    regarding registered registry related research right roughly round run rundown running runs
+    search see seeking seen send she show shows site sites sitting so some somebody someone
+    something sort still studied studying subjects suffering table targeting tell tested testing
+    that that's the their then there there's thing think thinking this to today topic try u up ur us
+    use used uses using via want wanted was we we're were what what's whats when where where's
+    whether which who who's whole whose will within world worldwide would yet you your
     """.split()  # noqa: SIM905
 )
 

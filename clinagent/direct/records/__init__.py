@@ -11,7 +11,7 @@ from clinagent.answer import Draft
 from clinagent.direct.records import drafting, grammar, papers, subjects, trials
 from clinagent.direct.records.matching import beyond_treatments
 from clinagent.direct.records.passage import Passage
-from clinagent.direct.records.reading import Ask
+from clinagent.direct.records.reading import Ask, listed
 from clinagent.direct.records.subjects import Subjects
 from clinagent.direct.wording import UnclearError, cited, quoted
 from clinagent.markup import escape
@@ -25,6 +25,8 @@ from clinagent.tools.result import ToolResult
 
 # Asked of a paper, these are about its trial.
 _OF_ITS_TRIAL = ("sponsor", "status", "phase", "sites", "countries", "inclusion", "exclusion")
+# These are answered by its abstract.
+_SUMMED_UP = ("overview", "purpose", "results", "first posted")
 
 
 def reply(question: str, research: Research) -> Draft | None:
@@ -50,6 +52,9 @@ def _answer(asked: Subjects, research: Research) -> Draft | None:
     about: list[str] = []
     if pmids:
         passages, about, linked = _papers(pmids, asked, research)
+        others = set(asked.ask.topics) - {*listed(grammar.OF_A_PAPER), *_OF_ITS_TRIAL, *_SUMMED_UP}
+        if passages and others and not nct_ids:
+            return drafting.not_understood(asked, [], sorted(others))
         nct_ids = nct_ids or linked
     found = _read(nct_ids, asked, research) if nct_ids else []
     if found and asked.ask.says(grammar.SIMILAR):
@@ -57,7 +62,7 @@ def _answer(asked: Subjects, research: Research) -> Draft | None:
     if found:
         written = _trials(found, asked, research)
         if not written:
-            return drafting.not_understood(found[0], asked)
+            return drafting.not_understood(asked, found, asked.ask.phrases)
         passages += written
     problems = [problem for result in research.results if (problem := _problem(result))]
     is_down = not all(result.ok for result in research.results)
@@ -106,9 +111,10 @@ def _trials(found: list[Trial], asked: Subjects, research: Research) -> list[Pas
     each = [trials.passages(trial, ask, research) for trial in found]
     if len(found) == 1:
         return each[0]
-    is_overall = set(ask.topics) <= {"overview"} and not ask.has("how many", "effect", "when")
-    if (is_overall and not ask.phrases) or not any(each):
+    if ask.is_open and not ask.phrases:
         return [drafting.side_by_side(found)]
+    if not any(each):
+        return []
     is_cut = len(found) > 2 and ask.has("results", "outcomes") and any(w[1:] for w in each)
     if is_cut and set(ask.topics) <= {"results", "outcomes"}:
         each = [written[:1] for written in each]

@@ -1,9 +1,11 @@
 """Passages fitted into one answer, with how the question was read."""
 
-import re
+from collections.abc import Sequence
 
 from clinagent.answer import Draft
+from clinagent.direct import wording
 from clinagent.direct.records import grammar
+from clinagent.direct.records.limits import is_beyond_the_record
 from clinagent.direct.records.matching import unused
 from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask
@@ -21,6 +23,10 @@ ROOM = 4_400
 # What a citation's link, or a line of the sources, adds to its text.
 _LINK, _SOURCE = 50, 260
 _LEAST = 400
+OF_A_TRIAL = (
+    "I can give a trial's status, design, sponsor, enrolment, dates, arms, results, adverse "
+    "events, eligibility, sites or papers."
+)
 NEEDS_A_MODEL = "This is the evidence in the record. A model would be needed to weigh it."
 
 
@@ -31,6 +37,10 @@ def draft(
     problems: list[str],
     research: Research,
 ) -> Draft:
+    is_miss = any(passage.is_miss for passage in passages)
+    unread = [] if is_miss else unused(asked.ask, passages, trials)
+    if unread or (trials and is_beyond_the_record(asked.ask, trials)):
+        return not_understood(asked, trials, unread)
     notices = list(problems)
     fitting = _fitting(passages, ROOM - _SOURCE * len(trials[1:]))
     if len(fitting) < len(passages):
@@ -46,16 +56,12 @@ def draft(
     fitted = zip(passages, shares[len(passages) :], strict=True)
     tables = [table for passage, share in fitted if (table := passage.table_within(share))]
     research.tables += tables
-    if unread := unused(asked.ask.phrases, passages, trials):
-        notices.append(f"I did not use these words of the question: {quoted(unread[:8])}.")
-    if asked.ask.has(*grammar.FIGURES) and (who := re.search(grammar.SUBGROUP, asked.ask.text)):
-        notices.append(f"I did not narrow the figures to those “{who[0]}”.")
     if asked.ask.has("harms", "serious", "deaths") and asked.ask.says(grammar.CAUSED):
         notices.append("The adverse event tables count events whatever their cause.")
-    if asked.ask.has("judgement") or (asked.ask.has("why") and asked.ask.has("results")):
+    if asked.ask.has("judgement"):
         notices.append(NEEDS_A_MODEL)
     text = "\n\n".join(filter(None, [*texts, *_choices(trials, asked)]))
-    if all(passage.is_miss for passage in passages):
+    if is_miss:
         return Draft(text=text, status="declined")
     return Draft(text=text, attachments=[table.name for table in tables], notices=notices)
 
@@ -95,15 +101,14 @@ def by_size(trials: list[Trial]) -> Passage:
     return Passage(f"From the largest to the smallest: {', '.join(map(cited, sized))}.")
 
 
-def not_understood(trial: Trial, asked: Subjects) -> Draft:
-    lead = nothing_on(trial, asked.ask).lead
+def not_understood(asked: Subjects, trials: list[Trial], unread: Sequence[str]) -> Draft:
+    problem = wording.cannot_read(unread)
     if asked.unknown:
-        lead = say(trial, f"I found {{}}, but no trial named {quoted(asked.unknown)}.")
-    offer = (
-        "Without a model I can give its status, design, sponsor, enrolment, dates, arms, results, "
-        f"adverse events, eligibility, sites or papers. Try “primary outcome of {trial.id}”."
-    )
-    return Draft(text=f"{lead} {offer}", status="declined")
+        problem = f"I found no trial named {quoted(asked.unknown)}."
+    records = ", ".join(map(cited, trials)) or ", ".join(asked.ids)
+    topics = f": {', '.join(asked.ask.topics)}" if asked.ask.topics else ""
+    text = f"{escape(problem)} I understood this much ({records}{topics})."
+    return Draft(text=wording.paragraphs(text, OF_A_TRIAL * bool(trials)), status="declined")
 
 
 def not_a_search(trial: Trial) -> Draft:

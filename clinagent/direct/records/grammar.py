@@ -52,7 +52,7 @@ TOPICS = {
     "dates": "key dates, milestone",
     "duration": "how long, duration, follow up, followup, followed",
     "ages": "age, aged, age range, age limit, how old, year old, yo, y o, child, children, kid, "
-    "pediatric, adolescent, teen, teenager, adult, elderly, older, younger, youngest, oldest",
+    "pediatric, adolescent, teen, teenager, adult, elderly, youngest, oldest",
     "sex": "sex, gender, women, woman, men, man, male, female",
     "volunteers": "healthy volunteer, healthy",
     "conditions": "condition, indication, what disease, which disease, what illness",
@@ -115,6 +115,12 @@ CUES = {
     "primary": "primary, main, co primary, coprimary",
     "secondary": "secondary, key secondary",
     "planned": "planned, planning, prespecified, pre specified, time frame",
+    "future": "will, expect, expected, supposed",
+    "order": "first, last, latest, early, again, so far",
+    "ever": "ever",
+    "more": "more, most",
+    "not": "not, no",
+    "how": "how was, how were, how is, how are",
     "by arm": "by arm, per arm, each arm, both arm, by group, per group, each group, both group, "
     "by treatment, between arm, between group, between the arm, between the group, across arm, "
     "placebo arm, placebo group, each treatment arm, each treatment group, by treatment arm, "
@@ -122,14 +128,15 @@ CUES = {
     "by dose, per dose, each dose, both dose, across dose, dose related, high dose, low dose, "
     "higher dose, lower dose, top dose, by dose group, each dose group, by cohort, each cohort",
     "readout": "readout, read out, reading out",
-    "effect": "hazard ratio, hr, odds ratio, risk ratio, relative risk, p value, pvalue, "
+    "effect": "ratio, hazard ratio, hr, odds ratio, risk ratio, relative risk, p value, pvalue, "
     "confidence interval, ci, 95 ci, effect size, effect estimate, treatment effect, effect, "
     "estimate, significant, significance, statistically, non inferior, noninferior, "
     "non inferiority, noninferiority, superior, superiority, reduce, reduced, reduction, "
     "improve, improved, improvement, benefit",
     "commonest": "most common, commonest, most frequent, top, most reported, common, frequent, "
     "worst",
-    "rate": "rate, incidence, how common, how often, how frequent, frequency, experienced, case",
+    "rate": "rate, incidence, how common, how often, how frequent, freq, frequency, "
+    "experienced, case",
     "average": "mean, median, average, avg",
     "share": "percent, percentage, proportion, fraction, share, split, breakdown, pct",
     "how many": "how many, number of, count, n, total",
@@ -144,14 +151,24 @@ CUES = {
     "treated": "treated, analyzed, evaluable",
     "forest": "forest, forest plot, forest chart",
     "timeline": "timeline, gantt",
-    "bound": "limit, minimum, maximum, min, max, at least, must, you need, needed, need to be, "
-    "need to have, window, range",
+    "bound": "limit, minimum, maximum, min, max, at least, must, need, needed, window, range",
     "near": "near, nearest, closest, close to, nearby, within, mile, km",
     "compare": "compare, compared, comparison, comparing, versus, vs, v, side by side, differ, "
     "difference, different, contrast, against, head to head, stack up",
-    "judgement": "better, best, worse, safer, safe, good, effective, work, worked, convincing, "
-    "reliable, trust, biased, bias, meaningful, should, interpret, implication, critique, "
-    "appraise, generalizable, generalize, strength, weakness, robust, worth, established, prove",
+    "judgement": "better, effective, work, worked",
+}
+
+# What a cue asks for when nothing else is asked.
+ALONE = {
+    "effect": "results",
+    "commonest": "harms",
+    "near": "sites",
+    "judgement": "results",
+    "how many": "enrolment",
+    "enrol": "enrolment",
+    "by arm": "results",
+    "join": "eligibility",
+    "when": "dates",
 }
 
 # Read in order: (when all of these are present, these go, and this comes).
@@ -186,6 +203,7 @@ RULES = [
     ("share, sex", "sex", "baseline"),
     ("how many, sex", "sex, enrol", "baseline"),
     ("how many, enrol", "enrol", "enrolment"),
+    ("sites, join", "join", ""),
     ("can, enrol", "enrol", "eligibility"),
     ("can, join", "join", "eligibility"),
     ("baseline", "ages, sex, arms, enrolment", ""),
@@ -194,10 +212,10 @@ RULES = [
     ("primary", "", "outcomes"),
     ("secondary", "", "outcomes"),
     ("papers, outcomes", "outcomes", ""),
-    ("papers", "results, posted", ""),
+    ("papers", "results, posted, sites", ""),
     ("flow", "harms, arms, stopped, status", ""),
     ("stopped", "status", ""),
-    ("sites", "status, enrolment", ""),
+    ("sites", "status", ""),
     ("sites, countries", "sites", ""),
     ("sponsor", "collaborators", ""),
     ("doses", "arms, interventions", ""),
@@ -211,7 +229,53 @@ RULES = [
     ("inclusion", "eligibility", ""),
 ]
 
-DEEDS = ("stopped", "start", "sponsor", "collaborators", "flow", "exclusion", "papers")
+_FIGURES = "results, outcomes, deaths, serious, harms, flow, baseline"
+_CRITERIA = "eligibility, inclusion, exclusion, ages, sex, volunteers"
+_DATES = (
+    "start, completion, primary completion, last enrolled, first posted, updated, posted, dates, "
+    "duration, status, stopped"
+)
+_DESIGN = "design, phase, arms, doses, interventions, conditions, purpose, sponsor, collaborators"
+OF_A_PAPER = "papers, its trial, id, title, authors, journal, doi, retraction"
+
+# A cue beside none of its topics asks for what the record does not hold: a rate of enrolment,
+# a median follow-up, the first sponsor, or why a dose was chosen.
+GOES_WITH = {
+    "rate": f"{_FIGURES}, doses",
+    "share": _FIGURES,
+    "average": "results, outcomes, baseline",
+    "effect": "results, outcomes, deaths",
+    "judgement": "results, outcomes",
+    "commonest": _FIGURES,
+    "people": f"{_FIGURES}, enrolment, arms",
+    "enrol": f"{_CRITERIA}, {_DATES}, enrolment, flow, baseline",
+    "when": f"{_DATES}, outcomes, papers, documents",
+    "why": "stopped, purpose, flow, status, start",
+    "future": f"{_DATES}, enrolment",
+    "order": "start, first posted, updated, posted, stopped, results, papers",
+    "ever": "start, posted, results, papers",
+    "bound": f"{_CRITERIA}, doses",
+    "more": "overview, deaths, serious, harms, flow, enrolment, papers, countries, sites",
+    "not": "stopped, status, start, posted, flow, sites, countries, design, arms, results",
+    "how": f"{_DESIGN}, harms, results, status",
+}
+# The topics of one clause are all in one row. Otherwise one narrows another: "deaths by country".
+ASKED_TOGETHER = [
+    "results, outcomes, deaths, serious, harms, posted, arms, doses, primary completion",
+    "flow, stopped, deaths, design",
+    "enrolment, design, arms, status",
+    "baseline, results",
+    f"{_CRITERIA}, conditions, enrolment",
+    _DATES,
+    f"{_DESIGN}, status, title, id",
+    "sites, countries, contacts, status",
+    OF_A_PAPER,
+]
+
+# A list or a number from the record says neither yes nor no: "did it report all its outcomes?"
+NOT_YES_OR_NO = {"outcomes", "eligibility", "inclusion", "exclusion", "enrolment", "duration"}
+
+VERB_TOPICS = ("stopped", "start", "sponsor", "collaborators", "flow", "exclusion", "papers")
 """The topics whose words mean the same in any tense: "halted", "halting"."""
 
 FIGURES = ("results", "outcomes", "effect", "harms", "serious", "deaths", "rate")
@@ -223,26 +287,28 @@ TERMS = (
     "mental status, injection site, infusion site, application site, all cause, any cause, "
     "overall survival, overall response, complete response, heart rate, weight reduction, "
     "active cancer, active infection, primary care, from baseline, back pain, new york, "
-    "duration of response, type 1, type 2, quality of life, site reaction, site pain"
+    "duration of response, type 1, type 2, quality of life, site reaction, site pain, "
+    "cause of, die of, die from"
 )
 
+OF_ANY_EVENT = "event least experience suffer total"
+
 FILLER = f"""{words.CHATTER}
-a about abt according across actual actually after again ago all already also am among an and any
-anybody anyone anything anywhere are around as ask at available back be because been before being
-between boss both brief briefly but by came check clinical clinicaltrials colleague come confirm ct
-ctgov current currently d data day deck did didn didnt doesnt hasnt isnt wasnt do does doesn doing
-don down due during each early either else entire est estimated ever everyone exact exactly expected
-far fetch few figure first for from get getting give given go going got gov had happen happened
-happens has have having he help her here his how hows i if in individual into is isn issue it its
-just key know last latest let like list listed ll look looking lower m made main many me meeting
-mention mentioned more most much my name need never new no not now nowadays number occur occurred of
-off on one only or other our out over overall participant patient people per person plus ppl problem
-profile protocol pt pts put r ran re receive received record registry related report reported
-reporting right run s said same say scheduled see seen sent she sheet short show side signal slide
-so some someone something spreadsheet state still studied studies study studying subject supposed t
-table target team tell than that thats the their them then there these they think this those though
-to today too tracker trial u up upper use used using value ve very w want wanted was wasn we were
-what whats whens wheres whether which while who whole whom whos whose why will with yes yet you your
+a about abt according across actual actually all already also am among an and any anybody anyone
+anything anywhere are around as ask at available back be because been being between boss both brief
+briefly but by came check clinical clinicaltrials colleague come confirm ct ctgov current currently
+d data day deck did didn didnt do does doesn doesnt doing don down due each either else entire est
+estimated everyone exact exactly fetch few figure for from get getting give given go going got gov
+had happen happened happens has hasnt have having he help her here his how hows i if in individual
+into is isn isnt it its just key know let like list listed ll look looking low lower m made main
+many me meeting mention mentioned much my name now nowadays number occur occurred of off old on one
+only or our out overall participant patient people per person plus ppl profile pt pts put r ran re
+receive received record registry related report reported reporting right run s said say scheduled
+see seen she sheet short show side slide so some someone something spreadsheet state still studied
+studies study studying subject t table target team tell than that thats the their them then there
+these they think this those though tied to today too tracker trial u up upper use used using value
+ve very w want wanted was wasn wasnt way we were what whats whens wheres whether which while who
+whole whom whos whose why with yes yet you your
 """
 
 ORDINALS = {
@@ -261,6 +327,8 @@ REWORDED = {
     r"\b(?:2ry|2°|2o)(?!\w)": "secondary",
     r"\bend ?pts?\b": "endpoint",
     r"\bpbo\b": "placebo",
+    r"\b(?:can|could|would|will) (?:you|u|i (?:get|have|see))\b|\bor not\b": " ",
+    r"\b(?:i|we|just) (?:\w+ )?need\b|\bneed(?= the| its| to know)|^need\b": " ",
     r"\b(?:bc|b/c|cos|coz|cuz)(?= of\b)": "because",
     r"\brul(?:es?|ed|ing) ((?:[\w-]+ ){1,3})out\b": r"rule out \1",
     r"\bwhere (?:do|does|did) ((?:\S+\s+){0,3}?)\s*stand\b": r"status \1",
@@ -281,8 +349,7 @@ IT = r"\b(?:it|its|(?:that|this|the same) (?:one|trial|study|paper|article)|the 
 THEM = r"\b(?:their|both|they|the two|each of|(?:compare|of) (?:them|these|those))\b"
 AGAIN = r"^\W*(?:(?:ok|okay|and|now|thanks)\W+)*(?:(?:what|how) about|same (?:\w+ )?for|and|now)\b"
 ASKS_ON = rf"{AGAIN}|^(?:any|how|did|was|were)\b|\bthey\b|\?\s*$"
-ADVERB = r"\w+[^ai]ly"
-SEVERAL = r"\b(?:trials|studies|rcts|ones|ph(?:ase)? ?[1-4]'?s)\b"
+SEVERAL = r"\b(?:trials|studies|rcts|ones|those (?:that|with)|ph(?:ase)? ?[1-4]'?s)\b"
 SEARCH = (
     rf"{SEVERAL}|\b(?:(?:any|a|another) (?:\S+ ){{0,3}}?(?:trial|study)\b(?! site)"
     r"|chart|plot|graph|export|csv|break (?:\w+ )?down|only (?:the|those|in|phase|recruiting)"
@@ -301,8 +368,11 @@ WHETHER = r"^\W*(?:has|have|are|is|were|does|did|any|when)\b|\byet\b|\?\s*$"
 AS_A_FILTER = r"\bph(?:ase)? ?[\dI]|^\W*(?:recruiting|completed|terminated|ongoing)\b"
 JOINS_NAMES = r"[,&/]|\b(?:and|or|vs?|versus|with|against|than|to|differ)\b"
 SUBGROUP = (
-    r"\b(?:in|among|for) (?:the )?(?:wom[ae]n|men|(?:fe)?males|children|kids|elderly|older)\b"
+    r"\b(?:in|among|for) (?:the )?(?:wom[ae]n|men|(?:fe)?males|children|kids|elderly|older|"
+    rf"(?:{words.PEOPLE}|those) (?:with|without|who|aged|over|under) \w+)\b"
 )
+AS_PLANNED = r"\b(?:plan|target|goal|aim|expect|suppos)"
+COUNTS_PEOPLE = rf"\b(?:how many|number of) (?:\w+ )?{words.PEOPLE}"
 OUTSIDE = r"\b(?:outside(?: of)?|not in|other than|except(?: in| for)?|besides|apart from|non|ex)\b"
 GIVEN = r"\b(?:got|get|received?|given|took|on|assigned|allocated|randomi[sz]ed to)\b"
 ENDED = r"\b(?:discontinu|withdr)"
@@ -312,10 +382,10 @@ OF_THE_DESIGN = r"\b(?:get|got|given|received?|take|took|the \w+ dose|(?:have|ha
 WHICH_OF_TWO = r"^\W*which (?:one |trial )?(?:had|has|was|is) (?:more|fewer|less|bigger|larger)\b"
 CAUSED = r"\b(?:related|caused by|attribut\w+)\b"
 THE_LARGER = r"\b(?:bigge|large|smalle|more|most|fewe)"
-A_REQUEST = r"\b(?:can|could) you"
+YES_OR_NO = r"^\W*(?:is|was|are|were|has|have|did|does)\b(?!.*\b(?:know|what))"
 WHAT = r"\b(?:what|show)\b"
 BEFELL = r"\b(?:had|got|experienced|developed|reported|cases?)\b"
-TWO_THINGS = r"\b(?:and|or|also|plus)\b|[;&+]"
+TWO_THINGS = r"\b(?:and|or|also|plus)\b|[,;:?&+/]|[.-] "
 IS_IT = r"^\W*(?:is|was) it\b"
 WITH_THAT = r"\b(?:it|that|this)\b(?! trial)"
 SOME_OF = r"\b(?:which|how many|any) of\b"

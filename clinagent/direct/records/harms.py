@@ -1,6 +1,5 @@
 """Deaths, serious events, the commonest events, or events by name."""
 
-import re
 from collections.abc import Sequence
 
 from clinagent.direct.records import grammar
@@ -12,13 +11,12 @@ from clinagent.facts.harms import threshold_note
 from clinagent.records.harms import AdverseEvent, Harms
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
-from clinagent.records.words import mentions, stems
+from clinagent.records.words import stems
 from clinagent.tools.sections.tables import trial_table
 
 MOST_EVENTS = 10
 MOST_GROUPS = 8
-_GRADE = re.compile(r"\bgrade(?: \d)+")
-_GENERAL = stems("event all any cause least experience suffer profile total bad")
+_GENERAL = stems(f"{grammar.OF_ANY_EVENT} all any cause")
 
 
 def deaths(trial: Trial, ask: Ask) -> Passage:
@@ -47,27 +45,26 @@ def answer(trial: Trial, ask: Ask) -> list[Passage]:
         return [not_posted(trial, "counts of adverse events")]
     if found := named(trial, ask):
         return found
-    passages = []
     if unlisted := _event_phrases(trial, ask):
         lead = say(trial, f"No adverse event listed for {{}} is named {quoted(unlisted)}.")
-        passages.append(Passage(lead, note=threshold_note(harms)))
+        return [Passage(lead, note=threshold_note(harms), is_miss=True)]
     serious = ask.has("serious") and not ask.says(grammar.NON_SERIOUS)
     if ask.has("commonest"):
-        return [*passages, _commonest(trial, harms, serious)]
+        return [_commonest(trial, harms, serious)]
     if serious:
         items = [f"{total.group.title}: {total.serious}" for total in harms.totals]
         lead = say(trial, "People with a serious adverse event in {}, of those at risk:")
-        passages.append(Passage(lead, items, note=_when(harms)))
+        totals = Passage(lead, items, note=_when(harms))
         wants_names = ask.says(grammar.BY_NAME) and not ask.has(
             "rate", "by arm", "share", "how many"
         )
-        return [*passages, *[_commonest(trial, harms, True)] * wants_names]
+        return [totals, *[_commonest(trial, harms, True)] * wants_names]
     items = [
         f"{t.group.title}: serious {t.serious}; non-serious {t.other}; deaths {t.deaths}"
         for t in harms.totals
     ]
     lead = say(trial, "Adverse events in {}, as people affected of those at risk:")
-    return [*passages, Passage(lead, items), _commonest(trial, harms, False)]
+    return [Passage(lead, items), _commonest(trial, harms, False)]
 
 
 def named(trial: Trial, ask: Ask) -> list[Passage]:
@@ -77,17 +74,16 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
         return []
     exact: list[AdverseEvent] = []
     related: list[AdverseEvent] = []
-    missing = []
     for phrase in _event_phrases(trial, ask):
         found = [event for event in harms.events if holds(event.term, phrase)]
         same = [event for event in found if holds(phrase, event.term)]
-        # "Bad nausea" has a word more than the event's name.
-        found = found or [event for event in harms.events if mentions(phrase, event.term)]
-        if not same:
+        if not ask.has("harms", "serious", "rate", "how many", "share"):
+            # Unless events are asked for, "power" is not the "Device power source issue".
+            found = [e for e in found if e in same or holds(e.term.split()[-1], phrase.split()[-1])]
+        elif not same:
             found += [e for e in harms.events if holds(e.organ_system, phrase) and e not in found]
         exact += [event for event in same if event not in exact]
         related += [event for event in found if event not in same and event not in related]
-        missing += [] if found else [phrase]
     if not exact and not related:
         return []
     for events in (exact, related):
@@ -98,22 +94,20 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
     ]
     left_out = len(exact) + len(related) - len(items)
     notes = [
-        "The registry does not give grades." if ask.says(r"\bgrade\b") else "",
         "" if exact else "Related events may be listed under other names.",
         f"Related terms not shown: {left_out}." if left_out else "",
-        f"No listed event is named {quoted(missing)}." if missing else "",
         "One person can be in several rows, so they cannot be added." if items[1:] else "",
         _when(harms),
-        threshold_note(harms) if missing or all(e.serious for e in exact or related) else "",
+        threshold_note(harms) if all(e.serious for e in exact or related) else "",
     ]
-    used = " ".join(event.organ_system for event in related)
+    used = " ".join(f"{event.term} {event.organ_system}" for event in [*exact, *related])
     lead = say(trial, "In {}, as people affected of those at risk:")
     return [Passage(lead, items, note=" ".join(filter(None, notes)), used=used)]
 
 
 def _event_phrases(trial: Trial, ask: Ask) -> list[str]:
     phrases = (
-        " ".join(word for word in _GRADE.sub("", phrase).split() if not stems(word) <= _GENERAL)
+        " ".join(word for word in phrase.split() if not stems(word) <= _GENERAL)
         for phrase in beyond_treatments(trial, ask)
     )
     return [phrase for phrase in phrases if phrase and not phrase.isdecimal()]

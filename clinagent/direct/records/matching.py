@@ -1,10 +1,10 @@
 """Finding the asker's own words in a record."""
 
 import re
-from collections.abc import Iterable
 from functools import lru_cache
 
 from clinagent.direct.grammar import names
+from clinagent.direct.records import grammar
 from clinagent.direct.records.passage import Passage
 from clinagent.direct.records.reading import Ask
 from clinagent.records.synonyms import with_synonyms
@@ -29,18 +29,21 @@ def beyond_treatments(trial: Trial, ask: Ask) -> list[str]:
     return [phrase for phrase in kept if phrase not in arms]
 
 
-def unused(phrases: Iterable[str], passages: list[Passage], trials: list[Trial]) -> list[str]:
-    """The asker's own words that neither the answer nor the trial's description has."""
-    described = [
-        text
-        for trial in trials
-        for text in (trial.title, *trial.conditions, *(i.name for i in trial.interventions))
-    ]
-    seen = " ".join([*(passage.words for passage in passages), *described])
-    left = (" ".join(w for w in phrase.split() if not holds(seen, w)) for phrase in phrases)
+def unused(ask: Ask, passages: list[Passage], trials: list[Trial]) -> list[str]:
+    """The asker's own words that were not matched, and do not just describe the trial."""
+    texts = [grammar.OF_ANY_EVENT, "placebo drug treatment sham"]
+    texts += ["all any cause"] * (ask.has("deaths") and not ask.says("cause of"))
+    texts += [f"{passage.lead} {passage.used}" for passage in passages]
+    for trial in trials:
+        texts += [trial.title, *trial.conditions, *(arm.title for arm in trial.arms)]
+        texts += [f"{i.name} {i.kind} {' '.join(i.other_names)}" for i in trial.interventions]
+    seen = " ".join(texts)
+    left = (" ".join(w for w in phrase.split() if not holds(seen, w)) for phrase in ask.phrases)
     return [phrase for phrase in left if phrase]
 
 
 @lru_cache(maxsize=4096)
 def _widened(text: str) -> str:
-    return with_synonyms(text)
+    """With synonyms, and with "NT proBNP" as one word too."""
+    joined = re.findall(r"\b([A-Z]{1,3})[- ](\w+)", text)
+    return " ".join([with_synonyms(text), *map("".join, joined)])

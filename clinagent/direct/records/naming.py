@@ -52,7 +52,7 @@ def find(text: str, registry: Registry, only_shaped: bool) -> Names:
         waiting.remove(span)
         name = text[span]
         naming = names.resolve(name, TrialQuery(), registry)
-        if named := _borne_out(name, naming):
+        if named := _confirmed(name, naming):
             result.found[span.start] = named
             result.text = text_without(result.text, span)
             result.unknown = [other for other in result.unknown if name not in other]
@@ -144,7 +144,7 @@ def _may_follow(text: str, span: slice) -> bool:
     return any(re.search(grammar.JOINS_NAMES, gap[1], re.I) for gap in (before, after) if gap)
 
 
-def _borne_out(name: str, naming: names.Naming) -> Named | None:
+def _confirmed(name: str, naming: names.Naming) -> Named | None:
     trials = [trial for trial in (naming.chosen, *naming.others) if trial]
     exact = [trial for trial in trials if names.fit(name, trial) == 2]
     is_compound = bool(re.search(r"[- \d]", name))
@@ -158,9 +158,18 @@ def _borne_out(name: str, naming: names.Naming) -> Named | None:
     witnesses = exact if is_acronym else trials
     if any(_is_a_subject(name, trial) for trial in witnesses):
         return None
-    if not is_acronym and not is_compound and len(trials) > MOST_NAMESAKES:
+    if not is_acronym and len(trials) > MOST_NAMESAKES * (3 if is_compound else 1):
+        return None
+    if not is_acronym and _is_ordinary(name, exact[0]):
         return None
     return Named(name, exact[0], exact[1:])
+
+
+def _is_ordinary(name: str, trial: Trial) -> bool:
+    """Whether it runs on into a plain word, as in the title "SGLT2 Inhibitors, Ketones…"."""
+    first = re.escape(name.split()[0])
+    plain = r"(?!Trial|Study|Clinical)[A-Z]?[a-z]{4,}\b(?!\))"
+    return bool(re.search(rf"(?i:{first}) {plain}", f"{trial.title}. {trial.official_title}"))
 
 
 def _is_a_subject(name: str, trial: Trial) -> bool:

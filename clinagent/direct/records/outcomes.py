@@ -40,8 +40,6 @@ def answer(trial: Trial, ask: Ask) -> list[Passage]:
     if found := named(trial, ask):
         return found
     phrases = beyond_treatments(trial, ask)
-    if found := closest(trial, ask):
-        return found
     if (
         phrases
         and not ask.has("primary", "secondary")
@@ -74,24 +72,6 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
     return _shown(trial, list(firsts.values()), ask, MOST_SHOWN, "matching outcome")
 
 
-def closest(trial: Trial, ask: Ask) -> list[Passage]:
-    """The outcome whose title has most of the asker's telling words, if that is more than half."""
-    words = tokens(" ".join(beyond_treatments(trial, ask)))
-    telling = [word for word in words if not word.isdecimal() and not stems(word) <= _VAGUE]
-    scores = [
-        (sum(holds(outcome.title, word) for word in telling), outcome)
-        for outcome in _of_the_kind(trial, ask)
-    ]
-    top = max((score for score, _ in scores), default=0)
-    if top * 2 <= len(telling):
-        return []
-    best = [outcome for score, outcome in scores if score == top]
-    best.sort(key=lambda o: (-sum(holds(o.title, word) for word in words), o.kind != "PRIMARY"))
-    first, *rest = _shown(trial, best, ask, 1, "close outcome")
-    note = f"No outcome has all of your words, and this is the closest. {first.note}"
-    return [replace(first, note=note.strip()), *rest]
-
-
 def _of_the_kind(trial: Trial, ask: Ask) -> list[Measure]:
     kinds = [kind.upper() for kind in ("primary", "secondary") if ask.has(kind)]
     posted = trial.results.outcomes if trial.results else ()
@@ -111,14 +91,18 @@ def _names(outcome: Measure, phrases: list[str]) -> bool:
     return all(holds(outcome.title, phrase) for phrase in phrases)
 
 
+def _described(outcome: Measure) -> str:
+    rows = " ".join(dict.fromkeys(value.row for value in outcome.measurements))
+    return f"{outcome.title} {rows} {outcome.time_frame} {outcome.unit}"
+
+
 def _best(outcomes: Sequence[Measure], phrases: list[str]) -> list[Measure]:
     """Those with most of the words: a single event before a composite, then a primary first."""
     words = tokens(" ".join(phrases))
     telling = [" ".join(w for w in p.split() if not stems(w) <= _VAGUE) for p in phrases]
     scores = {}
     for outcome in outcomes:
-        rows = " ".join(dict.fromkeys(value.row for value in outcome.measurements))
-        whole = f"{outcome.title} {rows} {outcome.time_frame} {outcome.unit}"
+        whole = _described(outcome)
         if any(holds(whole, phrase) and not phrase.isdecimal() for phrase in telling):
             scores[outcome.position] = (
                 sum(holds(whole, word) for word in words),
@@ -164,12 +148,15 @@ def _outcome(trial: Trial, outcome: Measure, ask: Ask) -> Passage:
     if not analyses and ask.has("effect"):
         analyses = ["No statistical analysis is posted for this outcome."]
     is_of_a_part = not ask.says("primary|composite") and _is_composite_of(outcome, ask)
+    # "Change" is part of "change in weight", but not of "did it change its primary outcome?"
+    is_named = any(holds(outcome.title, word) for word in ask.words if not stems(word) <= _VAGUE)
+    vague = " ".join(_VAGUE) if is_named else ""
     note = "This is a composite: its figures are not those of any one part."
     return Passage(
         say(trial, lead),
         [*values, *analyses],
         note=note if is_of_a_part else "",
-        used=" ".join(_VAGUE),
+        used=f"{_described(outcome)} {vague}",
     )
 
 

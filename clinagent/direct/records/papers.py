@@ -55,7 +55,7 @@ def _linked(trial: Trial, result: ToolResult, research: Research) -> Passage:
     lead = f"{{}} has {total}, which may include protocols and later analyses."
     if rest := every.sources[MOST_LISTED:]:
         lead += f" The first {MOST_LISTED} are below; the next are {', '.join(rest)}."
-    return Passage(say(trial, lead), unindexed[:3], table)
+    return Passage(say(trial, lead), unindexed[:3], table, used=" ".join(map(str, rows)))
 
 
 def about(article: Article, ask: Ask, room: int) -> list[Passage]:

@@ -33,7 +33,7 @@ def eligibility(trial: Trial, ask: Ask) -> list[Passage]:
         lead = (
             f"No criterion of {{}} mentions {quoted(phrases)}, though one may put it another way."
         )
-        passages.append(Passage(say(trial, lead)))
+        passages.append(Passage(say(trial, lead), is_miss=True))
     sides = [side for side in ("inclusion", "exclusion") if ask.has(side)]
     if not sides:
         passages.append(Passage(say(trial, f"{{}} is open to: {who(trial)}.")))
@@ -50,24 +50,20 @@ def eligibility(trial: Trial, ask: Ask) -> list[Passage]:
 
 
 def named_criteria(trial: Trial, ask: Ask) -> list[Passage]:
-    """The criteria that have the asker's phrases, or failing that a telling word of them."""
+    """The criteria that have the asker's phrases."""
     chosen: list[Criterion] = []
-    inexact = []
     for phrase in ask.phrases:
         words = [word for word in phrase.split() if not stems(word) <= _VAGUE]
         telling = [word for word in words if not word.isdecimal()]
         found = [item for item in trial.criteria if telling and holds(item.text, " ".join(words))]
-        if telling and not found:
-            inexact.append(phrase)
-            found = [i for i in trial.criteria if any(holds(i.text, word) for word in telling)]
         chosen += [item for item in found if item not in chosen]
     if not chosen:
         return []
     chosen.sort(key=lambda item: -sum(holds(item.text, word) for word in ask.words))
     items = [f"{item.kind.capitalize()}: {_excerpt(item, ask)}" for item in chosen]
-    note = f"No criterion has all of {quoted(inexact)}. " if inexact else ""
-    note += "Other criteria apply too, and the trial's team decides who is eligible."
-    return [Passage(say(trial, "The criteria of {} say:"), items, note=note)]
+    note = "Other criteria apply too, and the trial's team decides who is eligible."
+    used = " ".join([*(item.text for item in chosen), *_VAGUE])
+    return [Passage(say(trial, "The criteria of {} say:"), items, note=note, used=used)]
 
 
 def _criterion(item: Criterion) -> str:
@@ -101,7 +97,8 @@ def flow(trial: Trial, ask: Ask) -> Passage:
         for row in rows
     ]
     note = "Periods hold the same people, so they cannot be added." if has_periods else ""
-    return Passage(say(trial, "Participant flow in {}, in people:"), items, note=note)
+    used = " ".join(row.step for row in rows)
+    return Passage(say(trial, "Participant flow in {}, in people:"), items, note=note, used=used)
 
 
 def baseline(trial: Trial, ask: Ask) -> list[Passage]:
@@ -142,7 +139,8 @@ def _measure(trial: Trial, measure: Measure, ask: Ask) -> Passage:
     lead = f"At baseline in {{}}: {measure.title} ({figures.unit_tag(measure)[1:-1]})."
     if measure.unit.lower() == "participants":
         measure = replace(measure, measurements=tuple(map(_with_share, measure.measurements)))
-    return Passage(say(trial, lead), lines(trial, with_rows_asked(measure, ask)))
+    used = " ".join([measure.title, *(value.row for value in measure.measurements)])
+    return Passage(say(trial, lead), lines(trial, with_rows_asked(measure, ask)), used=used)
 
 
 def _with_share(count: Measurement) -> Measurement:

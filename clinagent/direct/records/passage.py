@@ -19,7 +19,7 @@ class Passage:
     table: Table | None = None
     note: str = ""
     used: str = ""
-    """Words of the question that were understood, though the passage does not repeat them."""
+    """What the asker's own words were matched with, such as an outcome's title."""
     is_miss: bool = False
     """It says what could not be found or understood, which is no answer."""
 
@@ -47,18 +47,6 @@ class Passage:
             return table
         note = f"Only {len(rows)} rows fit here; the record has more. {table.note}"
         return table.model_copy(update={"rows": rows, "note": note})
-
-    @property
-    def words(self) -> str:
-        return " ".join(
-            [
-                self.lead,
-                *self.items,
-                self.note,
-                self.used,
-                self.table.markdown if self.table else "",
-            ]
-        )
 
 
 def say(trial: Trial, sentence: str) -> str:

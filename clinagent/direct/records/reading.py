@@ -16,8 +16,8 @@ def _key(phrase: str) -> tuple[str, ...]:
     return tuple(map(stem, tokens(phrase)))
 
 
-def _names(listed: str) -> list[str]:
-    return [name.strip() for name in listed.split(",") if name.strip()]
+def listed(row: str) -> list[str]:
+    return [name.strip() for name in row.split(",") if name.strip()]
 
 
 _MEANINGS = {
@@ -25,7 +25,7 @@ _MEANINGS = {
     **{
         _key(phrase): meaning
         for meaning, phrases in {**grammar.TOPICS, **grammar.CUES, "term": grammar.TERMS}.items()
-        for phrase in _names(phrases)
+        for phrase in listed(phrases)
     },
 }
 _LONGEST = max(map(len, _MEANINGS))
@@ -34,10 +34,10 @@ _VOCABULARY = sorted(
 )
 _SPELT_RIGHT = {*_VOCABULARY, *tokens(grammar.TERMS)}
 _TENSE = re.compile(r"(?<=\w{3})(?:(?<=(\w))\1)?(?:ing|ed|e)$")
-_DEEDS = {
+_VERBS = {
     _TENSE.sub("", phrase): phrase
-    for topic in grammar.DEEDS
-    for phrase in reversed(_names(grammar.TOPICS[topic]))
+    for topic in grammar.VERB_TOPICS
+    for phrase in reversed(listed(grammar.TOPICS[topic]))
     if " " not in phrase
 }
 # "Phse" and "sponsr".
@@ -64,6 +64,12 @@ class Ask:
     @property
     def words(self) -> list[str]:
         return tokens(" ".join(self.phrases))
+
+    @property
+    def is_open(self) -> bool:
+        """It asks nothing in particular, so that a summary answers it."""
+        is_plain = set(self.meanings) <= {"overview", "compare", "more"}
+        return is_plain and not self.says(grammar.YES_OR_NO)
 
     def has(self, *any_of: str) -> bool:
         return any(meaning in self.meanings for meaning in any_of)
@@ -93,6 +99,7 @@ def read(text: str) -> Ask:
             phrases += [" ".join(run)] if run else []
             meanings.append(meaning)
             run = []
+    meanings += ["people"] if re.search(grammar.COUNTS_PEOPLE, plain, re.IGNORECASE) else []
     return Ask(text, _settled(meanings), tuple(dict.fromkeys(phrases)))
 
 
@@ -118,7 +125,7 @@ def _respelt(word: str) -> str:
     """The grammar's word that is one slip or one tense away, if there is one."""
     if (stem(word),) in _MEANINGS or word in _SPELT_RIGHT:
         return word
-    if known := _CLIPPED.get(word) or _DEEDS.get(_TENSE.sub("", word)):
+    if known := _CLIPPED.get(word.removesuffix("s")) or _VERBS.get(_TENSE.sub("", word)):
         return known
     if len(word) < SHORTEST_TYPO - 1:
         return word
@@ -128,14 +135,15 @@ def _respelt(word: str) -> str:
         is_slip = difflib.SequenceMatcher(None, word, other).ratio() >= 0.85
         # A changed ending makes another word, as in "treatments", "recurrent" or "stable".
         is_same_word = other[-1] == word[-1] or other == f"{word}e"
-        if is_swap or (is_slip and len(other) >= SHORTEST_TYPO and is_same_word):
+        is_telling = _MEANINGS.get(_key(other)) != "filler" and len(other) >= SHORTEST_TYPO
+        if is_swap or (is_slip and is_same_word and is_telling):
             return other
     return word
 
 
 def _settled(meanings: list[str]) -> tuple[str, ...]:
     for needed, dropped, added in grammar.RULES:
-        if all(name in meanings for name in _names(needed)):
-            meanings.insert(meanings.index(_names(needed)[-1]), added)
-            meanings = [name for name in meanings if name not in _names(dropped)]
+        if all(name in meanings for name in listed(needed)):
+            meanings.insert(meanings.index(listed(needed)[-1]), added)
+            meanings = [name for name in meanings if name not in listed(dropped)]
     return tuple(dict.fromkeys(name for name in meanings if name not in ("", "filler")))

@@ -40,6 +40,10 @@ def answer(trial: Trial, ask: Ask) -> list[Passage]:
 def named(trial: Trial, ask: Ask) -> list[Passage]:
     """The sites in or near each place that the asker named."""
     places = [phrase for phrase in ask.phrases if not phrase.isdecimal()]
+    if not ask.has("sites", "countries", "near", "status"):
+        places = [
+            place for place in places if ask.says(rf"\b(?:in|at) (?:the )?{re.escape(place)}")
+        ]
     # "Portland, Maine" is one place.
     for first, second in pairwise(places):
         if ask.says(rf"{re.escape(first)}, *{re.escape(second)}") and find_city(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from clinagent.direct.records import grammar, naming
 from clinagent.direct.records.naming import MARK, Named
 from clinagent.direct.records.reading import Ask, read
-from clinagent.direct.wording import UnclearError
+from clinagent.direct.wording import UnclearError, cannot_read
 from clinagent.records import ids
 from clinagent.records.text import count_of
 from clinagent.sources import SourceError
@@ -131,6 +131,9 @@ def _from_thread(ask: Ask, unknown: list[str], notes: Notes) -> Subjects | None:
             raise UnclearError("Which trials? Name both, with “vs” between them.")
         if notes.topic and ask.meanings == ("by arm",) and ask.says(grammar.AGAIN):
             ask = ask if ask.phrases else read(notes.topic)
+        is_of_a_group = ask.topics in (["ages"], ["sex"]) and ask.says(grammar.AGAIN)
+        if is_of_a_group and read(notes.topic).has(*grammar.FIGURES):
+            raise UnclearError(cannot_read(["a subgroup's figures"]))
         is_asking = ask.meanings or (ask.phrases and ask.says(grammar.ASKS_ON))
         is_wider = ask.has("papers") and ask.phrases
         if is_pointing or (is_asking and not is_wider):

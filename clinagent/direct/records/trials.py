@@ -1,15 +1,12 @@
 """Which passages answer a question about one trial."""
 
-import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from clinagent.direct.records import fields, grammar, harms, outcomes, papers, participants, sites
-from clinagent.direct.records.matching import beyond_treatments, holds, unused
+from clinagent.direct.records.limits import serves
+from clinagent.direct.records.matching import beyond_treatments
 from clinagent.direct.records.passage import Passage, not_posted, say
 from clinagent.direct.records.reading import Ask, read
-from clinagent.direct.wording import quoted
-from clinagent.markup import escape
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import STOPPED
 from clinagent.records.words import stems
@@ -56,69 +53,25 @@ WRITERS: dict[str, tuple[Writer, str]] = {
     "sites": (sites.answer, "sites"),
     "countries": (sites.answer, "sites"),
 }
-# Where to look for words that come with no topic, in turn. The cues beside one bring it forward.
+# Where to look for words that come with no topic, in turn: each finder with its own topic first,
+# and then the cues that bring it forward.
 FINDERS: list[tuple[Finder, tuple[str, ...]]] = [
-    (outcomes.named, ("effect", "outcomes", "results")),
-    (harms.named, ("rate", "how many", "share", "commonest", "harms", "serious")),
+    (outcomes.named, ("results", "outcomes", "effect")),
+    (harms.named, ("harms", "serious", "rate", "how many", "share", "commonest")),
     (participants.named_baseline, ("baseline", "start")),
-    (sites.named, ("near", "status", "sites", "countries", "contacts")),
+    (sites.named, ("sites", "countries", "near", "status", "contacts")),
     (
         participants.named_criteria,
-        ("can", "join", "enrol", "bound", "eligibility", "inclusion", "exclusion"),
+        ("eligibility", "inclusion", "exclusion", "can", "join", "enrol", "bound"),
     ),
 ]
-# What a cue asks for when nothing else is asked.
-LONE_CUES = {
-    "effect": "results",
-    "commonest": "harms",
-    "near": "sites",
-    "judgement": "results",
-    "how many": "enrolment",
-    "enrol": "enrolment",
-    "by arm": "results",
-    "join": "eligibility",
-    "when": "dates",
-    "timeline": "dates",
-    "forest": "results",
-    "why": "purpose",
-}
 # Beside words of the asker's own, these may be only a manner of speaking.
 _WEAK = {"overview", "arms", "status", "contacts", "sex", "ages", "enrolment", "posted", "duration"}
-# These are asked for in everyday words, so an unknown word beside one may change the question.
-_EVERYDAY = {"overview", "status", "start", "stopped", "updated", "arms", "doses"}
 
 
 def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
     """None at all if the question was not understood."""
     topics = _topics(ask)
-    written = _by_topic(trial, ask, topics, research)
-    own_words = [phrase for phrase in beyond_treatments(trial, ask) if not phrase.isdecimal()]
-    own_words = [phrase for phrase in own_words if not re.fullmatch(grammar.ADVERB, phrase)]
-    left = unused(own_words, written, [trial])
-    # An answer that has some of the asker's own words is on the subject.
-    if not (written and topics and left) or len(left) < len(own_words):
-        return written
-    is_unsure = set(topics) <= _EVERYDAY
-    if found := _anywhere(trial, ask.about(*own_words), with_criteria=is_unsure):
-        return [*found, *written] if is_unsure else [*written, *found]
-    # Beside "sites", such a word is probably a place that is not known.
-    if not is_unsure and topics != ["sites"]:
-        return written
-    doubt = f"I found nothing on {quoted(left)} in the record, and can answer only the rest:"
-    return [replace(passage, is_miss=True) for passage in [Passage(escape(doubt)), *written]]
-
-
-def _anywhere(trial: Trial, ask: Ask, *, with_criteria: bool) -> list[Passage]:
-    """The first part of the record that has the asker's words."""
-    for finder, _ in sorted(FINDERS, key=lambda f: not ask.has(*f[1])):
-        if finder is participants.named_criteria and not with_criteria:
-            continue
-        if found := finder(trial, ask):
-            return [*found, *harms.named(trial, ask)] if finder is outcomes.named else found
-    return []
-
-
-def _by_topic(trial: Trial, ask: Ask, topics: list[str], research: Research) -> list[Passage]:
     own_words = beyond_treatments(trial, ask)
     if trial.status in STOPPED and _is_of_the_stop(ask, topics):
         has_flow = trial.has_results and "flow" in topics
@@ -126,26 +79,15 @@ def _by_topic(trial: Trial, ask: Ask, topics: list[str], research: Research) -> 
     is_of_an_arm = ask.phrases and not own_words and ask.says(grammar.GIVEN)
     if own_words and set(topics) <= _WEAK:
         if found := _found(trial, ask, topics, read(research.known.topic)):
-            kept = [t for t in topics if t == "ages" or ask.says(grammar.TWO_THINGS)]
+            kept = [t for t in topics if t == "ages" or ask.says(r"\band\b|[;&+]")]
             return [*found, *_written(trial, ask, kept, research)]
         is_result = ask.has("rate", "effect", "by arm", "average", "share", "how many")
         if not topics and is_result and not ask.has("enrol"):
             return _absent(trial, ask)
-        if (
-            not topics
-            and ask.has("can", "join", "enrol", "bound")
-            and not ask.says(grammar.A_REQUEST)
-        ):
+        if not topics and ask.has("can", "join", "enrol", "bound"):
             topics = ["eligibility"]
-        if (
-            not topics
-            and not ask.has("judgement")
-            and not stems(" ".join(own_words)) <= stems(trial.title)
-        ):
-            is_a_criterion = any(holds(c.text, p) for c in trial.criteria for p in own_words)
-            if is_a_criterion and not own_words[1:]:
-                return participants.named_criteria(trial, ask)
-            return outcomes.closest(trial, ask)
+        if not topics and not stems(" ".join(own_words)) <= stems(trial.title):
+            return []
     if (
         ask.has("how many")
         and (ask.has("by arm") or is_of_an_arm)
@@ -154,8 +96,8 @@ def _by_topic(trial: Trial, ask: Ask, topics: list[str], research: Research) -> 
         topics = ["flow"] if trial.results and trial.results.flow else ["enrolment", "arms"]
     if set(ask.meanings) - {"join"} == {"by arm"} and ask.says(grammar.OF_THE_DESIGN):
         topics = ["arms"]
-    topics = topics or [topic for cue, topic in LONE_CUES.items() if ask.has(cue)][:1]
-    return _written(trial, ask, topics or ["overview"], research)
+    topics = topics or [topic for cue, topic in grammar.ALONE.items() if ask.has(cue)][:1]
+    return _written(trial, ask, topics or ["overview"] * ask.is_open, research)
 
 
 def _is_of_the_stop(ask: Ask, topics: list[str]) -> bool:
@@ -173,11 +115,8 @@ def _topics(ask: Ask) -> list[str]:
     is_of_posting = ask.has("posted") and is_whether and not ask.has("outcomes")
     is_of_deaths = ask.has("deaths") and not ask.has("primary", "secondary")
     is_of_who = ask.has("ages", "sex", "volunteers") and not ask.says("criteria")
-    is_of_a_subgroup = ask.has(*grammar.FIGURES) and ask.says(grammar.SUBGROUP)
     unwanted = {
         "overview": len(topics) > 1,
-        "sex": is_of_a_subgroup,
-        "ages": is_of_a_subgroup,
         "posted": ask.has("documents") or (ask.has("results", "outcomes") and not is_of_posting),
         "results": is_of_posting or is_of_deaths,
         "outcomes": is_of_deaths,
@@ -195,7 +134,8 @@ def _found(trial: Trial, ask: Ask, topics: list[str], earlier: Ask) -> list[Pass
         is_loose = finder is participants.named_criteria
         may_guess = is_open and (not is_loose or earlier.has(*cues))
         is_invited = ask.has(*cues) and not ask.has("enrolment")
-        if (is_invited or may_guess) and (found := finder(trial, ask)):
+        is_apt = (is_invited or may_guess) and serves(ask, [cues[0], *topics])
+        if is_apt and (found := finder(trial, ask)):
             # "Stroke" may be both an outcome and an adverse event.
             is_either = finder is outcomes.named and not is_invited
             return [*found, *harms.named(trial, ask)] if is_either else found

@@ -1,0 +1,65 @@
+"""Questions whose words are all known, but which no part of a record answers."""
+
+import re
+
+from clinagent.direct.records import grammar
+from clinagent.direct.records.matching import beyond_treatments
+from clinagent.direct.records.reading import Ask, listed, read
+from clinagent.records.trial import Trial
+from clinagent.records.vocabulary import STOPPED
+
+
+def is_beyond_the_record(ask: Ask, trials: list[Trial]) -> bool:
+    return (
+        _has_a_stray_cue(ask, trials[0])
+        or _nests_topics(ask)
+        or _is_of_a_subgroup(ask)
+        or _wants_yes_or_no(ask)
+        or _wants_a_verdict(ask, trials)
+        or any(_is_of_a_replaced_target(ask, trial) for trial in trials)
+    )
+
+
+def serves(ask: Ask, topics: list[str]) -> bool:
+    """Whether each cue in the question goes with one of these topics."""
+    rows = (listed(row) for cue, row in grammar.GOES_WITH.items() if ask.has(cue))
+    return all(set(topics) & set(row) for row in rows)
+
+
+def _has_a_stray_cue(ask: Ask, trial: Trial) -> bool:
+    if not ask.topics and beyond_treatments(trial, ask):
+        # Those words were looked for only in the parts of the record that serve the cues.
+        return False
+    lone = [topic for cue, topic in grammar.ALONE.items() if ask.has(cue)][:1]
+    usual = ["stopped" if trial.status in STOPPED else "overview"]
+    return not serves(ask, ask.topics or lone or usual)
+
+
+def _nests_topics(ask: Ask) -> bool:
+    clauses = map(read, re.split(grammar.TWO_THINGS, ask.text, flags=re.IGNORECASE))
+    rows = [set(listed(row)) for row in grammar.ASKED_TOGETHER]
+    asked = (set(clause.topics) - {"overview"} for clause in clauses)
+    return any(len(topics) > 1 and not any(topics <= row for row in rows) for topics in asked)
+
+
+def _is_of_a_subgroup(ask: Ask) -> bool:
+    is_of_figures = ask.has(*grammar.FIGURES) or (ask.phrases and not ask.topics)
+    return bool(is_of_figures) and ask.says(grammar.SUBGROUP) and not ask.has("join", "enrol")
+
+
+def _wants_yes_or_no(ask: Ask) -> bool:
+    is_a_list = bool(ask.topics) and set(ask.topics) <= grammar.NOT_YES_OR_NO
+    is_narrowed = ask.phrases or ask.has("effect", "judgement")
+    return is_a_list and ask.says(grammar.YES_OR_NO) and not is_narrowed
+
+
+def _wants_a_verdict(ask: Ask, trials: list[Trial]) -> bool:
+    """A trial's primary results show whether it worked, but not how, for whom, or which is best."""
+    is_plain = not (trials[1:] or beyond_treatments(trials[0], ask) or ask.says(r"\bhow do"))
+    return ask.has("judgement") and not is_plain
+
+
+def _is_of_a_replaced_target(ask: Ask, trial: Trial) -> bool:
+    """The registry overwrites the planned enrolment with the actual one."""
+    is_of_a_target = ask.has("enrolment") and ask.says(grammar.AS_PLANNED)
+    return is_of_a_target and "actual" in trial.enrollment_text
