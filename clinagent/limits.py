@@ -1,5 +1,6 @@
 """How much text ClinAgent takes at once, and what it says about more."""
 
+from clinagent.check.checker import MAX_CHARACTERS
 from clinagent.errors import ClinAgentError
 from clinagent.records import ids
 
@@ -18,8 +19,6 @@ def too_long(question: str) -> str | None:
 
 
 def require_checkable(text: str) -> None:
-    from clinagent.check.rules.checker import MAX_CHARACTERS
-
     if len(text) > MAX_CHARACTERS:
         problem = f"has {len(text):,} characters, and the limit is {MAX_CHARACTERS:,}"
     elif (named := len(ids.find_ids(text))) > MAX_CHECKED_RECORDS:

@@ -7,16 +7,19 @@ from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
 from datetime import datetime
-from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 from clinagent import exports, faults, ignored_settings, limits, markup, privacy, sample, stats
 from clinagent.agent import memory
 from clinagent.agent.graph import Conversations, Question, Work
+from clinagent.agent.reading import ReadingModel
 from clinagent.analysis import charts
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import Answer, Chart, Finding, Progress, Status, Step
+from clinagent.check.checker import check
+from clinagent.check.shelf import Shelf
+from clinagent.check.spelling import as_markdown
 from clinagent.direct import LIST_THEM, Rule
 from clinagent.errors import ClinAgentError
 from clinagent.limits import MAX_CONTEXT, MAX_QUESTION
@@ -33,9 +36,6 @@ from clinagent.tools.lists import FOR_THE_MODEL, Attached, answered_without, rea
 from clinagent.waiting import Stopped, Waiter, on_behalf_of
 from clinagent.watch import Watches
 
-if TYPE_CHECKING:
-    from clinagent.check.rules.checker import Checker
-
 log = logging.getLogger(__name__)
 
 STOPPED = "Stopped before there was an answer."
@@ -45,6 +45,7 @@ BROKEN = (
 )
 EMPTY = "The question is empty. Ask about a trial, a drug or a condition."
 NOT_SAVED = "This answer could not be saved, so a follow-up will not remember it."
+NO_READER = "There is no model to read with. Set a model's key, or CLINAGENT_READER."
 
 OnStep = Callable[[Progress], None]
 
@@ -66,9 +67,8 @@ class ClinAgent:
             open_sources = sample.sources if self.settings.sample else Sources
             self.sources = parts.enter_context(closing(open_sources(self.settings)))
             self._sandbox = parts.enter_context(closing(Sandbox()))
-            self._conversations = Conversations(
-                self._databases, self.settings, lambda: self._checker
-            )
+            self._shelf = Shelf(self.sources)
+            self._conversations = Conversations(self._databases, self.settings, self._shelf)
             self.store = self._databases.store
             self.lock = self._databases.lock
             self._answers = Answers(self._databases.store)
@@ -117,19 +117,24 @@ class ClinAgent:
             answer = _failure(asked, error, steps=[])
         return _logged(answer)
 
-    def check(self, text: str, *, require_records: bool = False) -> list[Finding]:
+    def check(
+        self, text: str, *, reader: bool = False, require_records: bool = False
+    ) -> list[Finding]:
         """A finding for each sentence, against the trials and papers that the text names.
 
         Internal: `require_records`, which raises an error if one of them cannot be fetched.
         """
-        from clinagent.check.shelf import Shelf
-        from clinagent.check.spelling import as_markdown
-
         limits.require_checkable(text)
-        if require_records and (unread := Shelf(self.sources).fetch(ids.find_ids(text)).failures):
+        choice = self.settings.reader_choice if reader else None
+        if reader and not choice:
+            raise ClinAgentError(NO_READER)
+        if require_records and (unread := self._shelf.fetch(ids.find_ids(text)).failures):
             record_id, problem = next(iter(unread.items()))
             raise ClinAgentError(f"{record_id} could not be fetched. {problem}")
-        report = self._checker.check(as_markdown(markup.encodable(text)))
+        markdown = as_markdown(markup.encodable(text))
+        report = check(markdown, self._shelf, choice and ReadingModel(choice).reader())
+        if report.problem and not report.was_read:
+            raise ClinAgentError(report.problem)
         return [sentence.finding for sentence in report.sentences]
 
     def recall(self, answer_id: str, conversation: str) -> Answer | None:
@@ -178,13 +183,6 @@ class ClinAgent:
 
     def __exit__(self, *exception: object) -> None:
         self.close()
-
-    @cached_property
-    def _checker(self) -> "Checker":
-        # Its judges are slow to import, and an answer written by code needs none of them.
-        from clinagent.check.rules.checker import Checker
-
-        return Checker(self.sources)
 
     def _answer(
         self,

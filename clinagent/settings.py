@@ -73,7 +73,7 @@ class ModelChoice:
 class Settings(BaseSettings):
     """A field reads `CLINAGENT_<FIELD>`, unless it names another variable.
 
-    Internal: `state_dir`, `postgres_url` and `model_choice`.
+    Internal: `state_dir`, `postgres_url`, `model_choice` and `reader_choice`.
     """
 
     model_config = SettingsConfigDict(
@@ -89,6 +89,8 @@ class Settings(BaseSettings):
 
     model: str | None = None
     model_url: BaseUrl | None = None
+    reader: str | None = None
+    reader_url: BaseUrl | None = None
     model_timeout: float = Field(60, gt=0)
     google_api_key: SecretStr | None = Field(None, validation_alias="GOOGLE_API_KEY")
     deepseek_api_key: SecretStr | None = Field(None, validation_alias="DEEPSEEK_API_KEY")
@@ -154,12 +156,12 @@ class Settings(BaseSettings):
 
     @model_validator(mode="after")
     def _model_is_usable(self) -> Self:
-        choice = self.model_choice
-        if choice and not choice.key and not (choice.backend == "openai" and choice.url):
-            raise ValueError(
-                f"CLINAGENT_MODEL is {choice}, but {KEY_NAMES[choice.backend]} is not set. "
-                "Set the key, or set CLINAGENT_MODEL=none to work without a model."
-            )
+        for name, choice in [("MODEL", self.model_choice), ("READER", self.reader_choice)]:
+            if choice and not choice.key and not (choice.backend == "openai" and choice.url):
+                raise ValueError(
+                    f"CLINAGENT_{name} is {choice}, but {KEY_NAMES[choice.backend]} is not set. "
+                    f"Set the key, or set CLINAGENT_{name}=none to work without a {name.lower()}."
+                )
         return self
 
     @property
@@ -176,13 +178,25 @@ class Settings(BaseSettings):
     @property
     def model_choice(self) -> ModelChoice | None:
         """The model to use, or None to answer without one."""
-        keys = {
+        spec = self.model or next((name for name in DEFAULT_MODELS if self._keys[name]), "none")
+        return self._choice("CLINAGENT_MODEL", spec, self.model_url)
+
+    @property
+    def reader_choice(self) -> ModelChoice | None:
+        """The model that reads for the check, or None to check by rules."""
+        spec = self.reader or str(self.model_choice or "none")
+        return self._choice("CLINAGENT_READER", spec, self.reader_url or self.model_url)
+
+    @property
+    def _keys(self) -> dict[str, SecretStr | None]:
+        return {
             "gemini": self.google_api_key,
             "deepseek": self.deepseek_api_key,
             "openai": self.openai_api_key,
         }
-        spec = self.model or next((name for name in DEFAULT_MODELS if keys[name]), "none")
-        is_local = urlsplit(self.model_url or "").hostname in ("localhost", "127.0.0.1", "::1")
+
+    def _choice(self, variable: str, spec: str, url: str | None) -> ModelChoice | None:
+        is_local = urlsplit(url or "").hostname in ("localhost", "127.0.0.1", "::1")
         if spec.lower() == "none" or (self.offline and not is_local):
             return None
         name, _, model_id = spec.removesuffix("+thinking").partition(":")
@@ -191,11 +205,11 @@ class Settings(BaseSettings):
         thinking = spec.endswith("+thinking")
         if not backend or not model_id or (thinking and backend != "deepseek"):
             raise ValueError(
-                "CLINAGENT_MODEL should be gemini:ID, deepseek:ID, deepseek:ID+thinking, "
+                f"{variable} should be gemini:ID, deepseek:ID, deepseek:ID+thinking, "
                 "openai:ID or none."
             )
         return ModelChoice(
-            backend, model_id, thinking, keys[backend], self.model_url, self.model_timeout
+            backend, model_id, thinking, self._keys[backend], url, self.model_timeout
         )
 
 

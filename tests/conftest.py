@@ -15,7 +15,12 @@ from tests.fakes.loopback import LoopbackGuard
 from tests.fakes.pubmed import FakePubMed
 from tests.fakes.registry import FakeRegistry
 
-pytest_plugins = ["tests.fakes.model", "tests.fakes.slack", "tests.fakes.tools"]
+pytest_plugins = [
+    "tests.fakes.model",
+    "tests.fakes.reader",
+    "tests.fakes.slack",
+    "tests.fakes.tools",
+]
 
 # The libraries hold so many objects that the default pace of collection takes seconds.
 gc.set_threshold(100_000)
@@ -113,7 +118,7 @@ def agent(request):
     """A ClinAgent, built after any fixture of the test that changes the settings."""
     from clinagent import ClinAgent
 
-    for name in ("model", "standin"):
+    for name in ("model", "reader", "standin"):
         if name in request.fixturenames:
             request.getfixturevalue(name)
     with ClinAgent() as built:

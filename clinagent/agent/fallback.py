@@ -22,11 +22,12 @@ _OUTAGES = Collection(("outages",), Format("An outage"), is_disposable=True)
 class Outage:
     """One model's latest lasting failure. It is stored, since each `ask` is a new process."""
 
-    def __init__(self, store: BaseStore, choice: ModelChoice) -> None:
+    def __init__(self, store: BaseStore, choice: ModelChoice, role: str = "") -> None:
+        """A model may fail in one `role`, such as reading a long text, and serve in another."""
         self._store = store
         # Whoever changes one of these is trying to end the outage, and should not have to wait.
         key = choice.key and choice.key.get_secret_value()
-        self._name = digest(f"{choice} {choice.url} {key} {choice.timeout}")
+        self._name = digest(f"{choice} {choice.url} {key} {choice.timeout}{role}")
 
     def note(self, error: ModelError) -> None:
         if error.pause:

@@ -3,9 +3,10 @@
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Annotated, Literal, TypedDict
+from datetime import date
+from typing import Annotated, Literal, TypedDict
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.channels import UntrackedValue
 from langgraph.graph import END, START, StateGraph
@@ -14,17 +15,19 @@ from langgraph.runtime import Runtime
 from clinagent import direct, privacy, waiting
 from clinagent.agent import fallback, memory, prompt
 from clinagent.agent.failures import ModelError
+from clinagent.agent.reading import ReadingModel
 from clinagent.agent.reasoner import Attempt, Reasoner
 from clinagent.agent.vetted import Vetted
-from clinagent.answer import Answer, Finding, Tally, Usage
+from clinagent.agent.vetting import vet
+from clinagent.answer import Answer, Finding, Usage
+from clinagent.check.checker import Conversation, Report, TooLongError, check
+from clinagent.check.shelf import Shelf
 from clinagent.direct import discussion
+from clinagent.facts import Fact, counts
 from clinagent.settings import Settings
 from clinagent.state.databases import Databases
 from clinagent.state.formats import Format
 from clinagent.tools import Research
-
-if TYPE_CHECKING:
-    from clinagent.check.rules.checker import Checker
 
 _FORMAT = Format("This conversation")
 
@@ -65,14 +68,16 @@ class State(TypedDict, total=False):
 class Conversations:
     """The graph, checkpointed by conversation id. Hold a conversation's lock to use it."""
 
-    def __init__(
-        self, databases: Databases, settings: Settings, checker: Callable[[], "Checker"]
-    ) -> None:
+    def __init__(self, databases: Databases, settings: Settings, shelf: Shelf) -> None:
         choice, self._seconds = settings.model_choice, settings.question_seconds
         self._databases = databases
         self._reasoner = choice and Reasoner(choice)
         self._outage = choice and fallback.Outage(databases.store, choice)
-        self._checker = checker
+        reader = choice and settings.reader_choice
+        self._reading = reader and ReadingModel(
+            reader, fallback.Outage(databases.store, reader, " as reader")
+        )
+        self._shelf = shelf
         graph = StateGraph(State, context_schema=Work)
         graph.add_node("model", self._model)
         graph.add_node("direct", _direct)
@@ -90,7 +95,8 @@ class Conversations:
     def warm_up(self) -> None:
         if self._reasoner:
             self._reasoner.connect()
-            self._checker()
+        if self._reading:
+            self._reading.connect()
 
     def turns(self, conversation: str) -> list[memory.Turn]:
         checkpoint = self._databases.checkpointer.get(_config(conversation))
@@ -191,16 +197,42 @@ class Conversations:
             return State()
 
     def _vet(self, attempt: Attempt, state: State, work: Work) -> Vetted:
-        # The checker is slow to import, and only a model's prose needs it.
-        from clinagent.agent.vetting import vet
-        from clinagent.check.rules.checker import TooLongError
+        conversation = _conversation(attempt, state, work)
+        reader = self._reading and self._reading.reader(attempt.effort.count)
+        earlier = state["vetted"].report if "vetted" in state else None
 
-        asked = "\n".join([*(turn["question"] for turn in state["turns"]), work.question.text])
+        def checked(text: str) -> Report:
+            # A refusal claims nothing unless it gives a figure or an id.
+            is_a_refusal = attempt.draft.status == "declined" and not any(map(str.isdigit, text))
+            report = check(
+                text, self._shelf, None if is_a_refusal else reader, conversation, earlier
+            )
+            if report.problem:
+                log.warning("Question %s was not all read. %s", work.question.id, report.problem)
+            return report
+
         try:
-            return vet(attempt.draft, self._checker(), work.research, asked)
+            return vet(attempt.draft, checked, work.research, "\n".join(conversation.questions))
         except TooLongError:
             problem = "wrote more than can be checked. Ask for less at once."
             raise ModelError(f"The model ({self._reasoner}) {problem}", attempt.usage) from None
+
+
+def _conversation(attempt: Attempt, state: State, work: Work) -> Conversation:
+    notes, turns = work.research.known, state["turns"]
+    printed = [line for output in notes.computed for line in output.splitlines() if line.strip()]
+    results = [message for message in attempt.messages if isinstance(message, ToolMessage)]
+    heard = [message.text for message in [*memory.history(turns), *results]]
+    return Conversation(
+        questions=[*(turn["question"] for turn in turns), work.question.text],
+        shown=work.research.facts,
+        earlier=[
+            *counts.said(*memory.notes(turns).counted),
+            *(Fact("", "computed", "", line) for line in reversed(printed)),
+        ],
+        subjects=work.research.notes.retrieved or notes.shown,
+        heard="\n".join([*heard, work.research.briefing(), str(date.today())]),
+    )
 
 
 def _history(state: State, question: Question) -> list[BaseMessage]:
@@ -238,7 +270,7 @@ def _direct(state: State, runtime: Runtime[Work]) -> State:
     if failure:
         looked_up = len(research.steps) > steps_before
         draft = fallback.in_place_of_the_model(draft, failure, looked_up=looked_up)
-    return State(vetted=Vetted(draft, [], Tally()))
+    return State(vetted=Vetted(draft))
 
 
 def _remember(state: State, runtime: Runtime[Work]) -> State:
@@ -254,6 +286,7 @@ def _remember(state: State, runtime: Runtime[Work]) -> State:
         asker=question.asker,
         repaired=vetted.repaired(faults),
         removed=vetted.removed,
+        findings=vetted.findings,
         checked=vetted.tally.model_copy(update={"unsupported_at_first": len(faults)}),
         usage=spender.usage if spender else Usage(),
     )

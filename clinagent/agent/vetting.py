@@ -1,58 +1,69 @@
-"""A model's draft made fit to post: what fails the check is out, and what escapes it is marked."""
+"""A model's draft made fit to post: what fails gives way to the record, and the rest is marked."""
 
 import re
+from collections import Counter
+from collections.abc import Callable
 
 from clinagent import markup
 from clinagent.agent.vetted import Vetted
 from clinagent.answer import UNCHECKED_MARK, Draft, Finding, Tally
 from clinagent.check import sentences
+from clinagent.check.checker import Report
 from clinagent.check.citations import NOTHING_LEFT, check_citations
-from clinagent.check.rules.checker import Checked, Checker, Evidence
+from clinagent.check.confirm import Checked
 from clinagent.check.spelling import normalised
-from clinagent.records.text import count_of
+from clinagent.records.text import clip, count_of
 from clinagent.tools import Research, fallback
 
 TABLE_INSTEAD = "What I wrote did not pass the check, so here is the data itself."
 SOURCE_INSTEAD = "What I wrote did not pass the check, so I am not giving it. Please see {cited}."
 NOT_ATTACHED = "A table or chart that this answer refers to could not be attached."
 MOST_NAMES = 20
+MOST_QUOTED = 2
+LONGEST_QUOTE = 700
 
 _YES_OR_NO = re.compile(r"\W*(?:yes|no)(?:,(?: \w+){1,3})?\W*", re.IGNORECASE)
 
 
-def vet(draft: Draft, checker: Checker, research: Research, asked: str) -> Vetted:
+def vet(draft: Draft, check: Callable[[str], Report], research: Research, asked: str) -> Vetted:
     """`asked` is all that people have typed in the conversation."""
-    notes = research.known
-    evidence = Evidence(
-        counts=[],
-        computed=notes.computed,
-        asked=asked,
-        retrieved=notes.retrieved,
-    )
     # The model sees the marks in its history, and only the check may place one.
     draft = draft.model_copy(update={"text": draft.text.replace(UNCHECKED_MARK, "")})
     draft, unknown = _without_unknown_attachments(draft, research)
-    cited, invented = check_citations(draft, notes.retrieved, asked)
-    text, wrong, kept = _without_unsupported(cited.text, checker, evidence)
-    failed = [*invented, *wrong]
-    if orphan := _orphaned_opening(draft.text, failed):
-        text = text.removeprefix(orphan).lstrip()
-        kept = checker.check(text, evidence).sentences
-    removed = [*failed, *unknown]
-    notices = [*cited.notices, _notice(len(wrong))] if wrong else cited.notices
-    posted = cited.model_copy(update={"text": _marked(text, kept), "notices": notices})
+    cited, invented = check_citations(draft, research.known.retrieved, asked)
+    report = check(cited.text)
+    wrong = [each for each in report.sentences if each.verdict == "unsupported"]
+    failed = [*invented, *(each.finding for each in wrong)]
+    orphan = _orphaned_opening(draft.text, failed)
+    gone = [each for each in report.sentences[:1] if each.claim.unit.text == orphan]
+    kept = [each for each in report.sentences if each.verdict != "unsupported"]
+    kept = [each for each in kept if each not in gone]
+    edits = {each.claim.unit: "" for each in gone}
+    edits |= {each.claim.unit: _marked(each.claim.unit) for each in kept if each.in_no_line}
+    text = _edited(cited.text, edits, wrong)
+    notices = [*cited.notices, _notice(wrong)] if wrong else cited.notices
+    posted = cited.model_copy(update={"text": text, "notices": notices})
 
-    says_something = any(s.needs_mark or s.finding.verdict == "supported" for s in kept)
+    claims = [each for each in kept if each.makes_a_claim]
+    says_something = claims or any(map(_quotes, wrong))
     is_a_refusal = posted.status == "declined" and bool(text)
     if text == NOTHING_LEFT or (failed and not says_something and not is_a_refusal):
-        return Vetted(_data_instead(posted, failed, research), removed, Tally())
-    tally = Tally(
-        matched=sum(sentence.matched for sentence in kept),
-        counted=sum(sentence.counted for sentence in kept),
-        computed=sum(sentence.computed for sentence in kept),
-        marked=sum(sentence.needs_mark for sentence in kept),
+        return Vetted(_data_instead(posted, failed, research), [*failed, *unknown], report=report)
+    findings = [each.finding for each in claims]
+    return Vetted(posted, [*failed, *unknown], _tally(claims, report), findings, report)
+
+
+def _tally(claims: list[Checked], report: Report) -> Tally:
+    figures = Counter(basis for each in claims for basis in each.figures)
+    return Tally(
+        matched=figures["matched"],
+        counted=figures["counted"],
+        computed=figures["computed"],
+        marked=sum(each.in_no_line for each in claims),
+        claims=len(claims),
+        supported=sum(each.verdict == "supported" for each in claims),
+        reader="failed" if report.problem else "read" if report.was_read else "off",
     )
-    return Vetted(posted, removed, tally)
 
 
 def _without_unknown_attachments(draft: Draft, research: Research) -> tuple[Draft, list[Finding]]:
@@ -74,34 +85,41 @@ def _without_unknown_attachments(draft: Draft, research: Research) -> tuple[Draf
     return draft.model_copy(update=changes), findings
 
 
-def _without_unsupported(
-    text: str, checker: Checker, evidence: Evidence
-) -> tuple[str, list[Finding], list[Checked]]:
-    """Checks again after each cut, which can take away the citation that a neighbour relied on."""
-    removed: list[Finding] = []
-    while True:
-        checked = checker.check(text, evidence).sentences
-        failed = [sentence for sentence in checked if sentence.finding.verdict == "unsupported"]
-        if not failed:
-            return text, removed, checked
-        removed += [sentence.finding for sentence in failed]
-        shorter = sentences.remove(text, [sentence.unit for sentence in failed])
-        text = _still_cited(shorter, text, checked) if shorter != text else ""
+def _edited(text: str, edits: dict[sentences.Unit, str], wrong: list[Checked]) -> str:
+    """A wrong sentence gives way to its lines. A wrong row's lines go below the text."""
+    quoted: list[str] = []
+    below = []
+    for each in wrong:
+        unit = each.claim.unit
+        quotes = [quote for quote in _quotes(each) if quote not in quoted]
+        quoted += quotes
+        if unit.kind in ("sentence", "item"):
+            edits[unit] = " ".join(quotes)
+        else:
+            # The rows under a header may be right, and cannot stand without it.
+            edits[unit] = _without_figures(each) if unit.kind == "header" else ""
+            below += quotes
+    return markup.paragraphs(sentences.edit(text, edits), *below)
 
 
-def _still_cited(shorter: str, whole: str, checked: list[Checked]) -> str:
-    """Hands a paragraph's only source, if it was cut, to the sentences that it supported."""
-    for sentence in checked:
-        unit = sentence.unit
-        paragraph = whole[: unit.start].split("\n\n")[-1] + whole[unit.start :].split("\n\n")[0]
-        sources = {cited[0] for cited in markup.CITATION.finditer(paragraph)}
-        rests_on_it = sentence.finding.verdict == "supported" and not sentence.counted
-        if rests_on_it and len(sources) == 1 and unit.text.endswith("."):
-            source = sources.pop()
-            left = next((part for part in shorter.split("\n\n") if unit.text in part), source)
-            if source not in left:
-                shorter = shorter.replace(unit.text, f"{unit.text[:-1]} {source}.", 1)
-    return shorter
+def _quotes(wrong: Checked) -> list[str]:
+    """The lines that it got wrong, so that a harm or a main result cannot vanish with it."""
+    lines = [line for line in wrong.lines if line.record or line.kind == "count"]
+    if not wrong.is_refuted:
+        # Of lines that are only the nearest, the second is wanted if it completes an outcome.
+        lines[1:] = [x for x in lines[1:] if x.heading == lines[0].heading and x.kind != "harm"]
+    return [
+        f"{f'The record [{line.record}] says' if line.record else 'ClinAgent counted'}: "
+        f"“{markup.escape(clip(line.text, LONGEST_QUOTE).rstrip('.'))}”."
+        for line in lines[:MOST_QUOTED]
+    ]
+
+
+def _without_figures(header: Checked) -> str:
+    parts = markup.CITATION.split(header.claim.unit.text)
+    parts[::2] = [re.sub(r"(?<!\w)\d(?:[\d.,]*\d)?", "…", part) for part in parts[::2]]
+    parts[1::2] = [f"[{record_id}]" for record_id in parts[1::2]]
+    return "".join(parts)
 
 
 def _orphaned_opening(written: str, failed: list[Finding]) -> str:
@@ -111,16 +129,13 @@ def _orphaned_opening(written: str, failed: list[Finding]) -> str:
     return opening[0] if is_orphan and _YES_OR_NO.fullmatch(opening[0]) else ""
 
 
-def _marked(text: str, checked: list[Checked]) -> str:
-    for unit in reversed([sentence.unit for sentence in checked if sentence.needs_mark]):
-        words = unit.text
-        if unit.kind in ("header", "row"):
-            words = words.splitlines()[0].rstrip("| ")
-        elif unit.kind == "code":
-            words = words.rstrip("`~ \n")
-        end = unit.start + len(words)
-        text = text[:end] + UNCHECKED_MARK + text[end:]
-    return text
+def _marked(unit: sentences.Unit) -> str:
+    words = unit.text
+    if unit.kind in ("header", "row"):
+        words = words.splitlines()[0].rstrip("| ")
+    elif unit.kind == "code":
+        words = words.rstrip("`~ \n")
+    return words + UNCHECKED_MARK + unit.text[len(words) :]
 
 
 def _data_instead(draft: Draft, failed: list[Finding], research: Research) -> Draft:
@@ -143,6 +158,7 @@ def _data_instead(draft: Draft, failed: list[Finding], research: Research) -> Dr
     return draft.model_copy(update={"text": text, "status": status, "attachments": names})
 
 
-def _notice(count: int) -> str:
-    verb = "was" if count == 1 else "were"
-    return f"{count_of(count, 'statement')} {verb} removed for not matching the records."
+def _notice(wrong: list[Checked]) -> str:
+    what = f"{count_of(len(wrong), 'statement')} {'was' if len(wrong) == 1 else 'were'}"
+    fate = "replaced by the source's own words" if all(map(_quotes, wrong)) else "removed"
+    return f"{what} {fate}, for not matching the records."

@@ -1,9 +1,12 @@
-"""What the check works from, and what it finds."""
+"""What the check finds."""
 
 from dataclasses import dataclass
 from typing import Literal
 
+from pydantic import Field
+
 from clinagent.answer.data import Data
+from clinagent.records.text import count_of
 
 Verdict = Literal["supported", "unsupported", "unchecked"]
 
@@ -11,45 +14,63 @@ UNCHECKED_MARK = "†"
 
 
 class Finding(Data):
-    """The check's verdict on one sentence."""
+    """The check's verdict on one sentence.
+
+    Internal: `sources`.
+    """
 
     sentence: str
     verdict: Verdict
     reason: str
+    evidence: list[str] = Field(default_factory=list)
+    """The lines that the verdict rests on, or the nearest ones, as plain text."""
+    sources: list[str] = Field(default_factory=list)
+    """For each of those lines, its record's id. Empty for a count or the asker's words."""
 
 
 @dataclass(frozen=True)
 class Count:
-    """A figure that ClinAgent's own code counted. What model-written code prints is never one."""
-
     label: str
     value: float
 
 
 class Tally(Data):
-    """What the check made of a model's prose. The figures are those in the text as posted."""
+    """What the check made of a model's prose. The figures are those in the text as posted.
+
+    Internal: `claims`, `supported` and `reader`.
+    """
 
     matched: int = 0
     counted: int = 0
     computed: int = 0
     marked: int = 0
-    """Sentences that carry the mark for "not checked"."""
+    """Sentences that carry the mark for "found in no line"."""
     unsupported_at_first: int = 0
     """Sentences and attachments of the first draft that failed, whatever became of them."""
 
+    claims: int = 0
+    supported: int = 0
+    reader: Literal["read", "off", "failed", ""] = ""
+    """Empty if nothing was checked, and in answers stored before there was a reader."""
+
     def __str__(self) -> str:
-        figures = [
-            (self.matched, "matches its record", "match their records"),
-            (self.counted, "matches ClinAgent's own count", "match ClinAgent's own counts"),
-            (
-                self.computed,
-                "was computed by the model's code",
-                "were computed by the model's code",
-            ),
-        ]
-        parts = [
-            f"1 figure {one}" if n == 1 else f"{n} figures {many}" for n, one, many in figures if n
-        ]
-        if self.marked:
-            parts.append(f"{UNCHECKED_MARK} could not be fully checked against a record")
-        return " · ".join(parts)
+        if self.reader == "read":
+            parts = [self._of_claims, self.computed and "some figures are from the model's code"]
+            parts.append(self.marked and f"{UNCHECKED_MARK} found in no line of the records")
+        elif self.reader:
+            why = "the reader is off" if self.reader == "off" else "the reader failed"
+            done = f"checked by rules only ({why}), so a wrong claim may have passed"
+            parts = [self.claims and done, self.marked and f"{UNCHECKED_MARK} found in no line"]
+        else:
+            figures = self.matched + self.counted
+            parts = [figures and f"{count_of(figures, 'figure')} matched"]
+            parts.append(self.computed and f"{self.computed} computed by the model's code")
+            parts.append(self.marked and f"{UNCHECKED_MARK} could not be fully checked")
+        return " · ".join(str(part) for part in parts if part)
+
+    @property
+    def _of_claims(self) -> str:
+        if self.supported < self.claims:
+            return f"{self.supported} of {count_of(self.claims, 'claim')} matched to a record"
+        source = "its record or ClinAgent's own count" if self.counted else "its record"
+        return f"every claim matches {source}" if self.claims else ""

@@ -86,6 +86,8 @@ class Answer(Data):
     more: Page | None = None
     """Where its list goes on, if it does."""
     steps: list[Step] = Field(default_factory=list)
+    findings: list[Finding] = Field(default_factory=list)
+    """One for each posted sentence that makes a claim."""
     repaired: list[Finding] = Field(default_factory=list)
     """What failed in the first draft, and the model then rewrote or dropped."""
     removed: list[Finding] = Field(default_factory=list)

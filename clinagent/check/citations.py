@@ -43,11 +43,11 @@ def check_citations(
     typed = set(_named(asked)) - known
     text = normalised(draft.text)
     reasons: dict[Unit, str] = {}
-    for unit in sentences.split(text):
+    for unit in sentences.split(text, within_items=True):
         if reason := _fault(unit, known, typed, reasons):
             reasons[unit] = reason
     if reasons:
-        text = sentences.remove(text, reasons)
+        text = sentences.edit(text, dict.fromkeys(reasons, ""))
     removed = [
         Finding(sentence=unit.text, verdict="unsupported", reason=reason)
         for unit, reason in reasons.items()
@@ -79,7 +79,8 @@ def _fault(unit: Unit, known: set[str], typed: set[str], faulty: dict[Unit, str]
     if unknown and not (typed.issuperset(unknown) and _says_not_found(unit.text)):
         return _reason(unknown)
     # Left behind, the details of an invented trial would seem to describe the one before it.
-    if unit.parent in faulty and (not named or unit.kind == "row"):
+    is_of_its_item = unit.kind == "item" and any(0 <= unit.start - u.end < 2 for u in faulty)
+    if (unit.parent in faulty or is_of_its_item) and (not named or unit.kind == "row"):
         return "It stood under a line that was removed."
     return None
 

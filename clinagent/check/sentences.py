@@ -1,7 +1,7 @@
 """Markdown as units that can be checked one by one, and taken out without leaving a mess."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
@@ -16,6 +16,8 @@ _MARKER = re.compile(r"(?:[ \t>]|[-+*](?=\s)|\d{1,9}[.)](?=\s))*")
 _CITED = rf"(?:\s*{CITATION.pattern})"
 # A citation after the full stop belongs to the sentence before it, unless it is the next subject.
 _STOP = re.compile(rf"[.!?][\"'”’)*_]*(?:{_CITED}+\.?[*_]*(?=\s+[^\sa-z(]|\s*$))?(?=\s|$)")
+# Chinese and Japanese put no space after theirs.
+_STOP = re.compile(rf"{_STOP.pattern}|[。！？][」）]*{_CITED}*")
 _NEVER_LAST = re.compile(
     r"\b(?:vs?|e\.g|i\.e|cf|approx|ca|incl|excl|resp|figs?|drs?|prof|mrs?|st)\.$", re.I
 )
@@ -35,14 +37,19 @@ class Unit:
     parent: "Unit | None" = None
     """What introduces it: a heading, a sentence ending in a colon, an outer item, a header row."""
 
+    @property
+    def leads(self) -> list["Unit"]:
+        return [*self.parent.leads, self.parent] if self.parent else []
 
-def split(markdown: str) -> list[Unit]:
+
+def split(markdown: str, *, within_items: bool = False) -> list[Unit]:
     """The units in reading order, each with `markdown[unit.start : unit.end] == unit.text`."""
     units: list[Unit] = []
     # Whatever could introduce the next unit, outermost first, with its rank.
     open_units: list[tuple[int, Unit]] = []
     for kind, rank, start, end in _blocks(markdown):
-        spans = _sentences(markdown, start, end) if kind == "sentence" else [(start, end)]
+        is_prose = kind == "sentence" or (kind == "item" and within_items)
+        spans = _sentences(markdown, start, end) if is_prose else [(start, end)]
         for first, last in spans:
             while open_units and open_units[-1][0] >= rank:
                 open_units.pop()
@@ -53,10 +60,13 @@ def split(markdown: str) -> list[Unit]:
     return units
 
 
-def remove(markdown: str, unwanted: Collection[Unit]) -> str:
-    """The Markdown without these units, nor any heading or lead-in that they leave stranded."""
-    units = split(markdown)
-    gone = {unit.start for unit in unwanted}
+def edit(markdown: str, edits: Mapping[Unit, str]) -> str:
+    """The Markdown with new words for these units of it, split within items.
+
+    A unit that is left with none goes, with any heading or lead-in that it leaves stranded.
+    """
+    units = split(markdown, within_items=True)
+    gone = {unit.start for unit, words in edits.items() if not words}
     gone |= {u.start for u in units if u.kind == "row" and u.parent and u.parent.start in gone}
     children: dict[int, list[int]] = {}
     for unit in reversed(units):
@@ -67,6 +77,8 @@ def remove(markdown: str, unwanted: Collection[Unit]) -> str:
             children.setdefault(unit.parent.start, []).append(unit.start)
         if unit.start in gone:
             markdown = _cut(markdown, unit)
+        elif unit in edits:
+            markdown = markdown[: unit.start] + edits[unit] + markdown[unit.end :]
     return re.sub(r"\n\s*\n", "\n\n", markdown).strip()
 
 

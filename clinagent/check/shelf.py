@@ -1,4 +1,4 @@
-"""The records that a check needs, kept parsed so that the next check starts warm."""
+"""The records that a check needs, kept parsed and indexed so that the next check starts warm."""
 
 import threading
 import time
@@ -6,6 +6,8 @@ from collections import OrderedDict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
+from clinagent.check.index import Index
+from clinagent.facts import facts_of
 from clinagent.records.article import Article
 from clinagent.records.kinds import keys_by_kind
 from clinagent.records.trial import Trial
@@ -30,18 +32,19 @@ class Fetched:
     """The service says that there is no such record."""
     failures: dict[str, str] = field(default_factory=dict)
     """Why a record could not be read."""
+    indexes: dict[str, Index] = field(default_factory=dict)
 
 
 class Shelf:
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
         self._lock = threading.Lock()
-        self._kept: OrderedDict[str, tuple[float, Record]] = OrderedDict()
+        self._kept: OrderedDict[str, tuple[float, Record, Index]] = OrderedDict()
 
     def fetch(self, record_ids: Iterable[str]) -> Fetched:
         """The records by the id or alias that was asked for, in one batch for each service."""
         wanted = list(dict.fromkeys(record_ids))
-        fetched = Fetched(self._held(wanted))
+        fetched = self._held(wanted)
         due = [id_ for id_ in wanted if id_ not in fetched.records]
         for kind, keys in keys_by_kind(due).items():
             batch = list(map(kind.id_of, keys))
@@ -51,23 +54,27 @@ class Shelf:
                 found = Found([], 0, None, caveat=str(error))
             read = {id_: record for id_, record in by_name(found.records).items() if id_ in batch}
             fetched.records |= read
+            fetched.indexes |= {id_: Index(facts_of(record)) for id_, record in read.items()}
             fetched.absent.update(map(kind.id_of, found.missing))
             unread = set(batch) - read.keys() - fetched.absent
             fetched.failures |= dict.fromkeys(unread, found.caveat)
             if not found.caveat:
-                self._keep(read)
+                self._keep(read, fetched)
         return fetched
 
-    def _held(self, record_ids: list[str]) -> dict[str, Record]:
-        oldest = time.time() - KEPT_FOR
+    def _held(self, record_ids: list[str]) -> Fetched:
+        oldest, held = time.time() - KEPT_FOR, Fetched()
         with self._lock:
             kept = {id_: self._kept[id_] for id_ in record_ids if id_ in self._kept}
-        return {id_: record for id_, (at, record) in kept.items() if at > oldest}
+        for id_, (at, record, index) in kept.items():
+            if at > oldest:
+                held.records[id_], held.indexes[id_] = record, index
+        return held
 
-    def _keep(self, records: dict[str, Record]) -> None:
+    def _keep(self, record_ids: Iterable[str], fetched: Fetched) -> None:
         with self._lock:
-            for id_, record in records.items():
-                self._kept[id_] = time.time(), record
+            for id_ in record_ids:
+                self._kept[id_] = time.time(), fetched.records[id_], fetched.indexes[id_]
                 self._kept.move_to_end(id_)
             while len(self._kept) > MOST_KEPT:
                 self._kept.popitem(last=False)

@@ -15,7 +15,8 @@ def overview(trial: Trial) -> list[Fact]:
 
 
 def details(trial: Trial) -> list[Fact]:
-    planned = [planned_outcome(trial, outcome) for outcome in trial.planned_outcomes]
+    posted = {outcome.title for outcome in trial.results.outcomes} if trial.results else set()
+    planned = [planned_outcome(trial, o) for o in trial.planned_outcomes if o.title not in posted]
     papers = sum(not reference.is_background for reference in trial.references)
     listed = f"The record lists {count_of(papers, 'paper')} on the trial."
     return [

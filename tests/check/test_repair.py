@@ -29,7 +29,7 @@ def test_a_model_that_writes_a_wrong_hazard_ratio_is_told_the_right_one(model, a
     assert "0.61" not in answer.markdown
     assert [finding.sentence for finding in answer.repaired] == [WRONG]
     assert answer.checked.unsupported_at_first == 1
-    assert "1 figure matches its record" in answer.footer
+    assert answer.checked.matched == 1
     assert (len(answer.steps), answer.usage.model_calls) == (1, 3)
 
 
@@ -37,40 +37,38 @@ def test_a_model_that_insists_has_the_sentence_removed_after_one_round(model, ag
     model.script(READ, f"Yes. {WRONG} {SIZE}", f"Yes. {WRONG} {SIZE}", RIGHT)
     answer = agent.ask("Did velatrexin help?")
 
-    assert (answer.text, answer.repaired, len(model.requests)) == (SIZE, [], 3)
+    assert (answer.repaired, len(model.requests)) == ([], 3)
+    assert answer.text.startswith(f"The record [{A}] says:")
+    assert "0.78" in answer.text
+    assert answer.text.endswith(SIZE)
     (removed,) = answer.removed
     assert removed.sentence == WRONG
     assert "0.78" in removed.reason
-    assert "1 statement was removed" in answer.markdown
+    assert "1 statement was replaced" in answer.markdown
     assert "0.61" not in answer.markdown
     assert answer.checked.matched == 1
 
 
-def test_a_sound_sentence_keeps_the_citation_that_it_shared_with_a_removed_one(model, agent):
-    model.script(READ, *[f"{WRONG} The trial enrolled 2,400 participants."] * 2)
-    answer = agent.ask("Did velatrexin help?")
-    assert (answer.text, answer.checked.matched) == (SIZE, 1)
-
-
-def test_a_paper_has_no_table_so_the_reader_is_sent_to_it(model, agent):
+def test_a_wrong_sentence_about_a_paper_gives_way_to_the_abstracts_own(model, agent):
     claim = f"{RATIO} 0.61 [PMID 99000001]."
     model.script(calls(("search_pubmed", {"pmids": ["99000001"]})), claim, claim)
     answer = agent.ask("What did the paper find?")
-    assert (answer.status, answer.tables) == ("declined", [])
-    assert answer.text.endswith("Please see [PMID 99000001].")
+    assert answer.text.startswith("The record [PMID 99000001] says:")
+    assert "0.78" in answer.text
 
 
 def test_a_sound_answer_costs_no_repair(model, agent):
     model.script(READ, f"{RIGHT} {SIZE}")
     answer = agent.ask("Did velatrexin help?")
     assert (answer.usage.model_calls, answer.checked.unsupported_at_first) == (2, 0)
-    assert "2 figures match their records" in answer.footer
+    assert "checked by rules only (the reader is off)" in answer.markdown
 
 
 def test_when_the_repair_call_fails_the_first_draft_is_posted_less_its_failures(model, agent):
     model.script(READ, f"{SIZE} {WRONG}", error(400))
     answer = agent.ask("Did velatrexin help?")
-    assert (answer.status, answer.text, len(answer.removed)) == ("answered", SIZE, 1)
+    assert (answer.status, len(answer.removed)) == ("answered", 1)
+    assert answer.text.startswith(f"{SIZE} The record")
 
 
 def test_a_question_can_be_stopped_during_its_repair(model, agent):
@@ -92,38 +90,16 @@ def test_invented_ids_and_unknown_tables_go_back_too(model, agent):
     assert (len(answer.tables), len(answer.repaired), answer.notices) == (1, 2, [])
 
 
-@pytest.mark.parametrize(
-    ("claim", "shown"),
-    [
-        (WRONG, "192"),
-        (f"Yes. It cured all [{FAKE}].", "192"),
-        (f"Yes. Death from any cause had a hazard ratio of 0.51 [{A}].", "131"),
-        (f"The trial's lead sponsor is Eastgate Oncology [{A}].", "Northwind Pharma"),
-    ],
-)
-def test_when_nothing_useful_remains_the_records_own_table_is_shown(model, agent, claim, shown):
+def test_when_nothing_useful_remains_the_records_own_table_is_shown(model, agent):
+    claim = f"Yes. It cured all [{FAKE}]."
     model.script(calls(("search_trials", {"nct_ids": [A]})), claim, claim)
     answer = agent.ask("Tell me about VELA-HF.")
 
     (table,) = answer.tables
-    assert shown in table.markdown
+    assert "192" in table.markdown
     assert (answer.status, [citation.id for citation in answer.citations]) == ("answered", [A])
     assert "Yes" not in answer.text
     assert "match" not in " ".join(answer.footer)
-
-
-def test_what_cannot_be_checked_is_marked_and_only_the_check_places_a_mark(model, agent):
-    aside = f"Its newsletter had 17 issues [{A}]."
-    model.script(READ, f"{RIGHT}†\n\n{aside} Ask me for more.")
-    answer = agent.ask("Did velatrexin help?")
-    assert not answer.removed
-    assert answer.text == f"{RIGHT}\n\n{aside}† Ask me for more."
-    assert "1 figure matches its record · † could not be fully checked" in answer.markdown
-
-
-def test_a_mark_stays_inside_its_table_row(model, agent):
-    model.script(READ, f"| Trial | Newsletters |\n| - | - |\n| [{A}] | 17 |")
-    assert agent.ask("Any newsletters?").text.endswith("| 17† |")
 
 
 def test_an_answer_written_by_code_claims_no_check(agent):
@@ -144,22 +120,8 @@ def test_the_thread_remembers_the_answer_as_posted(model, monkeypatch, spec):
 
     history = model.requests[-1].messages
     assert [m.text for m in history if m.role == "user"] == ["Did velatrexin help?", "Thanks."]
-    assert [m.text for m in history if m.role == "assistant" and m.text] == [SIZE]
+    assert [m.text for m in history if m.role == "assistant" and m.text] == [first.text]
     assert len([m for m in history if m.role == "tool"]) == 2
-
-
-def test_a_follow_up_may_repeat_recent_counts_and_computed_figures(model, agent):
-    model.script(
-        calls(
-            ("search_trials", {"intervention": "velatrexin"}),
-            ("analyze_trials", {"code": "print(len(trials) * 1.37)"}),
-        ),
-        "I looked.",
-        "3 trials match. The computed score is 4.11.",
-    )
-    first = agent.ask("Velatrexin trials?")
-    tally = agent.ask("How many, again?", first.conversation).checked
-    assert (tally.matched, tally.counted, tally.computed) == (0, 1, 1)
 
 
 def test_old_turns_give_up_their_counts_and_keep_their_ids():
@@ -169,6 +131,7 @@ def test_old_turns_give_up_their_counts_and_keep_their_ids():
         turn = memory.Turn(id=str(number), asker=None, notes=notes, question="", messages=[])
         turns = memory.trimmed([*turns, turn])
     assert len(memory.notes(turns).computed) == memory.TURNS_WITH_FIGURES
+    assert memory.notes(turns).counted == ["Trials: 3"]
     assert turns[0]["notes"]["retrieved"] == [A]
 
 

@@ -16,7 +16,7 @@ _forks.set_forkserver_preload(
     [
         "tests.crashes.workers",
         "bot.app",
-        "clinagent.check.rules.checker",
+        "clinagent.check.rules",
         "langchain_openai",
         "openai.resources",
         "psycopg",

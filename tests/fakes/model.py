@@ -88,6 +88,7 @@ class FakeModel:
         backend = spec.partition(":")[0]
         return {
             "CLINAGENT_MODEL": spec,
+            "CLINAGENT_READER": "none",
             "CLINAGENT_MODEL_URL": self.gemini_url if backend == "gemini" else self.url,
             **({keys[backend]: KEY} if backend in keys else {}),
         }

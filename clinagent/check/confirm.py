@@ -1,0 +1,111 @@
+"""The last word on a claim: the reader's opinion stands only as far as code can confirm it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from clinagent.answer import Finding, Verdict
+from clinagent.check.claims import Claim
+from clinagent.check.reader import Opinion
+from clinagent.facts import Fact
+from clinagent.facts.derivations import Quantities, derived, stated
+from clinagent.records.numbers import Number
+from clinagent.records.text import clip
+
+MOST_NEAREST = 3
+LONGEST_EVIDENCE = 1_200
+NO_CLAIM = "It makes no claim that can be compared with a record."
+
+
+@dataclass(frozen=True)
+class Checked:
+    claim: Claim
+    verdict: Verdict
+    reason: str
+    lines: Sequence[Fact] = ()
+    """What the verdict rests on, or else the nearest."""
+    makes_a_claim: bool = True
+    in_no_line: bool = False
+    """The reader looked, and no line was confirmed to bear it out."""
+    is_refuted: bool = False
+    """Its lines are those that the reader found to contradict it."""
+    figures: Sequence[str] = ()
+    """For each figure that was confirmed: "matched", "counted" or "computed"."""
+
+    @property
+    def finding(self) -> Finding:
+        return Finding(
+            sentence=self.claim.unit.text,
+            verdict=self.verdict,
+            reason=self.reason,
+            evidence=[clip(" ".join(line.text.split()), LONGEST_EVIDENCE) for line in self.lines],
+            sources=[line.record for line in self.lines],
+        )
+
+
+def confirm(
+    claim: Claim, opinion: Opinion, nearest: Sequence[Fact], given: Sequence[Fact]
+) -> Checked:
+    """`given` is every line that the reader had."""
+    if opinion.judgement == "no_claim":
+        return Checked(claim, "unchecked", NO_CLAIM, makes_a_claim=False)
+    named = [
+        line for line in opinion.lines if _may_serve(line, (*claim.cited, *claim.nearby), claim)
+    ]
+    own = [line for line in named if line.kind != "asked" and _may_serve(line, claim.cited, claim)]
+    if opinion.judgement == "not_found" or not own:
+        reason = opinion.reason if opinion.judgement == "not_found" else ""
+        reason = reason or "No line of its sources was found to bear it out."
+        return Checked(claim, "unchecked", reason, nearest[:MOST_NEAREST], in_no_line=True)
+    if opinion.judgement == "contradicted":
+        reason = opinion.reason or "A line contradicts it."
+        return Checked(claim, "unsupported", reason, own, is_refuted=True)
+
+    # A dose, or the 2 of "type 2", is often only in the lines that say what the trial is.
+    records = {line.record for line in named}
+    setting = [line for line in given if line.record in records and _is_setting(line)]
+    bases = {
+        "matched": _Basis([line for line in named if line.record], setting),
+        "counted": _Basis([line for line in named if line.kind == "count"]),
+        "computed": _Basis([line for line in named if line.kind == "computed"]),
+        "asked": _Basis([line for line in named if line.kind == "asked"]),
+    }
+    how_many = Quantities([len(records - {""})] if len(records) > 1 else [])
+    found = []
+    for figure in claim.figures:
+        basis = next((name for name, lines in bases.items() if lines.state(figure)), "")
+        basis = basis or next((name for name, lines in bases.items() if lines.give(figure)), "")
+        if not basis and not how_many.hold(figure):
+            reason = f'"{figure.text}" is not in the lines that the rest of it rests on.'
+            return Checked(claim, "unchecked", reason, named, in_no_line=True)
+        found += [basis] * (basis not in ("", "asked"))
+    if "computed" in found or all(line.kind == "computed" for line in own):
+        reason = "It rests on the output of code that the model wrote, which is in no record."
+        return Checked(claim, "unchecked", reason, named, figures=found)
+    return Checked(
+        claim, "supported", opinion.reason or "The lines bear it out.", named, figures=found
+    )
+
+
+class _Basis:
+    """Lines of one kind, which may state a figure or give it by the closed list."""
+
+    def __init__(self, lines: Sequence[Fact], setting: Sequence[Fact] = ()) -> None:
+        self._lines = lines
+        self._stated = Quantities(stated([*lines, *setting]))
+        self._derived: Quantities | None = None
+
+    def state(self, figure: Number) -> bool:
+        return self._stated.hold(figure)
+
+    def give(self, figure: Number) -> bool:
+        self._derived = self._derived or Quantities(derived(self._lines))
+        return self._derived.hold(figure)
+
+
+def _may_serve(line: Fact, records: Sequence[str], claim: Claim) -> bool:
+    """Another record's line neither bears out nor refutes a sentence that cites its own."""
+    return not claim.cited or not line.record or line.record in records
+
+
+def _is_setting(line: Fact) -> bool:
+    return line.kind in ("identity", "arm") or (line.kind == "registration" and line.is_key)

@@ -1,0 +1,100 @@
+"""Choosing the lines that a claim may rest on. Nothing here judges a claim."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+
+from clinagent.check.claims import Claim
+from clinagent.check.index import Index, terms
+from clinagent.check.plain import uncited
+from clinagent.facts import Fact
+from clinagent.records.synonyms import with_synonyms
+
+BEST_MATCHES = 4
+CONTEXT_WEIGHT = 0.3
+SHOWN_WEIGHT = 0.4
+# An outcome with more lines than this is not given whole.
+MOST_BESIDE = 6
+# Past these many characters of lines, the reader gets no more key lines, or other lines.
+ROOM_FOR_KEY_LINES = 24_000
+ROOM = 3_500
+ROOM_WHEN_UNSURE = 16_000
+
+
+@dataclass(frozen=True)
+class Located:
+    lines: list[Fact]
+    """The nearest first."""
+    is_unsure: bool
+    """Few of its words are in any line, as when it is in another language."""
+
+
+def locate(
+    claim: Claim, indexes: Sequence[Index], shown: Collection[Fact], question: str
+) -> Located:
+    own = terms(with_synonyms(uncited(claim.text)))
+    weights = dict.fromkeys(terms(f"{question} {claim.context}"), CONTEXT_WEIGHT)
+    weights |= dict.fromkeys(own, 1.0)
+    ranked: list[tuple[float, Fact, Index]] = []
+    for index in indexes:
+        scores = index.by_words(weights)
+        holders = [index.holding(figure) for figure in claim.figures]
+        by_words = _best(scores, index, shown, 2)
+        for lines in holders:
+            scores.update(dict.fromkeys(sorted(lines), index.rarity(len(lines))))
+        best = _best(scores, index, shown, BEST_MATCHES)
+        # A false figure's line is the one with its words, and a true one's may have none of them.
+        for lines in holders:
+            if lines and lines.isdisjoint(best):
+                best += _best(
+                    Counter({line: scores[line] for line in sorted(lines)}), index, shown, 1
+                )
+        ranked += [(scores[line], index.facts[line], index) for line in {*best, *by_words}]
+    ranked.sort(key=lambda each: (-each[0], each[1].text))
+    worth_reading = ranked[: 2 + BEST_MATCHES + 2 * len(claim.figures)]
+    lines_found = [
+        line
+        for rank, (_, fact, index) in enumerate(worth_reading)
+        for line in (_with_its_outcome(fact, index) if rank < 2 else [fact])
+    ]
+    known = sum(any(index.knows(term) for index in indexes) for term in own)
+    return Located(
+        list(dict.fromkeys(lines_found)), is_unsure=len(own) > 2 and known < len(own) / 3
+    )
+
+
+def for_the_reader(
+    located: Iterable[Located], indexes: Sequence[Index], shown: Sequence[Fact]
+) -> list[Fact]:
+    """Each claim's lines, those that always go, and as many as fit of what the model was shown."""
+    located, everything = list(located), [fact for index in indexes for fact in index.facts]
+    chosen = {fact for each in located for fact in each.lines}
+    chosen |= {fact for fact in everything if fact.kind == "identity"}
+    size = sum(len(fact.body) for fact in chosen)
+    is_unsure = sum(each.is_unsure for each in located) > len(located) / 3
+    for room, facts in [
+        (ROOM_FOR_KEY_LINES, [fact for fact in everything if fact.is_key]),
+        (ROOM_WHEN_UNSURE, [*shown, *everything]) if is_unsure else (ROOM, shown),
+    ]:
+        for fact in facts:
+            if size + len(fact.body) <= room and fact not in chosen:
+                chosen.add(fact)
+                size += len(fact.body)
+    return list(dict.fromkeys(fact for fact in everything if fact in chosen))
+
+
+def _best(scores: Counter[int], index: Index, shown: Collection[Fact], most: int) -> list[int]:
+    """Of lines that match about as well, those that the model was shown, and then the earliest."""
+
+    def worth(line: int) -> tuple[float, int]:
+        return scores[line] + SHOWN_WEIGHT * (index.facts[line] in shown), -line
+
+    return sorted((line for line, _ in scores.most_common(40)), key=worth, reverse=True)[:most]
+
+
+def _with_its_outcome(fact: Fact, index: Index) -> list[Fact]:
+    """An outcome's values mean little without its analysis, and the other way round."""
+    if fact.kind not in ("outcome", "analysis", "note"):
+        return [fact]
+    beside = [each for each in index.under[fact.heading] if each.kind in ("outcome", "analysis")]
+    return [fact, *beside] if len(beside) <= MOST_BESIDE else [fact]
