@@ -28,6 +28,12 @@ from scripts import live_slack
 # EMPEROR-Preserved ended in 2021, so its posted figures should stay as they are.
 TRIAL, HAZARD_RATIO = "NCT03057951", "0.79"
 QUESTION = f"What was the hazard ratio for the primary outcome of {TRIAL}?"
+_RATES = (
+    "The primary outcome occurred at {} per 100 patient-years with empagliflozin and {} with "
+    f"placebo [{TRIAL}]."
+)
+# The false one has real figures in the wrong places, which only reading can catch.
+TRUE, FALSE = _RATES.format("6.86", "8.67"), _RATES.format("8.67", "6.86")
 
 # Each call must retrieve a record, and show these words.
 CALLS: dict[str, tuple[str, dict[str, Any], list[str]]] = {
@@ -100,6 +106,7 @@ def _uses() -> dict[str, Callable[[ClinAgent], Result]]:
         **{name: partial(_call, *call) for name, call in CALLS.items()},
         **{name: partial(_site_search, filters) for name, filters in SITE_SEARCHES.items()},
         "A question for the model": _ask,
+        "A text for the reader": _read,
     }
 
 
@@ -177,6 +184,20 @@ def _ask(agent: ClinAgent) -> Result:
         return Result("FAIL", " ".join([f"{problem}.", *answer.notices]))
     usage = answer.usage
     return Result("ok", f"{answer.model}, in {usage.model_calls} calls and {usage.seconds:.1f} s.")
+
+
+def _read(agent: ClinAgent) -> Result:
+    if not (reader := agent.settings.reader_choice):
+        return Result("off", "no reader is set")
+    started = time.monotonic()
+    true, false = agent.check(f"{TRUE}\n\n{FALSE}", reader=True)
+    found = (
+        f"{reader} found a true sentence {true.verdict} and a false one {false.verdict}, "
+        f"in {time.monotonic() - started:.1f} s."
+    )
+    if (true.verdict, false.verdict) == ("supported", "unsupported"):
+        return Result("ok", found)
+    return Result("FAIL", found, "Try another model as CLINAGENT_READER.")
 
 
 if __name__ == "__main__":

@@ -38,6 +38,13 @@ def test_a_registry_that_ignores_the_place_fails(live, standin, monkeypatch):
     assert "FAIL Recruiting in a place: there is no such site in NCT" in out
 
 
+def test_a_reader_passes_only_if_it_catches_the_swapped_arms(live, standin, reader):
+    reader.finds("at 6.86 per", "borne_out", line="6.86")
+    assert "FAIL A text for the reader" in live()[1]
+    reader.finds("at 8.67 per", "contradicted", line="6.86")
+    assert "ok   A text for the reader" in live()[1]
+
+
 def test_the_report_holds_no_key(live, standin, model, workspace, monkeypatch):
     keys = {"OPENAI_API_KEY": KEY, "NCBI_API_KEY": "ncbi-3e9a"}
     for name, value in keys.items():
