@@ -3,6 +3,7 @@
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -12,8 +13,8 @@ from slack_sdk import WebClient
 from clinagent import ignored_settings, slack_tokens
 from clinagent.agent.reasoner import Reasoner
 from clinagent.analysis.sandbox import Sandbox
-from clinagent.answer import long_date
 from clinagent.errors import ClinAgentError, SettingsError
+from clinagent.records.kinds import KINDS, Kind
 from clinagent.settings import KEY_NAMES, Settings
 from clinagent.sources import Sources
 from clinagent.state import damage
@@ -27,9 +28,6 @@ class Result(NamedTuple):
     """A part that is "off" is one that ClinAgent can work without."""
     found: str
     fix: str = ""
-
-
-_OFFLINE = Result("off", "local records only", "Unset CLINAGENT_OFFLINE to use the service.")
 
 
 def run() -> Iterator[tuple[str, Result]]:
@@ -51,8 +49,8 @@ def run() -> Iterator[tuple[str, Result]]:
             yield "Database", attempt(_database, settings)
         yield "Slack", attempt(_slack, settings)
         yield "Model", attempt(_model, settings)
-        yield "ClinicalTrials.gov", attempt(_registry, uncached)
-        yield "PubMed", attempt(_pubmed, uncached)
+        for kind in KINDS:
+            yield kind.source, attempt(partial(_source, kind), uncached)
         yield "Sandbox", attempt(_sandbox, settings)
 
 
@@ -122,25 +120,15 @@ def _model(settings: Settings) -> Result:
     return Result("ok", f"{choice} answers")
 
 
-def _registry(settings: Settings) -> Result:
+def _source(kind: Kind, settings: Settings) -> Result:
     if settings.offline:
-        return _OFFLINE
-    try:
-        with closing(Sources(settings)) as sources:
-            return Result("ok", f"data of {long_date(sources.registry.data_date())}")
-    except ClinAgentError as error:
-        return Result("FAIL", str(error), _NETWORK.format("CLINAGENT_CTGOV_URL"))
-
-
-def _pubmed(settings: Settings) -> Result:
-    if settings.offline:
-        return _OFFLINE
-    try:
-        with closing(Sources(settings)) as sources:
-            sources.pubmed.ping()
-    except ClinAgentError as error:
-        return Result("FAIL", str(error), _NETWORK.format("CLINAGENT_PUBMED_URL or NCBI_API_KEY"))
-    return Result("ok", "answers")
+        return Result("off", "local records only", "Unset CLINAGENT_OFFLINE to use the service.")
+    with closing(Sources(settings)) as sources:
+        source = sources.of[kind]
+        try:
+            return Result("ok", source.ping())
+        except ClinAgentError as error:
+            return Result("FAIL", str(error), _NETWORK.format(source.setting_names))
 
 
 def _sandbox(settings: Settings) -> Result:

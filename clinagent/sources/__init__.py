@@ -20,13 +20,19 @@ LIBRARY_FILE = "imported.db"
 
 
 class RecordSource(Protocol):
-    """What citations, the check and link previews need of a source. Its tool may use more."""
+    """What citations, the check, previews and `doctor` need of a source. Its tool may use more."""
+
+    setting_names: str
+    """What to look at when it does not answer."""
 
     def read(self, keys: list[str], max_age: float = LIFETIME, whole: bool = False) -> Found[Any]:
         """The records, or a `SourceError`. Unless `whole`, their large parts may be left out."""
 
     def known(self, keys: list[str], /) -> Mapping[str, Record]:
         """Enough to cite as many of them as can be had, of any age. It never fails."""
+
+    def ping(self) -> str:
+        """A few words on the service's reply to a small request, or a `SourceError`."""
 
     def close(self) -> None: ...
 

@@ -20,6 +20,8 @@ __all__ = ["Hits", "PaperQuery", "PubMed"]
 
 
 class PubMed:
+    setting_names = "CLINAGENT_PUBMED_URL or NCBI_API_KEY"
+
     def __init__(self, settings: Settings, cache: Cache, library: Library) -> None:
         self._cache = cache
         self._online = OnlinePubMed(settings, cache)
@@ -82,8 +84,9 @@ class PubMed:
             articles |= {a.pmid: a for a in self.lookup(pmids, max_age=float("inf")).records}
         return {pmid: articles[pmid] for pmid in pmids if pmid in articles}
 
-    def ping(self) -> None:
-        self._online.ping()
+    def ping(self) -> str:
+        self._online.search(PaperQuery("trial"), limit=1, max_age=0)
+        return "answers"
 
     def close(self) -> None:
         self._online.close()

@@ -95,9 +95,6 @@ class OnlinePubMed:
         as_of = min((date.fromtimestamp(copy.at) for copy in saved.values()), default=date.today())
         return Found(articles, len(articles), as_of, missing)
 
-    def ping(self) -> None:
-        self.search(PaperQuery("trial"), limit=1, max_age=0)
-
     def close(self) -> None:
         self.service.close()
 

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
-from datetime import date
 from typing import TypeVar
 
+from clinagent.answer import long_date
 from clinagent.errors import ClinAgentError
 from clinagent.records.parts import WHOLE, Part
 from clinagent.records.trial import Trial
@@ -32,6 +32,8 @@ Counting = OnlineRegistry | LocalRegistry
 
 
 class Registry:
+    setting_names = "CLINAGENT_CTGOV_URL"
+
     def __init__(self, settings: Settings, cache: Cache, library: Library) -> None:
         self.online = OnlineRegistry(settings, cache)
         self._local = LocalRegistry(cache, library)
@@ -95,9 +97,8 @@ class Registry:
             return {nct_id: named[nct_id] for nct_id in nct_ids if nct_id in named}
         return {}
 
-    def data_date(self) -> date:
-        """The day on which the service last processed its data. Never answered locally."""
-        return self.online.data_date()
+    def ping(self) -> str:
+        return f"data of {long_date(self.online.data_date())}"
 
     def close(self) -> None:
         self.online.close()
