@@ -46,12 +46,28 @@ def test_words_become_the_filters_that_they_mean(agent):
         "velatrexin trials that haven't posted results": DRUG | {"has_results": False},
         "actively recruiting velatrexin trials": DRUG | {"statuses": ["RECRUITING"]},
         "velatrexin trials that take women": DRUG | {"sex": "FEMALE"},
+        "phase one or two velatrexin trials": DRUG | {"phases": ["PHASE1", "PHASE2"]},
+        "velatrexin trials with over two thousand patients": DRUG | {"min_enrollment": 2001},
         "adult velatrexin trials": DRUG | {"age_group": "ADULT"},
         "velatrexin or borvanib trials": DRUG | {"or_interventions": ["borvanib"]},
         "non small cell lung cancer trials": {"condition": "non small cell lung cancer"},
     }
     answers = {question: agent.ask(question) for question in meant}
     assert {q: a.search and a.search.filters for q, a in answers.items()} == meant
+
+
+def test_any_number_word_counts_years(agent):
+    for word, years in {"six": 6, "twelve": 12, "twenty-five": 25}.items():
+        filters = agent.ask(f"velatrexin trials in the last {word} years").search.filters
+        assert int(filters["started_to"][:4]) - int(filters["started_from"][:4]) == years
+
+
+@pytest.mark.parametrize(
+    ("age", "trials"), [("3-week-old", [20]), ("three-week-old", [20]), ("40 day old", [])]
+)
+def test_an_infants_age_is_held_to_limits_in_days(agent, registry, age, trials):
+    registry.add(study("NCT99000020", min_age="14 Days", max_age="28 Days"))
+    assert cited(agent.ask(f"heart failure trials for a {age}")) == trials
 
 
 def test_chatter_is_never_read_as_a_name(agent):

@@ -180,7 +180,8 @@ def test_a_drug_is_searched_for_though_a_trial_has_it_as_an_acronym(agent, regis
 
 
 def test_what_the_record_cannot_tell_is_not_passed_over(agent):
-    assert "whatever their cause" in agent.ask("drug-related SAEs in VELA-HF").markdown
+    assert agent.ask("drug-related SAEs in VELA-HF").status == "declined"
+    assert agent.ask("trials like NCT99000001").status == "declined"
     assert last(agent, "VELA-HF", "which had more deaths").status == "declined"
 
 

@@ -57,8 +57,6 @@ def _without_sources(question: str) -> Draft | None:
         question, other_messages.PERSONAL + ([] if is_research else other_messages.ABOUT_ONESELF)
     ):
         return Draft(text=wording.NO_ADVICE, status="declined")
-    if says(question, other_messages.OFF_TOPIC + ([] if is_research else other_messages.HOW_TO)):
-        return Draft(text=wording.OFF_TOPIC, status="declined")
     if not ids.find_ids(question) and says(question, other_messages.DEFINITION):
         return wording.unclear("I look things up in records, and can't explain a term.")
     if compiled(other_messages.HELP).fullmatch(question):

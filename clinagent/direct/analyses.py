@@ -6,7 +6,6 @@ from clinagent.direct import wording
 from clinagent.direct.queries import Filters
 from clinagent.direct.reading import ParsedSearch
 from clinagent.direct.wording import UnclearError
-from clinagent.records.text import count_of
 from clinagent.tools import Research
 from clinagent.tools.analyses.counts import MISSING
 from clinagent.tools.result import ToolResult
@@ -62,7 +61,7 @@ def analysis(
         lack = "the dates" if reading.chart == "timeline" else "a posted ratio with its interval"
         text = f"There is nothing to draw: none of these trials has {lack}."
         return Draft(text=wording.paragraphs(text, read_as), status="declined")
-    lead = [f"**{count_of(total, 'trial')}** match{'es' * (total == 1)}.", *_headlines(result)]
+    lead = [wording.matching(total, "trial"), *_headlines(result)]
     if len(reading.breakdowns) > 1:
         lead.append("Each table covers all of them: one is not split by the other.")
     text = wording.paragraphs(" ".join(lead), read_as, wording.EXPORT * ("export" in reading.wants))

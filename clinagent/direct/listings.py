@@ -7,7 +7,7 @@ from clinagent.answer import Draft, Table
 from clinagent.answer.reply import Status
 from clinagent.direct import wording
 from clinagent.direct.reading import ParsedSearch
-from clinagent.records.text import clip, count_of
+from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import STOPPED
 from clinagent.sources.query import ResultSet, TrialQuery
@@ -80,12 +80,13 @@ def listing(
     shown = found.retrieved[: reading.limit or (1 if is_one else None)]
     known = research.sources.registry.known(shown)
     trials = [known[nct_id] for nct_id in shown if nct_id in known]
-    lead = [f"**{count_of(total, 'trial')}** match{'es' * (total == 1)}."]
+    lead = [wording.matching(total, "trial")]
     if page == 1 and trials and query.sort in _ORDERS:
         lead.append(f"The {_ORDERS[query.sort]} is {_top(trials[0], query)}.")
-    lead.append(
-        _extent(total, (page - 1) * page_size(query), len(shown), is_cut=shown != found.retrieved)
-    )
+    if shown == found.retrieved:
+        lead.append(wording.showing(total, (page - 1) * page_size(query), len(shown)))
+    else:
+        lead.append(f"Showing {len(shown)} of {total:,}; say “list them” for the others.")
     text = wording.paragraphs(
         wording.NEEDS_A_MODEL * ("judgement" in reading.wants),
         " ".join(filter(None, lead)),
@@ -124,15 +125,6 @@ def _top(trial: Trial, query: TrialQuery) -> str:
     }
     fact = facts.get(query.sort, f"enrolment {trial.enrollment_text}")
     return f"{wording.cited(trial)}, {fact}"
-
-
-def _extent(total: int, start: int, shown: int, *, is_cut: bool) -> str:
-    if shown == total:
-        return ""
-    if is_cut:
-        return f"Showing {shown} of {total:,}; say “list them” for the others."
-    more = "; say “more” for the next ones" * (start + shown < total)
-    return f"Showing {start + 1} to {start + shown} of {total:,}{more}."
 
 
 def _reasons(trials: list[Trial]) -> str:

@@ -8,7 +8,6 @@ from clinagent.answer.reply import Status
 from clinagent.direct import roles, wording
 from clinagent.direct.context import Earlier
 from clinagent.direct.reading import ParsedSearch
-from clinagent.records.text import count_of
 from clinagent.sources.query import TrialQuery
 from clinagent.tools import Research
 from clinagent.tools.search_pubmed import MOST_READ
@@ -53,13 +52,10 @@ def _answer(arguments: dict[str, Any], reading: ParsedSearch, research: Research
         text = wording.paragraphs(markup.escape(f"No papers match. {advice}"), read_as)
         return Draft(text=text, status="declined")
     start = (arguments.get("page", 1) - 1) * int(arguments["limit"])
-    lead = f"**{count_of(total, 'paper')}** match{'es' * (total == 1)}."
-    if coverage.seen < total:
-        more = "; say “more” for the next ones" * (start + coverage.seen < total)
-        lead += f" Showing {start + 1} to {start + coverage.seen} of {total:,}{more}."
+    lead = f"{wording.matching(total, 'paper')} {wording.showing(total, start, coverage.seen)}"
     text = wording.paragraphs(
         wording.NEEDS_A_MODEL * ("judgement" in reading.wants),
-        lead,
+        lead.strip(),
         read_as,
         wording.EXPORT * ("export" in reading.wants),
     )

@@ -7,7 +7,7 @@ from clinagent.answer import Draft, Page
 from clinagent.direct import records, wording
 from clinagent.direct.literature import PER_PAGE
 from clinagent.records import ids
-from clinagent.records.text import clip, count_of
+from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 from clinagent.sources.query import TrialQuery
 from clinagent.tools import Research, names
@@ -65,7 +65,7 @@ def listing(page: Page, research: Research) -> Draft:
     table = found.tables[0]
     total = coverage.total or (found.result_set.total if found.result_set else len(table.rows))
     noun = "paper" if page.tool == "search_pubmed" else "trial"
-    text = f"**{count_of(total, noun)}** match{'es' * (total == 1)}."
+    text = wording.matching(total, noun)
     if len(table.rows) < total:
         text += f" Showing {page.start + 1} to {page.start + len(table.rows)} of {total:,}."
     return Draft(text=text, attachments=[table.name])

@@ -9,22 +9,23 @@ from typing import Any
 from clinagent.direct.grammar.filters import DATED
 from clinagent.direct.grammar.words import PEOPLE
 from clinagent.direct.sentence import compiled
+from clinagent.records.numbers import find_numbers
+from clinagent.records.trial import years
+from clinagent.records.vocabulary import phases_in
 from clinagent.sources.places import KM_PER_MILE
 
 Filters = dict[str, Any]
 
-_NUMERALS = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "one": 1, "two": 2, "three": 3, "four": 4}
-_SPELT = {**_NUMERALS, "five": 5, "ten": 10}
 _MONTHS = [name.lower() for name in month_abbr]
 
-_STAGE = r"(?:[1-4]|iv|i{1,3}|one|two|three|four)[ab]?"
+_STAGE = r"(?:[1-4]|iv|i{1,3})[ab]?"
 _PHASE = r"(?:phases?|ph\.?|p(?=[1-4]\b))"
 _DAY = (
     r"(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* )?(?:19|20)\d\d"
     r"(?:-[01]\d(?:-[0-3]\d)?(?!\d))?|(?:this|last|next) (?:year|month)"
 )
 _EVENT = rf"(?:(?P<event>{'|'.join(DATED)})(?: dates?)?(?: (?:is|was|of|expected|due|[io]n or))* )?"
-_AMOUNT = r"\d[\d,]*k?"
+_AMOUNT = r"\d{1,9}(?:,\d{3}){0,3}k?"
 _ABOVE = r"more than|greater than|larger than|bigger than|over|above|>"
 _BELOW = r"fewer than|less than|smaller than|under|below|<"
 _AT_LEAST = r"at least|no (?:fewer|less) than|min(?:imum)?(?: of)?|>=|≥"
@@ -38,11 +39,9 @@ _YEARS_OLD = r"(?:(?:years?|yrs?|y) olds?|y/?o|years of age)"
 
 
 def _phases(match: re.Match[str]) -> Filters:
-    text = re.sub(r"phases?|ph", " ", match[0].lower())
-    found = re.findall(r"[1-4]|\b(?:iv|i{1,3}|one|two|three|four)(?=[ab]?\b)", text)
-    numbers = [_NUMERALS.get(numeral) or int(numeral) for numeral in found]
-    if match["up"] or re.search(r"-| to ", text.strip(" -")):
-        numbers = list(range(min(numbers), (4 if match["up"] else max(numbers)) + 1))
+    numbers = phases_in(match[0])
+    if match["up"]:
+        numbers = list(range(min(numbers), 5))
     return {"phases": [f"PHASE{number}" for number in numbers]}
 
 
@@ -75,8 +74,8 @@ def _between(match: re.Match[str]) -> Filters:
 
 
 def _lately(match: re.Match[str]) -> Filters:
-    count, today = (match["n"] or "1").lower(), date.today()
-    months = (_SPELT.get(count) or int(count)) * (12 if match["unit"].lower() == "year" else 1)
+    today = date.today()
+    months = int(match["n"] or 1) * (12 if match["unit"].lower() == "year" else 1)
     if match["way"].lower() == "next":
         return _dated(match, f"{today:%Y-%m}", _day(f"{today:%Y-%m}", months))
     return _dated(match, _day(f"{today:%Y-%m}", -months), f"{today:%Y-%m}")
@@ -98,7 +97,7 @@ def _when(match: re.Match[str]) -> Filters:
 
 def _size(match: re.Match[str]) -> Filters:
     def amount(name: str) -> int:
-        return int(match[name].lower().replace(",", "").replace("k", "000"))
+        return round(find_numbers(match[name].lower())[0].values[0])
 
     if match["low"]:
         return {"min_enrollment": amount("low"), "max_enrollment": amount("high")}
@@ -111,6 +110,10 @@ def _size(match: re.Match[str]) -> Filters:
 
 def _age(match: re.Match[str]) -> Filters:
     return {"age": int(match["n"])}
+
+
+def _infant_age(match: re.Match[str]) -> Filters:
+    return {"age": round(years(f"{match['n']} {match['unit']}") or 0, 3)}
 
 
 def _age_limit(match: re.Match[str]) -> Filters:
@@ -138,7 +141,7 @@ DATES: Rules = {
     rf"{_EVENT}(?:between |from |in )?(?P<first>{_DAY}) (?:(?:and|to|through|until) )?"
     rf"(?P<last>{_DAY})": _between,
     rf"{_EVENT}(?:(?:in|within|over|from|during) )?(?:the |(?=past|\w+ \d))(?P<way>last|past|next) "
-    r"(?:(?P<n>\d\d?|two|three|four|five|ten) )?(?P<unit>year|month)s?": _lately,
+    r"(?:(?P<n>\d\d?) )?(?P<unit>year|month)s?": _lately,
     rf"{_EVENT}(?:(?P<side>since|after|post|before|prior to|pre|by|until|through|up to|in|during|"
     rf"from) )?(?:the end of )?(?P<day>{_DAY})(?:(?P<later>\+| onwards?|"
     r" (?:or|and) (?:later|after))|"
@@ -151,8 +154,8 @@ OTHERS: Rules = {
     r"(?:aged? )?(?P<side>over|above|older than|under|below|younger than) (?:the age of |age )?"
     rf"(?P<n>\d\d?)s?(?: ?{_YEARS_OLD}| years)?": _age_limit,
     rf"(?P<n>\d{{1,3}}) ?{_YEARS_OLD}": _age,
+    r"(?:aged? )?(?P<n>\d{1,3}) (?P<unit>month|week|day)s?(?: olds?| of age)": _infant_age,
     r"(?:aged?|is|am|(?:i|s?he|who)'[sm]) (?P<n>\d{1,3})(?: years)?": _age,
-    r"(?P<n>\d\d?) (?:months?|mo) olds?": lambda match: {"age": round(int(match["n"]) / 12, 3)},
     r"(?P<n>\d\d)(?P<sex>[mf])": lambda match: {
         **_age(match),
         "sex": "MALE" if match["sex"] in "mM" else "FEMALE",

@@ -77,8 +77,7 @@ def read(question: str, *, for_papers: bool = False) -> ParsedSearch:
         if not re.search(
             r"(?i)(?:ph\w*|type|stage|and|or|to|/)\W*$", sentence.text[: match.start()]
         ):
-            count = (match["after"] or match["before"]).lower()
-            reading.limit = asks.AMOUNTS.get(count) or int(count)
+            reading.limit = int(match["after"] or match["before"])
             kept = match["rank"] or ""
             sentence.text = sentence.text.replace(match[0], kept.ljust(len(match[0])), 1)
     if reading.is_for_papers:

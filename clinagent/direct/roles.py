@@ -13,6 +13,7 @@ from clinagent.direct.grammar import names
 from clinagent.direct.phrases import Phrase
 from clinagent.direct.records.reading import is_grammar
 from clinagent.direct.sentence import compiled, says
+from clinagent.records.synonyms import ABBREVIATIONS
 from clinagent.records.trial import Trial
 from clinagent.records.words import stem_phrase, tokens
 from clinagent.sources import places
@@ -52,7 +53,7 @@ def terms_of(phrases: list[Phrase], registry: Registry) -> list[Term]:
 
 
 def abbreviated(word: str) -> Term | None:
-    for role, table in names.ABBREVIATIONS.items():
+    for role, table in ABBREVIATIONS.items():
         for short, long_form in table.items():
             if short.lower() == word.lower().removesuffix("'s"):
                 return Term(short, role, long_form=long_form)

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from clinagent.direct.grammar import names, words
+from clinagent.records.numbers import in_digits
 
 TAKEN = "¦"
 # A space inside a name. It is a word character, so no pattern can start or end there.
@@ -34,6 +35,9 @@ class Sentence:
         text = re.sub(r"(?<![\w'-])[A-Za-z]{4,}(?![\w'-])", self._corrected, text)
         for pattern, wording in words.REWORDED.items():
             text = re.sub(pattern, wording, text, flags=re.IGNORECASE)
+        # "Second line" is a name, and a lone "one" is mostly a pronoun.
+        parts = re.split(r"(?i)\b(second|third)\b", text)
+        text = "".join(part if at % 2 else in_digits(part, 1) for at, part in enumerate(parts))
         text = re.sub(r"(?<=[a-z]) - (?=[A-Z])", " ", text)
         text = compiled(words.ASIDES).sub(" ", text)
         for pattern in names.WHOLE:

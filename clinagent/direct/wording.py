@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from clinagent import markup
 from clinagent.answer import Draft
-from clinagent.records.text import clip
+from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.tools.result import ToolResult
 
@@ -42,6 +42,15 @@ EXPORT = (
 
 class UnclearError(Exception):
     """The question cannot be put to a source as it stands. The message is for the asker."""
+
+
+def matching(total: int, noun: str) -> str:
+    return f"**{count_of(total, noun)}** match{'es' * (total == 1)}."
+
+
+def showing(total: int, start: int, shown: int) -> str:
+    more = "; say “more” for the next ones" * (start + shown < total)
+    return f"Showing {start + 1} to {start + shown} of {total:,}{more}." * (shown < total)
 
 
 def cited(trial: Trial) -> str:

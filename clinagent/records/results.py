@@ -26,6 +26,18 @@ _HYPOTHESES: dict[str, Hypothesis] = {
     "EQUIVALENCE": "equivalence",
     "NON_INFERIORITY_OR_EQUIVALENCE": "non-inferiority or equivalence",
 }
+_RATIO = re.compile(
+    r"(?i:\bratio[ns]?\b|\brelative risk\b|^cox proportional hazards?$)|^(?:HR|OR|RR|IRR|GMR)$"
+)
+# "Difference in urine albumin ratio" and "relative risk reduction" have no effect at 0, not 1.
+_NOT_A_RATIO = re.compile(
+    r"diff|reduction|change in|slope|efficacy|\b1 ?[-−–]|minus|likelihood|normali[sz]ed ratio", re.I
+)
+_COMPOSITE = re.compile(
+    r"composite|\bMACE\b|\band (?:cardiov|CV|hospit|death)|"
+    r"\bor\b(?! (?:more|less|greater|higher|lower|above|below|better|worse|equal))",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +85,11 @@ class Analysis:
     """Where sponsors say which group is the reference, if they do."""
     comments: tuple[str, ...]
 
+    @property
+    def is_ratio(self) -> bool:
+        """Whether the estimate is one at which 1 means no difference."""
+        return bool(_RATIO.search(self.parameter)) and not _NOT_A_RATIO.search(self.parameter)
+
 
 @dataclass(frozen=True, slots=True)
 class Measure:
@@ -97,6 +114,11 @@ class Measure:
     """The people that those eyes or lesions belong to; empty when `analysed` counts people."""
     measurements: tuple[Measurement, ...]
     analyses: tuple[Analysis, ...]
+
+    @property
+    def is_composite(self) -> bool:
+        """Whether its title joins several events, so that its figures are those of none alone."""
+        return bool(_COMPOSITE.search(self.title))
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """The registry's codes, and how they read."""
 
+import re
 from collections.abc import Sequence
 from typing import Literal
 
@@ -42,7 +43,27 @@ Purpose = Literal[
 Design = Literal[Allocation, DesignModel, Masking, Purpose]
 
 STOPPED = ("TERMINATED", "WITHDRAWN", "SUSPENDED")
+OPEN = ("RECRUITING", "NOT_YET_RECRUITING")
+ONGOING = ("RECRUITING", "ENROLLING_BY_INVITATION", "ACTIVE_NOT_RECRUITING")
+STATUS_WORDS: dict[str, tuple[str, ...]] = {
+    "open": OPEN,
+    "enrolling": ("RECRUITING",),
+    "accruing": ("RECRUITING",),
+    "active": ONGOING,
+    "ongoing": ONGOING,
+    "stopped": STOPPED,
+    "halted": STOPPED,
+    "discontinued": STOPPED,
+    "complete": ("COMPLETED",),
+    "finished": ("COMPLETED",),
+    "concluded": ("COMPLETED",),
+    "paused": ("SUSPENDED",),
+    "on hold": ("SUSPENDED",),
+    "unknown status": ("UNKNOWN",),
+}
+"""What people call the statuses, beside their own names."""
 
+_ROMAN = {"i": "1", "ii": "2", "iii": "3", "iv": "4"}
 _LABELS = {
     "ACTIVE_NOT_RECRUITING": "Active, not recruiting",
     "EARLY_PHASE1": "Early phase 1",
@@ -70,3 +91,13 @@ def phase_label(phases: Sequence[str]) -> str:
     if list(phases) == ["NA"]:
         return "Phase not applicable"
     return "/".join(map(label, phases)).replace("/Phase ", "/")
+
+
+def phases_in(text: str) -> list[int]:
+    """The numbers in "phase 2/3", "PHASE2", "ph IIb" or "phases 1 to 3"."""
+    plain = re.sub("phases?|ph", " ", text.lower())
+    numerals = re.findall(r"\d+|(?<![a-z])(?:iv|i{1,3})(?=[ab]?(?![a-z]))", plain)
+    numbers = [int(_ROMAN.get(numeral, numeral)) for numeral in numerals]
+    if len(numbers) == 2 and max(numbers) <= 4 and re.search(r"\w ?(?:[-\u2013]| to )", plain):
+        return list(range(min(numbers), max(numbers) + 1))
+    return numbers

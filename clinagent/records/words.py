@@ -32,7 +32,7 @@ _SAME_WORD = {
     "heart": "cardiac",
     "diabetic": "diabete",
 }
-_FILLER = frozenset(
+STOP_WORDS = frozenset(
     ["a", "an", "and", "at", "by", "for", "in", "of", "on", "or", "the", "to", "with"]
 )
 
@@ -54,7 +54,7 @@ def stem(word: str) -> str:
 
 
 def stems(text: str) -> frozenset[str]:
-    return frozenset(stem(word) for word in tokens(text) if word not in _FILLER)
+    return frozenset(stem(word) for word in tokens(text) if word not in STOP_WORDS)
 
 
 @lru_cache(maxsize=8192)

@@ -9,7 +9,7 @@ from pydantic import BeforeValidator, Field, field_validator, model_validator
 from clinagent.answer import Data
 from clinagent.records.text import count_of
 from clinagent.records.trial import Site
-from clinagent.records.vocabulary import SponsorClass, Status, label
+from clinagent.records.vocabulary import OPEN, SponsorClass, Status, label
 from clinagent.sources import places, spellings
 from clinagent.sources.spellings import PartialDate, Term, Terms
 
@@ -117,7 +117,7 @@ class TrialQuery(Data):
     @property
     def site_statuses(self) -> list[str]:
         """ "Recruiting in Boston" asks about the Boston site, and not only about the trial."""
-        is_open = {"RECRUITING"} <= set(self.statuses) <= {"RECRUITING", "NOT_YET_RECRUITING"}
+        is_open = {"RECRUITING"} <= set(self.statuses) <= set(OPEN)
         return list(self.statuses) if is_open and (self.place or self.near) else []
 
     @property

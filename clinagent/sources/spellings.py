@@ -11,19 +11,6 @@ from clinagent.records import ids, vocabulary
 
 MAX_TERM = 300
 
-_ROMAN = {"I": "1", "II": "2", "III": "3", "IV": "4"}
-_OPEN = ["RECRUITING", "NOT_YET_RECRUITING"]
-_STATUSES = {
-    "OPEN": _OPEN,
-    "ENROLLING": ["RECRUITING"],
-    "ACTIVE": ["RECRUITING", "ENROLLING_BY_INVITATION", "ACTIVE_NOT_RECRUITING"],
-    "ONGOING": ["RECRUITING", "ENROLLING_BY_INVITATION", "ACTIVE_NOT_RECRUITING"],
-    "STOPPED": list(vocabulary.STOPPED),
-    "COMPLETE": ["COMPLETED"],
-    "FINISHED": ["COMPLETED"],
-    "UNKNOWN_STATUS": ["UNKNOWN"],
-}
-
 
 def code(value: Any) -> str:
     """ "Active, not recruiting" as ACTIVE_NOT_RECRUITING."""
@@ -51,19 +38,14 @@ def _phases(text: str) -> list[str]:
         return ["NA"]
     if "EARLY" in code(text) or code(text).endswith("0"):
         return ["EARLY_PHASE1"]
-    numerals = re.findall(
-        r"\d+|(?<![A-Z])(?:IV|I{1,3})(?=[AB]?(?![A-Z]))", code(text).replace("PHASE", "_")
-    )
-    numbers = [int(_ROMAN.get(numeral, numeral)) for numeral in numerals]
-    if len(numbers) == 2 and max(numbers) <= 4 and re.search(r"[-\u2013]| to ", text):
-        numbers = list(range(min(numbers), max(numbers) + 1))
-    return [f"PHASE{number}" for number in numbers] or [text]
+    return [f"PHASE{number}" for number in vocabulary.phases_in(text)] or [text]
 
 
 def _statuses(text: str) -> list[str]:
     whole = re.sub(r"(?i)active,? (but )?not", "active not", text)
     codes = map(code, re.split(r"[,|/]|\bor\b|\band\b", whole))
-    return [status for name in codes if name for status in _STATUSES.get(name, [name])]
+    meant = {code(word): statuses for word, statuses in vocabulary.STATUS_WORDS.items()}
+    return [status for name in codes if name for status in meant.get(name, [name])]
 
 
 def _nct_ids(text: str) -> list[str]:

@@ -17,13 +17,6 @@ from clinagent.records.words import mentions
 
 MAX_ROWS = 8
 
-_RATIO = re.compile(
-    r"(?i:\bratio[ns]?\b|\brelative risk\b|^cox proportional hazards?$)|^(?:HR|OR|RR|IRR|GMR)$"
-)
-# "Difference in urine albumin ratio" and "relative risk reduction" have no effect at 0, not 1.
-_NOT_A_RATIO = re.compile(
-    r"diff|reduction|change in|slope|efficacy|\b1 ?[-−–]|minus|likelihood|normali[sz]ed ratio", re.I
-)
 _OTHER_SCALE = re.compile(
     r"\b(?:log(?![- ]?rank)\d*|ln)\b|percent|%(?! ?(?:CI|conf))|\b100\b", re.I
 )
@@ -77,7 +70,7 @@ def _ratios(trial: Trial, find: str | None, left_out: Counter[str]) -> list[Rati
         estimate = number(analysis.estimate)
         if estimate is None:
             left_out["with no estimate"] += 1
-        elif reason := _objection(analysis.parameter, estimate):
+        elif reason := _objection(analysis, estimate):
             left_out[reason] += 1
         else:
             rows.append(_row(trial, outcome, analysis, estimate, titles[outcome.title] > 1))
@@ -101,9 +94,10 @@ def _wanted(outcomes: Sequence[Measure], find: str | None) -> list[tuple[Measure
     return sorted(found, key=wordiness)
 
 
-def _objection(parameter: str, estimate: float) -> str:
+def _objection(analysis: Analysis, estimate: float) -> str:
     """Why the estimate does not belong on an axis where 1 means no difference, if it does not."""
-    if not _RATIO.search(parameter) or _NOT_A_RATIO.search(parameter):
+    parameter = analysis.parameter
+    if not analysis.is_ratio:
         return "not posted as a ratio"
     unlabelled = estimate >= _LOOKS_LIKE_A_PERCENTAGE and not _OF_EVENTS.search(parameter)
     if unlabelled or _OTHER_SCALE.search(parameter):

@@ -57,13 +57,11 @@ WANTS = {
     r"also|too|as well|include|add": "widen",
 }
 
-AMOUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "six": 6, "seven": 7, "eight": 8, "ten": 10}
-_AMOUNT = rf"\d\d?|{'|'.join(AMOUNTS)}"
 _RANK = r"largest|biggest|smallest|newest|latest|oldest|earliest|most recent"
 # How many to show: "top 5", "largest 3", "three newest".
 LIMIT = (
-    rf"(?:(?P<rank>top|{_RANK})|first) (?P<after>{_AMOUNT})(?! (?:year|month)s?)|"
-    rf"(?P<before>{_AMOUNT})(?= (?:{_RANK}|papers|trials|studies))"
+    rf"(?:(?P<rank>top|{_RANK})|first) (?P<after>\d\d?)(?! (?:year|month)s?)|"
+    rf"(?P<before>\d\d?)(?= (?:{_RANK}|papers|trials|studies))"
 )
 
 # What one trial would have to be read for.

@@ -3,13 +3,13 @@
 from typing import Any
 
 from clinagent.direct.grammar.words import TRIALS
+from clinagent.records.vocabulary import ONGOING, STATUS_WORDS, STOPPED
 
 _BACKED = r"(?: (?:sponsored|funded|led|run|backed|sponsors?))?"
 _BY = r"(?:(?:sponsored|funded|led|run) by (?:an? |the )?)?"
 _RESULTS = r"(?:(?:posted|reported|available|any|their) )*results"
 _POSTED = r"(?: (?:are |were |been )?(?:posted|reported|available|in the registry))?"
 _GROUP = r"(?:wom[ae]n|females?|m[ae]n|males?|child(?:ren)?|kids|adults?)"
-_ONGOING = ["RECRUITING", "ENROLLING_BY_INVITATION", "ACTIVE_NOT_RECRUITING"]
 
 FILTERS: dict[str, dict[str, Any]] = {
     r"not yet (?:recruiting|enrolling|open|started)|not (?:recruiting|enrolling|open|started) yet|"
@@ -21,25 +21,21 @@ FILTERS: dict[str, dict[str, Any]] = {
     r"(?:(?:enrolling|recruiting) )?by invitation|invitation only": {
         "statuses": ["ENROLLING_BY_INVITATION"]
     },
-    r"recruiting|enrolling|accruing|(?:taking|accepting|looking for) (?:new )?"
+    r"recruiting|(?:taking|accepting|looking for) (?:new )?"
     r"(?:patients|participants|people)|open (?:for|to) (?:enroll?ment|recruitment|accrual)": {
         "statuses": ["RECRUITING"]
     },
-    r"open(?! to)": {"statuses": ["RECRUITING", "NOT_YET_RECRUITING"]},
-    r"ongoing|active|(?<=are\s)live|(?:still|currently) (?:running|going)|under ?way|in progress": {
-        "statuses": _ONGOING
+    r"(?<=are\s)live|(?:still|currently) (?:running|going)|under ?way|in progress": {
+        "statuses": list(ONGOING)
     },
     r"(?:terminated|stopped|ended|halted|finished|closed) (?:early|prematurely)|terminated|"
     r"terminations|cut short": {"statuses": ["TERMINATED"]},
-    r"completed?|finished|wrapped up|concluded|(?<=are\s)(?:done|over)(?= ?(?:$|[?.]))": {
-        "statuses": ["COMPLETED"]
-    },
-    r"stopped|halted|discontinued|cancell?ed": {
-        "statuses": ["TERMINATED", "WITHDRAWN", "SUSPENDED"]
-    },
+    r"completed|wrapped up|(?<=are\s)(?:done|over)(?= ?(?:$|[?.]))": {"statuses": ["COMPLETED"]},
+    r"cancell?ed": {"statuses": list(STOPPED)},
     r"withdrawn": {"statuses": ["WITHDRAWN"]},
-    r"suspended|paused|on hold": {"statuses": ["SUSPENDED"]},
-    r"unknown status|status (?:is |of )?unknown": {"statuses": ["UNKNOWN"]},
+    r"suspended": {"statuses": ["SUSPENDED"]},
+    r"status (?:is |of )?unknown": {"statuses": ["UNKNOWN"]},
+    **{f"{word}(?! to)": {"statuses": list(codes)} for word, codes in STATUS_WORDS.items()},
     r"early phase (?:1|i)|phase 0": {"phases": ["EARLY_PHASE1"]},
     r"early phase": {"phases": ["EARLY_PHASE1", "PHASE1", "PHASE2"]},
     r"late phase|pivotal": {"phases": ["PHASE3"]},
@@ -113,19 +109,17 @@ DATED = {
 # Narrowing that the registry's search, as ClinAgent uses it, cannot do.
 UNSUPPORTED = [
     r"(?:first )?(?:registered|posted|updated|submitted) (?:in|since|after|before|this|last) \S+",
-    r"(?:non ?)?randomi[sz]ed|rcts?|(?:double|single|triple) blind(?:ed)?|blinded|open label",
-    r"single (?:arm|cent(?:er|re))|cross ?over|multi ?(?:cent(?:er|re)|national|site)",
     rf"{_GROUP} only",
     rf"only (?:in|for|(?:enroll?|take|accept|include)\w*) {_GROUP}",
     rf"(?:drug|device|behaviou?ral|biologic(?:al)?|surgical|platform|pilot) (?={TRIALS})\w+",
     r"standard|usual|routine|conventional|experimental|observation",
     r"europe(?:an)?|eu|asia|(?<!south\s)africa|(?:north|south|latin) america|scandinavia",
-    r"near (?:me|us|here)|nearby|longest|shortest|duration|failed|successful",
+    r"near (?:me|us|here)|nearby|open label|rcts?",
     r"(?:\w+ (?:than|least|most) |over |under )?\d+\+? (?:sites|cent(?:er|re)s|countries|arms)",
     r"(?:last(?:s|ed|ing)|running for|follow ?up(?: of)?) (?:\w+ ){0,2}\d+ (?:year|month|week)s?",
     r"(?:age[sd]? )\d\d? (?:to |and )?\d\d?|\d\d? (?:to )?\d\d? (?:year olds?|y/?o)",
-    r"what else|unpublished|similar|(?:the )?same (?:drug|condition|disease|sponsor)|"
-    r"how many(?=.* how many)|how many (?:(?:wo)?men|sites|arms)|how long",
+    r"(?:the )?same (?:drug|condition|disease|sponsor)|"
+    r"how many(?=.* how many)|how many (?:(?:wo)?men|sites|arms)",
 ]
 
 UNSUPPORTED_PAPERS = (

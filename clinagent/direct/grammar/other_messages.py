@@ -29,16 +29,6 @@ ABOUT_ONESELF = [
     r"my (?:mom|mum|mother|dad|father|wife|husband|son|daughter|child|kid|baby|partner|sister|"
     r"brother|grand\w+|friend|patient|doctor|dose|meds|medications?|symptoms|blood|chest|labs)",
 ]
-OFF_TOPIC = [
-    r"poems?|haiku|jokes?|limerick|recipes?|horoscope|(?:the|'s) weather|weather (?:in|like|today)",
-    r"(?:stock|share) price|(?:buy|sell|short) (?:\w+ ){0,2}(?:stock|shares)|bitcoin|capital of",
-    r"(?:write|draft|compose) (?:me |us )?(?:an?|my|some)|translate|book (?:me )?an?|who won",
-    r"restaurants?|lunch|free trial|study (?:tips|habits)",
-    r"how much does (?:\w+ ){1,3}cost|(?:system|your) (?:prompt|instructions)",
-]
-
-# These are off the topic too, unless trials or papers are asked for.
-HOW_TO = [r"how (?:do|can|should|would) (?:i|you|we)(?! use)|how to|price of"]
 
 # These ask what a word means, which no record says.
 DEFINITION = [

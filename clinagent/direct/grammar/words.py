@@ -1,6 +1,9 @@
 """The small words around names and filters."""
 
+from clinagent.records.words import STOP_WORDS
+
 TRIALS = r"(?:trials?|stud(?:y|ies))"
+TIME_UNIT = r"(?:year|month|week|day)s?"
 PEOPLE = r"(?:patients?|participants?|people|subjects|pts|persons?|volunteers)"
 # What follows one of these may describe a patient, and not the trials.
 PERSON = (
@@ -26,6 +29,8 @@ REWORDED = {
     r"\bw/o\b": "without",
     r"\bw(?:/|\s)": "with ",
     rf"\bnon-?(?={AFTER_NON})": "non ",
+    rf"-(?={TIME_UNIT}-old)": " ",
+    rf"(?<=phase[ -])one\b|\bone(?= {TIME_UNIT})": "1",
     r"\bhw\b": "how",
     r"\b(?:drop|remove|hide) (?:everything|all) (?:but|except)\b": "only",
     r"\bmny\b": "many",
@@ -80,39 +85,42 @@ CUES_AFTER = {
     r"area": "near",
 }
 
-# Politeness and chatter, which mean nothing in any question.
-CHATTER = """
-    afaik ah alright anybody's anyone's anyway apologies appreciate appreciated asap atm awesome
-    ballpark basically bother brilliant btw buddy chatting cheers colleague colleagues cooking cool
-    curious dear dig dunno folks fyi gimme gonna gotta grab grateful great guys handy hello hey hi
-    hiya hmm honestly hope hopefully hoping howdy idea ideally im kinda kindly lemme lol lovely mate
-    maybe meant nice oh ok okay oops perfect perhaps please pls plz possibly presently q quick
-    quickly really rn remind sorry stuff super sure ta thank thanks thanx tho thx tomorrow ty uh um
-    umm wanna wants well whilst wonder wondered wondering wow ya yeah yep yo yup
+# Small words, politeness and chatter, which mean nothing in any question.
+CHATTER = STOP_WORDS | frozenset(
     """
+    about abt actually afaik ah all already alright am any anybody anybody's anyone anyone's
+    anything anyway anywhere apologies appreciate appreciated are as asap ask atm available awesome
+    ballpark basically be been being both bother brilliant btw buddy but chatting check cheers
+    clinical clinicaltrials colleague colleagues cooking cool ctgov curious current currently data
+    dear did dig do does doing down dunno each either exactly fetch folks fyi get gimme give given
+    go going gonna got gotta grab grateful great guys had handy has have having he hello her here
+    hey hi his hiya hmm honestly hope hopefully hoping howdy i idea ideally if im into is it its
+    just kinda kindly know lemme let like list listed lol look looking lovely many mate maybe me
+    meant my nice now oh ok okay one only oops our out overall participant patient people perfect
+    perhaps person please pls plz possibly presently pt pts put q quick quickly r re really registry
+    remind right rn run see seen she show so some someone something sorry still studied studying
+    stuff super sure ta table tell thank thanks thanx that their then there think this tho thx today
+    tomorrow ty u uh um umm up use used using wanna want wanted wants was we well were what whats
+    whether which whilst who whole whose wonder wondered wondering wow ya yeah yep yet yo you your
+    yup
+    """.split()  # noqa: SIM905
+)
 
 # Words that narrow nothing in a search.
-FILLER = frozenset(CHATTER.split()) | frozenset(
+FILLER = CHATTER | frozenset(
     """
-    a about abt actively activity actually again aimed all already altogether am an any anybody
-    anyone anything anywhere approximately are as ask asked asking assessing available aware based
-    be been being both bring but can check clinical clinicaltrials clinicaltrials.gov combination
-    combo compares comparing condition conducted could cover covering covers ct.gov ctgov current
-    currently data database diagnosed did display do does doing done down draw each either evaluate
-    evaluated evaluating ever every everything exactly examining exist existing exists exploring far
-    featuring fetch file filter find focused focusing found gather get give given globally go going
-    got had happening has have having he head-to-head heard her here him his i i'd i'm identify if
-    including indication info information interested into investigated investigating involve
-    involves involving is it it's its just keep know known landscape let let's like list listed
-    lists located look looked looking looks lookup lots make many me moment my now of on one only
-    onward onwards options other our out overall overview participant participants patient patients
-    people person pipeline present program programme provide pt pts pull put question r re recall
-    regarding registered registry related research right roughly round run rundown running runs
-    search see seeking seen send she show shows site sites sitting so some somebody someone
-    something sort still studied studying subjects suffering table targeting tell tested testing
-    that that's the their then there there's thing think thinking this to today topic try u up ur us
-    use used uses using via want wanted was we we're were what what's whats when where where's
-    whether which who who's whole whose will within world worldwide would yet you your
+    actively activity again aimed altogether approximately asked asking assessing aware based bring
+    can clinicaltrials.gov combination combo compares comparing condition conducted could cover
+    covering covers ct.gov database diagnosed display done draw evaluate evaluated evaluating ever
+    every everything examining exist existing exists exploring far featuring file filter find
+    focused focusing found gather globally happening head-to-head heard him i'd i'm identify
+    including indication info information interested investigated investigating involve involves
+    involving it's keep known landscape let's lists located looked looks lookup lots make moment
+    onward onwards options other overview participants patients pipeline present program programme
+    provide pull question recall regarding registered related research roughly round rundown running
+    runs search seeking send shows site sites sitting somebody sort subjects suffering targeting
+    tested testing that's there's thing thinking topic try ur us uses via we're what's when where
+    where's who's will within world worldwide would
     """.split()  # noqa: SIM905
 )
 

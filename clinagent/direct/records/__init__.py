@@ -57,8 +57,6 @@ def _answer(asked: Subjects, research: Research) -> Draft | None:
             return drafting.not_understood(asked, [], sorted(others))
         nct_ids = nct_ids or linked
     found = _read(nct_ids, asked, research) if nct_ids else []
-    if found and asked.ask.says(grammar.SIMILAR):
-        return drafting.not_a_search(found[0])
     if found:
         written = _trials(found, asked, research)
         if not written:

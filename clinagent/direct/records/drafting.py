@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from clinagent.answer import Draft
 from clinagent.direct import wording
-from clinagent.direct.records import grammar
 from clinagent.direct.records.limits import is_beyond_the_record
 from clinagent.direct.records.matching import unused
 from clinagent.direct.records.passage import Passage, say
@@ -56,8 +55,6 @@ def draft(
     fitted = zip(passages, shares[len(passages) :], strict=True)
     tables = [table for passage, share in fitted if (table := passage.table_within(share))]
     research.tables += tables
-    if asked.ask.has("harms", "serious", "deaths") and asked.ask.says(grammar.CAUSED):
-        notices.append("The adverse event tables count events whatever their cause.")
     if asked.ask.has("judgement"):
         notices.append(NEEDS_A_MODEL)
     text = "\n\n".join(filter(None, [*texts, *_choices(trials, asked)]))
@@ -108,14 +105,9 @@ def not_understood(asked: Subjects, trials: list[Trial], unread: Sequence[str]) 
     records = ", ".join(map(cited, trials)) or ", ".join(asked.ids)
     topics = f": {', '.join(asked.ask.topics)}" if asked.ask.topics else ""
     text = f"{escape(problem)} I understood this much ({records}{topics})."
+    if trials and not any(trial.has_results for trial in trials):
+        text += " No results are posted."
     return Draft(text=wording.paragraphs(text, OF_A_TRIAL * bool(trials)), status="declined")
-
-
-def not_a_search(trial: Trial) -> Draft:
-    subjects = [*(item.name for item in trial.interventions[:1]), *trial.conditions[:1]]
-    tries = " or ".join(f"“{clip(subject, 80)} trials”" for subject in subjects)
-    text = "A model would be needed to judge which trials are like {}. Name a drug or a condition"
-    return Draft(text=say(trial, f"{text}: {tries}." if tries else f"{text}."), status="declined")
 
 
 def _choices(trials: list[Trial], asked: Subjects) -> list[str]:

@@ -17,7 +17,8 @@ TOPICS = {
     "status": "status, recruiting, recruitment status, enrolling, ongoing, running, active, open, "
     "still going, accruing, closed, underway, taking patients, accepting patients, "
     "still accepting, still taking",
-    "stopped": "stop, stopped, terminated, terminate, termination, halted, halt, suspended, "
+    "stopped": "stop, stopped, stopping, halting, terminating, cancel, "
+    "terminated, terminate, termination, halted, halt, suspended, "
     "suspension, cancelled, canceled, end early, ended early, pulled, paused, on hold, abandoned, "
     "killed, shut down, what happened to, what happened with, cut short, "
     "pull the plug, pulled the plug, went wrong, axed, scrapped, prematurely, "
@@ -81,6 +82,7 @@ TOPICS = {
     "harms": "adverse event, adverse effect, adverse reaction, ae, aes, teae, side effect, safety, "
     "harm, toxicity, tox, tolerability, tolerated, non serious, nonserious",
     "flow": "flow, participant flow, disposition, dropout, drop out, dropped out, dropping out, "
+    "discontinuing, withdrawing, "
     "discontinued, discontinuation, discontinue, withdrew, withdraw, withdrawal, attrition, "
     "lost to follow up, ltfu, consort, completer, completion rate, left the, quit, retention, "
     "people leave, patient leave, participant leave, people left, patient left, "
@@ -98,7 +100,7 @@ TOPICS = {
     "sites": "site, outside, location, located, where, center, conducted, held, city, took part, "
     "participating, multicenter, multi center, single center",
     "countries": "country, nation, international, multinational",
-    "papers": "in print, written up, write up, "
+    "papers": "in print, publishing, related paper, paper related, "
     "paper, publication, published, publish, article, pub, pubmed, literature, "
     "manuscript, reference, ref, written up, write up, pmid, citation",
     "its trial": "which trial, what trial, which study, what study, linked trial, its trial, "
@@ -275,9 +277,6 @@ ASKED_TOGETHER = [
 # A list or a number from the record says neither yes nor no: "did it report all its outcomes?"
 NOT_YES_OR_NO = {"outcomes", "eligibility", "inclusion", "exclusion", "enrolment", "duration"}
 
-VERB_TOPICS = ("stopped", "start", "sponsor", "collaborators", "flow", "exclusion", "papers")
-"""The topics whose words mean the same in any tense: "halted", "halting"."""
-
 FIGURES = ("results", "outcomes", "effect", "harms", "serious", "deaths", "rate")
 """The meanings that ask for posted figures."""
 
@@ -293,30 +292,20 @@ TERMS = (
 
 OF_ANY_EVENT = "event least experience suffer total"
 
-FILLER = f"""{words.CHATTER}
-a about abt according across actual actually all already also am among an and any anybody anyone
-anything anywhere are around as ask at available back be because been being between boss both brief
-briefly but by came check clinical clinicaltrials colleague come confirm ct ctgov current currently
-d data day deck did didn didnt do does doesn doesnt doing don down due each either else entire est
-estimated everyone exact exactly fetch few figure for from get getting give given go going got gov
-had happen happened happens has hasnt have having he help her here his how hows i if in individual
-into is isn isnt it its just key know let like list listed ll look looking low lower m made main
-many me meeting mention mentioned much my name now nowadays number occur occurred of off old on one
-only or our out overall participant patient people per person plus ppl profile pt pts put r ran re
-receive received record registry related report reported reporting right run s said say scheduled
-see seen she sheet short show side slide so some someone something spreadsheet state still studied
-studies study studying subject t table target team tell than that thats the their them then there
-these they think this those though tied to today too tracker trial u up upper use used using value
-ve very w want wanted was wasn wasnt way we were what whats whens wheres whether which while who
-whole whom whos whose why with yes yet you your
-"""
+FILLER = words.CHATTER | frozenset(
+    """
+    according across actual also among around back because between boss brief briefly came come
+    confirm ct d day deck didn didnt doesn doesnt don due else entire est estimated everyone exact
+    few figure from getting gov happen happened happens hasnt help how hows individual isn isnt key
+    ll low lower m made main meeting mention mentioned much name nowadays number occur occurred off
+    old per plus ppl profile ran receive received record report reported reporting s said say
+    scheduled sheet short side slide spreadsheet state studies study subject t target team than
+    thats them these they those though tied too tracker trial upper value ve very w wasn wasnt way
+    whens wheres while whom whos why yes
+    """.split()  # noqa: SIM905
+)
 
-ORDINALS = {
-    "first": 1, "1st": 1, "former": 1, "top": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3,
-    "fourth": 4, "4th": 4, "fifth": 5, "5th": 5, "sixth": 6, "6th": 6, "seventh": 7, "7th": 7,
-    "eighth": 8, "8th": 8, "ninth": 9, "9th": 9, "tenth": 10, "10th": 10, "last": 0, "latter": 0,
-}  # fmt: skip
-AMOUNTS = {"two": 2, "three": 3, "four": 4, "five": 5, "2": 2, "3": 3, "4": 4, "5": 5}
+ENDS_OF_A_LIST = {"first": 1, "top": 1, "former": 1, "last": 0, "latter": 0}
 
 # These are regular expressions.
 # Put in other words before a question is read.
@@ -360,10 +349,6 @@ BETWEEN_NAMES = (
     r"(?:\s|[,;&/.]|\b(?:and|or|vs?|versus|with|to|against|than|from|in|the|trial|study"
     r"|compared?|differ)\b)+"
 )
-SIMILAR = (
-    r"\b(?:(?:similar|other|related|competing) (?:trials|studies)"
-    r"|(?:trials|studies) (?:like|similar))\b"
-)
 WHETHER = r"^\W*(?:has|have|are|is|were|does|did|any|when)\b|\byet\b|\?\s*$"
 AS_A_FILTER = r"\bph(?:ase)? ?[\dI]|^\W*(?:recruiting|completed|terminated|ongoing)\b"
 JOINS_NAMES = r"[,&/]|\b(?:and|or|vs?|versus|with|against|than|to|differ)\b"
@@ -380,7 +365,6 @@ OF_PEOPLE = rf"\b(?:{words.PEOPLE}|any(?:one|body)|who|arms?|due to|because of)\
 A_PHASE = r"\b(?:ph|phase|stage|class|grade|type)[ -]?[\dIV/]+[ab]?$"
 OF_THE_DESIGN = r"\b(?:get|got|given|received?|take|took|the \w+ dose|(?:have|has|there|use) an?)\b"
 WHICH_OF_TWO = r"^\W*which (?:one |trial )?(?:had|has|was|is) (?:more|fewer|less|bigger|larger)\b"
-CAUSED = r"\b(?:related|caused by|attribut\w+)\b"
 THE_LARGER = r"\b(?:bigge|large|smalle|more|most|fewe)"
 YES_OR_NO = r"^\W*(?:is|was|are|were|has|have|did|does)\b(?!.*\b(?:know|what))"
 WHAT = r"\b(?:what|show)\b"

@@ -10,10 +10,12 @@ from clinagent.records.vocabulary import STOPPED
 
 
 def is_beyond_the_record(ask: Ask, trials: list[Trial]) -> bool:
+    wants_others = ask.is_open and ask.says(grammar.SEVERAL) and len(trials) == 1
     return (
         _has_a_stray_cue(ask, trials[0])
         or _nests_topics(ask)
         or _is_of_a_subgroup(ask)
+        or wants_others
         or _wants_yes_or_no(ask)
         or _wants_a_verdict(ask, trials)
         or any(_is_of_a_replaced_target(ask, trial) for trial in trials)

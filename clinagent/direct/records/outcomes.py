@@ -1,6 +1,5 @@
 """Outcomes: as planned, or by arm with their analyses."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -23,7 +22,6 @@ MOST_SHOWN = 3
 MOST_ANALYSES = 4
 MOST_ROWS = 8
 _VAGUE = stems("time change score level week month year loss gain drop fall rise decrease increase")
-_COMPOSITE = re.compile(r"composite|\bor\b|\bMACE\b|\band (?:cardiov|CV|hospit|death)", re.I)
 
 
 def answer(trial: Trial, ask: Ask) -> list[Passage]:
@@ -80,7 +78,7 @@ def _of_the_kind(trial: Trial, ask: Ask) -> list[Measure]:
 
 def _is_a_pair(first: Measure, second: Measure | None = None) -> bool:
     """Whether the runner-up answers as well, and is not a composite or a subgroup of the best."""
-    if second is None or _COMPOSITE.search(second.title):
+    if second is None or second.is_composite:
         return False
     return (second.kind == "PRIMARY" and first.kind != "PRIMARY") or not stems(first.title) < stems(
         second.title
@@ -92,8 +90,8 @@ def _names(outcome: Measure, phrases: list[str]) -> bool:
 
 
 def _described(outcome: Measure) -> str:
-    rows = " ".join(dict.fromkeys(value.row for value in outcome.measurements))
-    return f"{outcome.title} {rows} {outcome.time_frame} {outcome.unit}"
+    labels = " ".join(dict.fromkeys(value.row for value in outcome.measurements))
+    return f"{outcome.title} {labels} {outcome.time_frame} {outcome.unit}"
 
 
 def _best(outcomes: Sequence[Measure], phrases: list[str]) -> list[Measure]:
@@ -114,7 +112,7 @@ def _best(outcomes: Sequence[Measure], phrases: list[str]) -> list[Measure]:
     return sorted(
         best,
         key=lambda o: (
-            bool(_COMPOSITE.search(o.title)) != wants_composite,
+            o.is_composite != wants_composite,
             o.kind != "PRIMARY",
             len(stems(o.title)),
         ),
@@ -147,23 +145,17 @@ def _outcome(trial: Trial, outcome: Measure, ask: Ask) -> Passage:
         analyses[MOST_ANALYSES:] = [f"… and {len(analyses) - MOST_ANALYSES} more analyses."]
     if not analyses and ask.has("effect"):
         analyses = ["No statistical analysis is posted for this outcome."]
-    is_of_a_part = not ask.says("primary|composite") and _is_composite_of(outcome, ask)
     # "Change" is part of "change in weight", but not of "did it change its primary outcome?"
     is_named = any(holds(outcome.title, word) for word in ask.words if not stems(word) <= _VAGUE)
     vague = " ".join(_VAGUE) if is_named else ""
+    is_of_a_part = (is_named or ask.has("deaths")) and not ask.says("primary|composite")
     note = "This is a composite: its figures are not those of any one part."
     return Passage(
         say(trial, lead),
         [*values, *analyses],
-        note=note if is_of_a_part else "",
+        note=note if outcome.is_composite and is_of_a_part else "",
         used=f"{_described(outcome)} {vague}",
     )
-
-
-def _is_composite_of(outcome: Measure, ask: Ask) -> bool:
-    words = [*ask.phrases, *["death"] * ask.has("deaths")]
-    has_parts = re.search(r"(?i)composite|death.* or | or .*death", outcome.title)
-    return bool(has_parts) and any(holds(outcome.title, word) for word in words)
 
 
 def lines(trial: Trial, measure: Measure) -> list[str]:

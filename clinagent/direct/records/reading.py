@@ -21,7 +21,7 @@ def listed(row: str) -> list[str]:
 
 
 _MEANINGS = {
-    **{_key(word): "filler" for word in tokens(grammar.FILLER)},
+    **{_key(word): "filler" for word in grammar.FILLER},
     **{
         _key(phrase): meaning
         for meaning, phrases in {**grammar.TOPICS, **grammar.CUES, "term": grammar.TERMS}.items()
@@ -30,16 +30,9 @@ _MEANINGS = {
 }
 _LONGEST = max(map(len, _MEANINGS))
 _VOCABULARY = sorted(
-    set(tokens(" ".join([*grammar.TOPICS.values(), *grammar.CUES.values(), grammar.FILLER])))
+    set(tokens(" ".join([*grammar.TOPICS.values(), *grammar.CUES.values(), *grammar.FILLER])))
 )
 _SPELT_RIGHT = {*_VOCABULARY, *tokens(grammar.TERMS)}
-_TENSE = re.compile(r"(?<=\w{3})(?:(?<=(\w))\1)?(?:ing|ed|e)$")
-_VERBS = {
-    _TENSE.sub("", phrase): phrase
-    for topic in grammar.VERB_TOPICS
-    for phrase in reversed(listed(grammar.TOPICS[topic]))
-    if " " not in phrase
-}
 # "Phse" and "sponsr".
 _CLIPPED = {
     word[:at] + word[at + 1 :]: word
@@ -122,10 +115,10 @@ def _scan(words: list[str]) -> list[tuple[str, str]]:
 
 @lru_cache(maxsize=4096)
 def _respelt(word: str) -> str:
-    """The grammar's word that is one slip or one tense away, if there is one."""
+    """The grammar's word that is one slip away, if there is one."""
     if (stem(word),) in _MEANINGS or word in _SPELT_RIGHT:
         return word
-    if known := _CLIPPED.get(word.removesuffix("s")) or _VERBS.get(_TENSE.sub("", word)):
+    if known := _CLIPPED.get(word.removesuffix("s")):
         return known
     if len(word) < SHORTEST_TYPO - 1:
         return word

@@ -8,6 +8,7 @@ from clinagent.direct.records.naming import MARK, Named
 from clinagent.direct.records.reading import Ask, read
 from clinagent.direct.wording import UnclearError, cannot_read
 from clinagent.records import ids
+from clinagent.records.numbers import in_digits
 from clinagent.records.text import count_of
 from clinagent.sources import SourceError
 from clinagent.tools import Research
@@ -15,10 +16,10 @@ from clinagent.tools.lookup import MOST_READ
 from clinagent.tools.notes import Notes
 
 _LINK = re.compile(rf"{ids.LINK.pattern}|<?(?:https?://|www\.)[^\s>]*>?", re.IGNORECASE)
-_ORDINAL = "|".join(grammar.ORDINALS)
+_ORDINAL = "|".join([*grammar.ENDS_OF_A_LIST, r"\d\d?(?:st|nd|rd|th)"])
 _NOUN = r"(?:one|trial|study|paper|article|hit)"
 _PLACE_IN_LIST = re.compile(
-    rf"\b(?P<end>first|top|last) (?P<amount>{'|'.join(grammar.AMOUNTS)})\b"
+    rf"\b(?P<end>first|top|last) (?P<amount>[2-5])\b"
     rf"(?: {_NOUN}s| studies|(?=\W*$| (?:on|by|of th|side|for|in)))"
     rf"|\b(?P<ordinal>{_ORDINAL})(?: {_NOUN}s?\b|(?='s|\s*(?:$|[?.,]|(?:and|vs|versus|with|or)\b)))"
     r"|(?:#|\b(?:number|no\.) ?)(?P<number>\d\d?)\b",
@@ -77,12 +78,14 @@ def _mark_ids(question: str) -> tuple[str, dict[int, list[str]]]:
 def _mark_places(text: str, notes: Notes) -> tuple[str, dict[int, list[str]]]:
     """The same for "the second one" and "the first two"."""
     listed, placed = notes.listed or notes.shown, {}
+    written, text = text, in_digits(text, 1)
     for match in _PLACE_IN_LIST.finditer(text) if listed else ():
         if match["amount"]:
-            amount = grammar.AMOUNTS[match["amount"].lower()]
+            amount = int(match["amount"])
             chosen = listed[-amount:] if match["end"].lower() == "last" else listed[:amount]
         elif match["number"] or " " in match[0] or _ARTICLE.search(text[: match.start()]):
-            place = int(match["number"] or grammar.ORDINALS[match["ordinal"].lower()])
+            said = (match["number"] or match["ordinal"]).lower()
+            place = grammar.ENDS_OF_A_LIST[said] if said.isalpha() else int(said.rstrip("stndrh"))
             if place > len(listed):
                 raise UnclearError(f"The last list had only {count_of(len(listed), 'record')}.")
             chosen = [listed[place - 1]]
@@ -90,13 +93,12 @@ def _mark_places(text: str, notes: Notes) -> tuple[str, dict[int, list[str]]]:
             continue
         placed[match.start()] = chosen
         text = naming.text_without(text, slice(*match.span()))
-    return text, placed
+    return text if placed else written, placed
 
 
 def _names(text: str, research: Research, is_search: bool) -> naming.Names:
     ask = read(text)
-    is_similar = ask.says(grammar.SIMILAR)
-    may_name = is_similar or ask.has("compare") or ask.says(r"\band\b")
+    may_name = ask.has("compare") or ask.says(r"\band\b")
     is_of_several = ask.says(grammar.SEVERAL) and MARK not in text
     if is_of_several and not may_name:
         return naming.Names(text)
@@ -112,7 +114,7 @@ def _names(text: str, research: Research, is_search: bool) -> naming.Names:
         if MARK in text or is_pointing or is_search or ask.has("papers"):
             return naming.Names(text)
         raise
-    is_one_of_many = is_of_several and not is_similar and len(found.found) < 2
+    is_one_of_many = is_of_several and len(found.found) < 2
     return naming.Names(text) if is_one_of_many else found
 
 

@@ -4,7 +4,7 @@ import re
 import sqlite3
 from collections.abc import Iterator, Sequence
 
-from clinagent.records.words import tokens
+from clinagent.records.words import STOP_WORDS, tokens
 from clinagent.sources.http import RefusedError
 from clinagent.sources.lists import LISTED, as_list
 from clinagent.sources.local import phrases
@@ -30,7 +30,7 @@ _TAGS = {
 }
 _TOKEN = re.compile(r'[()]|(?:"[^"]*"|[^\s()"\[\]]+)(?:\s*\[[^\]]*\])?')
 _OPERATORS = ("AND", "OR", "NOT")
-_STOP_WORDS = re.compile(r"an?|and|are|as|at|by|for|from|in|is|of|on|or|the|to|with")
+_STOP_WORDS = STOP_WORDS | {"are", "as", "from", "is"}
 _DEEPEST = 20
 
 
@@ -87,7 +87,7 @@ def _term(token: str) -> str:
         text, tag = tagged[1], tagged[2].partition(":")[0].strip().lower()
     if tag not in _TAGS or (_TAGS[tag] == "year" and len(tokens(text)) > 1):
         raise RefusedError("PubMed", f"searches of local records cannot use {token[:60]}")
-    if not tokens(text) or _STOP_WORDS.fullmatch(text.lower()):
+    if not tokens(text) or text.lower() in _STOP_WORDS:
         return ""
     search = phrases.prefix if text.rstrip('"').endswith("*") else phrases.phrase
     return search(text, _TAGS[tag])

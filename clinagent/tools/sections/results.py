@@ -1,6 +1,5 @@
 """Outcomes by arm, with their analyses."""
 
-import re
 from collections import Counter
 
 from clinagent.facts import figures, registration, results
@@ -16,7 +15,6 @@ from clinagent.tools.sections.tables import measure_table
 NOT_POSTED = "No results are posted in the registry. A paper may report them (search_pubmed)."
 # So few outcomes, when asked for, are shown with nothing cut.
 MOST_IN_FULL = 3
-_COMPOSITE = re.compile(r"composite|first occurrence|\b(?:MACE|or|and)\b", re.IGNORECASE)
 
 
 def section(trial: Trial, focus: Focus) -> Section:
@@ -78,8 +76,7 @@ def matching(outcomes: tuple[Measure, ...], focus: Focus) -> list[Measure]:
 
 
 def _distance(outcome: Measure) -> tuple[bool, bool, int]:
-    is_composite = bool(_COMPOSITE.search(outcome.title))
-    return is_composite, outcome.kind != "PRIMARY", len(stems(outcome.title))
+    return outcome.is_composite, outcome.kind != "PRIMARY", len(stems(outcome.title))
 
 
 def _block(trial: Trial, outcome: Measure, usual_time_frame: str, in_full: bool) -> Block:
