@@ -1,12 +1,12 @@
 """What the judges are given, and what they give back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 from clinagent.answer import Verdict
 from clinagent.check.rules.dates import find_dates
 from clinagent.check.rules.figure import Figure, When
-from clinagent.check.rules.numbers import find_figures, plain_digits
+from clinagent.check.rules.numbers import find_figures
 
 
 @dataclass(frozen=True)
@@ -25,7 +25,7 @@ class Clause:
 
     @cached_property
     def dates(self) -> list[When]:
-        return find_dates(plain_digits(self.text))
+        return find_dates(self.text)
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Judgement:
     start: int
     end: int
     verdict: Verdict
-    reason: str = field(compare=False)
+    reason: str
     """A plain sentence. For `unsupported`, it gives the record's value and what that belongs to."""
-    is_title: bool = False
-    """Whether it is on words copied from the record, and so on every number among them."""
+    read: str = ""
+    """The other words that it accounts for, such as the "began" of "began in 2020"."""

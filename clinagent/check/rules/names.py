@@ -27,7 +27,9 @@ _NAME_GOES_ON = re.compile(
     re.IGNORECASE,
 )
 # Fractions and allocation ratios are neither names nor single values: see `unread`.
-_FRACTION = re.compile(r"[- ](?:thirds?|quarters?|fifths?|half)\b|:\d", re.IGNORECASE)
+_FRACTION = re.compile(
+    r"[- ](?:thirds?|quarters?|fifths?|half|\d+(?:rd|th)s?)\b|:\d", re.IGNORECASE
+)
 _INTERVAL = re.compile(r"-(?:hour|week|month|year)ly\b")
 _COUNTS = re.compile(r" (?:of|vs|versus) |/| \w+s\b(?<!was)(?<!has)(?<! is)")
 _COUNTS_PARTS = re.compile(r"[ \-](?:arm|site|are|were)")
@@ -54,7 +56,7 @@ def is_in_a_name(number: str, before: str, after: str) -> bool:
         is_an_arm = re.search(r"\b(?:the|each) (?:\S+ ){0,3}(?:group|arm) $", before)
         return not is_an_arm
     if _SERIES_GOES_ON.search(before):
-        is_next = len(number) == 1 or number.lower() in ("two", "three", "four")
+        is_next = len(number) == 1
         return is_next and not _starts_a_count(before, after)
     return number.isdecimal() and bool(_ACRONYM.search(before)) and not _COUNTS.match(after)
 

@@ -1,7 +1,6 @@
 """A table's cells as sentences: each with the headers that say what it is a value of."""
 
 import re
-from dataclasses import dataclass, field
 
 from clinagent.check.plain import cited, plain, uncited
 from clinagent.check.rules.units import unit_after
@@ -19,22 +18,14 @@ _VALUE = re.compile(r"[-−–+<>≤≥~]? ?\.?\d")
 _NUMBER = r"[-−–+]?\d[\d,.]*"
 
 
-@dataclass(frozen=True)
-class Cell:
-    text: str
-    ids: list[str]
-    """What the cell cites, or else its column, or else its row."""
-    borrowed: list[range] = field(default_factory=list)
-    """Where the text repeats a header."""
-
-
-def cells_of(row: str) -> list[str]:
+def _cells(row: str) -> list[str]:
     line = row.splitlines()[0].strip().removeprefix("|")
     return [plain(cell) for cell in re.split(r"(?<!\\)\|", re.sub(r"(?<!\\)\|$", "", line))]
 
 
-def read_row(row: str, header: str) -> list[Cell]:
-    cells, titles = cells_of(row), cells_of(header)
+def read_row(row: str, header: str) -> list[tuple[str, list[str]]]:
+    """Each cell in words, with what it cites, or else its column, or else its row."""
+    cells, titles = _cells(row), _cells(header)
     titles += [""] * (len(cells) - len(titles))
     columns = [(title, cell) for title, cell in zip(titles, cells, strict=False) if uncited(cell)]
     subjects = [
@@ -46,19 +37,15 @@ def read_row(row: str, header: str) -> list[Cell]:
     subject = ", ".join(_subject(uncited(title), uncited(cell)) for title, cell in subjects)
     row_ids = cited(" ".join(cells))
     shared_ids = cited(" ".join(c for c in cells if not uncited(c) or c is cells[0])) or row_ids
-    read: list[Cell] = []
+    read: list[tuple[str, list[str]]] = []
     for title, cell in values:
-        heading, value = _worded(uncited(title), uncited(cell))
+        worded = _worded(uncited(title), uncited(cell))
         if read and _QUALIFIER.fullmatch(uncited(title)):
-            last = read.pop()
-            span = range(len(last.text), len(last.text) + len(heading) + 2)
-            read.append(Cell(f"{last.text}, {heading}{value}", last.ids, [*last.borrowed, span]))
-            continue
-        lead = subject and subject + (", " if uncited(title) else ": ")
-        # The row's subject is itself checked once, along with the first value.
-        span = range(0 if read else len(lead), len(lead + heading))
-        read.append(Cell(lead + heading + value, cited(cell) or cited(title) or shared_ids, [span]))
-    return read or [Cell(subject, row_ids)]
+            read[-1] = f"{read[-1][0]}, {worded}", read[-1][1]
+        else:
+            lead = subject and subject + (", " if uncited(title) else ": ")
+            read.append((lead + worded, cited(cell) or cited(title) or shared_ids))
+    return read or [(subject, row_ids)]
 
 
 def _is_value(cell: str) -> bool:
@@ -70,17 +57,14 @@ def _subject(title: str, cell: str) -> str:
     return f"{title} {cell}" if _is_value(cell) else cell
 
 
-def _worded(title: str, cell: str) -> tuple[str, str]:
-    """The header and the cell as the two halves of a phrase."""
+def _worded(title: str, cell: str) -> str:
+    """The header and the cell as one phrase."""
     heading = _ASIDE.sub("", title).rstrip("?")
-    if cell.lower() in ("yes", "no"):
-        denial = "no " if heading.lower().startswith(("result", "has")) else "not "
-        return "", ("" if cell.lower() == "yes" else denial) + heading.lower()
     if heading.lower() == "n":
-        return "Participants: ", cell
+        return f"Participants: {cell}"
     if heading.lower() == "phase":
-        return "", cell if cell.lower().startswith("phase") else f"phase {cell}"
-    return f"{heading}: " if heading else "", _with_unit(title, cell)
+        return cell if cell.lower().startswith("phase") else f"phase {cell}"
+    return (heading and f"{heading}: ") + _with_unit(title, cell)
 
 
 def _with_unit(title: str, cell: str) -> str:

@@ -1,44 +1,71 @@
-"""Quantities that the number reader cannot turn into a value, so that none passes unseen."""
+"""The words of a clause that no judge has accounted for, so that no claim passes unseen."""
 
 import re
 
-from clinagent.check.rules.claim import Clause
-from clinagent.check.rules.numbers import plain_digits
+from clinagent.check.rules.claim import Clause, Judgement
+from clinagent.check.rules.figure import Figure, When
+from clinagent.check.rules.results import cues
+from clinagent.check.rules.results.conflicts import MOST_STRANGE
+from clinagent.check.rules.results.index import index_of
+from clinagent.check.rules.results.terms import plain_terms, root
+from clinagent.check.rules.results.vocabulary import CLAIMING, FAINT, NEUTRAL, NOT_A_TREATMENT
 from clinagent.check.rules.units import unit_after
+from clinagent.records.trial import Trial
+from clinagent.records.words import tokens
 
-_PART = r"(?:thirds?|quarters?|fifths?|tenths?)"
-_QUANTITY = re.compile(
-    "|".join(
-        [
-            # Decimals, percentages and long numbers, whatever they are stuck to.
-            r"\d*\.\d+|\d+ ?%|\d+(?::\d+)+|(?<![A-Za-z\-\d])\d{3,}|(?<=\bn)\d\d+|[¼-¾⅐-⅞]",
-            r"(?<![\w)])(?<![A-Za-z]⁻)[⁰¹²³⁴-⁹]+",
-            rf"\b(?:one|two|three|four|nine)[ \-](?:{_PART}|half)\b",
-            rf"\ba {_PART} (?:of|lower|less|fewer|higher|more)\b",
-            r"\ba (?:third|quarter|fifth)(?=[.,;)]|$)|\bhalf (?:of|the|as)\b|\b(?:by|in) half\b",
-            r"\b(?:halved|halves|doubled|doubles|tripled|triples|quadrupled|twice (?:as|the))\b",
-            r"\b(?:two|three|four|five|six|seven|eight|nine|ten|several)fold\b",
-            r"\b(?:dozens?|hundreds|thousands|millions|billions?)\b",
-            r"\b(?:(?<!no )one in \w+|point (?:\w+ )?five)\b",
-        ]
-    ),
-    re.IGNORECASE,
+# 0,82 and 6.263 are read one way in English and another elsewhere.
+_DECIMAL_COMMA = re.compile(r"(?<![\d,.])(?:0,\d|\d+,\d\d?(?!\d))")
+_HARMLESS = " ; ".join(sorted(FAINT | NEUTRAL | NOT_A_TREATMENT))
+_ENGLISH = frozenset(
+    tokens("the and with of to for by at from than was were is are had has have it this")
 )
-_VERSIONED = re.compile(r"(?:\b(?:RECIST|CTCAE|version|v) ?|\bPM|m\^)$", re.IGNORECASE)
+# How many words that the record lacks go with each of those, in an English sentence at most.
+_STRANGE_PER_ENGLISH = 4
 
 
-def _core(match: re.Match[str]) -> int:
-    return match.start() + 3 * match[0].lower().startswith(("in ", "by "))
+def is_readable(clause: Clause, judgements: list[Judgement], trial: Trial) -> bool:
+    """Whether it is English, by its small words, or by the rules' and the record's."""
+    if _DECIMAL_COMMA.search(clause.text):
+        return False
+    words = re.findall(r"\b[^\W\dA-Z]+\b", _without(clause.text, judgements))
+    strange = _strange(" ".join(words), judgements, trial)
+    english = sum(word in _ENGLISH for word in tokens(clause.text))
+    allowed = MOST_STRANGE + _STRANGE_PER_ENGLISH * english
+    return sum(not index_of(trial).has_root(term) for term in strange) <= allowed
 
 
-def unread(clause: Clause) -> list[tuple[int, int]]:
-    """The span of each quantity that is in none of the clause's figures and dates."""
-    text = plain_digits(clause.text)
-    read = [(figure.start, unit_after(text, figure.end)[1]) for figure in clause.figures]
-    read += [(when.start, when.end) for when in clause.dates]
-    return [
-        match.span()
-        for match in _QUANTITY.finditer(text)
-        if not any(start <= _core(match) < end for start, end in read)
-        and not _VERSIONED.search(text[max(0, match.start() - 10) : match.start()])
-    ]
+def unread(clause: Clause, matched: list[Judgement], trial: Trial) -> list[str]:
+    """The words that are in no matched claim, and are not the names of the trial or its parts."""
+    text = _without(clause.text, matched)
+    read = " ".join(each.read for each in matched)
+    claims: list[Figure | When] = [*clause.figures, *clause.dates]
+    left = [f.text for f in claims if text[f.start : f.end].strip()]
+    left += sorted(CLAIMING.intersection(tokens(text)) - set(tokens(read)))
+    for cue in (*cues.FINDINGS.values(), cues.CHANGE):
+        left += [word[0] for word in cue.finditer(text) if word[0].lower() not in read.lower()]
+    strange = _strange(text, matched, trial)
+    left += [
+        word for word in re.findall(r"\w+(?:[.,\-]\w+)*", text) if _roots(word) & strange
+    ] or sorted(strange)
+    return list(dict.fromkeys(left))
+
+
+def _without(text: str, judgements: list[Judgement]) -> str:
+    for each in judgements:
+        end = unit_after(text, each.end)[1]
+        text = text[: each.start] + " " * (end - each.start) + text[end:]
+    return text
+
+
+def _strange(text: str, judgements: list[Judgement], trial: Trial) -> frozenset[str]:
+    drugs = (name for drug in trial.interventions for name in (drug.name, *drug.other_names))
+    arms = (arm.title for arm in trial.arms)
+    names = " ; ".join(
+        (trial.acronym, trial.title, trial.sponsor, *trial.conditions, *drugs, *arms)
+    )
+    read = " ; ".join(each.read for each in judgements)
+    return _roots(text) - _roots(names) - _roots(read) - _roots(_HARMLESS)
+
+
+def _roots(text: str) -> frozenset[str]:
+    return frozenset(map(root, plain_terms(text)))

@@ -1,39 +1,11 @@
 """Judging what a sentence says of how a trial is set up and where it stands."""
 
 from clinagent.check.rules.claim import Clause, Judgement
-from clinagent.check.rules.protocol import (
-    ages,
-    criteria,
-    dates,
-    design,
-    doses,
-    durations,
-    enrollment,
-    entrants,
-    extent,
-    posting,
-    sponsor,
-    status,
-    stopping,
-)
+from clinagent.check.rules.protocol import ages, dates, design, enrollment, posting, sponsor, status
 from clinagent.records.trial import Trial
 
 # Where two could speak to one figure, the earlier does.
-_TOPICS = (
-    status,
-    stopping,
-    design,
-    sponsor,
-    posting,
-    dates,
-    entrants,
-    ages,
-    extent,
-    enrollment,
-    criteria,
-    doses,
-    durations,
-)
+_TOPICS = (status, design, sponsor, posting, dates, ages, enrollment)
 
 
 def judge(clause: Clause, trial: Trial) -> list[Judgement]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from clinagent.check.rules.claim import Clause, Judgement
 from clinagent.check.rules.figure import Figure
 from clinagent.check.rules.protocol.bounds import Side, is_in_range, keeps_out, opposite, side_of
-from clinagent.check.rules.protocol.reading import (
+from clinagent.check.rules.protocol.phrases import (
     PEOPLE,
     after,
     before,
-    figures_in,
+    cue_words,
     reports_findings,
     ruling,
     words,
@@ -22,11 +22,6 @@ _OF_PEOPLE = words(
     r"|from|of|between|the|age|over|under|above|below|at least|up to|(?:old|young)er than) "
     r"|[<>≤≥] ?)*"
     r"(?:\d+ ?(?:\w+ )?(?:[-–]|to|and) ?)?$"
-)
-_OTHER_LIMIT = words(
-    r"\bage\b[^;\d]*\d+\D{0,18}(?:maximum|minimum|upper limit|lower limit)(?: is| was| of)? $"
-    r"|(?:under|over) \d+ (?:or|and) (?:under|over) $|\b(?:minimum|maximum) age "
-    r"(?:\S+ ){1,4}(?:is|was) $"
 )
 _OTHER_MEASURE = words(
     r"\b(?:with|and|had|have)\b(?! (?:an? )?(?:upper|lower|max|min|age|no ))(?: an?)? "
@@ -63,7 +58,8 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
         holds = _is_limit(figure, side, text, trial)
         # "In patients over 75, the hazard ratio was…" picks out a subgroup.
         if holds or is_entry or not (reports_findings(clause) or _A_SHARE.search(text)):
-            yield ruling(figure, holds, f"The ages eligible are: {trial.ages}.")
+            read = f"{cue_words(text, _ENTRY)} least older younger"
+            yield ruling(figure, holds, f"The ages eligible are: {trial.ages}.", read)
 
 
 def is_age(figure: Figure, text: str) -> bool:
@@ -72,8 +68,6 @@ def is_age(figure: Figure, text: str) -> bool:
     if figure.unit not in ("", "year") or figure.value > 120 or figure.step != 1:
         return False
     lead = before(text, figure)
-    if _OTHER_LIMIT.search(lead):
-        return bool(_ENDS_THERE.match(after(text, figure)))
     is_bare = not figure.unit and not lead.strip("<>≤≥ ")
     return not is_bare and bool(_OF_PEOPLE.search(lead) and _ENDS_THERE.match(after(text, figure)))
 
@@ -90,17 +84,6 @@ def _is_limit(figure: Figure, side: Side, text: str, trial: Trial) -> bool | Non
         )
         if abs(gap) < 0.05 or is_next:
             return True
-    for criterion in trial.criteria:
-        if figure.text not in criterion.text:
-            continue
-        for own in figures_in(criterion.text):
-            if own.value == figure.value and is_age(own, criterion.text):
-                own_side = side_of(own, criterion.text)
-                if (opposite(own_side) if criterion.kind == "exclusion" else own_side) == side:
-                    # Beside a different limit in the age fields, it may hold for one cohort only.
-                    return (
-                        True
-                        if recorded is None or abs(recorded / one - figure.value) <= 1
-                        else None
-                    )
-    return False if trial.minimum_age or trial.maximum_age or trial.criteria else None
+    # A cohort or a country may have a limit of its own.
+    is_elsewhere = any(figure.text in criterion.text for criterion in trial.criteria)
+    return None if recorded is None or is_elsewhere else False

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from clinagent.check.rules.figure import Figure
-from clinagent.check.rules.protocol.reading import after, before, words
+from clinagent.check.rules.protocol.phrases import after, before, words
 
 Side = Literal["above", "below", ""]
 
@@ -37,11 +37,10 @@ _SIDE_AFTER = words(
     r"|older|over|above|up|longer)"
     r"|less|lower|fewer|younger|under|below)\b(?! than| \d)"
 )
-_DIGIT = r"(?:\d|\b(?:two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen)\b)"
-_TO = words(rf"(?: of age| old)? ?(?:to|through|[-–—~]) ?[<≤]? ?{_DIGIT}")
+_TO = words(r"(?: of age| old)? ?(?:to|through|[-–—~]) ?[<≤]? ?\d")
 _FROM = words(
-    rf"{_DIGIT} ?(?:%|[a-z]+)? ?(?:to|through|[-–—~]) ?$"
-    rf"|\bbetween (?:\w+ ){{0,3}}[\d.,]*{_DIGIT} ?\S* and $"
+    r"\d ?(?:%|[a-z]+)? ?(?:to|through|[-–—~]) ?$"
+    r"|\bbetween (?:\w+ ){0,3}[\d.,]*\d ?\S* and $"
 )
 _RESTATED = words(r"[\d.,]+ ?[^\s\d()]* ?[(\[]$")
 _BETWEEN = words(r"\bbetween (?:the )?(?:ages? )?(?:of )?$")

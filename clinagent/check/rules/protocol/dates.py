@@ -6,24 +6,23 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 
 from clinagent.check.rules.claim import Clause, Judgement
-from clinagent.check.rules.dates import find_dates
 from clinagent.check.rules.figure import When
-from clinagent.check.rules.protocol.reading import PLANNED, first_matches, ruling, words
+from clinagent.check.rules.protocol.phrases import PLANNED, cue_words, first_matches, ruling, words
 from clinagent.records.trial import Trial, TrialDate
 
 
 @dataclass(frozen=True)
-class Milestone:
+class KeyDate:
     fields: tuple[str, ...]
     """Of `Trial`. Any will do, and none means that the record has no such date."""
     slack: int = 0
     """How many days off a date may be and yet be true of something that the record leaves out."""
 
 
-START, END = Milestone(("start",)), Milestone(("completion",))
-_EITHER_END = Milestone(("completion", "primary_completion"))
-_PRIMARY = Milestone(("primary_completion",))
-_UNRECORDED = Milestone(())
+START, END = KeyDate(("start",)), KeyDate(("completion",))
+_EITHER_END = KeyDate(("completion", "primary_completion"))
+_PRIMARY = KeyDate(("primary_completion",))
+_UNRECORDED = KeyDate(())
 _NAMES = {
     "start": "start",
     "primary_completion": "primary completion",
@@ -57,24 +56,24 @@ _CUES = [
         (
             rf"(?:results|data|findings){_GAP} (?:expected|due|anticipated)"
             r"|read(?:s|ing)?[ \-]?out",
-            Milestone(_EITHER_END.fields, 550),
+            KeyDate(_EITHER_END.fields, 550),
         ),
-        (rf"results{_GAP} submitted|submitted{_GAP} results", Milestone(("results_posted",), 400)),
+        (rf"results{_GAP} submitted|submitted{_GAP} results", KeyDate(("results_posted",), 400)),
         (
             rf"results{_GAP} (?:posted|posting|appeared|available|added|went (?:up|live"
             r"|online)|uploaded|released|reached|on the registry)|(?:post\w+|added"
             rf"|uploaded)(?: \w+){{0,2}} results|results(?= ?:)",
-            Milestone(("results_posted",)),
+            KeyDate(("results_posted",)),
         ),
-        (r"updated?|revised|edited|modified|changed", Milestone(("last_updated",))),
+        (r"updated?|revised|edited|modified|changed", KeyDate(("last_updated",))),
         (
             r"first (?:posted|posting|listed|appeared)|(?:record|entry) was posted"
             r"|(?:appeared|listed) (?:on|in) (?:the registry|ClinicalTrials)",
-            Milestone(("first_posted",)),
+            KeyDate(("first_posted",)),
         ),
-        (r"regist(?:ered|ration)|submitted", Milestone(("first_posted",), 45)),
-        (r"posted", Milestone(("results_posted", "first_posted"))),
-        (r"terminat\w+|stopped|halted|withdrawn|suspended", Milestone(END.fields, 200)),
+        (r"regist(?:ered|ration)|submitted", KeyDate(("first_posted",), 45)),
+        (r"posted", KeyDate(("results_posted", "first_posted"))),
+        (r"terminat\w+|stopped|halted|withdrawn|suspended", KeyDate(END.fields, 200)),
         (
             r"start\w*|beg[aiu]n\w*|open(?:s|ed|ing)?(?![ \-]label)|launch\w*|commenc\w+"
             r"|initiated|kicked off|under ?way|first (?:patient|participant)|since|dates "
@@ -96,15 +95,12 @@ _RUNS = words(
     r"\b(?:r[au]n\w*|conducted|took place|carried out|last\w*|span\w*|dates?|period"
     r"|timeline|active)\b|\($|^\W*$"
 )
-_BOUND = words(
-    r"\b(?:(?P<before>before|prior to)|(?P<by>by)|(?<!s )(?<!year )(?<!month )after) (?:the )?$"
-)
+_BOUND = words(r"\b(?:before|prior to|by|after) (?:the )?$")
 _BREAK = words(r"[,;]| and ")
-_BEGUN = words(r"\b(?:started|began|opened|launched|commenced)\b")
 _PLANNED = words(PLANNED)
 
 
-def milestones(text: str) -> list[tuple[int, Milestone]]:
+def milestones(text: str) -> list[tuple[int, KeyDate]]:
     """The milestones that the text names, each with its place, in reading order."""
     found = [(match.start(), milestone) for match, milestone in first_matches(text, _CUES)]
     return sorted(found, key=lambda item: item[0])
@@ -113,16 +109,14 @@ def milestones(text: str) -> list[tuple[int, Milestone]]:
 def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
     for index, when in enumerate(clause.dates):
         milestone = _milestone(clause, index)
-        ruled = _against(when, milestone, clause.text, trial) if milestone.fields else None
-        if (
-            not ruled or milestone.slack or _OF_INTAKE.search(clause.text[: when.start])
-        ) and _is_in_notes(when, clause, trial):
-            yield ruling(when, True, "The record's notes give this date.")
-        elif ruled:
-            yield ruled
+        # A trial may recruit for less time than it runs, and "before 2020" gives no one date.
+        if milestone.fields and not _BOUND.search(clause.text[: when.start]):
+            ruled = _against(when, milestone, clause.text, trial)
+            if ruled.verdict == "supported" or not _OF_INTAKE.search(clause.text[: when.start]):
+                yield ruled
 
 
-def _milestone(clause: Clause, index: int) -> Milestone:
+def _milestone(clause: Clause, index: int) -> KeyDate:
     text, dates, when = clause.text, clause.dates, clause.dates[index]
     opening = dates[index - 1].end if index else 0
     closing = dates[index + 1].start if index + 1 < len(dates) else len(text)
@@ -153,41 +147,24 @@ def _milestone(clause: Clause, index: int) -> Milestone:
     return headed.pop() if len(headed) == 1 and len(dates) == 1 else _UNRECORDED
 
 
-def _against(when: When, milestone: Milestone, text: str, trial: Trial) -> Judgement:
+def _against(when: When, milestone: KeyDate, text: str, trial: Trial) -> Judgement:
     recorded: dict[str, TrialDate] = {
         field: value for field in milestone.fields if (value := getattr(trial, field))
     }
     if not recorded:
-        is_unposted = milestone.fields == ("results_posted",) and not trial.has_results
-        return ruling(
-            when,
-            False if is_unposted else None,
-            f"The record has no date of {_NAMES[milestone.fields[0]]}.",
-        )
+        return ruling(when, None, f"The record has no date of {_NAMES[milestone.fields[0]]}.")
     reason = " ".join(
         f"The date of {_NAMES[field]} is {value}." for field, value in recorded.items()
     )
-    lead = text[: when.start]
-    verdicts = {_fits(when, value, lead, milestone.slack) for value in recorded.values()}
+    verdicts = {_fits(when, value, milestone.slack) for value in recorded.values()}
     holds = True if True in verdicts else None if None in verdicts else False
-    if (
-        milestone == START
-        and trial.status == "NOT_YET_RECRUITING"
-        and _BEGUN.search(lead)
-        and not _PLANNED.search(text)
-    ):
-        return ruling(when, False, f"The trial is not yet recruiting. {reason}")
-    return ruling(when, holds, reason)
+    cues = (cue for cue, named in _CUES if named.fields and not named.slack)
+    return ruling(when, holds, reason, cue_words(text, *cues, _PLANNED, _RUNS))
 
 
-def _fits(when: When, recorded: TrialDate, lead: str, slack: int) -> bool | None:
+def _fits(when: When, recorded: TrialDate, slack: int) -> bool | None:
     first, last = recorded.first_day, _last_day(recorded)
-    is_within = when.first <= first and last <= when.last
-    if bound := _BOUND.search(lead):
-        if bound["by"]:
-            return True if is_within else None if first <= when.last else False
-        return None if is_within else (last < when.first) == bool(bound["before"])
-    if is_within:
+    if when.first <= first and last <= when.last:
         return True
     # A record that gives only the month can neither confirm a day nor refute it.
     margin = timedelta(slack)
@@ -202,12 +179,3 @@ def _last_day(recorded: TrialDate) -> date:
         case 1:
             return day.replace(day=calendar.monthrange(day.year, day.month)[1])
     return day
-
-
-def _is_in_notes(when: When, clause: Clause, trial: Trial) -> bool:
-    """Sponsors date their recruitment and their stopping in free text."""
-    is_intake = trial.results and _OF_INTAKE.search(clause.text[: when.start])
-    notes = trial.why_stopped
-    if trial.results and is_intake:
-        notes = f"{trial.results.flow_notes} {trial.results.limitations} {notes}"
-    return any(when.first <= own.first and own.last <= when.last for own in find_dates(notes))

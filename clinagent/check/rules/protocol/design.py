@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from clinagent.check.rules import wording
 from clinagent.check.rules.claim import Clause, Judgement
-from clinagent.check.rules.protocol.reading import ruling, words
-from clinagent.check.rules.wording import DesignClaim, PhaseClaim, Trait
+from clinagent.check.rules.protocol.design_words import DesignClaim, Trait, designs
+from clinagent.check.rules.protocol.phase_words import PhaseClaim, phases
+from clinagent.check.rules.protocol.phrases import ruling, words
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
 
@@ -13,74 +13,58 @@ _MASKINGS: dict[Trait, tuple[str, ...]] = {
     "blinded": ("SINGLE", "DOUBLE", "TRIPLE", "QUADRUPLE"),
     "single-blind": ("SINGLE",),
     "double-blind": ("DOUBLE", "TRIPLE", "QUADRUPLE"),
-    "triple-blind": ("TRIPLE",),
-    "quadruple-blind": ("QUADRUPLE",),
 }
 _MODELS: dict[Trait, str] = {
     "crossover": "CROSSOVER",
     "parallel": "PARALLEL",
     "factorial": "FACTORIAL",
-    "cohort": "COHORT",
-    "case-control": "CASE_CONTROL",
 }
-_PERSPECTIVES: dict[Trait, str] = {
-    "prospective": "PROSPECTIVE",
-    "retrospective": "RETROSPECTIVE",
-    "cross-sectional": "CROSS_SECTIONAL",
-}
-_DUMMIES: dict[Trait, str] = {"placebo-controlled": "placebo", "sham-controlled": "sham"}
+_OPEN_LABEL = words(r"open[ \-]label")
 _INERT = words(r"placebo|sham|vehicle|saline|dummy|sugar pill")
-_AGAINST_PLACEBO = words(
-    r"\b(?:versus|vs\.?|against|compar\w+ (?:[\w\-]+ ){0,4}(?:with|to)) (?:a |matching )?placebo\b"
-)
 
 
 def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
     titles = f"{trial.title}. {trial.official_title}"
-    for phase in wording.phases(clause.text):
+    for phase in phases(clause.text):
         yield _phase(phase, trial, titles)
-    for claim in wording.designs(clause.text):
+    for claim in designs(clause.text):
         fact = _has(claim.trait, trial)
         holds = None if fact is None else fact == claim.holds
         if not holds and _title_agrees(claim, titles):
             # A title that contradicts the design fields leaves the matter open.
             holds = True if holds is None else None
+        if holds is False and claim.trait == "blinded" and _has_open_period(trial):
+            holds = None
         yield ruling(claim, holds, _described(claim.trait, trial))
-    for match in _AGAINST_PLACEBO.finditer(clause.text):
-        is_denied = wording.is_denied(clause.text, match.start())
-        if _has("placebo-controlled", trial) is False and not is_denied:
-            yield ruling(match, False, _described("placebo-controlled", trial))
 
 
 def _phase(claim: PhaseClaim, trial: Trial, titles: str) -> Judgement:
     recorded = {
         "0" if code == "EARLY_PHASE1" else code[-1] for code in trial.phases if code != "NA"
     }
-    holds: bool | None = bool(recorded) and (
-        recorded <= claim.phases if claim.loose else recorded == claim.phases
-    )
+    holds: bool | None = recorded == claim.phases
     is_part = claim.phases < recorded or (recorded == {"0"} and claim.phases == {"1"})
     # Some records call their own periods "phase 1" and "phase 2".
     rows = trial.results.flow if trial.results else ()
     periods = {name for row in rows for name in (row.period, *row.counts)}
-    own = wording.phases(". ".join([titles, *periods]))
+    own = phases(". ".join([titles, *periods]))
     is_titled = any(claim.phases == titled.phases for titled in own)
-    is_unstated = not recorded and (
-        claim.loose or (trial.study_type == "INTERVENTIONAL" and not trial.phases)
-    )
-    if not holds and (
-        is_part or is_titled or is_unstated or (claim.loose and claim.phases & recorded)
-    ):
+    if not holds and (is_part or is_titled or not trial.phases):
         holds = None
     elif claim.denied:
         holds = not holds
     return ruling(claim, holds, f"The record's phase is: {trial.phase or 'none given'}.")
 
 
-def _title_agrees(claim: DesignClaim, titles: str) -> bool:
+def _has_open_period(trial: Trial) -> bool:
+    periods = [row.period for row in trial.results.flow] if trial.results else []
     return any(
-        (claim.trait, claim.holds) == (own.trait, own.holds) for own in wording.designs(titles)
+        _OPEN_LABEL.search(text) for text in (*periods, *(a.description for a in trial.arms))
     )
+
+
+def _title_agrees(claim: DesignClaim, titles: str) -> bool:
+    return any((claim.trait, claim.holds) == (own.trait, own.holds) for own in designs(titles))
 
 
 def _has(trait: Trait, trial: Trial) -> bool | None:
@@ -88,19 +72,9 @@ def _has(trait: Trait, trial: Trial) -> bool | None:
     design, is_observational = trial.design, trial.study_type == "OBSERVATIONAL"
     if trait in _MASKINGS:
         return _is_masked(trait, trial)
-    if trait in _DUMMIES:
-        return _has_dummy(_DUMMIES[trait], trial)
     if trait in _MODELS:
-        is_akin = (trait, design.model) in (("parallel", "FACTORIAL"), ("cohort", "CASE_ONLY"))
-        is_open = design.model in ("", "OTHER") or (
-            trait == "cohort" and design.allocation != "RANDOMIZED" and not is_observational
-        )
-        return None if is_akin or is_open else design.model == _MODELS[trait]
-    if trait in _PERSPECTIVES:
-        perspective = (
-            "PROSPECTIVE" if trial.study_type == "INTERVENTIONAL" else design.time_perspective
-        )
-        return None if perspective in ("", "OTHER") else perspective == _PERSPECTIVES[trait]
+        is_akin = (trait, design.model) == ("parallel", "FACTORIAL")
+        return None if is_akin or design.model in ("", "OTHER") else design.model == _MODELS[trait]
     match trait:
         case "randomized" if (
             design.allocation or is_observational or design.model == "SINGLE_GROUP"
@@ -108,19 +82,12 @@ def _has(trait: Trait, trial: Trial) -> bool | None:
             return design.allocation == "RANDOMIZED"
         case "observational" if trial.study_type:
             return is_observational
-        case "assessor-blind" if design.masked or design.masking == "NONE":
-            return "OUTCOMES_ASSESSOR" in design.masked
+        case "placebo-controlled":
+            return _has_placebo(trial)
         case "single-arm":
             return _is_single_arm(trial)
-        case "active-controlled" if len(trial.arms) > 1:
-            kinds = [arm.kind for arm in trial.arms]
-            if "PLACEBO_COMPARATOR" not in kinds:
-                return "ACTIVE_COMPARATOR" in kinds or None
-            return None if len(kinds) > 2 else False
-        case "multicenter" if trial.site_count:
-            return trial.site_count > 1
-        case "multinational" if trial.countries:
-            return len(trial.countries) > 1
+        case "multicenter" if trial.site_count > 1:
+            return True
     return None
 
 
@@ -134,15 +101,16 @@ def _is_masked(trait: Trait, trial: Trial) -> bool | None:
     return design.masking in _MASKINGS[trait]
 
 
-def _has_dummy(dummy: str, trial: Trial) -> bool | None:
+def _has_placebo(trial: Trial) -> bool | None:
     names = [f"{arm.kind} {arm.title}" for arm in trial.arms] + [
         i.name for i in trial.interventions
     ]
-    if any(dummy in name.lower() for name in names):
+    if any("placebo" in name.lower() for name in names):
         # A double-dummy trial gives placebos, and yet compares two drugs.
         kinds = {arm.kind for arm in trial.arms}
         is_arm = any(
-            arm.title.lower().startswith(dummy) or dummy in arm.kind.lower() for arm in trial.arms
+            arm.title.lower().startswith("placebo") or "placebo" in arm.kind.lower()
+            for arm in trial.arms
         )
         return True if is_arm or "ACTIVE_COMPARATOR" not in kinds else None
     notes = [*names, trial.summary, trial.official_title, *(arm.description for arm in trial.arms)]
@@ -159,11 +127,8 @@ def _is_single_arm(trial: Trial) -> bool | None:
 
 
 def _described(trait: Trait, trial: Trial) -> str:
-    if trait in ("multicenter", "multinational"):
-        return (
-            f"The record lists {trial.site_count} site"
-            f"(s), in: {', '.join(trial.countries[:8]) or 'no country'}."
-        )
+    if trait == "multicenter":
+        return f"The record lists {trial.site_count} site(s)."
     if trait.endswith("controlled"):
         return f"The arms are: {'; '.join(arm.title for arm in trial.arms[:8]) or 'not listed'}."
     parts = [

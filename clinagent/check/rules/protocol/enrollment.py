@@ -1,15 +1,16 @@
 """The whole trial's head count, as distinct from an arm's or an event's."""
 
 from collections.abc import Iterator
+from itertools import combinations
 
 from clinagent.check.rules.claim import Clause, Judgement
 from clinagent.check.rules.figure import Figure
-from clinagent.check.rules.protocol.reading import (
+from clinagent.check.rules.protocol.phrases import (
     PEOPLE,
     PLANNED,
     after,
     before,
-    figures_in,
+    cue_words,
     reports_findings,
     ruling,
     words,
@@ -41,7 +42,6 @@ _N = words(r"\bn ?[=≈] ?~?$")
 _HAS = words(
     r"\b(?:includ\w+|involv\w+|stud(?:ied|ies|ying)|follow\w+|compris\w+|cover\w+|assigned"
     rf"|allocated|lists?|has|had|with|in|of|among|across|for|on|from|took in|plans?) {_HEDGE}"
-    rf"|(?:^|[,;|(:·] ?){_HEDGE}"
 )
 _PEOPLE = words(
     rf"\+? (?:(?!(?:of|in|on|to|and|vs|versus|with|for|per|were|had)\b)[\w\-]+ ){{0,3}}?{PEOPLE}\b"
@@ -84,7 +84,6 @@ _ANALYSED = words(r"\b(?:analys[ie]s|evaluable|per[ \-]protocol|subgroup|substud
 _N_ANYWHERE = words(r"\bn ?=")
 _ARM_SUBJECT = words(r"\b(?:arm|group|cohort|site|part \w+) (?:\w+ ){1,2}$")
 _TRIAL_OF = words(rf"\b(?:trial|study|RCT) (?:of|in|with) {_HEDGE}")
-_OTHER_THINGS = words(r"\b(?:sites?|arms?|age[ds]?|countries|deaths|events|score)\b")
 _STILL_FILLING = ("RECRUITING", "NOT_YET_RECRUITING", "ENROLLING_BY_INVITATION")
 
 
@@ -99,17 +98,15 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
         if tail.startswith((" more ", " fewer ")):
             continue
         is_total = figure.equals(trial.enrollment)
-        if _PER_ARM.match(tail):
-            if len(trial.arms) > 1 and is_total:
-                yield ruling(figure, False, f"{reason} That is for all arms together.")
-        elif _counts_an_arm(figure, clause, trial) or _counts_events(figure, lead, tail):
+        if _PER_ARM.match(tail) or _counts_an_arm(figure, clause, trial):
             continue
-        elif (
-            _echoes_a_head_count(tail, clause)
-            or (_is_head_count(lead, tail, clause) and figure.role == "value")
-            or (is_total and (figure.role == "denominator" or _may_be_head_count(lead, tail)))
+        if _counts_events(figure, lead, tail):
+            continue
+        if (_is_head_count(lead, tail, clause) and figure.role == "value") or (
+            is_total and (figure.role == "denominator" or _may_be_head_count(lead, tail))
         ):
-            yield ruling(figure, _holds(figure, clause, trial), reason)
+            read = cue_words(lead, _ENROLLED, _HAS, _PLANNED) + " took part enrolled"
+            yield ruling(figure, _holds(figure, clause, trial), reason, read)
 
 
 def _counts_an_arm(figure: Figure, clause: Clause, trial: Trial) -> bool:
@@ -125,10 +122,6 @@ def _counts_an_arm(figure: Figure, clause: Clause, trial: Trial) -> bool:
     is_arm_size = any(figure.value in row.counts.values() for row in flow if len(row.counts) > 1)
     is_of_trial = _CHOICE.match(text) or _TRIAL_OF.search(lead)
     if is_arm_size and not is_of_trial and _names_arm(text.split(), trial):
-        return True
-    outcomes = trial.results.outcomes if trial.results else ()
-    tagged = (f"{group.title} (n=" for outcome in outcomes for group in outcome.groups)
-    if len(trial.arms) != 1 and lead.endswith(tuple(tagged)):
         return True
     has_several = len(_N_ANYWHERE.findall(text)) > 1 or tail.startswith("):")
     return has_several and bool(_N.search(lead)) and _names_arm(lead.split()[-4:], trial)
@@ -163,19 +156,6 @@ def _is_head_count(lead: str, tail: str, clause: Clause) -> bool:
     )
 
 
-def _echoes_a_head_count(tail: str, clause: Clause) -> bool:
-    """The 33 of "A studied 28 patients, and B 33", where each trial has its own clause."""
-    if len(clause.figures) != 1 or not _BARE.match(tail):
-        return False
-    position = clause.context.find(clause.text.strip(" ,;."))
-    first = Clause(clause.context[: max(position, 0)])
-    if len(first.figures) != 1 or _OTHER_THINGS.search(clause.text):
-        return False
-    [figure] = first.figures
-    lead, rest = before(first.text, figure), after(first.text, figure)
-    return _is_head_count(lead, rest, first) and not _counts_events(figure, lead, rest)
-
-
 def _may_be_head_count(lead: str, tail: str) -> bool:
     return bool(_N.search(lead) or (_PEOPLE.match(tail) and _HAS.search(lead)))
 
@@ -197,25 +177,21 @@ def _holds(figure: Figure, clause: Clause, trial: Trial) -> bool | None:
     is_target = trial.enrollment_basis == "estimated"
     if figure.equals(trial.enrollment or 0):
         if is_target and not says_planned and _SO_FAR.search(near):
-            return trial.status not in _STILL_FILLING
+            return None if trial.status in _STILL_FILLING else True
         return True
     if says_planned and not is_target:
-        # The registry overwrites the target with the count reached.
-        in_text = (
-            own
-            for note in (trial.summary, trial.why_stopped)
-            for own in figures_in(note)
-            if _PEOPLE.match(after(note, own))
-        )
-        if any(figure.equals(own.value) for own in in_text):
-            return True
-        return None if _PLANNED.search(before(clause.text, figure)[-40:]) else False
+        return None  # The registry overwrites the target with the count reached.
     if any(map(figure.equals, _posted_totals(trial))):
         return True
     # "Cohort A (n=71)" may name a group in words that the list of arms does not use.
     rows = trial.results.flow[:1] if trial.results else ()
     groups = (name for row in rows for name, count in row.counts.items() if count == figure.value)
-    return None if any(has_phrase(clause.text, name) for name in groups) else False
+    # Two arms may be the whole of the randomised trial, beside a run-in or a registry.
+    pairs = (pair for row in rows for pair in combinations(filter(None, row.counts.values()), 2))
+    is_a_part = any(figure.value == a + b for a, b in pairs) or any(
+        has_phrase(clause.text, g) for g in groups
+    )
+    return None if is_a_part else False
 
 
 def _posted_totals(trial: Trial) -> Iterator[int]:

@@ -55,10 +55,6 @@ def is_vague(name: str) -> bool:
     return len(said := _words(name)) < 2 and _GENERIC.issuperset(said)
 
 
-def is_firm(name: str) -> bool:
-    return bool(_FIRMS.intersection(tokens(name)))
-
-
 def is_same(written: str, recorded: str) -> bool:
     said, own = _words(written), _words(recorded)
     if not said or not own:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from clinagent.check.rules.claim import Clause, Judgement
-from clinagent.check.rules.protocol.reading import first_matches, ruling, words
-from clinagent.check.rules.wording import is_aside, is_denied
+from clinagent.check.rules.protocol.phrases import first_matches, ruling, words
+from clinagent.check.rules.protocol.stance import is_aside, is_denied
 from clinagent.records.trial import Trial
 
 _RESULTS = (

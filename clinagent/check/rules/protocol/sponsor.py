@@ -8,21 +8,18 @@ from clinagent.answer import Verdict
 from clinagent.check.rules.claim import Clause, Judgement
 from clinagent.check.rules.protocol.organizations import (
     is_akin,
-    is_firm,
     is_organization,
     is_same,
     is_vague,
 )
-from clinagent.check.rules.protocol.reading import ruling, words
-from clinagent.check.rules.wording import is_aside, is_denied
+from clinagent.check.rules.protocol.phrases import words
+from clinagent.check.rules.protocol.stance import is_aside, is_denied
 from clinagent.records.trial import Trial
-from clinagent.records.vocabulary import label
 
 Role = Literal[
     "sponsor",
     "leader",  # a sponsor, if the name is an organisation's: "led by", "X's trial"
     "collaborator",
-    "backer",  # either
 ]
 
 _WORD = (
@@ -40,13 +37,7 @@ _IS = r"(?:,? (?:is|was|are|were|as|listed|named|also|only|just|serves|served|ac
 _OF_TRIAL = r"(?: (?:of|for|on|in|behind) (?:[\w\-]+ ){0,7}?[\w\-]+)?"
 _TRIAL = r"(?:[\w\-/,]+ ){0,6}?(?:trial|study|RCT|programme|program)\b"
 _CUES: list[tuple[Role, str]] = [
-    (
-        "sponsor",
-        rf"(?:company|firm|organi[sz]ation|institution) behind \S+(?: trial| study)?{_IS}"
-        rf" {_THE}{_NAME}",
-    ),
-    ("backer", rf"(?i:co-?(?:sponsored|led|funded) (?:by|with)) {_THE}{_NAME}"),
-    ("sponsor", rf"(?i:sponsored(?: and \w+)? by|sponsorship of) {_THE}{_NAME}"),
+    ("sponsor", rf"(?i:(?<!co)sponsored(?: and \w+)? by|sponsorship of) {_THE}{_NAME}"),
     ("sponsor", rf"(?i:\bsponsor)(?:{_OF_TRIAL}(?:{_IS}|[:,]))? {_THE}{_NAME}"),
     ("sponsor", rf"{_NAME}{_ASIDE}(?:-| |{_IS} )(?:sponsor(?:ed|s|ing)\b(?! by| and))"),
     ("sponsor", rf"{_NAME}{_ASIDE}(?:{_IS} {_LEAD}(?:sponsor|lead)\b| \({_LEAD}sponsor\))"),
@@ -59,13 +50,6 @@ _CUES: list[tuple[Role, str]] = [
         rf"{_NAME}{_ASIDE}(?:{_IS} (?:an? |the |its |among the |one of the )?(?:\w+ )?"
         r"|,? \(?)collaborat(?:ors?|ing|es|ed)\b",
     ),
-    ("backer", rf"(?i:(?:collaboration|partnership|together|jointly) with) {_THE}{_NAME}"),
-    (
-        "backer",
-        r"(?i:(?:funded|backed|supported|financed|paid for) by|(?:funding|support) from)"
-        rf" {_THE}{_NAME}",
-    ),
-    ("backer", rf"{_NAME}[ \-](?:funded|backed|supported|funds)\b(?! by)"),
     (
         "leader",
         r"(?i:\b(?:led|run|conducted|headed|organi[sz]ed|initiated|coordinated) by"
@@ -89,12 +73,6 @@ _PART = re.compile(r"(?:(?!, (?!Inc|Ltd|LLC)| and ).)+")
 _OPENING = re.compile(
     r"^(?:(?:and|[Tt]he|This|An?|In|Its|Both|While|Although|Yes|No|With|Phase \w+),? +|[ ,]+)+"
 )
-_CLASS = words(
-    r"\b(?:(?P<industry>industry|commercially|company|pharma)|academic(?:ally)?|investigator)"
-    r"[ \-](?:sponsored|led|run|initiated)\b|\bsponsored by (?P<firm>industry"
-    r"|a (?:drug |pharma\w* )?company)"
-    r"|\b(?P<paid>industry)[ \-]funded|\ban academic (?:trial|study|sponsor)"
-)
 
 
 def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
@@ -108,28 +86,20 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
             if is_aside(text, *match.span()):
                 continue
             denied = is_denied(text, match.start())
-            for start, end, part_role in _names(match, role, trial):
-                if (fact := _plays(text[start:end], part_role, trial)) is not None:
+            for start, end in _names(match, trial):
+                if (fact := _plays(text[start:end], role, trial)) is not None:
                     verdict: Verdict = "supported" if fact != denied else "unsupported"
-                    yield Judgement(start, end, verdict, reason)
-                elif part_role == "sponsor" and not _is_own_name(text[start:end], trial):
-                    yield Judgement(start, end, "unchecked", reason)
-    for match in _CLASS.finditer(text):
-        says_industry = bool(match["industry"] or match["firm"] or match["paid"]) != is_denied(
-            text, match.start()
-        )
-        holds = (
-            says_industry == (trial.sponsor_class == "INDUSTRY") if trial.sponsor_class else None
-        )
-        if match["paid"] and not holds and trial.collaborators:
-            holds = None
-        yield ruling(
-            match, holds, f"{reason} Its class is: {label(trial.sponsor_class) or 'not given'}."
-        )
+                    yield Judgement(start, end, verdict, reason, _cue_of(match))
 
 
-def _names(match: re.Match[str], role: Role, trial: Trial) -> list[tuple[int, int, Role]]:
-    """The names in a run of capitalised words, whose commas and "and" may lie inside a name."""
+def _cue_of(match: re.Match[str]) -> str:
+    """The words around the name, unless they run on to describe the trial."""
+    cue = match[0].replace(match["name"], " ")
+    return f"not {cue}" if len(cue.split()) <= 5 else ""
+
+
+def _names(match: re.Match[str], trial: Trial) -> list[tuple[int, int]]:
+    """The name beside the cue. Commas and "and" may part names, or lie inside one."""
     text, (first, last) = match.string, match.span("name")
     recorded = (trial.sponsor, *trial.collaborators)
     parts = [
@@ -146,20 +116,10 @@ def _names(match: re.Match[str], role: Role, trial: Trial) -> list[tuple[int, in
         ]
         index = max(fitting, default=index) + 1
         spans.append((start, parts[index - 1][1]))
-    # The name next to the cue has the role. The rest may be partners, or the sentence going on.
-    nearest = spans[-1:] if first == match.start() else spans[:1]
-    rest: Role = "collaborator" if role == "collaborator" else "backer"
-    if role != "collaborator" and any(
-        is_same(text[a:b], trial.sponsor) for a, b in spans if " and " in text[first:last]
-    ):
-        nearest = []
-    return [
-        (start, end, role if (start, end) in nearest else rest)
-        for start, end in spans
-        if (start, end) in nearest
-        or is_firm(text[start:end])
-        or any(is_same(text[start:end], name) for name in recorded)
-    ]
+    # Of "A and B", either may be the lead.
+    if spans[1:] and " and " in text[first:last]:
+        return []
+    return spans[-1:] if first == match.start() else spans[:1]
 
 
 def _plays(name: str, role: Role, trial: Trial) -> bool | None:
@@ -172,18 +132,15 @@ def _plays(name: str, role: Role, trial: Trial) -> bool | None:
     if leads or joins:
         if role == "leader" and name != trial.sponsor and _is_own_name(name, trial):
             return None
-        return {"collaborator": joins, "backer": True}.get(role, leads)
+        return joins if role == "collaborator" else leads
     if is_vague(name):
         return None
     if _is_own_name(name, trial) or any(
         is_akin(name, other)
         for other in (trial.sponsor, *trial.collaborators)
-        if role in ("backer", "collaborator") or other == trial.sponsor
+        if role == "collaborator" or other == trial.sponsor
     ):
         return None
-    if role == "backer":
-        # Records often leave out a public funder, and seldom a firm.
-        return False if is_firm(name) and not name.isupper() else None
     if role == "leader":
         is_host = any(
             is_same(name, place)

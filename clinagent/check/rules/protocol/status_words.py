@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from clinagent.check.rules.protocol.reading import PEOPLE, words
+from clinagent.check.rules.protocol.phrases import PEOPLE, words
 
 WAITING, OPEN, INVITED = "NOT_YET_RECRUITING", "RECRUITING", "ENROLLING_BY_INVITATION"
 ACTIVE, DONE, PAUSED = "ACTIVE_NOT_RECRUITING", "COMPLETED", "SUSPENDED"
@@ -13,17 +13,11 @@ STOPPED, WITHDRAWN, UNKNOWN = "TERMINATED", "WITHDRAWN", "UNKNOWN"
 class Meaning:
     fits: tuple[str, ...]
     arguable: tuple[str, ...] = ()
-    of_sites: bool = False
-    """A single site can be in this state."""
     passing: bool = False
     """A trial may have been in this state once, whatever it is now."""
 
-    @property
-    def known(self) -> bool:
-        return UNKNOWN not in self.fits
-
     def holds(self, status: str, denied: bool) -> bool | None:
-        if status in ("", *self.arguable) or (denied and status == UNKNOWN and self.known):
+        if status in ("", *self.arguable) or (status == UNKNOWN and status not in self.fits):
             return None
         return (status in self.fits) != denied
 
@@ -75,11 +69,11 @@ _ROWS = [
     (
         rf"(?:{_INTAKE} )?(?:only )?by[ _]invitation|invitation[ \-]only"
         r"|only (?:\S+ ){0,3}if (?:\w+ (?:are|is) )?invited|only invited(?= \w+ (?:can|may) )",
-        Meaning((INVITED,), of_sites=True),
+        Meaning((INVITED,)),
     ),
     (
         rf"active[\W_]+(?:but |and |though )?(?:is )?(?:not|no longer)[ _](?:currently )?{_INTAKE}",
-        Meaning((ACTIVE,), of_sites=True, passing=True),
+        Meaning((ACTIVE,), passing=True),
     ),
     (
         rf"(?:not[ _\-]yet|n['’]t yet)[ _\-](?:{_INTAKE}|{_TAKING}|under ?way)"
@@ -87,7 +81,7 @@ _ROWS = [
         rf"|(?:(?:has|have)(?: still)?(?: not|n['’]t)(?: yet)?|not yet|yet to) {_BEGIN}"
         rf"(?: {_INTAKE})?"
         rf"|yet to (?:enrol+|recruit)",
-        Meaning((WAITING,), (WITHDRAWN,), of_sites=True, passing=True),
+        Meaning((WAITING,), (WITHDRAWN,), passing=True),
     ),
     (
         rf"never (?:{_BEGIN}|got (?:going|off the ground)|(?:enrolled|recruited) (?:a|any)\w*)"
@@ -102,7 +96,7 @@ _ROWS = [
         rf"{_INTAKE}{_OF_TRIAL}{_IS} (?:suspended|paused|on hold)"
         rf"|temporarily (?:halted|stopped|closed)|(?:paused|suspended) {_INTAKE}"
         rf"|{_state('suspended|paused|on hold', ' in (?:sal|wat)')}|put on hold",
-        Meaning((PAUSED,), of_sites=True, passing=True),
+        Meaning((PAUSED,), passing=True),
     ),
     (
         # A trial whose intake is cut short may still follow its patients to the end.
@@ -122,25 +116,25 @@ _ROWS = [
         r"|recruited)"
         rf"|(?:stopped|finished|completed|closed|ended|done) (?:its )?(?:{_INTAKE}|{_TAKING})"
         rf"|no longer (?:{_INTAKE}|{_TAKING}|open|enrol+|join)",
-        Meaning((ACTIVE, DONE, STOPPED), (PAUSED, WITHDRAWN, UNKNOWN), of_sites=True),
+        Meaning((ACTIVE, DONE, STOPPED), (PAUSED, WITHDRAWN, UNKNOWN)),
     ),
     (
         rf"{_INTAKE}{_OF_TRIAL}(?: (?:is|remains|still|now|currently))+ (?:open|ongoing"
         r"|under ?way|active)"
-        rf"|{_INTAKE} continues|continues to (?:recruit|enrol+)|{_TAKING}(?<!king patients)"
+        rf"|{_INTAKE} continues|continues to (?:recruit|enrol+)"
         rf"|open (?:to|for) (?:{_INTAKE}|new {PEOPLE})|(?:can|may) still (?:join|enrol+|sign up)"
-        rf"|{_state('recruiting|enrolling|accruing|taking patients')}"
+        rf"|{_state('recruiting|enrolling|accruing')}|(?:{_STATED}){_TAKING}"
         rf"|(?:{_STATED})open(?= ?(?:[,.;]|$)| (?:at|in|and) )",
-        Meaning((OPEN,), (INVITED,), of_sites=True, passing=True),
+        Meaning((OPEN,), (INVITED,), passing=True),
     ),
     (
         rf"{_state('withdrawn', ' from| due to an? adverse')}",
-        Meaning((WITHDRAWN,), of_sites=True),
+        Meaning((WITHDRAWN,)),
     ),
     (
         rf"{_state('terminated')}|terminated(?= (?:in|on|for|after|because|due|owing|the|its"
         r"|(?-i:[A-Z]+))\b)",
-        Meaning((STOPPED,), of_sites=True),
+        Meaning((STOPPED,)),
     ),
     (
         _state(
@@ -156,7 +150,7 @@ _ROWS = [
         r"|(?:finished|ended|completed|concluded) (?:as planned|normally|on schedule)"
         rf"|{_state('completed?', _AN_OBJECT + '| (?:respon|remiss|resect|clear|(?-i:[A-Z]))')}"
         r"|completed(?= (?:in|on) (?:\w+\.?,? ){0,2}\d{4})",
-        Meaning((DONE,), of_sites=True),
+        Meaning((DONE,)),
     ),
     (
         _state(
@@ -168,11 +162,7 @@ _ROWS = [
         Meaning((DONE, STOPPED), (WITHDRAWN,)),
     ),
     (
-        _state(
-            "ongoing|on-going|running|under ?way|in progress|active",
-            "-| (?:against|compar|contr|treat)",
-        )
-        + r"|still (?:going|in follow-up)",
+        _state("ongoing|running|under ?way|in progress") + r"|still (?:going|in follow-up)",
         Meaning((OPEN, INVITED, ACTIVE), (PAUSED,), passing=True),
     ),
     (

@@ -17,11 +17,9 @@ _CONTROL = re.compile(
 _ADDED_TO = re.compile(r"\+|/|\b(?:plus|and|with|then)\b", re.IGNORECASE)
 _LETTERED = re.compile(r"\b(?i:arm|group|cohort|part) ([A-Z]|\d)\b")
 _REGIMEN = re.compile(r"\b(\d+)[ -](day|week|month)s?\b", re.IGNORECASE)
-_SMALL = {"two": "2", "three": "3", "four": "4", "six": "6", "eight": "8"}
-_COUNT = rf"(\d+|{'|'.join(_SMALL)})"
-_INTERVAL = re.compile(rf"\b(?:every {_COUNT} weeks|{_COUNT}-weekly|q(\d+)w)\b", re.IGNORECASE)
+_INTERVAL = re.compile(r"\b(?:every (\d+) weeks|(\d+)-weekly|q(\d+)w)\b", re.IGNORECASE)
 _CODE = re.compile(r"\b[A-Za-z]{2,} \d{3,}(?=$|[),;])")
-_COMBINED = re.compile(r"([a-z]{7,})/([a-z]{7,})", re.IGNORECASE)
+_COMBINED = re.compile(r"([a-z]{7,})[/-]([a-z]{7,})", re.IGNORECASE)
 _WORD = re.compile(
     rf"{cues.DOSE.pattern}|(?-i:{_LETTERED.pattern})|{_INTERVAL.pattern}"
     r"|\d+-(?:day|week|month)\b|[^\W_]+",
@@ -32,7 +30,7 @@ _Span = tuple[int, int, frozenset[str]]
 
 
 @dataclass(frozen=True)
-class Mention:
+class ArmMention:
     start: int
     end: int
     groups: frozenset[str]
@@ -59,18 +57,13 @@ def is_total(group: str) -> bool:
 
 
 def treatment_words(text: str) -> frozenset[str]:
-    text = _INTERVAL.sub(_in_short, text)
+    text = _INTERVAL.sub(lambda every: f"q{every[every.lastindex or 0]}w", text)
     text = re.sub(r"(?<=ive)ly\b", "", cues.DOSE.sub(" ", text))
     words = (word for word in tokens(text) if not word.isdecimal())
     named = (w for w in words if len(w) > 1 and w not in EMPTY and w not in NOT_A_TREATMENT)
     lettered = (f"#{letter}" for letter in _LETTERED.findall(text))
     regimens = (f"#{count}{unit.lower()}" for count, unit in _REGIMEN.findall(text))
     return frozenset(("placebo" if w in INERT else stem(w)) for w in (*named, *lettered, *regimens))
-
-
-def _in_short(interval: re.Match[str]) -> str:
-    count = interval[interval.lastindex or 0].lower()
-    return f"q{_SMALL.get(count, count)}w"
 
 
 def title_pattern(groups: Iterable[str]) -> re.Pattern[str]:
@@ -85,7 +78,7 @@ def code_pattern(drugs: Iterable[str]) -> re.Pattern[str]:
     return re.compile(rf"\b(?:{'|'.join(sorted(codes)) or '(?!)'})\b", re.IGNORECASE)
 
 
-class Cast:
+class ArmNames:
     """The groups of one table, and the words that each goes by."""
 
     def __init__(self, groups: tuple[str, ...], descriptions: dict[str, str], trial: Trial) -> None:
@@ -110,9 +103,7 @@ class Cast:
         """What the groups are compared with, when a sentence does not say."""
         return (self.controls - groups) or (self.groups - groups)
 
-    def mentions(self, text: str) -> list[Mention]:
-        if cues.GIVEN_TOGETHER.search(text):
-            text = text.replace(" and ", "  +  ", 1)
+    def mentions(self, text: str) -> list[ArmMention]:
         titled = [
             (
                 *match.span(),
@@ -137,7 +128,7 @@ class Cast:
                     groups = (groups & span[2]) or span[2]
                 spans.append((start, end, groups))
         return [
-            Mention(
+            ArmMention(
                 start,
                 end,
                 self._in_period(self._unless_denied(groups, text[:start]), text),

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from clinagent.check.rules.figure import Figure
 from clinagent.check.rules.results import cues
-from clinagent.check.rules.results.arms import Cast, Mention
+from clinagent.check.rules.results.arms import ArmMention, ArmNames
 from clinagent.check.rules.results.statements import Statement
 from clinagent.check.rules.units import unit_after
 
@@ -26,11 +26,11 @@ class Binding:
 
 
 @dataclass(frozen=True)
-class Reading:
+class Attribution:
     """A statement, as it applies to the groups of one table."""
 
-    cast: Cast
-    mentions: list[Mention]
+    names: ArmNames
+    mentions: list[ArmMention]
     bindings: dict[Figure, Binding]
 
     @property
@@ -40,26 +40,28 @@ class Reading:
         if not named or named[0].is_each:
             return None
         if len(named) == 1 and named[0].is_comparator:
-            return self.cast.groups - named[0].groups, named[0].groups
-        return named[0].groups, named[-1].groups if named[1:] else self.cast.others(named[0].groups)
+            return self.names.groups - named[0].groups, named[0].groups
+        return named[0].groups, named[-1].groups if named[1:] else self.names.others(
+            named[0].groups
+        )
 
 
-def read(statement: Statement, cast: Cast) -> Reading:
-    everywhere = cast.mentions(statement.text)
+def read(statement: Statement, names: ArmNames) -> Attribution:
+    everywhere = names.mentions(statement.text)
     mentions = [m for m in everywhere if statement.start <= m.start < statement.end]
     # "The drug lowered weight by 5 kg, and blood pressure by 3 mmHg."
     inherited = [m for m in everywhere if m.start < statement.start] or everywhere
     if all(mention.is_comparator for mention in mentions):
-        lent = inherited or cast.mentions(statement.context)
+        lent = inherited or names.mentions(statement.context)
         named = [*mentions, *(m for m in lent if m not in mentions)]
     else:
         named = mentions
     runs = _runs(statement, _slots(statement), mentions)
-    bound: list[tuple[Slot, Mention | frozenset[str] | None]] = []
+    bound: list[tuple[Slot, ArmMention | frozenset[str] | None]] = []
     free = list(mentions)
     for index, run in enumerate(runs):
         if len(run) > 1:
-            bound += zip(run, _listed(run, statement, named, cast), strict=True)
+            bound += zip(run, _listed(run, statement, named, names), strict=True)
             continue
         start = runs[index - 1][-1][-1].end if index else statement.start
         end = runs[index + 1][0][0].start if runs[index + 1 :] else statement.end
@@ -69,16 +71,16 @@ def read(statement: Statement, cast: Cast) -> Reading:
         if mention:
             free.remove(mention)
         bound.append((run[0], mention))
-    return Reading(cast, named, _bindings(bound, statement, named, cast))
+    return Attribution(names, named, _bindings(bound, statement, named, names))
 
 
 def _bindings(
-    bound: list[tuple[Slot, Mention | frozenset[str] | None]],
+    bound: list[tuple[Slot, ArmMention | frozenset[str] | None]],
     statement: Statement,
-    named: list[Mention],
-    cast: Cast,
+    named: list[ArmMention],
+    names: ArmNames,
 ) -> dict[Figure, Binding]:
-    arms = [arm.groups if isinstance(arm, Mention) else arm for _, arm in bound]
+    arms = [arm.groups if isinstance(arm, ArmMention) else arm for _, arm in bound]
     peers = [
         [i for i, (other, _) in enumerate(bound) if _are_alike(slot[0], other[0], statement)]
         for slot, _ in bound
@@ -98,7 +100,7 @@ def _bindings(
             first = taken[0] or frozenset()
             # "On the drug daily" and "on demand" may both be among the drug's arms.
             is_open = len(first) > 1 and cues.UNKNOWN_ARM.match(statement.after(slot[-1]))
-            rest = cast.groups if is_open else cast.groups - first
+            rest = names.groups if is_open else names.groups - first
             groups = unclaimed[0].groups if unclaimed else rest or None
         elif (
             groups is None
@@ -118,8 +120,8 @@ def _bindings(
             is_paired=any(other != groups for other in taken)
             or (bool(alike) and groups is None and not taken),
             has_comparator=has_comparator and not alike,
-            is_each=isinstance(arm, Mention) and arm.is_each,
-            is_total=groups == cast.groups and any(mention.is_total for mention in named),
+            is_each=isinstance(arm, ArmMention) and arm.is_each,
+            is_total=groups == names.groups and any(mention.is_total for mention in named),
         )
         bindings |= dict.fromkeys(slot, binding)
     return bindings
@@ -180,7 +182,7 @@ def _slots(statement: Statement) -> list[Slot]:
     return slots
 
 
-def _runs(statement: Statement, slots: list[Slot], mentions: list[Mention]) -> list[list[Slot]]:
+def _runs(statement: Statement, slots: list[Slot], mentions: list[ArmMention]) -> list[list[Slot]]:
     """Slots that stand together with no arm between them: "12% vs 15%", "from 15 to 10 days"."""
     runs = [[slot] for slot in slots[:1]]
     for previous, slot in pairwise(slots):
@@ -200,7 +202,7 @@ def _runs(statement: Statement, slots: list[Slot], mentions: list[Mention]) -> l
     return runs
 
 
-def _in_order(mentions: list[Mention]) -> list[Mention]:
+def _in_order(mentions: list[ArmMention]) -> list[ArmMention]:
     """Each arm once. "Compared with placebo, the drug..." still puts the drug first."""
     distinct = list({mention.groups: mention for mention in reversed(mentions)}.values())
     distinct.sort(key=mentions.index)
@@ -210,7 +212,7 @@ def _in_order(mentions: list[Mention]) -> list[Mention]:
 
 
 def _listed(
-    run: list[Slot], statement: Statement, mentions: list[Mention], cast: Cast
+    run: list[Slot], statement: Statement, mentions: list[ArmMention], names: ArmNames
 ) -> list[frozenset[str] | None]:
     following = [m for m in mentions if m.start > run[-1][-1].end]
     named = _in_order(following if len(following) >= len(run) else mentions)
@@ -218,7 +220,7 @@ def _listed(
     if len(arms) > len(run):  # "The drug, at 5 mg and at 10 mg" names two arms, not three.
         arms = [m.groups for m in named if not any(other.groups < m.groups for other in named)]
     if len(run) == 2 and len(named) == 1 and len(named[0].groups) == 1:
-        arms = [named[0].groups, cast.groups - named[0].groups]
+        arms = [named[0].groups, names.groups - named[0].groups]
         if named[0].is_comparator:
             arms.reverse()
     if len(arms) != len(run):
@@ -226,7 +228,7 @@ def _listed(
     return arms[::-1] if cues.FROM.search(statement.before(run[0][0])) else arms
 
 
-def _beside(slot: Slot, text: str, near: list[Mention], is_first: bool) -> Mention | None:
+def _beside(slot: Slot, text: str, near: list[ArmMention], is_first: bool) -> ArmMention | None:
     """The arm named straight after a figure, or else the one that leads up to it."""
     end = unit_after(text, slot[-1].end)[1]
     after = next((mention for mention in near if mention.start >= slot[0].end), None)

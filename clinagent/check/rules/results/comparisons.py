@@ -45,9 +45,13 @@ class Comparison:
         return None
 
     @property
-    def notes(self) -> tuple[str, ...]:
+    def notes(self) -> str:
         posted = self.posted
-        return posted.margin, posted.description, posted.estimate_note, *posted.comments
+        return " ".join((posted.margin, posted.description, posted.estimate_note, *posted.comments))
+
+    def allows(self, p: float) -> bool:
+        """Whether an exact p-value, perhaps from a paper, lies within a posted "< 0.001"."""
+        return self.posted.p_value.startswith("<") and p < (self.p or 0)
 
     @property
     def _is_p_of_no_difference(self) -> bool:

@@ -2,6 +2,8 @@
 
 import re
 
+from clinagent.records.words import tokens
+
 
 def _cue(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
@@ -89,7 +91,7 @@ RESPECTIVELY = _cue(r"\brespectively\b")
 
 # What a figure is.
 PEOPLE_AFTER = _cue(rf" (?:(?!of |in |on |with |for |among )[\w\-]+ )?(?:{_PEOPLE}|deaths)\b")
-SPREAD_BEFORE = _cue(r"(?:\bS[DE]M?|standard (?:deviation|error)(?: of)?|±|\+/-)[ ,:=]*$")
+SPREAD_BEFORE = _cue(r"(?:\bSD|(?P<error>\bSEM?|standard error)|standard deviation|±|\+/-)[ ,:=]*$")
 RANGE_BEFORE = _cue(r"(?:\bIQR|\brange)\)?[ ,:=]*(?:[\d.]+ ?(?:to|[-–,]) ?)?$")
 THRESHOLD_AFTER = _cue(
     r"(?:%| ?[a-z/]+)? or (?:more|greater|higher|better|less|lower|above|below)|-point"
@@ -120,15 +122,13 @@ WHO_TOOK_PART = _cue(
     rf"|hospitali[sz]ed)\b"
 )
 SINCE = _cue(r" (?:after|into|later|post|of (?:treatment|therapy|follow))\b")
-SO_MANY_IN = _cue(r"\b(one|two|three|four|nine|(?<![\d.,])[1-9]) in (?:every )?$")
-IN_SO_MANY = _cue(r" in (?:every )?(?:\d+|three|four|five|ten)\b(?![.%])")
+SO_MANY_IN = _cue(r"\b(?:[Oo]ne|(?<![\d.,])[1-9]) in (?:every )?$")
+IN_SO_MANY = _cue(r" in (?:every )?\d+\b(?![.%])")
 UNKNOWN_ARM = _cue(
     rf"(?:/\S+)?(?: of)?(?: (?:{_PEOPLE}|those))? "
     r"(?:with|on|given|taking|receiving|assigned|allocated|in the|who) "
 )
 UNKNOWN_GROUP = _cue(rf"{UNKNOWN_ARM.pattern}|\)? (?:of (?:those|the \S+ (?:arm|group))|in its) ")
-LABELLED = _cue(r": $")
-GIVEN_TOGETHER = _cue(r"\b(?:combination of|combining|(?:given|started|taken|used) together)\b")
 NOT_A_SIZE = _cue(r"\b(?:(?:occurr?ed|reported|seen|observed|recorded|arose) in|^all) $")
 NOBODY = _cue(
     r"\b(?:nobody|no one)(?= [^,;]*\b(?:had|died|experienced)\b(?![^,;]*related))"
@@ -139,7 +139,6 @@ OUT_OF = _cue(r"(?:^|[,;] )(?:of|among|out of)(?: the)? $")
 N_EQUALS = _cue(r"\(n ?= ?$")
 BETWEEN = _cue(r"\bbetween (?:[\d.]+ ?[\w%/]* and )?$")
 INTRODUCES = _cue(r":|\binclud|\bmost (?:common|frequent)|\bsuch as\b|\bcommonest")
-AVERAGE = _cue(r"\b(?:mean|median|average[ds]?|averaging)\b")
 AT_BASELINE = _cue(
     r"\bat (?:baseline|entry|enrol\w+|the start)"
     r"|(?<!from )(?<!over )(?<!to )(?<!with )(?<!than at )\bbaseline\b"
@@ -154,16 +153,14 @@ MORE_AFTER = _cue(
     r" *(?:(?!on |with |in )[\w\-]+ ){0,2}?"
     rf"(?:{_LESS}|{_MORE}|better|worse|sooner|earlier|above|below|ahead|behind)\b"
 )
-PER_TIME = _cue(r"(?:\bper |/ ?)(hour|day|week|month|year)\b")
-RATE_AFTER = _cue(rf"(?: [a-z\-]+){{0,3}}? ?{PER_TIME.pattern}")
 RELATIVE = _cue(r"\b(?:risk|hazard|odds|relative|likely|likelihood|efficacy|chance)\b")
-ARMS = _cue(r" (?:[\w\-]+ ){0,2}?(?:arms|groups|doses|regimens|targets)\b")
 POPULATION = _cue(rf"\b{_PEOPLE} with (?:[\w\-]+ ?){{1,6}}|(?:[\w\-]+ ){{1,3}}{_PEOPLE}\b")
 WITHIN = _cue(r"\b(?:in|for|during)(?: the)?(?: first)? $")
 
 # Which way things went.
 DOWN, UP = _cue(rf"\b(?:{_DOWN})\b"), _cue(rf"\b(?:{_UP})\b")
 CHANGE = _cue(rf"\b(?:(?P<down>{_DOWN})|(?P<up>{_UP})|(?P<better>improv\w+))\b")
+RESULT_VERB = _cue(f"{CHANGE.pattern}|{HAPPENED.pattern}")
 CHANGE_AFTER = _cue(
     rf" *(?:(?:relative|absolute|risk|mean|weight) )*(?:(?P<down>reduction|decrease|drop|fall"
     rf"|decline|loss|{_LESS})"
@@ -178,10 +175,6 @@ EFFECT_VERB = _cue(
     r"\b(?:(?P<down>reduce[ds]?|lower(?:ed|s)|decrease[ds]?|cuts?|shorten(?:ed|s)?)"
     r"|(?P<up>increase[ds]?|raise[ds]?|prolong(?:ed|s)?|extend(?:ed|s)?)"
     r"|(?P<better>improve[ds]?))\b"
-)
-OF_DURATION = _cue(
-    r"\b(?:surviv\w+|time|median|duration|days|months|weeks|longer|shorter|lived|alive)\b"
-    r"|\b[DEP]FS\b|\bOS\b"
 )
 SPEED = _cue(r"faster|slower|more slowly")
 
@@ -202,8 +195,6 @@ FINDINGS = {
         r"\b(?:met|meets?|meeting|hit|miss(?:ed|es|ing)?|failed(?: on)?"
         r"|achieved?(?= its))(?: (?:its|the|both"
         r"|their|a))(?: [\w\-]+){0,2} (?:end ?point|outcome|objective|goal)s?"
-        r"|(?:(?<=endpoint was )|(?<=endpoint was not )|(?<=outcome was )"
-        r"|(?<=outcome was not ))(?:met|missed)\b"
     ),
     "favoured": _cue(r"\bfavou?r(?:ed|ing|s)\b|\bin favou?r of\b"),
     "no difference": _cue(r"\bno (?:clear |real )?(?:difference|effect|benefit)\b|\b(?:did not"
@@ -223,8 +214,6 @@ NEGATED_AFTER = _cue(
 FOR_A_TEST = _cue(
     r"\)? (?:for|in (?:an?|the)(?: post[- ]hoc)?) (?:(?P<margin>non[- ]?inferiority)|superiority)"
 )
-MARGIN_BEFORE = _cue(r"(?<!by a )\b(?:margin|boundary)(?: of| was| is|[,:])? \(?$")
-MARGIN_AFTER = _cue(r" (?:non[- ]?inferiority |equivalence )?(?:margin|boundary)\b")
 NEGATIVE = _cue(r"non-?sig|insig|miss|fail|no |did")
 UNASSERTED = _cue(
     r"\b(?:whether|if|aims?|aiming|will|would|could|may|might|designed|powered|plan\w*|hypothes\w+"
@@ -252,7 +241,6 @@ COMPARED = _cue(
 )
 UNSIGNED = _cue(r"\b(?:improv\w+|worsen\w+|deteriorat\w+|better|benefit)\b")
 PERCENT = _cue(r"percent|%|efficacy|reduction")
-MOMENT = _cue(r"\b(?:at|by|after|(?:week|month|day|year)s?)[ -]$")
 ALLOCATION = _cue(r"\b(?:randomi[sz]ed|assigned|allocated|enrol\w+|received)\b")
 OF_DESIGN = _cue(
     r"\b(?:follow(?:ed|-up)|margin|power|lasted|treated for|ran for|NNT|needed to treat)\b[^,;\d]*$"
@@ -265,18 +253,7 @@ THINGS = _cue(
 PASSIVE = _cue(r"\b(?:an?|the|with|had|of|was|were) $")
 ATTRIBUTIVE = _cue(r"\b(?:an?|the|with|had|of|(?:dose|dosage|protocol|study|trial) was) $")
 OF_FINDINGS = frozenset(
-    [
-        "superior",
-        "superiority",
-        "noninferior",
-        "noninferiority",
-        "better",
-        "beat",
-        "outperformed",
-        "prove",
-        "proved",
-        "demonstrated",
-    ]
+    tokens("superior superiority noninferior noninferiority better beat outperformed prove proved")
 )
 OF_THE_RECORD = _cue(
     r"\b(?:enrol?lment|target|sample size|search|record|registry|listing|who"

@@ -4,36 +4,35 @@ from dataclasses import replace
 
 from clinagent.check.rules.figure import Figure
 from clinagent.check.rules.results import cues
-from clinagent.check.rules.results.ledger import Ledger
+from clinagent.check.rules.results.index import ResultsIndex
 from clinagent.check.rules.results.terms import Time, number_term, numbered_phrases
 from clinagent.check.rules.units import TIME_UNITS, unit_after
 
 _DOSE_UNITS = ("mg", "mcg", "mg/kg", "IU")
 _PER_VOLUME = ("/dL", "/dl", "/L", "/g", "/m")
-_NUMERATORS = {"one": 1, "two": 2, "three": 3, "four": 4, "nine": 9}
-# "One in three" is fair for a few points either side of 33%.
-_ODDS_STEP = 0.16
 
 
 def results_and_labels(
-    figures: list[Figure], text: str, ledger: Ledger
+    figures: list[Figure], text: str, index: ResultsIndex
 ) -> tuple[list[Figure], list[Figure]]:
     """The labels are time points, thresholds, doses and the numbers in an arm's name."""
-    names = [match.span() for match in ledger.arm_titles.finditer(text)]
+    names = [match.span() for match in index.arm_titles.finditer(text)]
     results, labels = [], []
     for written in figures:
         figure = _recast(written, text)
-        is_term = ledger.has_term(number_term(figure.value))
-        is_of_arms = figure.text.isalpha() and cues.ARMS.match(text, figure.end)
+        is_term = index.has_term(number_term(figure.value))
+        things = cues.THINGS.match(text, figure.end)
+        is_of_things = things and not index.known(index.terms(things[1]))
         if (
             figure.role in ("time point", "age")
-            or _is_a_dose(figure, text, ledger)
+            or _is_a_dose(figure, text, index)
             or any(start <= figure.start < end for start, end in names)
-            or _is_in_a_name(figure, text, ledger)
+            or _is_in_a_name(figure, text, index)
             or (figure.role == "ratio" and not figure.measure and is_term)
-            or (figure.value < 10 and not figure.unit and is_of_arms)
-            or (_is_a_period(figure, text, ledger) and len(figures) > 1)
+            or (figure.value < 10 and not figure.unit and is_of_things)
+            or (_is_a_period(figure, text, index) and len(figures) > 1)
             or cues.IN_SO_MANY.match(text, figure.end)
+            or cues.SO_MANY_IN.search(text, 0, figure.start)
             or (_is_threshold(figure, text) and is_term)
         ):
             is_period = figure.role == "value" and figure.unit in TIME_UNITS and not is_term
@@ -45,26 +44,26 @@ def results_and_labels(
     return sorted(results, key=lambda figure: figure.start), labels
 
 
-def _is_a_dose(figure: Figure, text: str, ledger: Ledger) -> bool:
+def _is_a_dose(figure: Figure, text: str, index: ResultsIndex) -> bool:
     """As against a concentration, or an amount of a drug that the trial measured."""
     dose = next((m for m in cues.DOSE.finditer(text) if m.start() <= figure.start < m.end()), None)
     if figure.unit not in _DOSE_UNITS:
         return bool(dose) and not (dose and text.startswith(_PER_VOLUME, dose.end()))
-    is_measured = any(t.unit == figure.unit.partition("/")[0] for t in ledger.topics)
-    return not is_measured or figure.value in ledger.doses
+    is_measured = any(t.unit == figure.unit.partition("/")[0] for t in index.topics)
+    return not is_measured or figure.value in index.doses
 
 
-def _is_a_period(figure: Figure, text: str, ledger: Ledger) -> bool:
+def _is_a_period(figure: Figure, text: str, index: ResultsIndex) -> bool:
     """As in "rose by 8 points in 12 weeks", where something was measured at 12 weeks."""
     return bool(cues.WITHIN.search(text[: figure.start])) and (
-        Time(figure.value, figure.unit) in ledger.times
+        Time(figure.value, figure.unit) in index.times
     )
 
 
-def _is_in_a_name(figure: Figure, text: str, ledger: Ledger) -> bool:
+def _is_in_a_name(figure: Figure, text: str, index: ResultsIndex) -> bool:
     """Whether it is quoted from a topic's name, with the two words that follow it there."""
     phrases = numbered_phrases(" ".join(text[figure.start :].split()[:3]))
-    quoted = (run for run in phrases & ledger.phrases if run[0] == figure.text)
+    quoted = (run for run in phrases & index.phrases if run[0] == figure.text)
     return figure.role == "value" and any(run[1:] != ("%", "of") for run in quoted)
 
 
@@ -81,9 +80,6 @@ def _recast(figure: Figure, text: str) -> Figure:
     is_since = cues.SINCE.match(text, unit_after(text, figure.end)[1])
     if figure.unit in TIME_UNITS and is_since and figure.step >= 1:
         return replace(figure, role="time point")
-    if (odds := cues.SO_MANY_IN.search(text[: figure.start])) and figure.value >= 2:
-        share = 100 * (_NUMERATORS.get(odds[1].lower()) or int(odds[1])) / figure.value
-        return replace(figure, value=share, step=share * _ODDS_STEP, unit="%", hedge="")
     return figure
 
 

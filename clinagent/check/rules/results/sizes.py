@@ -5,7 +5,7 @@ from clinagent.check.rules.figure import Figure
 from clinagent.check.rules.results import cues
 from clinagent.check.rules.results.arms import is_total
 from clinagent.check.rules.results.binding import Binding
-from clinagent.check.rules.results.hearing import Hearing
+from clinagent.check.rules.results.candidates import Candidates
 from clinagent.check.rules.results.statements import Statement
 
 
@@ -31,29 +31,31 @@ def is_group_size(figure: Figure, statement: Statement) -> bool:
     )
 
 
-def judge_size(figure: Figure, hearing: Hearing) -> tuple[Verdict, str] | None:
+def judge_size(figure: Figure, candidates: Candidates) -> tuple[Verdict, str] | None:
     """How many started in an arm, or were analysed. The protocol's judge has the enrolment."""
-    started = next((topic for topic in hearing.ledger.topics if topic.table == "flow"), None)
-    tables = [(started, {f.group: f.value for f in started.facts})] if started else []
+    started = next((topic for topic in candidates.index.topics if topic.table == "flow"), None)
+    tables = [(started, {f.group: f.number for f in started.values})] if started else []
     analysed = [
         each.topic
-        for each in hearing.fair
-        if each.held or (hearing.is_named and "analy" in hearing.statement.words)
+        for each in candidates.fair
+        if each.held or (candidates.is_named and "analy" in candidates.statement.words)
     ]
-    analysed += [topic for topic in hearing.ledger.topics if topic.table == "baseline"][:1]
-    tables += [(topic, {f.group: f.out_of or 0 for f in topic.facts}) for topic in analysed]
-    wrong = None
+    analysed += [topic for topic in candidates.index.topics if topic.table == "baseline"][:1]
+    tables += [(topic, {f.group: f.out_of or 0 for f in topic.values}) for topic in analysed]
     for topic, sizes in tables:
-        binding = hearing.reading(topic).bindings.get(figure, Binding())
+        binding = candidates.attribution(topic).bindings.get(figure, Binding())
         arms = {group: n for group, n in sizes.items() if not is_total(group)}
         own = [n for group, n in arms.items() if binding.groups is None or group in binding.groups]
-        fair = [sum(own), *(own if binding.groups is not None or binding.is_paired else ())]
-        if not binding.is_paired and len(hearing.reading(topic).mentions) > 1:
+        fair = own if binding.groups is not None or binding.is_paired else []
+        fair = [*fair, sum(own)] if topic.can_be_summed else fair
+        if (
+            topic.can_be_summed
+            and not binding.is_paired
+            and len(candidates.attribution(topic).mentions) > 1
+        ):
             fair.append(sum(arms.values()))
         listing = "; ".join(f"{group} {n:,.0f}" for group, n in arms.items())
         reason = f"The groups of {topic.name} number: {listing}."
         if any(map(figure.equals, fair)):
             return "supported", reason
-        if binding.groups and binding.is_paired and not wrong:
-            wrong = reason
-    return ("unsupported", wrong) if wrong else None
+    return None

@@ -1,17 +1,15 @@
 """Cutting a clause into statements, each about one topic."""
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import pairwise
 
 from clinagent.check.rules.claim import Clause
 from clinagent.check.rules.figure import Figure
-from clinagent.check.rules.numbers import find_figures, plain_digits
+from clinagent.check.rules.numbers import find_figures
 from clinagent.check.rules.results import cues
-from clinagent.check.rules.results.facts import Topic
+from clinagent.check.rules.results.index import ResultsIndex, Subject
 from clinagent.check.rules.results.labels import results_and_labels
-from clinagent.check.rules.results.ledger import Ledger, Subject
-from clinagent.check.rules.results.quotes import Quote, masked
 from clinagent.check.rules.results.terms import Time, times_in
 from clinagent.check.rules.results.vocabulary import DEMOGRAPHIC
 from clinagent.check.rules.units import unit_after
@@ -32,8 +30,6 @@ class Statement:
     """Those that report a result."""
     labels: list[Figure]
     """Those that pick out the topic or the arm: time points, thresholds and doses."""
-    quotes: list[Quote]
-    """The titles that it copies, which are blanked out of `text`."""
 
     @property
     def words(self) -> str:
@@ -47,12 +43,10 @@ class Statement:
         return self.text[unit_after(self.text, figure.end)[1] : self.end]
 
 
-def statements_in(clause: Clause, ledger: Ledger) -> list[Statement]:
-    written = plain_digits(clause.text)
-    quotes = ledger.titles.quoted_in(written)
-    text = ledger.unnamed(masked(written, quotes))
-    figures, labels = results_and_labels(_figures_in(text, ledger), text, ledger)
-    wording = ledger.arm_titles.sub(lambda title: " " * len(title[0]), text)
+def statements_in(clause: Clause, index: ResultsIndex) -> list[Statement]:
+    text = index.unnamed(clause.text)
+    figures, labels = results_and_labels(_figures_in(text, index), text, index)
+    wording = index.arm_titles.sub(lambda title: " " * len(title[0]), text)
     for role in ("control", "active", "highest", "lowest"):
         wording = cues.ROLES[role].sub(lambda name: " " * len(name[0]), wording)
     # Outcomes have "Superiority" in their titles, but a finding of it names none of them.
@@ -60,26 +54,20 @@ def statements_in(clause: Clause, ledger: Ledger) -> list[Statement]:
     for figure in figures:
         end = unit_after(text, figure.end)[1]
         wording = wording[: figure.start] + " " * (end - figure.start) + wording[end:]
-    untitled = wording
-    for quote in quotes:
-        wording = wording[: quote.start] + written[quote.start : quote.end] + wording[quote.end :]
-    cuts = [0, *_cuts(text, wording, figures, ledger), len(text)]
+    cuts = [0, *_cuts(text, wording, figures, index), len(text)]
     statements: list[Statement] = []
     for start, end in pairwise(cuts):
         own = [figure for figure in figures if start <= figure.start < end]
         marks = [label for label in labels if start <= label.start < end]
-        words, terms = text[start:end], ledger.terms(wording[start:end])
-        times = (
-            times_in(untitled[start:end])
-            or tuple(Time(mark.value, mark.unit) for mark in marks if mark.role == "time point")
-            or times_in(wording[start:end])
+        words, terms = text[start:end], index.terms(wording[start:end])
+        times = times_in(wording[start:end]) or tuple(
+            Time(mark.value, mark.unit) for mark in marks if mark.role == "time point"
         )
-        titles = [quote for quote in quotes if start <= quote.start < end]
         earlier = statements[-1].subject if statements else None
-        context = ledger.terms(clause.context)
-        if earlier and not ledger.known(terms) - ledger.arm_words:
+        context = index.terms(clause.context)
+        if earlier and not index.known(terms) - index.arm_words:
             terms |= earlier.terms
-        if not ledger.known(terms) - ledger.conditions - ledger.arm_words:
+        if not index.known(terms) - index.conditions - index.arm_words:
             terms |= context
         # "Serious events included pneumonia (3%) and sepsis (1%)."
         if not terms & _SERIOUSNESS and (not earlier or cues.INTRODUCES.search(text[:start])):
@@ -94,30 +82,21 @@ def statements_in(clause: Clause, ledger: Ledger) -> list[Statement]:
             is_change=is_change,
             is_analysed=any(figure.role in ("ratio", "p") for figure in own)
             or bool(cues.TESTED.search(words)),
-            population=ledger.terms(" ".join(cues.POPULATION.findall(words))) & ledger.conditions,
-            quoted=_quoted(titles, untitled[start:end], ledger),
+            population=index.terms(" ".join(cues.POPULATION.findall(words))) & index.conditions,
         )
-        statements.append(Statement(text, start, end, clause.context, subject, own, marks, titles))
-    return [part for each in statements for part in _by_listed_topic(each, wording, ledger)]
+        statements.append(Statement(text, start, end, clause.context, subject, own, marks))
+    return statements
 
 
-def _figures_in(text: str, ledger: Ledger) -> list[Figure]:
+def _figures_in(text: str, index: ResultsIndex) -> list[Figure]:
     """An arm called "Fixed Ratio Combination" does not make the next figure a ratio."""
-    untitled = ledger.arm_titles.sub(lambda title: "_" * len(title[0]), text)
+    untitled = index.arm_titles.sub(lambda title: "_" * len(title[0]), text)
     titled = [f for f in find_figures(text) if untitled[f.start] == "_"] if untitled != text else []
-    uncoded = ledger.code_names.sub(lambda name: "_" * len(name[0]), untitled)
+    uncoded = index.code_names.sub(lambda name: "_" * len(name[0]), untitled)
     return [*find_figures(uncoded), *titled]
 
 
-def _quoted(quotes: list[Quote], rest: str, ledger: Ledger) -> tuple[Topic, ...]:
-    """The topics whose title is copied, unless the other words go on to name something else."""
-    topics = tuple(dict.fromkeys(topic for quote in quotes for topic in quote.topics))
-    others = ledger.known(ledger.terms(rest)) - ledger.arm_words - ledger.conditions
-    others = others.difference(*(t.terms | t.background | {t.rank} for t in topics))
-    return () if others else topics
-
-
-def _cuts(text: str, wording: str, figures: list[Figure], ledger: Ledger) -> list[int]:
+def _cuts(text: str, wording: str, figures: list[Figure], index: ResultsIndex) -> list[int]:
     """Where the words move on to another topic or time point, with a claim on either side."""
     findings = [
         m.start() for cue in (*cues.FINDINGS.values(), cues.EFFECT_VERB) for m in cue.finditer(text)
@@ -140,7 +119,7 @@ def _cuts(text: str, wording: str, figures: list[Figure], ledger: Ledger) -> lis
         cut = (strong or joins or between)[0]
         end = next((at for at in breaks if at > claim), len(text))
         left, lead, right = (
-            ledger.known(ledger.terms(wording[a:b])) - ledger.arm_words
+            index.known(index.terms(wording[a:b])) - index.arm_words
             for a, b in ((cuts[-1], cut), (cut, claim), (cut, end))
         )
         earlier = [figure for figure in values if cuts[-1] <= figure.start < cut]
@@ -148,14 +127,14 @@ def _cuts(text: str, wording: str, figures: list[Figure], ledger: Ledger) -> lis
         is_second_arm = (
             not lead - left
             and 0 < len(earlier) <= 2
-            and _names_an_arm(text[claim:end], ledger)
-            and _names_an_arm(text[cuts[-1] : cut], ledger)
+            and _names_an_arm(text[claim:end], index)
+            and _names_an_arm(text[cuts[-1] : cut], index)
         )
         is_later = (
             not is_second_arm and times_in(wording[cuts[-1] : cut]) and times_in(wording[cut:end])
         )
         if (
-            (left and right - left - _of_people(wording[claim:end], ledger) and not is_second_arm)
+            (left and right - left - _of_people(wording[claim:end], index) and not is_second_arm)
             or is_later
             or (left and lead and lead != left and strong)
         ):
@@ -163,15 +142,15 @@ def _cuts(text: str, wording: str, figures: list[Figure], ledger: Ledger) -> lis
     return cuts[1:]
 
 
-def _of_people(words: str, ledger: Ledger) -> frozenset[str]:
+def _of_people(words: str, index: ResultsIndex) -> frozenset[str]:
     """The terms of a closing "in men with diabetes", which start no new topic."""
     closing = cues.IN_WHOM.search(words)
-    return ledger.terms(closing[0]) & (ledger.conditions | DEMOGRAPHIC) if closing else frozenset()
+    return index.terms(closing[0]) & (index.conditions | DEMOGRAPHIC) if closing else frozenset()
 
 
-def _names_an_arm(words: str, ledger: Ledger) -> bool:
+def _names_an_arm(words: str, index: ResultsIndex) -> bool:
     return bool(
-        ledger.terms(words) & ledger.arm_words
+        index.terms(words) & index.arm_words
         or any(role.search(words) for role in cues.ROLES.values())
         or any(cues.UNKNOWN_ARM.match(words, m.end()) for m in re.finditer(r"\d%?", words))
     )
@@ -179,24 +158,3 @@ def _names_an_arm(words: str, ledger: Ledger) -> bool:
 
 def _is_bracketed(text: str, position: int) -> bool:
     return text.count("(", 0, position) > text.count(")", 0, position)
-
-
-def _by_listed_topic(statement: Statement, wording: str, ledger: Ledger) -> list[Statement]:
-    """Deals out the figures of "nausea and rash occurred in 9% and 4%, respectively"."""
-    figures = statement.figures
-    if len(figures) < 2 or not cues.RESPECTIVELY.search(statement.words):
-        return [statement]
-    pieces = cues.BREAK.split(wording[statement.start : figures[0].start])
-    listed = [
-        terms for piece in pieces if ledger.known(terms := ledger.terms(piece)) - ledger.arm_words
-    ]
-    named = ledger.terms(statement.words) & ledger.arm_words
-    if len(listed) < len(figures) or len(named) > 1:
-        return [statement]
-    shared = statement.subject.terms & _SERIOUSNESS
-    return [
-        replace(
-            statement, figures=[figure], subject=replace(statement.subject, terms=terms | shared)
-        )
-        for figure, terms in zip(figures, listed[-len(figures) :], strict=True)
-    ]

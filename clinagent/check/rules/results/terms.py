@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from clinagent.check.rules.results.vocabulary import EMPTY, FAINT, REWORDINGS, SCALES
 from clinagent.check.rules.units import unit_after
+from clinagent.records.numbers import in_digits
 from clinagent.records.synonyms import with_synonyms
 from clinagent.records.words import stem, tokens
 
@@ -18,9 +19,8 @@ _TIMES = re.compile(
     r"(?![ \-]walk| old| of age| (?:or|and) (?:older|over|younger|under))",
     re.IGNORECASE,
 )
-_COUNTS = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"]
 _OTHER_TIMES = re.compile(
-    rf"\b(?:(\d+)(?:st|nd|rd|th)?|({'|'.join(_COUNTS)}))[ \-]"
+    r"\b(?:(\d+)(?:st|nd|rd|th)?|one)[ \-]"
     r"((?:min(?:ute)?|hour|day|week|wk|mo(?:nth)?|year|yr)s?)\b(?![ \-]walk)",
     re.IGNORECASE,
 )
@@ -56,12 +56,8 @@ class Time(NamedTuple):
 
 def _plain_times(text: str) -> str:
     """ "One month", "1st month" and "1 mo" in one spelling."""
-
-    def spelled(time: re.Match[str]) -> str:
-        count = time[1] or _COUNTS.index(time[2].lower()) + 1
-        return f"{count} {unit_after(time[3], 0)[0]}"
-
-    return _OTHER_TIMES.sub(spelled, text)
+    text = in_digits(text, above=1)
+    return _OTHER_TIMES.sub(lambda time: f"{time[1] or 1} {unit_after(time[2], 0)[0]}", text)
 
 
 def times_in(text: str) -> tuple[Time, ...]:

@@ -11,10 +11,10 @@ from itertools import combinations
 from clinagent.check.rules.figure import Figure
 from clinagent.check.rules.results import cues
 from clinagent.check.rules.results.arms import is_total
-from clinagent.check.rules.results.binding import Binding, Reading
+from clinagent.check.rules.results.binding import Attribution, Binding
 from clinagent.check.rules.results.comparisons import Comparison
-from clinagent.check.rules.results.facts import Fact, Topic
 from clinagent.check.rules.results.statements import Statement
+from clinagent.check.rules.results.topics import ArmValue, Topic
 from clinagent.check.rules.results.vocabulary import SCALES
 
 
@@ -22,7 +22,7 @@ from clinagent.check.rules.results.vocabulary import SCALES
 class Offer:
     value: float
     """In the figure's unit."""
-    source: Fact | Comparison | None = None
+    source: ArmValue | Comparison | None = None
     """Where its interval, p-value and denominator must come from."""
     is_signed: bool = False
     """False for a difference, whose sign depends on which arm comes first."""
@@ -40,7 +40,7 @@ def direction_of(figure: Figure, statement: Statement) -> int:
     return {"down": -1, "up": 1}.get(match.lastgroup or "", 0) if match else 0
 
 
-def matches(figure: Figure, offer: Offer, topic: Topic, statement: Statement) -> bool:
+def is_value(figure: Figure, offer: Offer, topic: Topic, statement: Statement) -> bool:
     if figure.hedge == "about" and figure.value >= 10 * figure.step:
         # "Roughly 45%" is fair for 45.5%.
         figure = replace(figure, step=figure.step * 1.5) if figure.value % 10 else figure
@@ -62,9 +62,9 @@ def matches(figure: Figure, offer: Offer, topic: Topic, statement: Statement) ->
     )
 
 
-def comparisons_for(topic: Topic, reading: Reading) -> list[Comparison]:
+def comparisons_for(topic: Topic, attribution: Attribution) -> list[Comparison]:
     """The analyses of the arms that the statement names."""
-    named = [mention.groups for mention in reading.mentions]
+    named = [mention.groups for mention in attribution.mentions]
     return [
         comparison
         for comparison in topic.comparisons
@@ -76,32 +76,31 @@ def comparisons_for(topic: Topic, reading: Reading) -> list[Comparison]:
     ]
 
 
-def offers(figure: Figure, topic: Topic, statement: Statement, reading: Reading) -> Iterator[Offer]:
-    comparisons = comparisons_for(topic, reading)
+def offers(
+    figure: Figure, topic: Topic, statement: Statement, attribution: Attribution
+) -> Iterator[Offer]:
+    comparisons = comparisons_for(topic, attribution)
     if figure.role == "ratio":
         yield from _ratios(figure, topic, comparisons)
         return
-    binding = reading.bindings.get(figure, Binding())
-    facts = [fact for fact in topic.facts if not is_total(fact.group)]
-    own = [fact for fact in facts if binding.groups is None or fact.group in binding.groups]
-    if binding.is_total:
-        own = [fact for fact in topic.facts if is_total(fact.group)]
+    binding = attribution.bindings.get(figure, Binding())
+    values = [arm for arm in topic.values if not is_total(arm.group)]
+    own = [arm for arm in values if binding.groups is None or arm.group in binding.groups]
     before, after = statement.before(figure), statement.after(figure)
     unit = figure.unit or ("people" if cues.PEOPLE_AFTER.match(after) else "")
-    if topic.unit == "events" and after.startswith(" deaths"):
-        unit = "events"
     scale = _scale(topic.unit, unit, topic)
     if unit == "fold" and topic.unit != "fold":
-        yield from _relative(topic, reading, comparisons, unit, direction=0)
-        return
-    if cues.SPREAD_BEFORE.search(before):
-        yield from (Offer(fact.spread) for fact in own if fact.spread is not None)
-        return
-    if cues.RANGE_BEFORE.search(before):
-        yield from (Offer(limit) for fact in own for limit in fact.limits if limit is not None)
+        yield from _relative(topic, attribution, comparisons, unit, direction=0)
         return
     if binding.is_total:
-        yield from _pooled(topic, facts, unit, scale, is_whole=True)
+        yield from _pooled(topic, values, unit, scale, is_whole=True)
+        return
+    if spread := cues.SPREAD_BEFORE.search(before):
+        if bool(spread["error"]) == ("error" in topic.dispersion.lower()):
+            yield from (Offer(arm.spread) for arm in own if arm.spread is not None)
+        return
+    if cues.RANGE_BEFORE.search(before):
+        yield from (Offer(limit) for arm in own for limit in arm.limits if limit is not None)
         return
     lead = before[
         max(
@@ -114,13 +113,13 @@ def offers(figure: Figure, topic: Topic, statement: Statement, reading: Reading)
     is_difference = bool(is_more or cues.DIFFERENCE.search(lead))
     is_by = direction_of(figure, statement) or "by " in lead or "efficacy" in lead
     if not (is_difference and not binding.is_paired) and not (
-        binding.has_comparator and is_by and len(facts) > 1
+        binding.has_comparator and is_by and len(values) > 1
     ):
-        if binding.groups is not None or binding.is_paired or len(facts) == 1 or is_by:
-            yield from (offer for fact in own for offer in _stated(fact, topic, unit, scale))
-        if not binding.is_paired or len(own) < len(facts):
-            yield from _pooled(topic, own, unit, scale, is_whole=len(own) == len(facts))
-    is_of_control = binding.groups and binding.groups <= reading.cast.controls
+        if binding.groups is not None or binding.is_paired or len(values) == 1 or is_by:
+            yield from (offer for arm in own for offer in _stated(arm, topic, unit, scale))
+        if not binding.is_paired or len(own) < len(values):
+            yield from _pooled(topic, own, unit, scale, is_whole=len(own) == len(values))
+    is_of_control = binding.groups and binding.groups <= attribution.names.controls
     if is_of_control and not (is_difference or binding.has_comparator):
         return
     if is_difference or (
@@ -132,14 +131,16 @@ def offers(figure: Figure, topic: Topic, statement: Statement, reading: Reading)
         if not is_relative or not any(comparison.measure for comparison in comparisons):
             yield from _differences(
                 topic,
-                reading,
+                attribution,
                 comparisons,
                 unit,
                 scale,
                 bool(is_difference or is_by or binding.has_comparator),
             )
         if unit == "%" and is_by:
-            yield from _relative(topic, reading, comparisons, unit, direction_of(figure, statement))
+            yield from _relative(
+                topic, attribution, comparisons, unit, direction_of(figure, statement)
+            )
 
 
 def _scale(posted: str, written: str, topic: Topic) -> float | None:
@@ -147,49 +148,46 @@ def _scale(posted: str, written: str, topic: Topic) -> float | None:
     if not written or posted == written:
         return 1
     if posted in SCALES and written in SCALES and SCALES[posted][0] == SCALES[written][0]:
-        is_percent_already = posted == "proportion" and any(fact.value > 1 for fact in topic.facts)
+        is_percent_already = posted == "proportion" and any(arm.number > 1 for arm in topic.values)
         return 1 if is_percent_already else SCALES[posted][1] / SCALES[written][1]
     if written == "points":
         return 1 if posted in ("%", "") else None
     return 1 if not posted and written not in ("%", "percentage points") else None
 
 
-def _stated(fact: Fact, topic: Topic, unit: str, scale: float | None) -> Iterator[Offer]:
+def _stated(arm: ArmValue, topic: Topic, unit: str, scale: float | None) -> Iterator[Offer]:
     if scale is not None:
-        yield Offer(fact.value * scale, fact, is_signed=True, out_of=fact.out_of)
-    if fact.out_of and topic.unit == "people" and unit == "%":
-        yield Offer(topic.share(fact), fact, is_signed=True, out_of=fact.out_of)
+        yield Offer(arm.number * scale, arm, is_signed=True, out_of=arm.out_of)
+    if arm.out_of and topic.unit == "people" and unit == "%":
+        yield Offer(topic.share(arm), arm, is_signed=True, out_of=arm.out_of)
 
 
 def _pooled(
-    topic: Topic, facts: list[Fact], unit: str, scale: float | None, is_whole: bool
+    topic: Topic, values: list[ArmValue], unit: str, scale: float | None, is_whole: bool
 ) -> Iterator[Offer]:
-    totals = [fact for fact in topic.facts if is_total(fact.group)] if is_whole else []
-    is_count = topic.unit in ("people", "events") or (
-        not topic.unit and topic.statistic == "number"
-    )
-    if not totals and len(facts) > 1 and is_count:
-        out_of = sum(fact.out_of or 0 for fact in facts)
-        totals = [Fact("", sum(fact.value for fact in facts), out_of)]
+    totals = [arm for arm in topic.values if is_total(arm.group)] if is_whole else []
+    if not totals and len(values) > 1 and topic.can_be_summed:
+        out_of = sum(arm.out_of or 0 for arm in values)
+        totals = [ArmValue("", "", sum(arm.number for arm in values), out_of)]
     yield from (offer for total in totals for offer in _stated(total, topic, unit, scale))
 
 
-def pairs_in(topic: Topic, reading: Reading) -> list[tuple[Fact, Fact]]:
-    facts = [fact for fact in topic.facts if not is_total(fact.group)]
-    if not (sides := reading.sides):
-        return list(combinations(facts, 2)) if len(facts) <= 3 else []
+def pairs_in(topic: Topic, attribution: Attribution) -> list[tuple[ArmValue, ArmValue]]:
+    values = [arm for arm in topic.values if not is_total(arm.group)]
+    if not (sides := attribution.sides):
+        return list(combinations(values, 2)) if len(values) <= 3 else []
     return [
         (a, b)
-        for a in facts
+        for a in values
         if a.group in sides[0]
-        for b in facts
+        for b in values
         if b.group in sides[1] - {a.group}
     ]
 
 
 def _differences(
     topic: Topic,
-    reading: Reading,
+    attribution: Attribution,
     comparisons: list[Comparison],
     unit: str,
     scale: float | None,
@@ -203,34 +201,26 @@ def _differences(
             )
             if factor := 1 if is_percent else scale:
                 yield Offer(comparison.estimate * factor, comparison)
-            if is_share and abs(comparison.estimate) < 1:
-                yield Offer(comparison.estimate * 100, comparison)
-    pairs = pairs_in(topic, reading) if may_derive else []
+    pairs = pairs_in(topic, attribution) if may_derive else []
     # With several arms that it could be set against, some difference would fit by chance.
-    if len(reading.mentions) == 1 and len({other.group for _, other in pairs}) > 1:
+    if len(attribution.mentions) == 1 and len({other.group for _, other in pairs}) > 1:
         return
     for one, other in pairs:
         if is_share and one.out_of and other.out_of:
             yield Offer(topic.share(one) - topic.share(other))
             yield Offer(round(topic.share(one), 1) - round(topic.share(other), 1))
         elif scale is not None:
-            yield Offer((one.value - other.value) * scale)
+            yield Offer((one.number - other.number) * scale)
 
 
 def _relative(
-    topic: Topic, reading: Reading, comparisons: list[Comparison], unit: str, direction: int
+    topic: Topic, attribution: Attribution, comparisons: list[Comparison], unit: str, direction: int
 ) -> Iterator[Offer]:
     ratios: list[tuple[float, Comparison | None]]
     ratios = [(each.estimate, each) for each in comparisons if each.measure and each.estimate]
     if (not ratios or unit == "fold") and "change" not in topic.terms:
-        pairs = pairs_in(topic, reading)
-        ratios += [(topic.share(a) / topic.share(b), None) for a, b in pairs if b.value]
-    if topic.unit == "fold":  # A ratio to baseline.
-        ratios += [
-            (fact.value, None)
-            for fact in topic.facts
-            if reading.sides and fact.group in reading.sides[0]
-        ]
+        pairs = pairs_in(topic, attribution)
+        ratios += [(topic.share(a) / topic.share(b), None) for a, b in pairs if b.number]
     for ratio, source in ratios:
         if unit == "fold":
             yield Offer(ratio, source)
@@ -245,4 +235,4 @@ def _ratios(figure: Figure, topic: Topic, comparisons: list[Comparison]) -> Iter
         if comparison.estimate is not None and is_same_kind:
             yield Offer(comparison.estimate, comparison)
     if topic.unit == "fold" and not written:
-        yield from (Offer(fact.value, fact) for fact in topic.facts)
+        yield from (Offer(arm.number, arm) for arm in topic.values)

@@ -25,6 +25,14 @@ EMPTY = _words("""
     frequent often likely ls squares sd se value values fell rose risk whichever via unit units
 """)
 
+# Those of them that claim something, and so must be accounted for.
+CLAIMING = _words("""
+    no not only most least more less higher lower fewer greater significant significantly met
+""")
+
+# Words that claim nothing, though they may stand in an outcome's title.
+NEUTRAL = _words("test tested studied evaluated show used record currently gov")
+
 # Words that help to tell outcomes apart, but cannot name one alone.
 FAINT = _words("""
     change baseline mean median average total score scale rate time first event level incidence

@@ -6,15 +6,14 @@ from collections import defaultdict
 from dataclasses import dataclass
 from threading import Lock
 
+from clinagent.check.rules.results import cues
 from clinagent.check.rules.results.arms import (
-    Cast,
+    ArmNames,
     code_pattern,
     doses_in,
     title_pattern,
     treatment_words,
 )
-from clinagent.check.rules.results.facts import Topic, topics_of
-from clinagent.check.rules.results.quotes import Titles, as_written
 from clinagent.check.rules.results.terms import (
     Glossary,
     Time,
@@ -24,6 +23,7 @@ from clinagent.check.rules.results.terms import (
     plain_terms,
     root,
 )
+from clinagent.check.rules.results.topics import Topic, topics_of
 from clinagent.check.rules.results.vocabulary import DEMOGRAPHIC, FAINT, NARROWING
 from clinagent.records.trial import Trial
 
@@ -49,8 +49,6 @@ class Subject:
     """Whether it gives a ratio or the result of a test, which only outcomes have."""
     population: frozenset[str] = frozenset()
     """Those of its terms that describe who took part."""
-    quoted: tuple[Topic, ...] = ()
-    """The topics whose title it copies."""
 
 
 @dataclass(frozen=True)
@@ -61,22 +59,20 @@ class Fit:
     """Whether the words name the topic well enough that a different value is an error."""
 
 
-class Ledger:
+class ResultsIndex:
     def __init__(self, trial: Trial) -> None:
         self.trial = trial
         measures = (*trial.results.outcomes, *trial.results.baseline) if trial.results else ()
         self.glossary = Glossary((m.title for m in measures), (m.description for m in measures))
-        self.topics = [t for t in topics_of(trial, self.glossary) if t.facts or t.comparisons]
+        self.topics = [t for t in topics_of(trial, self.glossary) if t.values or t.comparisons]
         groups = [group for measure in measures for group in measure.groups]
         groups += [total.group for total in trial.harms.totals] if trial.harms else []
         self._descriptions = {group.title: group.description for group in reversed(groups)}
-        self._casts: dict[tuple[str, ...], Cast] = {}
-        self._index: dict[str, list[Topic]] = defaultdict(list)
-        self.headings: dict[str, list[Topic]] = defaultdict(list)
+        self._names: dict[tuple[str, ...], ArmNames] = {}
+        self._by_term: dict[str, list[Topic]] = defaultdict(list)
         for topic in self.topics:
-            self.headings[as_written(topic.heading).lower()].append(topic)
             for term in topic.terms:
-                self._index[term].append(topic)
+                self._by_term[term].append(topic)
         drugs = (drug.name for drug in trial.interventions if drug.kind in ("DRUG", "BIOLOGICAL"))
         self._drugs = _as_terms(treatment_words(" ".join(drugs)))
         titles = {group for topic in self.topics for group in topic.groups}
@@ -88,7 +84,7 @@ class Ledger:
         self.doses = doses_in(" ".join(given))
         self.conditions = plain_terms(" ".join(trial.conditions))
         self._setting = self.conditions | plain_terms(trial.title)
-        self._weights = {term: self._weight(term) for term in self._index}
+        self._weights = {term: self._weight(term) for term in self._by_term}
         self._measured = frozenset[str]().union(
             *(topic.terms for topic in self.topics if topic.table != "baseline")
         )
@@ -96,17 +92,16 @@ class Ledger:
         names = (topic.name for topic in self.topics if topic.table in ("outcome", "baseline"))
         self.phrases = {phrase for name in names for phrase in numbered_phrases(name)}
         self._by_root: dict[str, set[str]] = defaultdict(set)
-        for term in self._index.keys() - FAINT:
+        for term in self._by_term.keys() - FAINT:
             self._by_root[root(term)].add(term)
         self.times = {time for topic in self.topics for time in topic.times}
-        self.titles = Titles(self.topics)
         self._diseases = [plain_terms(condition) for condition in trial.conditions]
         self.primaries = [topic for topic in self.topics if topic.rank == "primary"]
 
-    def cast(self, topic: Topic) -> Cast:
-        if topic.groups not in self._casts:
-            self._casts[topic.groups] = Cast(topic.groups, self._descriptions, self.trial)
-        return self._casts[topic.groups]
+    def names(self, topic: Topic) -> ArmNames:
+        if topic.groups not in self._names:
+            self._names[topic.groups] = ArmNames(topic.groups, self._descriptions, self.trial)
+        return self._names[topic.groups]
 
     def unnamed(self, text: str) -> str:
         """The text at the same length, without the trial's own name."""
@@ -120,12 +115,19 @@ class Ledger:
         terms = self.glossary.terms(self.unnamed(text))
         terms = terms.union(*(self._by_root.get(root(term), ()) for term in terms - FAINT))
         for short in re.findall(r"\b[A-Z]{3,6}\b", text):
-            if short.lower() not in self._index:
+            if short.lower() not in self._by_term:
                 terms |= self.glossary.guess(short)
         return terms
 
+    def quoted_in(self, text: str) -> list[Topic]:
+        """The outcomes whose title the text copies, capitals and all."""
+        return [topic for topic in self.topics if " " in topic.title and topic.title in text]
+
+    def has_root(self, word: str) -> bool:
+        return word in self._by_root
+
     def has_term(self, term: str) -> bool:
-        return term in self._index
+        return term in self._by_term
 
     def known(self, terms: frozenset[str]) -> frozenset[str]:
         """Those of the terms that could name one of its topics."""
@@ -138,17 +140,32 @@ class Ledger:
     def rank(self, subject: Subject) -> list[Fit]:
         """The topics that the words could mean, best first."""
         known = self.known(subject.terms)
-        found = {topic: None for term in sorted(known) for topic in self._index.get(term, ())}
+        found = {topic: None for term in sorted(known) for topic in self._by_term.get(term, ())}
         if "primary" in known:
             found |= dict.fromkeys(self.primaries)
         fits = [self._fit(topic, subject) for topic in found]
-        if subject.quoted:
-            # The adverse event tables may count the same thing under the same name.
-            harms = [fit for fit in fits if fit.topic.table.startswith("harm")]
-            quoted = [self._fit(topic, subject) for topic in subject.quoted]
-            fits = [Fit(fit.topic, fit.score or 1, is_named=True) for fit in quoted]
-            fits += [fit for fit in harms if fit.topic.terms >= known - self.arm_words]
         return sorted((fit for fit in fits if fit.score), key=lambda fit: -fit.score)
+
+    def coverage(self, topic: Topic, subject: Subject) -> float:
+        """The share of the topic's name that the words give."""
+        is_primary = "primary" in subject.terms and topic.rank == "primary"
+        return (
+            1
+            if is_primary
+            else self._sum(topic.terms & subject.terms) / (self._sum(topic.terms) or 1)
+        )
+
+    def strange(self, topic: Topic, subject: Subject) -> list[str]:
+        """The telling words that are of neither the topic nor the trial."""
+        own = set(map(root, topic.terms | topic.background | self._setting | self.arm_words))
+        said = subject.terms - _HARM_WORDS - {"primary", "secondary"}
+        return [
+            term
+            for term in said
+            if root(term) not in own
+            and names_something([term])
+            and not cues.RESULT_VERB.match(term)
+        ]
 
     def is_displaced(self, topic: Topic, rival: Topic, subject: Subject) -> bool:
         """Whether a telling word names the rival, and no word speaks for the topic instead."""
@@ -176,7 +193,7 @@ class Ledger:
             return 0
         if term in FAINT or term[0] in "<>":
             return _FAINT_WEIGHT
-        titles = {t.terms - t.row_terms for t in self._index[term] if t.table == "outcome"}
+        titles = {t.terms - t.row_terms for t in self._by_term[term] if t.table == "outcome"}
         rarity = 1 / (1 + 0.12 * math.log(len(titles) or 1))
         return rarity * (_CONDITION_WEIGHT if term in self.conditions else 1)
 
@@ -262,7 +279,7 @@ class Ledger:
             for own in (topic.terms, topic.row_terms)
             for term in said - own
         )
-        bounds = {term for term in said if term[0] in "<>" and term in self._index}
+        bounds = {term for term in said if term[0] in "<>" and term in self._by_term}
         # Each line is a way in which the words point away from this kind of topic.
         doubts = (
             (0.55, "primary" in said - self._setting and topic.rank != "primary"),
@@ -307,15 +324,15 @@ def _time_factor(topic: Topic, subject: Subject) -> float:
     return 0.45 if topic.times and topic.is_timed else 0.6
 
 
-_ledgers: dict[int, Ledger] = {}
+_indexes: dict[int, ResultsIndex] = {}
 _lock = Lock()
 
 
-def ledger_of(trial: Trial) -> Ledger:
-    """Kept by identity. A ledger holds its trial, so no other object can take over the id."""
+def index_of(trial: Trial) -> ResultsIndex:
+    """Kept by identity. An index holds its trial, so no other object can take over the id."""
     with _lock:
-        ledger = _ledgers.pop(id(trial), None) or Ledger(trial)
-        _ledgers[id(trial)] = ledger
-        if len(_ledgers) > _KEPT:
-            del _ledgers[next(iter(_ledgers))]
-        return ledger
+        index = _indexes.pop(id(trial), None) or ResultsIndex(trial)
+        _indexes[id(trial)] = index
+        if len(_indexes) > _KEPT:
+            del _indexes[next(iter(_indexes))]
+        return index

@@ -1,15 +1,15 @@
-"""Phases, as people write them: "Phase III", "phase 2b/3", "Ph 1-2", "late-stage trial"."""
+"""Phases, as people write them: "Phase III", "phase 2b/3", "Ph 1-2"."""
 
 import re
 from dataclasses import dataclass
 
-from clinagent.check.rules.wording.stance import is_aside, is_denied
+from clinagent.check.rules.protocol.stance import is_aside, is_denied
 
 _NUMERALS = {
-    "0": ("0", "zero"),
-    "4": ("4", "iv", "four"),
-    "3": ("3", "iii", "three"),
-    "2": ("2", "ii", "two"),
+    "0": ("0",),
+    "4": ("4", "iv"),
+    "3": ("3", "iii"),
+    "2": ("2", "ii"),
     "1": ("1", "i", "one"),
 }
 _NUMBER_OF = {spelling: number for number, spellings in _NUMERALS.items() for spelling in spellings}
@@ -21,10 +21,6 @@ _PHASE = re.compile(
     r"(?![.,]?\d|-(?:arm|week|year|month)))?\b(?![.,]\d)",
     re.IGNORECASE,
 )
-_STAGES = {"early": {"0", "1", "2"}, "mid": {"2"}, "late": {"3", "4"}}
-_STAGE = re.compile(
-    r"\b(early|mid|late)[ \-](?:phase|stage)(?= (?:clinical )?(?:trial|study)\b)", re.IGNORECASE
-)
 
 
 @dataclass(frozen=True)
@@ -34,8 +30,6 @@ class PhaseClaim:
     phases: frozenset[str]
     """In digits: {"2", "3"} for "phase IIb/III". Early phase 1 is "0"."""
     denied: bool = False
-    loose: bool = False
-    """Any one of the phases will do, as for "early-phase"."""
 
 
 def phases(text: str) -> list[PhaseClaim]:
@@ -43,11 +37,7 @@ def phases(text: str) -> list[PhaseClaim]:
     claims = []
     for match in _PHASE.finditer(text):
         named = {_NUMBER_OF[word.lower()] for word in match.group("first", "second") if word}
-        loose = bool(match["early"]) and named == {"1"}
-        named |= {"0"} if loose else set()
+        named = {"0"} if match["early"] else named
         denied = is_denied(text, match.start())
-        claims.append(PhaseClaim(*match.span(), frozenset(named), denied, loose))
-    for match in _STAGE.finditer(text):
-        stage = frozenset(_STAGES[match[1].lower()])
-        claims.append(PhaseClaim(*match.span(), stage, is_denied(text, match.start()), loose=True))
+        claims.append(PhaseClaim(*match.span(), frozenset(named), denied))
     return [claim for claim in claims if not is_aside(text, claim.start, claim.end)]

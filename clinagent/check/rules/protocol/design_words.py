@@ -4,54 +4,36 @@ import re
 from dataclasses import dataclass
 from typing import Literal
 
-from clinagent.check.rules.wording.stance import is_aside, is_denied
+from clinagent.check.rules.protocol.stance import is_aside, is_denied
 
 Trait = Literal[
     "randomized",
     "blinded",  # in any way; open-label is its denial
     "single-blind",
     "double-blind",
-    "triple-blind",
-    "quadruple-blind",
-    "assessor-blind",
     "single-arm",  # or uncontrolled; having a control group is its denial
     "crossover",
     "parallel",
     "factorial",
     "placebo-controlled",
-    "sham-controlled",
-    "active-controlled",
     "observational",  # interventional is its denial
-    "prospective",
-    "retrospective",
-    "cross-sectional",
-    "cohort",
-    "case-control",
     "multicenter",  # single-center is its denial
-    "multinational",
 ]
 
 _BLIND = r"(?:blind(?:ed|ing)?|mask(?:ed|ing))"
 _STUDY = r"(?=,?(?: [\w\-/]+,?){0,5}? (?:trial|study|design|comparison|RCT|cohort|analysis)\b)"
-_KNEW = r"(?:knew|knows|(?<!not )(?<!n't )know|(?<!not )told) (?:which|what|who|their|the)"
 _NOT_A_STAGE = r"(?! (?:extension|run-in|lead-in|phase(?! [1-4I])|period|follow-up|rescue))"
 # A hyphen stands for a space too. Each row is a trait, whether the words affirm it, and the words.
 # Earlier rows take their words from later ones.
 _PHRASES: list[tuple[Trait, bool, str]] = [
-    ("assessor-blind", True, rf"(?:assessor|rater|evaluator|observer|end-point)s?-{_BLIND}"),
-    ("assessor-blind", True, r"(?:blinded|masked) (?:outcome|end-point|assess|adjudicat)\w*"),
-    ("assessor-blind", True, rf"assessors? (?:was|were) {_BLIND}"),
     ("single-blind", True, rf"single-{_BLIND}{_NOT_A_STAGE}|masking(?::| is| was) single"),
     ("double-blind", True, rf"double-(?:{_BLIND}|dummy)|masking(?::| is| was) double"),
-    ("double-blind", True, rf"neither (?:\w+ ){{1,3}}nor (?:[\w\-]+ ){{1,6}}{_KNEW}"),
-    ("triple-blind", True, rf"triple-{_BLIND}|masking(?::| is| was) triple"),
-    ("quadruple-blind", True, rf"quadruple-{_BLIND}|masking(?::| is| was) quadruple"),
     ("blinded", False, rf"open-label(?:l?ed)?{_NOT_A_STAGE}|un(?:blinded|masked)(?! early| after)"),
-    ("blinded", False, rf"{_BLIND}(?::| is| was) none|(?:no one|nobody) (?:was|is) {_BLIND}"),
-    ("blinded", True, rf"(?:no one|nobody) (?:\w+ ){{0,3}}{_KNEW}"),
-    ("blinded", True, r"(?:were not told|did not know|didn't know) (?:which|what|whether)"),
-    ("blinded", False, rf"{_KNEW}(?=[^,;.]*(?:treat|drug|arm|group|tak|giv|g[eo]t|receiv))"),
-    ("blinded", True, r"(?:blinded|masked|blinding|masking)(?!:| independent| central| review)"),
+    (
+        "blinded",
+        True,
+        r"(?<!-)(?:blinded|masked)(?!:| independent| central| review| outcome| end| assess)",
+    ),
     ("randomized", True, r"(?<!after )(?<!from )(?<!of )(?<!at )randomi[sz](?:ed|es|ing|ation|e)"),
     (
         "randomized",
@@ -64,24 +46,15 @@ _PHRASES: list[tuple[Trait, bool, str]] = [
     ("single-arm", True, r"no (?:control|comparator|comparison)(?: (?:group|arm))?(?! of)"),
     ("single-arm", True, r"(?:without|lack\w*(?: of)?) (?:a|any) (?:control|comparator)\b"),
     ("crossover", True, rf"cross-over{_STUDY}|(?<=, )cross-over(?=[,.]|$)"),
-    ("crossover", True, r"cross(?:ed|es)?-over(?= between)"),
     ("parallel", True, r"parallel-(?:group|arm|design|assignment)s?|parallel(?= trial| study|,)"),
     ("factorial", True, r"factorial"),
     ("placebo-controlled", True, r"placebo-(?:and active-)?control(?:led)?"),
     ("placebo-controlled", True, r"(?:had|has|have|includes?|included) a placebo (?:arm|group)"),
     ("placebo-controlled", False, r"(?:no|without (?:a|any)) placebo"),
-    ("sham-controlled", True, r"sham-control(?:led)?"),
-    ("active-controlled", True, r"active-(?:comparator-)?controlled|active-comparator"),
     ("observational", True, r"observational"),
     ("observational", False, rf"interventional(?! cardio| radio)(?:{_STUDY}|(?= ?(?:[,.;]|$)))"),
-    ("prospective", True, rf"prospective{_STUDY}"),
-    ("retrospective", True, rf"retrospective{_STUDY}"),
-    ("cross-sectional", True, rf"cross-sectional{_STUDY}"),
-    ("cohort", True, r"cohort (?:study|design)"),
-    ("case-control", True, r"case-control"),
     ("multicenter", True, r"multi-(?:cent(?:er|re|ric)|site|institution(?:al)?)"),
     ("multicenter", False, r"(?:single|mono)-(?:cent(?:er|re|ric)|site|institution|hospital)"),
-    ("multinational", True, rf"multi-(?:national|country)|(?-i:international|global){_STUDY}"),
 ]
 _PATTERNS = [
     (trait, affirms, re.compile(rf"\b(?:{source})\b", re.IGNORECASE))

@@ -2,12 +2,10 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from typing import Protocol, TypeVar
 
+from clinagent.answer import Verdict
 from clinagent.check.rules.claim import Clause, Judgement
-from clinagent.check.rules.figure import Figure
-from clinagent.check.rules.numbers import find_figures
 from clinagent.check.rules.units import unit_after
 
 Row = TypeVar("Row")
@@ -24,7 +22,7 @@ PLANNED = (
 _REACH = 160
 
 
-class Span(Protocol):
+class Placed(Protocol):
     @property
     def start(self) -> int: ...
     @property
@@ -35,19 +33,26 @@ def words(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
-def ruling(claim: Span | re.Match[str], holds: bool | None, reason: str) -> Judgement:
-    """`holds` is None when the record does not settle it."""
+def ruling(
+    claim: Placed | re.Match[str], holds: bool | None, reason: str, read: str = "not no yet still"
+) -> Judgement:
+    """`holds` is None when the record does not settle it. A claim in words may be a denial."""
     start, end = claim.span() if isinstance(claim, re.Match) else (claim.start, claim.end)
-    if holds is None:
-        return Judgement(start, end, "unchecked", reason)
-    return Judgement(start, end, "supported" if holds else "unsupported", reason)
+    verdict: Verdict = "unchecked" if holds is None else "supported" if holds else "unsupported"
+    return Judgement(start, end, verdict, reason, f"{read} {reason}")
 
 
-def before(text: str, claim: Span) -> str:
+def cue_words(text: str, *cues: re.Pattern[str]) -> str:
+    """The words that the cues match, or match the start of."""
+    found = (match for cue in cues for match in cue.finditer(text))
+    return " ".join(m[0] + re.split(r"\W", text[m.end() - 1 :], maxsplit=1)[0][1:] for m in found)
+
+
+def before(text: str, claim: Placed) -> str:
     return text[max(0, claim.start - _REACH) : claim.start]
 
 
-def after(text: str, claim: Span) -> str:
+def after(text: str, claim: Placed) -> str:
     """What follows the claim and its unit."""
     end = unit_after(text, claim.end)[1]
     return text[end : end + _REACH]
@@ -65,18 +70,6 @@ def first_matches(
             ):
                 taken.append(match)
                 yield match, row
-
-
-@lru_cache(maxsize=4096)
-def figures_in(passage: str) -> tuple[Figure, ...]:
-    """The figures in a record's own words."""
-    return tuple(find_figures(passage))
-
-
-def quoted(passage: str, figure: Figure, reach: int = 70) -> str:
-    """The words around a figure in a record, for a reason."""
-    start, end = max(0, figure.start - reach), figure.end + reach
-    return f'"{"…" if start else ""}{passage[start:end]}{"…" if passage[end:] else ""}"'
 
 
 _FINDING = words(

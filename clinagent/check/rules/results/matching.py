@@ -4,18 +4,18 @@ from dataclasses import dataclass, field
 
 from clinagent.check.rules.figure import Figure
 from clinagent.check.rules.results import cues
-from clinagent.check.rules.results.binding import Binding, Reading
+from clinagent.check.rules.results.binding import Attribution, Binding
 from clinagent.check.rules.results.comparisons import Comparison
-from clinagent.check.rules.results.facts import Fact, Topic
 from clinagent.check.rules.results.statements import Statement
-from clinagent.check.rules.results.values import Offer, comparisons_for, matches, offers
+from clinagent.check.rules.results.topics import ArmValue, Topic
+from clinagent.check.rules.results.values import Offer, comparisons_for, is_value, offers
 from clinagent.records.text import number
 
 
 @dataclass
-class Attempt:
+class Match:
     topic: Topic
-    reading: Reading
+    attribution: Attribution
     held: set[Figure] = field(default_factory=set)
     """The figures that the topic bears out."""
     comparable: set[Figure] = field(default_factory=set)
@@ -24,15 +24,15 @@ class Attempt:
     """The analyses that agree with the figures."""
 
 
-def attempt(statement: Statement, topic: Topic, reading: Reading) -> Attempt:
-    result = Attempt(topic, reading, comparisons=comparisons_for(topic, reading))
+def match_topic(statement: Statement, topic: Topic, attribution: Attribution) -> Match:
+    result = Match(topic, attribution, comparisons=comparisons_for(topic, attribution))
     sources: dict[int, list[Offer]] = {}
     used: list[tuple[Figure, object]] = []
     for figure in statement.figures:
         if figure.role in ("value", "ratio"):
-            offered = list(offers(figure, topic, statement, reading))
-            agreeing = [offer for offer in offered if matches(figure, offer, topic, statement)]
-            binding = reading.bindings.get(figure, Binding())
+            offered = list(offers(figure, topic, statement, attribution))
+            agreeing = [offer for offer in offered if is_value(figure, offer, topic, statement)]
+            binding = attribution.bindings.get(figure, Binding())
             if binding.is_each and len({offer.source for offer in agreeing}) < len(
                 binding.groups or ()
             ):
@@ -42,7 +42,7 @@ def attempt(statement: Statement, topic: Topic, reading: Reading) -> Attempt:
                 agreeing = [
                     offer
                     for offer in agreeing
-                    if not isinstance(offer.source, Fact) or offer.source not in taken
+                    if not isinstance(offer.source, ArmValue) or offer.source not in taken
                 ]
                 used += [(figure, offer.source) for offer in agreeing[:1]]
             sources[figure.start] = agreeing or offered
@@ -67,27 +67,27 @@ def attempt(statement: Statement, topic: Topic, reading: Reading) -> Attempt:
     return result
 
 
-def _of_named_test(figure: Figure, statement: Statement, result: Attempt) -> list[Offer]:
+def _of_named_test(figure: Figure, statement: Statement, result: Match) -> list[Offer]:
     """One estimate may be posted twice, with a p-value "for non-inferiority" and "superiority"."""
     if figure.role != "p" or not (test := cues.FOR_A_TEST.match(statement.after(figure))):
         return []
     estimates = {None, *(each.estimate for each in result.comparisons)}
     return [
         Offer(each.estimate or 0, each)
-        for each in comparisons_for(result.topic, result.reading)
+        for each in comparisons_for(result.topic, result.attribution)
         if each.p is not None and each.estimate in estimates
         if each.tests_margin == bool(test["margin"])
     ]
 
 
-def _details(figure: Figure, estimates: list[Offer] | None, result: Attempt) -> list[Offer]:
+def _details(figure: Figure, estimates: list[Offer] | None, result: Match) -> list[Offer]:
     """The sources that could give an interval, a level, a p-value or a denominator."""
     if figure.role == "denominator":
         return [offer for offer in estimates or () if offer.out_of]
     analyses = [Offer(each.estimate or 0, each) for each in result.comparisons]
     if figure.role == "p":
         # A second test of the same estimate, for superiority, may be posted with no estimate.
-        posted = comparisons_for(result.topic, result.reading)
+        posted = comparisons_for(result.topic, result.attribution)
         if all(each.tests_margin for each in result.comparisons):
             analyses += [Offer(0, each) for each in posted if each.estimate is None]
         return [
@@ -120,7 +120,9 @@ def _bears_out(figure: Figure, offer: Offer) -> bool:
         return isinstance(source, Comparison) and _is_p(figure, source)
     limits = _limits(offer)
     same, opposite = limits if figure.role == "lower" else limits[::-1]
-    posted = source.estimate if isinstance(source, Comparison) else source.value if source else None
+    posted = (
+        source.estimate if isinstance(source, Comparison) else source.number if source else None
+    )
     if isinstance(source, Comparison) and source.measure and figure.of and figure.of.unit == "%":
         # The interval of "21% lower" may be given as a ratio or as percentages.
         if any(limit is not None and figure.has_size(100 * (1 - limit)) for limit in limits):

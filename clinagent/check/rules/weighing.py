@@ -1,0 +1,60 @@
+"""Putting a clause to the judges, and deciding how far their word can be taken."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import replace
+
+from clinagent.check.rules import protocol, results
+from clinagent.check.rules.claim import Clause, Judgement
+from clinagent.check.rules.unread import is_readable, unread
+from clinagent.records.text import clip
+from clinagent.records.trial import Trial
+
+_DENIED_FIGURE = re.compile(
+    r"(?:\bnot|n[’']t|\brather than|\binstead of) (?:(?:the|an?) )?"
+    r"(?:(?:HR|OR|RR|hazard ratio|p) (?:of |= ?)?|in )?-?\d",
+    re.IGNORECASE,
+)
+_MOST_TRIALS = 6
+
+
+def weigh(clause: Clause, ids: list[str], trials: Mapping[str, Trial]) -> list[Judgement]:
+    held = [trials[id_] for id_ in ids if id_ in trials]
+    if not ids:
+        return _unchecked("It cites no record to check it against.")
+    if not held:
+        return _unchecked("Without a model, only what is said of a trial's record is checked.")
+    if len(held) > _MOST_TRIALS or _DENIED_FIGURE.search(clause.text):
+        return _unchecked("It takes a model to tell what it claims of each record.")
+    judgements = [each for trial in held for each in _against(clause, trial)]
+    # What one record contradicts may be meant of another.
+    if len(ids) > 1 and any(each.verdict != "supported" for each in judgements):
+        return _unchecked("It could not be confirmed for each of the records that it cites.")
+    return judgements
+
+
+def _against(clause: Clause, trial: Trial) -> list[Judgement]:
+    posted = results.judge(clause, trial)
+    # A figure that a result holds is no wrong enrolment, and a copied title is no claim.
+    taken = [range(each.start, each.end) for each in posted] + results.names_in(clause, trial)
+    registered = [
+        each
+        for each in protocol.judge(clause, trial)
+        if each.verdict == "supported" or not any(each.start in span for span in taken)
+    ]
+    matched = [each for each in (*posted, *registered) if each.verdict == "supported"]
+    settled = {each.start for each in matched}
+    doubts = [each for each in (*posted, *registered) if each.start not in settled]
+    if not is_readable(clause, [*posted, *registered], trial):
+        return _unchecked("Its language or its wording takes a model to read.")
+    if wrong := [each for each in doubts if each.verdict == "unsupported"]:
+        said = dict.fromkeys(f'"{clip(clause.text[j.start : j.end], 60)}"' for j in wrong)
+        lead = f"{', '.join(said)} {'does' if len(said) == 1 else 'do'} not match the record."
+        return [replace(wrong[0], reason=lead), *wrong]
+    if not doubts and (left := unread(clause, matched, trial)):
+        return _unchecked(f'Nothing in the record could be tied to "{clip(", ".join(left), 80)}".')
+    return doubts or matched or _unchecked("It makes no claim that can be compared with a record.")
+
+
+def _unchecked(reason: str) -> list[Judgement]:
+    return [Judgement(0, 0, "unchecked", reason)]
