@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.figure import Figure
-from clinagent.check.rules.checker import Checker
+from clinagent.check.checker import check
+from clinagent.check.shelf import Shelf
 from clinagent.records.parts import WHOLE
 from clinagent.settings import Settings
 from clinagent.sources import Sources
@@ -39,16 +40,16 @@ def measure() -> Iterator[Figure]:
         with closing(Sources(settings)) as sources:
             sources.cache.save_studies([*corpus.studies(), _large_trial()], WHOLE)
             sources.pubmed.lookup(["99000001"])
-            first = statistics.median(_milliseconds(Checker(sources)) for _ in range(RUNS))
-            checker = Checker(sources)
-            again = statistics.median(_milliseconds(checker) for _ in range(RUNS))
+            first = statistics.median(_milliseconds(Shelf(sources)) for _ in range(RUNS))
+            shelf = Shelf(sources)
+            again = statistics.median(_milliseconds(shelf) for _ in range(RUNS))
     yield Figure("Ten sentences, records read from the cache", first, "ms", at_most=100)
     yield Figure("Ten sentences, records checked lately", again, "ms", at_most=100)
 
 
-def _milliseconds(checker: Checker) -> float:
+def _milliseconds(shelf: Shelf) -> float:
     started = time.perf_counter()
-    checker.check(ANSWER)
+    check(ANSWER, shelf)
     return 1000 * (time.perf_counter() - started)
 
 
