@@ -51,10 +51,6 @@ def is_nct_id(text: str) -> bool:
     return TRIAL.owns(text) and text.isascii() and text != _IMPOSSIBLE
 
 
-def is_trial(record_id: str) -> bool:
-    return TRIAL.owns(record_id)
-
-
 def article_id(pmid: str) -> str:
     return PAPER.id_of(str(int(pmid)))
 
