@@ -38,7 +38,7 @@ def _run(settings: Settings) -> None:
 
 
 def _adopt(settings: Settings, worker_id: str | None = None) -> None:
-    from bot.jobs import workers
+    from bot.chat.jobs import workers
 
     print(workers.adopt(settings, worker_id))
 

@@ -6,8 +6,11 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 
 from slack_bolt import App
 
-from bot import clients, delivery, jobs, listeners, transports
-from bot.channels import Channels
+from bot import transports
+from bot.chat import delivery, jobs
+from bot.slack import api as clients
+from bot.slack import listeners
+from bot.slack.channels import Channels
 from clinagent import ClinAgent, slack_tokens
 from clinagent.settings import Settings
 

@@ -11,9 +11,9 @@ from wsgiref.types import StartResponse, WSGIEnvironment
 
 from dbos import DBOS
 
-from bot import limits
-from bot.jobs import queue
-from bot.watchdog import Watchdog
+from bot.chat import limits
+from bot.chat.jobs import queue
+from bot.slack.socket_mode import Watchdog
 from clinagent import faults
 from clinagent.state.collection import Collection
 from clinagent.state.formats import Format

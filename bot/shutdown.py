@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from dbos import DBOS
 
-from bot.jobs import attempts, queue
+from bot.chat.jobs import attempts, queue
 
 DRAIN_SECONDS = 24
 STOPPED = "Stopped. Unanswered questions resume at the next start."

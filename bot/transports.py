@@ -13,8 +13,8 @@ from slack_bolt.adapter.wsgi import SlackRequestHandler
 from waitress import wasyncore
 from waitress.server import TcpWSGIServer
 
-from bot import watchdog
 from bot.health import Health
+from bot.slack import socket_mode as watchdog
 from clinagent import slack_tokens
 from clinagent.errors import ClinAgentError, SettingsError
 

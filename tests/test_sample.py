@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from bot import blocks
+from bot.slack import blocks
 from clinagent import ClinAgent, Settings, markup
 from clinagent.answer import FICTIONAL
 from clinagent.cli.chat import DEMONSTRATED, TO_TRY

@@ -1,8 +1,8 @@
 """An answer on every rung of the ladder, as the fake Slack would judge it."""
 
-from bot import blocks
-from bot.blocks.steps import Plan, thread_title
-from bot.live.streams import fits
+from bot.slack import blocks
+from bot.slack.blocks.steps import Plan, thread_title
+from bot.slack.progress.streams import fits
 from clinagent.answer import Progress
 from tests.fakes.slack_blocks import NEWER, check_message, live_parts, visible_text
 from tests.fakes.slack_streams import EMPTY_PLAN, grown

@@ -1,0 +1,1 @@
+"""ClinAgent in Slack: events in, Block Kit, posting and files."""

@@ -1,0 +1,67 @@
+"""The buttons under an answer: the likeliest two, the thumbs, and a menu for the rest.
+
+All are classic elements, so that they work wherever blocks do.
+"""
+
+from bot.slack.blocks.text import Block, plain_text
+from clinagent.answer import Answer
+from clinagent.exports import Format
+from clinagent.records.kinds import PAPER, TRIAL, kind_of
+from clinagent.state.feedback import Vote
+
+SHARE = "share"
+MORE = "more_results"
+SHOW_REASONING = "show_reasoning"
+SHOW_SOURCES = "show_sources"
+WATCH = "watch_answer"
+EXPORTS: dict[str, Format] = {"export_csv": "csv", "export_ris": "ris"}
+VOTES: dict[str, Vote] = {"vote_up": "up", "vote_down": "down"}
+MENU = "answer_menu"
+
+IN_VIEW = 2
+
+
+def under(answer: Answer, private: bool) -> list[Block]:
+    offered = _offered(answer, private)
+    # A menu of one would only hide a button.
+    in_view = len(offered) if len(offered) <= IN_VIEW + 1 else IN_VIEW
+    elements = [button(action, label, answer.id) for action, label in offered[:in_view]]
+    if answer.status != "failed":
+        elements += [
+            button("vote_up", "👍", answer.id) | {"accessibility_label": "Helpful"},
+            button("vote_down", "👎", answer.id) | {"accessibility_label": "Not helpful"},
+        ]
+    if options := [
+        {"text": plain_text(label), "value": f"{action} {answer.id}"}
+        for action, label in offered[in_view:]
+    ]:
+        elements.append({"type": "overflow", "action_id": MENU, "options": options})
+    return [{"type": "actions", "elements": elements}] if elements else []
+
+
+def button(action: str, label: str, value: str) -> Block:
+    return {"type": "button", "action_id": action, "text": plain_text(label), "value": value}
+
+
+def chosen(action: Block) -> Block:
+    """A choice from the menu, as the button that it stands for."""
+    if action["action_id"] != MENU:
+        return action
+    action_id, _, value = action["selected_option"]["value"].partition(" ")
+    return {"action_id": action_id, "value": value}
+
+
+def _offered(answer: Answer, private: bool) -> list[tuple[str, str]]:
+    cited = {kind_of(citation.id) for citation in answer.citations}
+    has_trials = bool(answer.search and answer.search.total) or TRIAL in cited
+    applies = {
+        (SHARE, "Share to channel"): private and answer.status == "answered",
+        (MORE, "More results"): answer.more,
+        (SHOW_REASONING, "Show reasoning"): answer.steps or answer.repaired or answer.removed,
+        (SHOW_SOURCES, "Sources"): answer.citations,
+        (WATCH, "Watch for changes"): has_trials,
+        # A private reply has no thread to share a file in.
+        ("export_csv", "Export CSV"): has_trials and not private,
+        ("export_ris", "Export RIS"): PAPER in cited and not private,
+    }
+    return [offer for offer, is_offered in applies.items() if is_offered]

@@ -1,0 +1,38 @@
+"""The Home tab: how to ask, the person's watches, and the notices that our sources ask for."""
+
+from collections.abc import Sequence
+
+from bot.chat import wording
+from bot.slack.blocks.text import Block, Line, Span, plain_text, rich_text
+
+MAX_BLOCKS = 100
+CODE = frozenset({"code"})
+REGISTRY_TERMS = "https://clinicaltrials.gov/about-site/terms-conditions"
+NCBI_POLICIES = "https://www.ncbi.nlm.nih.gov/home/about/policies/"
+
+
+def home_view(watches: Sequence[Block]) -> Block:
+    commands = [Line([Span(c, CODE), Span(f"  {use}")], "bullet") for c, use in wording.COMMANDS]
+    before = [_header("How to ask"), rich_text([Line([Span(wording.HOW_TO_ASK)]), *commands])]
+    after = [_header("About the data"), rich_text(_notices())]
+    room = MAX_BLOCKS - len(before) - len(after)
+    return {"type": "home", "blocks": [*before, *watches[:room], *after]}
+
+
+def _notices() -> list[Line]:
+    registry = (
+        "Trial data come from ClinicalTrials.gov, a service of the US National Library of "
+        "Medicine (NLM). Each answer gives the date on which the registry processed its data. "
+        "I shorten, count and summarise the records, sometimes with an AI model, so an answer "
+        "is not the registry's own text. Its contact details must not be used for promotion. "
+    )
+    pubmed = "Papers come from PubMed, which NCBI runs. Abstracts may be under copyright. "
+    return [
+        Line([Span(registry), Span("ClinicalTrials.gov terms", url=REGISTRY_TERMS)]),
+        Line([Span(pubmed), Span("NCBI's disclaimer and copyright notice", url=NCBI_POLICIES)]),
+        Line([Span("Neither NLM nor NCBI endorses ClinAgent. Answers are not medical advice.")]),
+    ]
+
+
+def _header(text: str) -> Block:
+    return {"type": "header", "text": plain_text(text)}

@@ -1,0 +1,145 @@
+"""Watches as a reader sees them: confirmations, lists, the Home tab and the digest."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from bot.slack.blocks.messages import Message, pack
+from bot.slack.blocks.text import Block, Line, Span, bold, clip, plain_text, unstyled
+from clinagent.answer import long_date
+from clinagent.records import ids
+from clinagent.records.kinds import PAPER
+from clinagent.records.text import count_of
+from clinagent.watch import MAX_WATCHES, Change, Watch
+
+UNWATCH = "unwatch"
+HOW_TO = (
+    "To watch a trial or a search: /clinagent watch NCT03057951, or /clinagent watch recruiting "
+    "phase 3 heart failure trials. Start with “me” to get the news by direct message."
+)
+NAME_IT = (
+    "No watch was made. Choose “Watch for changes” under the answer that you mean, or give the "
+    "trial's NCT ID."
+)
+
+TITLE_BYTES = 160
+# Fifty must fit the few messages that a command's reply may use.
+LISTED_BYTES = 90
+VALUE_BYTES = 600
+MATCHES_DESCRIBED = 10
+
+
+def added(made: Sequence[Watch], held: Sequence[Watch], is_personal: bool) -> list[Message]:
+    whose = "for you" if is_personal else "in this channel"
+    lines = []
+    for heading, watches in (("Now watching", made), ("Already watching", held)):
+        if watches:
+            lines += [Line([bold(f"{heading} {whose}")]), *map(_described, watches)]
+    trials = [watch for watch in made if not watch.query]
+    what = "new papers, and changes of status, results, dates, enrolment, outcomes or sites"
+    if not trials:
+        what = "trials that newly match"
+    where = "send you a direct message" if is_personal else "post here"
+    if made:
+        stop = f"/clinagent unwatch {'me ' * is_personal}{made[0].number}"
+        lines.append(_small(f"I'll {where} about {what}. To stop: {stop}"))
+    if any(watch.query and not watch.snapshot.matches for watch in made):
+        lines.append(_small("Nothing matches yet. If that surprises you, check the spelling."))
+    if not all(watch.snapshot.has_searched_pubmed for watch in trials):
+        lines.append(_small("PubMed didn't answer, so its papers count from the next check."))
+    return pack(lines)
+
+
+def listing(watches: Sequence[Watch], is_personal: bool) -> list[Message]:
+    if not watches:
+        nothing = "You have no watches." if is_personal else "This channel has no watches."
+        return pack([Line([Span(f"{nothing} {HOW_TO}")])])
+    heading = "Your watches" if is_personal else "This channel's watches"
+    oldest = long_date(date.fromtimestamp(min(watch.checked_at for watch in watches)))
+    stop = f"/clinagent unwatch {'me ' * is_personal}NUMBER"
+    return pack(
+        [
+            Line([bold(f"{heading} ({len(watches)} of {MAX_WATCHES})")]),
+            *(_entry(watch, LISTED_BYTES) for watch in watches),
+            _small(f"All checked on or after {oldest}. To stop one: {stop}"),
+        ]
+    )
+
+
+def removed(watches: Sequence[Watch], is_personal: bool) -> list[Message]:
+    heading = f"No longer watching {'for you' if is_personal else 'in this channel'}"
+    return pack([Line([bold(heading)]), *(_entry(watch, LISTED_BYTES) for watch in watches)])
+
+
+def home(watches: Sequence[Watch]) -> list[Block]:
+    """A block for each watch, and one more."""
+    heading = "Your watches" if watches else f"You have no watches. {HOW_TO}"
+    rows = [
+        {
+            "type": "section",
+            "text": plain_text(f"{watch.number}. {unstyled(_name(watch, TITLE_BYTES))}"),
+            "accessory": {
+                "type": "button",
+                "action_id": UNWATCH,
+                "text": plain_text("Unwatch"),
+                "value": watch.id,
+            },
+        }
+        for watch in watches
+    ]
+    return [{"type": "header" if watches else "section", "text": plain_text(heading)}, *rows]
+
+
+def digest(watches: Sequence[Watch]) -> list[Message]:
+    """The watches' unsent news: one message, unless it is too long for one."""
+    count = f"{len(watches)} watch{'es' if watches[1:] else ''}"
+    lines = [Line([bold(f"News on {count}")])]
+    news = [(watch, watch.news) for watch in watches if watch.news]
+    for watch, found in news:
+        lines.append(Line(_name(watch, TITLE_BYTES)))
+        lines += _matches(found.changes) if watch.query else map(_change, found.changes)
+    as_of = min((found.as_of for _, found in news if found.as_of), default=None)
+    sources = [f"ClinicalTrials.gov, data of {long_date(as_of)}"] if as_of else []
+    if any(PAPER.owns(c.record) for _, found in news for c in found.changes):
+        sources.append(PAPER.source)
+    return pack([*lines, _small(" · ".join([*sources, "Manage with /clinagent watches"]))])
+
+
+def _matches(changes: Sequence[Change]) -> Iterator[Line]:
+    yield from map(_change, changes[:MATCHES_DESCRIBED])
+    if rest := changes[MATCHES_DESCRIBED:]:
+        named = ", ".join(change.record for change in rest)
+        yield Line([bold(f"{len(rest):,} more: "), Span(named)], "bullet")
+
+
+def _change(change: Change) -> Line:
+    if change.record:
+        value = [_link(change.record), Span(f" {clip(change.new, 2 * TITLE_BYTES)}")]
+    else:
+        old, new = change.old, change.new
+        # Cutting both could cut off the very words that differ.
+        value = [Span(f"{old} → {new}" if old else clip(new, 2 * VALUE_BYTES))]
+    return Line([bold(f"{change.what}: "), *value], "bullet")
+
+
+def _described(watch: Watch) -> Line:
+    facts = watch.snapshot.facts
+    now = facts.status.lower() if facts else count_of(len(watch.snapshot.matches), "trial")
+    entry = _entry(watch, VALUE_BYTES if watch.query else LISTED_BYTES)
+    return Line([*entry.spans, Span(f" ({now})")], "bullet")
+
+
+def _entry(watch: Watch, limit: int) -> Line:
+    return Line([Span(f"{watch.number}. "), *_name(watch, limit)], "bullet")
+
+
+def _name(watch: Watch, limit: int) -> list[Span]:
+    title = Span(f" {clip(watch.title, limit)}")
+    return [bold("Search:"), title] if watch.query else [_link(watch.id), title]
+
+
+def _link(record_id: str) -> Span:
+    return Span(record_id, url=ids.url_of(record_id))
+
+
+def _small(text: str) -> Line:
+    return Line([Span(text)], "small")

@@ -1,0 +1,127 @@
+"""What was said in a thread since the bot last read it. Only how far it has read is stored."""
+
+import logging
+from collections.abc import Iterator
+from functools import cache
+from http.client import HTTPException
+from typing import Any
+
+from slack_sdk import WebClient
+from slack_sdk.errors import SlackApiError
+
+from bot.chat import listening
+from bot.chat.question import Question
+from bot.slack import api as clients
+from bot.slack.payloads import Payload, plain_text
+from clinagent import ClinAgent
+from clinagent.state.collection import Collection
+from clinagent.state.formats import Format, digest
+
+PAGE_SIZE = 200
+MOST_PAGES = 5
+MOST_MESSAGES = 40
+MESSAGE_CHARACTERS = 2_000
+TIMEOUT_SECONDS = 5
+
+_BOOKMARKS = Collection(("slack", "bookmarks"), Format("This thread"))
+_SPEECH = (None, "file_share", "thread_broadcast", "bot_message", "me_message")
+_WORDS = ("pretext", "title", "title_link", "text", "value", "url")
+
+log = logging.getLogger(__name__)
+
+
+def before(question: Question, slack: WebClient, agent: ClinAgent) -> str:
+    """The unread messages that lead up to the question, a paragraph each. Empty on a failure."""
+    place = question.place
+    if place.thread is None:
+        return ""
+    is_direct = place.channel.startswith("D")
+    if not is_direct and question.ts is None:
+        listening.join(agent.store, question)
+    read_to = _read_to(question, agent)
+    is_first = question.ts in (None, place.thread)
+    try:
+        # Every direct message is a question, so only the post that opens the thread can be news.
+        messages = [] if is_first or (is_direct and read_to) else _fetch(slack, question, read_to)
+    except (SlackApiError, HTTPException, OSError) as error:
+        cause = error.response.get("error") if isinstance(error, SlackApiError) else "no reply"
+        log.warning("Question %s goes without its thread (%s).", question.id, cause)
+        return ""
+    bookmark = {"question": question.id, "from": read_to, "to": question.ts or place.thread}
+    _BOOKMARKS.put(agent.store, digest(place.conversation), bookmark)
+    return "\n\n".join(filter(None, (_paragraph(m, question) for m in messages)))
+
+
+def _read_to(question: Question, agent: ClinAgent) -> str | None:
+    conversation = question.place.conversation
+    bookmark = _BOOKMARKS.get(agent.store, digest(conversation))
+    if bookmark is None:
+        return None
+    answer = agent.recall(bookmark["question"], conversation)
+    # What was read for a question that got no answer is needed again by the next try.
+    is_wasted = bookmark["question"] == question.id or (answer and answer.status != "answered")
+    ts: str | None = bookmark["from" if is_wasted else "to"]
+    return ts
+
+
+def _fetch(slack: WebClient, question: Question, read_to: str | None) -> list[Payload]:
+    # Context is not worth waiting out a rate limit for.
+    client = clients.like(slack, TIMEOUT_SECONDS)
+    found: dict[str, Payload] = {}
+    cursor = None
+    for _ in range(MOST_PAGES):
+        page = client.conversations_replies(
+            channel=question.place.channel,
+            ts=question.place.thread or "",
+            oldest=read_to,
+            latest=question.ts,
+            limit=PAGE_SIZE,
+            cursor=cursor,
+        )
+        # The thread's first message comes with every page, whatever the range.
+        found |= {message["ts"]: message for message in page["messages"]}
+        metadata: Payload = page.get("response_metadata") or {}
+        if not (cursor := metadata.get("next_cursor")):
+            start, end = float(read_to or 0), float(question.ts or 0)
+            unread = [found[ts] for ts in sorted(found, key=float) if start < float(ts) < end]
+            us = _own_bot_id(slack)
+            return [message for message in unread if _is_news(message, us)][-MOST_MESSAGES:]
+    # Pages run from the oldest, and "that trial" must not be taken from a stale part of the talk.
+    log.info("Question %s goes without its thread, which is too long.", question.id)
+    return []
+
+
+@cache
+def _own_bot_id(slack: WebClient) -> str:
+    return str(slack.auth_test()["bot_id"])
+
+
+def _is_news(message: Payload, us: str) -> bool:
+    """The conversation has the bot's own answers already, but not a post that opened a thread."""
+    is_root = message.get("thread_ts", message["ts"]) == message["ts"]
+    return message.get("subtype") in _SPEECH and (is_root or message.get("bot_id") != us)
+
+
+def _paragraph(message: Payload, question: Question) -> str:
+    is_app = bool(message.get("bot_id"))
+    # A person's blocks repeat their text, and an app's hold what its text only announces.
+    parts = [message.get("text") or "", *_words_in(message.get("blocks") if is_app else None)]
+    parts += _words_in(message.get("attachments"))
+    lines = "\n".join(plain_text(part, None) for part in dict.fromkeys(parts)).splitlines()
+    text = "\n".join(line for line in lines if line.strip())
+    if len(text) > MESSAGE_CHARACTERS:
+        text = text[:MESSAGE_CHARACTERS].rsplit(maxsplit=1)[0] + " …"
+    person = "The asker" if message.get("user") == question.place.user else "A colleague"
+    return text and f"{'An app' if is_app else person} wrote: {text}"
+
+
+def _words_in(node: Any) -> Iterator[str]:
+    if isinstance(node, list):
+        for child in node:
+            yield from _words_in(child)
+    elif isinstance(node, dict) and node.get("type") not in ("actions", "context_actions"):
+        for key, child in node.items():
+            if key in _WORDS and isinstance(child, str):
+                yield child
+            else:
+                yield from _words_in(child)
