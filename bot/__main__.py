@@ -4,7 +4,7 @@ import gc
 import logging
 import sys
 
-from clinagent import slack_tokens
+from bot import platforms
 from clinagent.errors import ClinAgentError
 from clinagent.settings import Settings
 
@@ -27,18 +27,19 @@ def main(*arguments: str) -> None:
 
 
 def _run(settings: Settings) -> None:
-    credentials = slack_tokens.read(settings)
+    for setup in platforms.wanted(settings):
+        setup.credentials(settings)
     # Imported late, so that a mistyped token is reported at once.
     from bot import logs, shutdown
     from bot.app import running
 
     logs.start(settings)
-    with shutdown.on_signal() as told, running(settings, credentials, shutdown.drain):
+    with shutdown.on_signal() as told, running(settings, shutdown.drain):
         told.wait()
 
 
 def _adopt(settings: Settings, worker_id: str | None = None) -> None:
-    from bot.chat.jobs import workers
+    from bot.chat.queue import workers
 
     print(workers.adopt(settings, worker_id))
 

@@ -1,9 +1,7 @@
 """The log: a JSON object a line, with a question's id and never its words or any key."""
 
 import json
-import linecache
 import logging
-import re
 import sys
 import threading
 from datetime import UTC, datetime
@@ -18,7 +16,6 @@ from clinagent.settings import Settings
 WITHHELD = "(withheld)"
 
 _OURS = ("bot", "clinagent")
-_LINES_OF_A_CALL = 8
 
 log = logging.getLogger(__name__)
 
@@ -30,7 +27,8 @@ class JsonLines(logging.Formatter):
 
     def format(self, record: logging.LogRecord) -> str:
         is_ours = record.name.partition(".")[0] in _OURS
-        message, _, place = (record.getMessage() if is_ours else _fixed(record)).partition("\n")
+        # A library's message may hold a whole payload, an address or an exception's message.
+        message, _, place = (record.getMessage() if is_ours else WITHHELD).partition("\n")
         fields = {
             "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
             "level": record.levelname,
@@ -74,21 +72,6 @@ def _on_uncaught(details: Any) -> None:
         faults.record(log, "A thread", details.exc_value)
 
 
-def _fixed(record: logging.LogRecord) -> str:
-    """A library's message, as far as it is written out in the library's own code.
-
-    What is filled in at run time may be a whole payload, an address or an exception's message.
-    """
-    start = record.lineno - 1
-    call = "".join(linecache.getlines(record.pathname)[start : start + _LINES_OF_A_CALL])
-    message, kept = str(record.msg), ""
-    for word in re.finditer(r"\S+", message):
-        said = message[: word.end()]
-        if "%" in word[0] or "\n" in said or not (f'"{said}' in call or f"'{said}" in call):
-            return f"{kept} {WITHHELD}".lstrip()
-        kept = said
-    return kept
-
-
 def _origin(record: logging.LogRecord) -> dict[str, str]:
-    return {"at": f"{record.pathname.rpartition('site-packages/')[2]}:{record.lineno}"}
+    file = record.pathname.rpartition("site-packages/")[2]
+    return {"at": f"{file}:{record.lineno} in {record.funcName}"}

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from dbos import DBOS
 
-from bot.chat.jobs import attempts, queue
+from bot.chat.bot import Bot
 
 DRAIN_SECONDS = 24
 STOPPED = "Stopped. Unanswered questions resume at the next start."
@@ -36,10 +36,10 @@ def on_signal() -> Iterator[threading.Event]:
     log.info(STOPPED)
 
 
-def drain() -> None:
+def drain(bot: Bot) -> None:
     """Start no more jobs, and wait for those under way."""
-    queue.slots.close()
-    attempts.excuse_running_jobs()
+    bot.queue.slots.close()
+    bot.queue.crashes.excuse_running_jobs()
     log.info("Finishing what is under way, for up to %d s. Ctrl-C stops at once.", DRAIN_SECONDS)
     # Longer than the process has, so that nothing is closed under a job that still runs.
     DBOS.destroy(workflow_completion_timeout_sec=2 * DRAIN_SECONDS)

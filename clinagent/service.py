@@ -6,7 +6,6 @@ import uuid
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from dataclasses import replace
-from datetime import datetime
 from pathlib import Path
 from typing import Any, Self
 
@@ -20,7 +19,7 @@ from clinagent.answer import Answer, Chart, Finding, Progress, Status, Step
 from clinagent.check.checker import check
 from clinagent.check.shelf import Shelf
 from clinagent.check.spelling import as_markdown
-from clinagent.direct import LIST_THEM, Rule
+from clinagent.direct import LIST_THEM
 from clinagent.errors import ClinAgentError
 from clinagent.limits import MAX_CONTEXT, MAX_QUESTION
 from clinagent.records import ids
@@ -34,7 +33,6 @@ from clinagent.state.databases import open_databases
 from clinagent.tools import Research
 from clinagent.tools.lists import FOR_THE_MODEL, Attached, answered_without, read_files
 from clinagent.waiting import Stopped, Waiter, on_behalf_of
-from clinagent.watch import Watches
 
 log = logging.getLogger(__name__)
 
@@ -54,8 +52,8 @@ class ClinAgent:
     """Answers questions about clinical trials. One instance serves any number of threads.
 
     The public methods are `ask`, `check`, `export`, `draw`, `forget` and `close`.
-    Internal, for the bot and the command line: `settings`, `sources`, `store`, `lock`, `watches`,
-    `recall`, `carry_over`, `expire` and `warm_up`.
+    Internal, for the bot and the command line: its parts `settings`, `sources`, `databases`,
+    `store` and `conversations`, and `respond`, `recall` and `warm_up`.
     """
 
     def __init__(self, settings: Settings | None = None) -> None:
@@ -63,16 +61,14 @@ class ClinAgent:
         for warning in ignored_settings.warnings():
             log.warning(warning)
         with ExitStack() as parts:
-            self._databases = parts.enter_context(closing(open_databases(self.settings)))
+            self.databases = parts.enter_context(closing(open_databases(self.settings)))
             open_sources = sample.sources if self.settings.sample else Sources
             self.sources = parts.enter_context(closing(open_sources(self.settings)))
             self._sandbox = parts.enter_context(closing(Sandbox()))
             self._shelf = Shelf(self.sources)
-            self._conversations = Conversations(self._databases, self.settings, self._shelf)
-            self.store = self._databases.store
-            self.lock = self._databases.lock
-            self._answers = Answers(self._databases.store)
-            self.watches = Watches(self._databases, self.sources)
+            self.conversations = Conversations(self.databases, self.settings, self._shelf)
+            self.store = self.databases.store
+            self._answers = Answers(self.databases.store)
             self._parts = parts.pop_all()
 
     def ask(
@@ -81,31 +77,36 @@ class ClinAgent:
         conversation: str | None = None,
         *,
         files: Sequence[str | Path | Upload] = (),
-        context: str = "",
         question_id: str | None = None,
         asker: str | None = None,
         on_step: OnStep | None = None,
         cancelled: Callable[[], bool] | None = None,
-        rule: Rule | None = None,
     ) -> Answer:
-        """Answer a question. A failure is an answer too, with the status "failed".
-
-        Internal: `context`, what people said before the question, and `rule`, the code that
-        answers one of the bot's commands in a model's place.
-        """
-        typed = markup.encodable(question.strip())
-        text = privacy.redact(typed[:MAX_QUESTION]).text
+        """Answer a question. A failure is an answer too, with the status "failed"."""
         files = [files] if isinstance(files, str | Path | Upload) else files
+        asked = Question(question_id or _new_id(), conversation or _new_id(), question, asker)
+        return self.respond(asked, files, on_step, cancelled)
+
+    def respond(
+        self,
+        asked: Question,
+        files: Sequence[str | Path | Upload] = (),
+        on_step: OnStep | None = None,
+        cancelled: Callable[[], bool] | None = None,
+    ) -> Answer:
+        """Internal: `ask`, for a question that may carry a thread's context or a command's rule."""
+        typed = markup.encodable(asked.text.strip())
+        text = privacy.redact(typed[:MAX_QUESTION]).text
         if files and not markup.printable(text).strip():
             text = LIST_THEM
         # Redacted first, because a cut could part an identifier from its label.
-        heard = privacy.redact(markup.encodable(context)[-4 * MAX_CONTEXT :]).text
-        names = question_id or _new_id(), conversation or _new_id()
-        asked = Question(*names, text, asker, context=heard[-MAX_CONTEXT:].strip(), rule=rule)
+        heard = privacy.redact(markup.encodable(asked.context)[-4 * MAX_CONTEXT :]).text
+        asked = replace(asked, text=text, context=heard[-MAX_CONTEXT:].strip())
         if refusal := _refusal(typed if len(typed) > MAX_QUESTION else text[:MAX_QUESTION]):
             return _logged(_plain_answer(asked, "declined", refusal))
+        waiter = Waiter(asked.asker, cancelled)
         try:
-            with self._databases.lock(asked.conversation), on_behalf_of(Waiter(asker, cancelled)):
+            with self.databases.lock(asked.conversation), on_behalf_of(waiter):
                 if finished := self.recall(asked.id, asked.conversation):
                     return finished
                 attached = read_files(files, with_question=text != LIST_THEM) if files else None
@@ -141,14 +142,6 @@ class ClinAgent:
         """Internal: a stored answer with its trace, if it belongs to this conversation."""
         return self._answers.get(answer_id, conversation)
 
-    def carry_over(self, answer_id: str, source: str, target: str) -> None:
-        """Internal: open a new conversation with one answer from another, and its memory."""
-        turns = [turn for turn in self._conversations.turns(source) if turn["id"] == answer_id]
-        if answer := self.recall(answer_id, source):
-            with self._databases.lock(target):
-                self._answers.put(answer.model_copy(update={"conversation": target}))
-                self._conversations.prepend(target, [memory.retold(t, answer) for t in turns])
-
     def export(self, answer: Answer, format: exports.Format) -> exports.Export:
         """Every trial behind the answer as CSV, or the papers that it cites as RIS."""
         if answer.fictional and not self.settings.sample:
@@ -157,14 +150,10 @@ class ClinAgent:
 
     def forget(self, asker: str) -> dict[str, int]:
         """Erase all that is stored of a person, and count it by kind, such as "answers"."""
-        erased = retention.forget(self._databases, self._conversations, asker)
+        erased = retention.forget(self.databases, self.conversations, asker)
         # Last, since a question of theirs that was under way may have searched meanwhile.
         self.sources.cache.forget_searches()
         return dict(erased)
-
-    def expire(self, before: datetime) -> int:
-        """Internal: erase the answers and turns from before this time, and count the answers."""
-        return retention.expire(self._databases, self._conversations, before)
 
     def draw(self, chart: Chart) -> bytes:
         """One of an answer's charts, as a PNG."""
@@ -172,7 +161,7 @@ class ClinAgent:
 
     def warm_up(self) -> None:
         """Internal: load now what the first question to the model would wait for."""
-        self._conversations.warm_up()
+        self.conversations.warm_up()
 
     def close(self) -> None:
         """Close the databases and end the sandbox. Leaving a `with` block does this."""
@@ -205,7 +194,7 @@ class ClinAgent:
                     raise Stopped(STOPPED)
                 if attached and attached.ids:
                     research.attach(attached)
-                answer = self._conversations.answer(Work(question, research, cancelled), turns)
+                answer = self.conversations.answer(Work(question, research, cancelled), turns)
             except Exception as error:
                 answer = _failure(question, error, research.steps)
             if rebuilds == self.sources.cache.rebuilds:
@@ -222,7 +211,7 @@ class ClinAgent:
 
     def _finished_turns(self, conversation: str) -> list[memory.Turn]:
         """Storing its answer is what finishes a turn. A crash can leave the last one without."""
-        turns = self._conversations.turns(conversation)
+        turns = self.conversations.turns(conversation)
         if turns:
             last = self.recall(turns[-1]["id"], conversation)
             if last is None or last.status == "failed":

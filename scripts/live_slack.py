@@ -14,7 +14,8 @@ from slack_bolt.adapter.wsgi import SlackRequestHandler
 from slack_sdk import WebClient, WebhookClient
 from slack_sdk.errors import SlackApiError
 
-from clinagent import Settings, slack_tokens
+from bot.slack import setup
+from clinagent import Settings
 from clinagent.cli.checkup import Result, attempt
 
 Payload = dict[str, Any]
@@ -44,7 +45,7 @@ def checks(settings: Settings) -> Iterator[tuple[str, Result]]:
         fix = "Run this in a terminal, and answer yes."
         yield "Slack's streams and private replies", Result("off", "not tried.", fix)
         return
-    credentials = slack_tokens.read(settings)
+    credentials = setup.credentials(settings)
     client = WebClient(credentials.bot_token, f"{settings.slack_url}/")
     # Slack gives out a response URL only when a person does something.
     with _listening(client, credentials, settings) as commands:
@@ -61,7 +62,7 @@ def checks(settings: Settings) -> Iterator[tuple[str, Result]]:
 
 @contextmanager
 def _listening(
-    client: WebClient, credentials: slack_tokens.Credentials, settings: Settings
+    client: WebClient, credentials: setup.Credentials, settings: Settings
 ) -> Iterator[queue.SimpleQueue[Payload]]:
     """Everything else goes unacknowledged, so that Slack delivers it again."""
     commands: queue.SimpleQueue[Payload] = queue.SimpleQueue()
@@ -106,7 +107,7 @@ def _stream(client: WebClient, command: Payload) -> Result:
     try:
         kept_at_start, kept_at_end = _kept_metadata(client, command)
     except SlackApiError as error:
-        code = slack_tokens.refusal_code(error) or "busy or down"
+        code = error.response.get("error")
         found = f"Slack refused {error.response.api_url.rpartition('/')[2]} ({code})."
         return Result("warn", found, "Without streams, replies are posted whole.")
     found = f"{'kept' if kept_at_start else 'dropped'} at the start"

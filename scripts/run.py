@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import requests
 
-from clinagent import slack_tokens
+from bot import platforms
 from clinagent.errors import SettingsError
 from clinagent.settings import Settings
 
@@ -28,7 +28,7 @@ def main() -> None:
         settings = Settings.load()
     except SettingsError as error:
         sys.exit(str(error))
-    if slack_tokens.any_set(settings):
+    if any(setup.is_wanted(settings) for setup in platforms.ALL):
         print("Slack tokens are set, so this starts the bot.", flush=True)
         module = ["bot"]
     else:

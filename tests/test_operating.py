@@ -12,6 +12,7 @@ import pytest
 
 from clinagent import ClinAgent
 from clinagent.errors import ClinAgentError
+from clinagent.state.retention import expire
 from tests.fakes import corpus
 from tests.fakes.model import calls, error
 
@@ -200,7 +201,7 @@ def test_expiry_erases_old_answers_and_turns_and_keeps_the_rest(agent, model):
     recent = agent.ask("Hello bandicoot", "c")
     for answer in (old, alone):
         backdate(answer, 31)
-    assert agent.expire(datetime.now(UTC) - timedelta(30)) == 2
+    assert expire(agent.databases, agent.conversations, datetime.now(UTC) - timedelta(30)) == 2
     assert agent.recall(recent.id, "c") and not agent.recall(old.id, "c")
     assert not any(b"aard" in path.read_bytes() for path in data("").glob("conversations.db*"))
     agent.ask("And now?", "c")

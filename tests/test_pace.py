@@ -9,6 +9,7 @@ import pytest
 
 from clinagent import ClinAgent
 from clinagent.sources import http
+from clinagent.watch import Watches
 from tests.fakes.records import study
 
 TRIALS = [f"NCT9900{n:04}" for n in range(100, 160)]
@@ -54,7 +55,7 @@ def line(monkeypatch, registry):
     monkeypatch.setenv("CLINAGENT_CTGOV_RATE", "50")
     registry.add(*(study(nct_id, conditions=["Gout"]) for nct_id in TRIALS))
     with ClinAgent() as agent, ThreadPoolExecutor(16) as pool:
-        agent.watches.add([TRIALS[-1]], "cy", "team")
+        Watches(agent.databases, agent.sources).add([TRIALS[-1]], "cy", "team")
         agent.ask("gout trials", "gout")
         line = Line(agent, registry, pool)
         line.now = time.monotonic() + 1
@@ -75,7 +76,7 @@ def test_a_colleague_goes_ahead_of_one_persons_backlog(line):
 
 
 def test_a_watchs_check_gives_way_to_questions_but_not_for_ever(line):
-    line.join(line.agent.watches.check, time.time())
+    line.join(Watches(line.agent.databases, line.agent.sources).check, time.time())
     line.ask("ada", *TRIALS[:8])
     assert [TRIALS[-1] in line.turn() for _ in range(6)] == [False] * 5 + [True]
 

@@ -6,6 +6,7 @@ import re
 import pytest
 
 from clinagent import Upload
+from clinagent.agent.graph import Question
 from clinagent.privacy import redact, redact_file_name
 
 # Each identifier is between braces, and everything outside them but a label must stay.
@@ -143,7 +144,8 @@ def test_the_context_and_a_file_s_name_are_redacted_and_the_asker_is_told(agent,
     model.script("Noted.")
     file = Upload("MRN_4471902.csv", b"NCT99000001\n")
 
-    answer = agent.ask("which are open?", files=[file], context="Her DOB is 3 April 1961.")
+    asked = Question("q", "c", "which are open?", None, context="Her DOB is 3 April 1961.")
+    answer = agent.respond(asked, [file])
 
     assert "(record number, date of birth)" in answer.notices[0]
     assert "[date of birth removed]" in str(model.requests)

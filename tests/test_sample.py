@@ -9,13 +9,13 @@ from pathlib import Path
 import pytest
 from markdown_it import MarkdownIt
 
-from bot.slack import blocks
 from clinagent import ClinAgent, Settings, markup
 from clinagent.answer import FICTIONAL
 from clinagent.cli.chat import DEMONSTRATED, TO_TRY
 from clinagent.records.study import parse_trial
 from clinagent.sample import papers, trials
 from tests.fakes.model import calls
+from tests.fakes.slack_ladder import messages_of
 
 
 @pytest.fixture
@@ -32,7 +32,7 @@ def test_each_question_to_try_is_answered_labelled_and_links_nowhere(sample):
         answer = sample.ask(question)
         assert answer.status == "answered", question
         assert answer.citations or answer.charts, question
-        in_slack = str(blocks.answer_messages(answer))
+        in_slack = str(messages_of(answer))
         for shown in (answer.markdown, in_slack):
             assert FICTIONAL in shown
             assert "http" not in shown and "ClinicalTrials.gov" not in shown

@@ -6,6 +6,7 @@ import pytest
 
 from clinagent.errors import ClinAgentError
 from clinagent.sources.query import TrialQuery
+from clinagent.watch import Watches
 from tests.fakes.records import article, reference, site, study
 
 TRIAL = "NCT99000801"
@@ -13,11 +14,15 @@ GOUT = TrialQuery(condition="gout")
 OPEN = {"status": "RECRUITING"}
 
 
+def watches_of(agent):
+    return Watches(agent.databases, agent.sources)
+
+
 def news(agent):
     """A check's changes, which then count as sent."""
-    agent.watches.check(time.time())
-    watches = agent.watches.every()
-    agent.watches.sent(watches)
+    watches_of(agent).check(time.time())
+    watches = watches_of(agent).every()
+    watches_of(agent).sent(watches)
     changes = [change for watch in watches if watch.news for change in watch.news.changes]
     return [(change.what, change.record or change.old, change.new) for change in changes]
 
@@ -25,14 +30,14 @@ def news(agent):
 @pytest.fixture
 def watched(agent, registry):
     registry.add(study(TRIAL, **OPEN))
-    agent.watches.add([TRIAL], "ada", "team")
+    watches_of(agent).add([TRIAL], "ada", "team")
     return agent
 
 
 def test_each_change_is_given_old_and_new_and_only_once(agent, registry):
     sites = [site(city, "Norway", facility="Clinic", status="RECRUITING") for city in "ABC"]
     registry.add(study(TRIAL, **OPEN, primary_outcomes=["Death"], sites=sites[:2]))
-    agent.watches.add([TRIAL], "ada", "team")
+    watches_of(agent).add([TRIAL], "ada", "team")
     assert news(agent) == []
     stopped = {"status": "TERMINATED", "why_stopped": "Futility", "enrollment": 61}
     later = [sites[0] | {"status": "TERMINATED"}, sites[2]]
@@ -80,11 +85,11 @@ def test_one_service_failing_neither_blocks_the_other_nor_loses_its_news(watched
 
 def test_a_saved_record_is_never_news_nor_the_start_of_a_watch(watched, registry):
     registry.add(study(TRIAL, status="SUSPENDED"))
-    watched.watches.add([TRIAL], "ben", "other team")
+    watches_of(watched).add([TRIAL], "ben", "other team")
     registry.fail("down")
     assert news(watched) == []
     with pytest.raises(ClinAgentError, match="No watch was made"):
-        watched.watches.add([TRIAL], "cai", "third team")
+        watches_of(watched).add([TRIAL], "cai", "third team")
 
 
 def test_a_missing_or_an_older_record_is_not_a_change(watched, registry):
@@ -100,13 +105,13 @@ def test_old_papers_are_not_news_when_pubmed_was_down_at_the_start(agent, regist
     registry.add(study(TRIAL))
     pubmed.add(article(99000801, nct_ids=[TRIAL]))
     pubmed.fail("down")
-    agent.watches.add([TRIAL], "ada", "team")
+    watches_of(agent).add([TRIAL], "ada", "team")
     pubmed.recover()
     assert news(agent) == []
 
 
 def test_a_trial_is_a_new_match_once_even_if_it_drops_out_and_returns(agent, registry):
-    agent.watches.add(GOUT, "ada", "team")
+    watches_of(agent).add(GOUT, "ada", "team")
     for condition, expected in [("Gout", [TRIAL]), ("Asthma", []), ("Gout", [])]:
         registry.add(study(TRIAL, conditions=[condition]))
         assert [n[1] for n in news(agent)] == expected
@@ -116,8 +121,8 @@ def test_a_check_is_batched(agent, registry, pubmed):
     nct_ids = [f"NCT99001{n:03}" for n in range(250)]
     registry.add(*map(study, nct_ids))
     for team in range(6):
-        agent.watches.add(nct_ids[team * 42 : team * 42 + 45], "ada", f"team {team}")
-        agent.watches.add(GOUT, "ada", f"team {team}")
+        watches_of(agent).add(nct_ids[team * 42 : team * 42 + 45], "ada", f"team {team}")
+        watches_of(agent).add(GOUT, "ada", f"team {team}")
     registry.requests.clear()
     pubmed.requests.clear()
     assert news(agent) == []
@@ -133,5 +138,5 @@ def test_limits_and_unknown_trials_are_refused_whole(watched, registry, monkeypa
         (TrialQuery(condition="heart failure"), "please narrow it"),
     ]:
         with pytest.raises(ClinAgentError, match=reason):
-            watched.watches.add(subject, "ada", "other team")
-    assert watched.watches.of("other team") == []
+            watches_of(watched).add(subject, "ada", "other team")
+    assert watches_of(watched).of("other team") == []

@@ -15,7 +15,7 @@ from clinagent.records import ids
 LONGEST = 600
 
 
-class Sounds(Enum):
+class Intent(Enum):
     CALLS_THE_BOT = auto()
     FOR_PEOPLE = auto()
     CHATTER = auto()
@@ -99,24 +99,24 @@ _PICKS = _any(
 )
 
 
-def sound_of(text: str) -> Sounds:
+def intent_of(text: str) -> Intent:
     """`text` is plain, so a mention reads "@someone"."""
     text = _EMOJI.sub("", text[: LONGEST + 1]).replace("\u2019", "'").strip()
     rest = _PLEASANTRIES.sub("", text)
     if not re.search(r"[^\W\d]", rest):
-        return Sounds.CHATTER
+        return Intent.CHATTER
     if _THE_BOT.search(text):
-        return Sounds.CALLS_THE_BOT if _is_a_request(_THE_BOT.sub("", text)) else Sounds.CHATTER
+        return Intent.CALLS_THE_BOT if _is_a_request(_THE_BOT.sub("", text)) else Intent.CHATTER
     if _PEOPLE.search(rest) or _names_someone(text, rest):
-        return Sounds.FOR_PEOPLE
+        return Intent.FOR_PEOPLE
     if len(text) > LONGEST:
-        return Sounds.REMARK
+        return Intent.REMARK
     if _ASKS.search(rest) and (ids.find_ids(rest) or _RESEARCH.search(rest)):
-        return Sounds.RESEARCH
+        return Intent.RESEARCH
     is_bare_id = ids.find_ids(rest) and not re.search(r"\w", ids.without_ids(rest))
     is_leaning = _ASKS.search(rest) and _LEANS_ON_THE_ANSWER.search(rest)
     return (
-        Sounds.CARRIES_ON if is_bare_id or is_leaning or _PICKS.fullmatch(rest) else Sounds.REMARK
+        Intent.CARRIES_ON if is_bare_id or is_leaning or _PICKS.fullmatch(rest) else Intent.REMARK
     )
 
 

@@ -1,36 +1,86 @@
-"""The ways in to watches, for listeners. The slow ones are queued, and reply by themselves."""
+"""What a platform's listeners call. Each queues a job and returns, in time to acknowledge."""
 
-from bot.chat import jobs
-from bot.chat.jobs import queue
-from bot.chat.jobs.watches import BUTTON
+from bot.chat import commands, listening
+from bot.chat.bot import Bot
+from bot.chat.jobs import answers, checks, files, forgetting, lookups, watches
 from bot.chat.question import Question
-from bot.slack.blocks import watches as shown
-from bot.slack.blocks.text import Block
-from bot.slack.destinations import Destination
-from clinagent import ClinAgent
+from clinagent.exports import Format
+from clinagent.state.formats import digest
 
 
-def command(verb: str, text: str, question: Question) -> None:
-    """`/clinagent watch`, `watches` or `unwatch`, with the text that followed the verb."""
+def direct_message(bot: Bot, message: Question) -> None:
+    with bot.queue.priority.acknowledging():
+        _take(bot, message)
+
+
+def mention(bot: Bot, message: Question) -> None:
+    with bot.queue.priority.acknowledging():
+        listening.join(bot.store, message)
+        _take(bot, message)
+
+
+def reply_in_thread(bot: Bot, message: Question, *, under_our_post: bool) -> None:
+    """A message with no mention, which may be meant for other people."""
+    with bot.queue.priority.acknowledging():
+        if listening.is_follow_up(bot.store, message, under_our_post=under_our_post):
+            listening.join(bot.store, message)
+            _take(bot, message)
+
+
+def _take(bot: Bot, message: Question) -> None:
+    if bot.queue.has_seen(message.id):
+        return
+    if reason := bot.limits.refusal(message):
+        # Not queued, since the queue may be the reason. It takes the question's id all the same.
+        wordless = message.model_copy(update={"text": "", "files": []})
+        bot.queue.start_now(answers.refuse, wordless, reason)
+    elif not message.files and (order := commands.about_watches(message.text)):
+        manage_watches(bot, message, *order)
+    else:
+        bot.queue.add(answers.answer, message, line=message.place.conversation)
+
+
+def look_up(bot: Bot, command: Question, kind: str) -> None:
+    bot.queue.add(lookups.look_up, command, kind, line=command.place.conversation)
+
+
+def check(bot: Bot, message: Question) -> None:
+    """In a line of its own, since its address for replies expires."""
+    bot.queue.add(checks.check, message, line=f"{message.place.conversation}:checks")
+
+
+def forget(bot: Bot, command: Question) -> None:
+    wordless = command.model_copy(update={"text": ""})
+    bot.queue.add(forgetting.forget, wordless, line=f"{command.place.user}:forget")
+
+
+def manage_watches(bot: Bot, command: Question, verb: str, text: str) -> None:
+    """`text` is what followed the verb."""
     # Made anew, so that the text is redacted as every question's is.
-    asked = Question.model_validate(question.model_dump() | {"text": text})
-    jobs.manage_watches(asked, verb, job_id=question.id)
+    asked = Question.model_validate(command.model_dump() | {"text": text})
+    bot.queue.add(watches.manage, asked, verb, "", line=_watch_line(command))
 
 
-def watch_answer(click: Question, answer_id: str) -> None:
+def watch_answer(bot: Bot, click: Question, answer_id: str) -> None:
     """Watch the search behind an answer, or else the trials that it cites."""
-    if job_id := queue.id_for_click(f"{click.id}:watch"):
-        jobs.manage_watches(click, BUTTON, answer_id, job_id=job_id)
+    if job_id := bot.queue.id_for_click(f"{click.id}:watch"):
+        line = _watch_line(click)
+        bot.queue.add(watches.manage, click, watches.BUTTON, answer_id, job_id=job_id, line=line)
 
 
-def home_blocks(agent: ClinAgent, team: str, user: str) -> list[Block]:
-    return shown.home(agent.watches.of(_person(team, user)))
+def more_results(bot: Bot, click: Question, answer_id: str) -> None:
+    if job_id := bot.queue.id_for_click(click.id):
+        # Digested, or each page's id would hold the last one's and outgrow a button.
+        page = click.model_copy(update={"id": digest(job_id)})
+        bot.queue.add(lookups.more, page, answer_id, job_id=job_id, line=click.place.conversation)
 
 
-def unwatch(agent: ClinAgent, team: str, user: str, watch_id: str) -> None:
-    """The Home tab's button, which reaches only the person's own watches."""
-    agent.watches.remove(_person(team, user), [watch_id])
+def export(bot: Bot, click: Question, answer_id: str, kind: Format) -> None:
+    if job_id := bot.queue.id_for_click(click.id):
+        # Its own line, so that a long export holds up none of the thread's questions.
+        line = f"{click.place.conversation}:exports"
+        bot.queue.add(files.export, click, answer_id, kind, job_id=job_id, line=line)
 
 
-def _person(team: str, user: str) -> str:
-    return str(Destination(team, user, is_person=True))
+def _watch_line(question: Question) -> str:
+    return f"watches:{question.place.team}:{question.place.user}"

@@ -1,18 +1,19 @@
 """The channel threads that the bot has joined, and whether people there are talking to it.
 
-A question gives the bot the floor. It keeps it until people turn to each other, and after that
-it waits to be called. What is stored is who asked last and when, never a word.
+After a question the bot has the floor: it answers follow-ups until people turn to each other, and
+then waits for a mention. What is stored is who asked last and when, never a word.
 """
 
 from typing import Any
 
 from langgraph.store.base import BaseStore
 
-from bot.chat.addressing import Sounds, sound_of
+from bot.chat.addressing import Intent, intent_of
 from bot.chat.question import Question
 from clinagent.state.collection import Collection
 from clinagent.state.formats import Format, digest
 
+# Stored under the first platform's name, for all of them.
 _FLOORS = Collection(("slack", "floors"), Format("This thread"))
 _NOBODY_HAS_ASKED: dict[str, Any] = {"asker": None, "since": 0, "is_ours": True}
 
@@ -30,17 +31,17 @@ def is_follow_up(store: BaseStore, message: Question, *, under_our_post: bool) -
     if floor is None and not under_our_post:
         return False
     floor = floor or _NOBODY_HAS_ASKED
-    sound = sound_of(message.text)
-    if sound is Sounds.CALLS_THE_BOT:
+    intent = intent_of(message.text)
+    if intent is Intent.CALLS_THE_BOT:
         return True
-    if not floor["is_ours"] or sound is Sounds.CHATTER:
+    if not floor["is_ours"] or intent is Intent.CHATTER:
         return False
     is_same_asker = floor["asker"] == message.place.user
     is_late = _order(message) < float(floor["since"])
-    if sound is Sounds.RESEARCH or (is_same_asker and sound is Sounds.CARRIES_ON):
+    if intent is Intent.RESEARCH or (is_same_asker and intent is Intent.CARRIES_ON):
         # A late delivery may date from when people were talking among themselves.
         return is_same_asker or not is_late
-    if not is_late and (sound is Sounds.FOR_PEOPLE or not is_same_asker):
+    if not is_late and (intent is Intent.FOR_PEOPLE or not is_same_asker):
         _note(store, message, is_ours=False)
     return False
 

@@ -1,58 +1,61 @@
 """A question and the place where it was asked, in the form that the queue stores."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 from pydantic import Field, field_validator
 
 from clinagent import privacy
 from clinagent.answer import Data
-from clinagent.state.formats import Format
-
-Job = dict[str, Any]
+from clinagent.state.formats import Format, Record
 
 _FORMAT = Format("This queued question")
+
+
+@dataclass(frozen=True)
+class Destination:
+    """Where news goes, outside any thread: a channel, or one person's direct messages."""
+
+    platform: str
+    team: str
+    id: str
+    is_person: bool
+
+    @classmethod
+    def named(cls, name: str) -> Self:
+        platform, team, kind, id_ = name.split(":", 3)
+        return cls(platform, team, id_, kind == "person")
+
+    def __str__(self) -> str:
+        return f"{self.platform}:{self.team}:{'person' if self.is_person else 'channel'}:{self.id}"
 
 
 class Place(Data):
     """Where a reply goes: a thread, or else to one person, outside any thread."""
 
+    platform: str = "slack"
+    """The first release stored none."""
     team: str
     channel: str
     user: str
+    """The asker, as `forget` knows them. No two platforms may share an id."""
     thread: str | None = None
 
     @property
     def conversation(self) -> str:
-        return f"slack:{self.team}:{self.channel}:{self.thread or self.user}"
-
-
-class Attachment(Data):
-    """What Slack says about a file, under Slack's names. Never any of its content."""
-
-    id: str
-    name: str | None = None
-    size: int | None = None
-    mode: str | None = None
-    is_external: bool | None = None
-    file_access: str | None = None
-    url_private: str | None = None
-    url_private_download: str | None = None
+        return f"{self.platform}:{self.team}:{self.channel}:{self.thread or self.user}"
 
     @property
-    def url(self) -> str:
-        return self.url_private_download or self.url_private or ""
+    def is_private(self) -> bool:
+        return self.thread is None
 
-    @property
-    def is_elsewhere(self) -> bool:
-        """A canvas, one of Slack's lists or a link to another service: nothing to download."""
-        return bool(self.is_external) or self.mode in ("external", "quip", "canvas", "list")
+    def id_of(self, message: str) -> str:
+        """The id for a question here, from the platform's id for its message or command."""
+        return f"{self.team}:{self.channel}:{message}"
 
-    def redacted(self) -> "Attachment":
-        """A file's address repeats its name, so it is dropped too, and asked for when needed."""
-        name = privacy.redact_file_name(self.name or "")
-        if not name.kinds:
-            return self
-        return Attachment(id=self.id, name=name.text, file_access="check_file_info")
+    def destination(self, *, is_person: bool) -> Destination:
+        id_ = self.user if is_person else self.channel
+        return Destination(self.platform, self.team, id_, is_person)
 
 
 class Question(Data):
@@ -61,29 +64,29 @@ class Question(Data):
     text: str
     place: Place
     ts: str | None = None
-    """The message that asked it. A command or a button has none."""
+    """When its message was sent, in seconds. A command or a button has no message."""
     response_url: str | None = None
-    """A command's or a button's way to reply where the bot is not a member."""
-    files: list[Attachment] = Field(default_factory=list)
+    """An address for replies, if the platform gave one."""
+    files: list[dict[str, Any]] = Field(default_factory=list)
+    """As the platform describes them, with redacted names. Never any of their content."""
 
     @field_validator("text")
     @classmethod
     def _redacted(cls, text: str) -> str:
         return privacy.redact(text).text
 
-    @field_validator("files")
-    @classmethod
-    def _with_redacted_names(cls, files: list[Attachment]) -> list[Attachment]:
-        return [file.redacted() for file in files]
+    @property
+    def is_follow_up(self) -> bool:
+        return self.ts not in (None, self.place.thread)
 
     def in_thread(self, thread: str) -> Self:
         return self.model_copy(update={"place": self.place.model_copy(update={"thread": thread})})
 
-    def to_job(self) -> Job:
+    def stored(self) -> Record:
         # Erasing a person's or a conversation's jobs must not depend on our classes.
         owner = {"asker": self.place.user, "conversation": self.place.conversation}
         return _FORMAT.stamp(owner | self.model_dump())
 
     @classmethod
-    def from_job(cls, job: Job) -> Self:
-        return cls.model_validate(_FORMAT.read(job))
+    def from_stored(cls, stored: Record) -> Self:
+        return cls.model_validate(_FORMAT.read(stored))

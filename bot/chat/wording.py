@@ -15,12 +15,6 @@ KEEPS_CRASHING = (
     "Sorry, I crashed each time I worked on this, so I have given up on it. "
     "Please ask in another way, or for less at once."
 )
-REPLY_REFUSED = "Slack wouldn't take my reply where you asked ({}), so I'm sending it here."
-REPLY_LOST = (
-    "Slack wouldn't take my reply to you here ({}), or as a direct message. "
-    "Please ask again somewhere else."
-)
-STILL_WORKING = "I'm still working on this. The answer will appear here."
 OUR_FAULT = "Something went wrong on my side. The log has details for whoever runs ClinAgent."
 NEEDS_THREAD = (
     "Pictures and files need a thread, and this reply is private. "
@@ -31,40 +25,5 @@ NOTHING_NAMED = (
     "It needs an NCT ID, a PMID, or a link to ClinicalTrials.gov or PubMed."
 )
 NO_ANSWER = "That answer isn't stored in this conversation."
-NOT_OPENED = "I couldn't open that. Please try the button again."
-
-HOW_TO_ASK = (
-    "Mention me in a channel or send me a direct message, and follow up in the same thread. "
-    "Try “Did empagliflozin help in HFpEF?”. Leave out anything that identifies a patient."
-)
-COMMANDS = (
-    ("/clinagent QUESTION", "Ask, in a new thread"),
-    ("/trial NCT03057951", "Look up a trial by its ID or name, privately"),
-    ("/pubmed empagliflozin HFpEF", "Search PubMed, privately"),
-    ("/clinagent watch NCT03057951", "Hear when a trial or a search changes"),
-    ("/clinagent watches", "List the watches"),
-    ("/clinagent unwatch NCT03057951", "Stop a watch"),
-    ("/clinagent forget", "Erase what I keep about you"),
-)
-COMMAND_HELP = "\n".join([HELP, "", *(f"• `{command}`  {use}" for command, use in COMMANDS)])
-USAGE = {
-    "trial": "Give an NCT ID or a name: `/trial NCT03057951` or `/trial EMPEROR-Preserved`.",
-    "pubmed": "Give a search or a PMID: `/pubmed empagliflozin HFpEF` or `/pubmed 34449189`.",
-}
-CONFIRM_FORGET = (
-    "Erase your questions, my stored answers to them, your feedback and your personal watches, "
-    "in every channel? This can't be undone. Messages already in Slack stay there. "
-    "To keep everything, ignore this."
-)
-HOW_TO_FORGET = "Nothing is erased yet. Run /clinagent forget, outside a thread, and confirm."
-NOT_A_MEMBER = (
-    "I can't post here, because I'm not a member. In a channel, invite me with "
-    "/invite @ClinAgent and press Share to channel again."
-)
-CANNOT_POST = "Slack doesn't let me post in this channel ({}), so nothing was shared."
-ALREADY_SHARED = "You have already shared that answer in this channel."
-WHO_READS_FEEDBACK = (
-    "Whoever runs ClinAgent sees this with your user ID and the question. "
-    "Leave out patient details."
-)
-COMMENT_REDACTED = "Your comment is saved, without what looked like a patient's identifiers."
+HOW_TO_FORGET = "Nothing is erased yet. Run {}forget, outside a thread, and confirm."
+FILES_BUSY = "The file service is busy or down. Please try again later."

@@ -3,10 +3,10 @@
 import mimetypes
 from pathlib import PurePosixPath
 
-from slack_sdk import WebClient
-
-from bot.chat.question import Attachment, Question
+from bot.chat.question import Question
 from bot.slack import downloads
+from bot.slack.payloads import Attachment
+from bot.slack.workspace import Workspace
 from clinagent import Upload
 from clinagent.sources.uploads import name_of
 from clinagent.sources.uploads.cells import may_hold_ids
@@ -15,16 +15,17 @@ _MEDIA = ("image/", "video/", "audio/")
 _DOCUMENTS = {".pdf", ".doc", ".docx", ".odt", ".ppt", ".pptx", ".key", ".zip", ".heic", ".webp"}
 
 
-def read(slack: WebClient, question: Question) -> tuple[list[Upload], list[str]]:
+def read(slack: Workspace, question: Question) -> tuple[list[Upload], list[str]]:
     """The lists, and the notice that names any other files.
 
     A list that can't be fetched raises `Unreadable`. So may any file that comes with no question.
     """
+    files = [Attachment.model_validate(file) for file in question.files]
     if not question.text:
-        return [downloads.fetch(slack, file) for file in question.files], []
+        return [downloads.fetch(slack.api, file) for file in files], []
     lists, others = [], []
-    for file in (downloads.described(slack, file) for file in question.files):
-        upload = None if _is_no_list(file) else downloads.fetch(slack, file)
+    for file in (downloads.described(slack.api, file) for file in files):
+        upload = None if _is_no_list(file) else downloads.fetch(slack.api, file)
         if upload and may_hold_ids(upload.data):
             lists.append(upload)
         else:

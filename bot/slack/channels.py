@@ -3,15 +3,12 @@
 import logging
 import time
 from collections.abc import Callable
-from http.client import HTTPException
 
 from slack_bolt import BoltContext, BoltRequest, BoltResponse
-from slack_sdk import WebClient
-from slack_sdk.errors import SlackApiError
 
-from bot.slack import deadline
+from bot.chat.delivery import Refused, Unavailable
 from bot.slack.payloads import Payload, is_from_a_person
-from clinagent.settings import Settings
+from bot.slack.workspace import Workspace
 
 NOT_LISTED = (
     "I'm not switched on in this channel. Send me a direct message, or ask whoever runs "
@@ -32,22 +29,21 @@ log = logging.getLogger(__name__)
 
 
 class Channels:
-    def __init__(self, settings: Settings, slack: WebClient) -> None:
-        self._listed = settings.slack_channels
-        self._allows_shared = settings.slack_shared_channels
-        self._slack = deadline.client(slack)
+    def __init__(self, slack: Workspace) -> None:
+        self._listed = slack.bot.settings.slack_channels
+        self._allows_shared = slack.bot.settings.slack_shared_channels
+        self._slack = slack
         self._shared: dict[str, tuple[bool, float]] = {}
 
     def refusal(self, channel: str, is_shared: bool | None = None) -> str | None:
         """Why the bot may not work there, if it may not. Without `is_shared`, Slack is asked."""
-        is_direct = channel.startswith("D")
-        if self._listed and channel not in self._listed and not is_direct:
+        if self._listed and channel not in self._listed and not is_direct(channel):
             return NOT_LISTED
         if self._allows_shared:
             return None
         if is_shared is not None:
             self._shared[channel] = is_shared, time.monotonic()
-        elif not is_direct and (is_shared := self._look_up(channel)) is None:
+        elif not is_direct(channel) and (is_shared := self._look_up(channel)) is None:
             return UNKNOWN
         return SHARED if is_shared else None
 
@@ -64,15 +60,15 @@ class Channels:
             return BoltResponse(status=200, body={"response_type": "ephemeral", "text": reason})
         try:
             if context.response_url:
-                deadline.whisper(context.response_url, reason)
+                self._slack.whisper(context.response_url, reason)
             elif _is_a_new_mention(event := body.get("event", {}), request):
-                self._slack.chat_postEphemeral(
+                self._slack.for_listener().chat_postEphemeral(
                     channel=event["channel"],
                     user=event["user"],
                     thread_ts=event.get("thread_ts"),
                     text=reason,
                 )
-        except deadline.FAILURES as error:
+        except (Refused, Unavailable) as error:
             log.warning("A refusal in %s went unexplained (%s).", channel, type(error).__name__)
         return BoltResponse(status=200, body="")
 
@@ -81,19 +77,22 @@ class Channels:
         if known is not None and time.monotonic() - at < REMEMBER_SECONDS:
             return known
         try:
-            about = self._slack.conversations_info(channel=channel)["channel"]
-        except SlackApiError as error:
-            code = error.response.get("error")
+            about = self._slack.for_listener().conversations_info(channel=channel)["channel"]
+        except Refused as code:
             # A private channel that the bot is not in: whatever it says there is private too.
-            if code == "channel_not_found":
+            if str(code) == "channel_not_found":
                 return False
             log.warning("Slack would not describe channel %s (%s).", channel, code)
             return known
-        except (HTTPException, OSError):
+        except Unavailable:
             return known
         is_shared = bool(about.get("is_ext_shared") or about.get("is_pending_ext_shared"))
         self._shared[channel] = is_shared, time.monotonic()
         return is_shared
+
+
+def is_direct(channel: str) -> bool:
+    return channel.startswith("D")
 
 
 def is_redelivery(request: BoltRequest) -> bool:

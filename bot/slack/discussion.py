@@ -2,17 +2,14 @@
 
 import logging
 from collections.abc import Iterator
-from functools import cache
-from http.client import HTTPException
 from typing import Any
 
-from slack_sdk import WebClient
-from slack_sdk.errors import SlackApiError
-
 from bot.chat import listening
+from bot.chat.delivery import Refused, Unavailable
 from bot.chat.question import Question
-from bot.slack import api as clients
+from bot.slack import channels
 from bot.slack.payloads import Payload, plain_text
+from bot.slack.workspace import Workspace
 from clinagent import ClinAgent
 from clinagent.state.collection import Collection
 from clinagent.state.formats import Format, digest
@@ -30,25 +27,24 @@ _WORDS = ("pretext", "title", "title_link", "text", "value", "url")
 log = logging.getLogger(__name__)
 
 
-def before(question: Question, slack: WebClient, agent: ClinAgent) -> str:
+def before(slack: Workspace, question: Question) -> str:
     """The unread messages that lead up to the question, a paragraph each. Empty on a failure."""
     place = question.place
     if place.thread is None:
         return ""
-    is_direct = place.channel.startswith("D")
+    is_direct = channels.is_direct(place.channel)
     if not is_direct and question.ts is None:
-        listening.join(agent.store, question)
-    read_to = _read_to(question, agent)
+        listening.join(slack.store, question)
+    read_to = _read_to(question, slack.bot.agent)
     is_first = question.ts in (None, place.thread)
     try:
         # Every direct message is a question, so only the post that opens the thread can be news.
         messages = [] if is_first or (is_direct and read_to) else _fetch(slack, question, read_to)
-    except (SlackApiError, HTTPException, OSError) as error:
-        cause = error.response.get("error") if isinstance(error, SlackApiError) else "no reply"
+    except (Refused, Unavailable) as cause:
         log.warning("Question %s goes without its thread (%s).", question.id, cause)
         return ""
     bookmark = {"question": question.id, "from": read_to, "to": question.ts or place.thread}
-    _BOOKMARKS.put(agent.store, digest(place.conversation), bookmark)
+    _BOOKMARKS.put(slack.store, digest(place.conversation), bookmark)
     return "\n\n".join(filter(None, (_paragraph(m, question) for m in messages)))
 
 
@@ -64,9 +60,8 @@ def _read_to(question: Question, agent: ClinAgent) -> str | None:
     return ts
 
 
-def _fetch(slack: WebClient, question: Question, read_to: str | None) -> list[Payload]:
-    # Context is not worth waiting out a rate limit for.
-    client = clients.like(slack, TIMEOUT_SECONDS)
+def _fetch(slack: Workspace, question: Question, read_to: str | None) -> list[Payload]:
+    client = slack.api.within(TIMEOUT_SECONDS)
     found: dict[str, Payload] = {}
     cursor = None
     for _ in range(MOST_PAGES):
@@ -84,16 +79,10 @@ def _fetch(slack: WebClient, question: Question, read_to: str | None) -> list[Pa
         if not (cursor := metadata.get("next_cursor")):
             start, end = float(read_to or 0), float(question.ts or 0)
             unread = [found[ts] for ts in sorted(found, key=float) if start < float(ts) < end]
-            us = _own_bot_id(slack)
-            return [message for message in unread if _is_news(message, us)][-MOST_MESSAGES:]
+            return [each for each in unread if _is_news(each, slack.bot_id)][-MOST_MESSAGES:]
     # Pages run from the oldest, and "that trial" must not be taken from a stale part of the talk.
     log.info("Question %s goes without its thread, which is too long.", question.id)
     return []
-
-
-@cache
-def _own_bot_id(slack: WebClient) -> str:
-    return str(slack.auth_test()["bot_id"])
 
 
 def _is_news(message: Payload, us: str) -> bool:

@@ -4,13 +4,12 @@ import re
 from urllib.parse import urljoin
 
 import requests
-from slack_sdk import WebClient
-from slack_sdk.errors import SlackApiError
 
-from bot.chat.question import Attachment
+from bot.chat.delivery import Refused, Unavailable
+from bot.slack.api import Api
+from bot.slack.payloads import Attachment
 from clinagent import Upload, waiting
 from clinagent.errors import ClinAgentError
-from clinagent.slack_tokens import refusal_code
 from clinagent.sources.uploads import MAX_BYTES
 
 # Addresses are matched as text, up to the slash that ends the host, so no parser can disagree.
@@ -46,7 +45,7 @@ class Unreadable(ClinAgentError):
         super().__init__(f"I couldn't read {name}, so I haven't answered: {reason}")
 
 
-def fetch(slack: WebClient, file: Attachment) -> Upload:
+def fetch(slack: Api, file: Attachment) -> Upload:
     file = described(slack, file)
     if reason := _obstacle(file):
         raise Unreadable(file, reason)
@@ -65,16 +64,16 @@ def may_see_token(url: str, api_url: str) -> bool:
     return url.startswith((*FILE_HOSTS, urljoin(api_url, "/")))
 
 
-def described(slack: WebClient, stub: Attachment) -> Attachment:
+def described(slack: Api, stub: Attachment) -> Attachment:
     """In Slack Connect, an event carries little more than a file's id."""
     if stub.file_access != "check_file_info":
         return stub
     try:
         return Attachment.model_validate(slack.files_info(file=stub.id)["file"])
-    except SlackApiError as error:
-        reasons = {None: INTERRUPTED, "missing_scope": NO_SCOPE, "file_deleted": GONE}
-        raise Unreadable(stub, reasons.get(refusal_code(error), WITHHELD)) from None
-    except OSError:
+    except Refused as code:
+        reasons = {"missing_scope": NO_SCOPE, "file_deleted": GONE}
+        raise Unreadable(stub, reasons.get(str(code), WITHHELD)) from None
+    except Unavailable:
         raise Unreadable(stub, INTERRUPTED) from None
 
 
@@ -88,7 +87,7 @@ def _obstacle(file: Attachment) -> str | None:
     return TOO_LARGE if (file.size or 0) > MAX_BYTES else None
 
 
-def _open(slack: WebClient, file: Attachment) -> requests.Response:
+def _open(slack: Api, file: Attachment) -> requests.Response:
     """Follow redirects by hand, to decide at each one whether to go, and with the token or not."""
 
     # As `auth`, because requests lets a .netrc file overrule a plain header.

@@ -6,6 +6,8 @@ from typing import Any
 from slack_bolt import BoltContext
 
 from bot.chat.question import Place, Question
+from clinagent import privacy
+from clinagent.answer import Data
 
 Payload = dict[str, Any]
 
@@ -16,32 +18,51 @@ _TOKEN = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
 _OPEN_LINE = re.compile(r"(?<=[\w%)\]/])(?= *\n[^\sa-z•◦\-])")
 
 
+class Attachment(Data):
+    """What Slack says about a file, under Slack's names. Never any of its content."""
+
+    id: str
+    name: str | None = None
+    size: int | None = None
+    mode: str | None = None
+    is_external: bool | None = None
+    file_access: str | None = None
+    url_private: str | None = None
+    url_private_download: str | None = None
+
+    @property
+    def url(self) -> str:
+        return self.url_private_download or self.url_private or ""
+
+    @property
+    def is_elsewhere(self) -> bool:
+        """A canvas, one of Slack's lists or a link to another service: nothing to download."""
+        return bool(self.is_external) or self.mode in ("external", "quip", "canvas", "list")
+
+    def redacted(self) -> "Attachment":
+        """A file's address repeats its name, so it is dropped too, and asked for when needed."""
+        name = privacy.redact_file_name(self.name or "")
+        if not name.kinds:
+            return self
+        return Attachment(id=self.id, name=name.text, file_access="check_file_info")
+
+
 def question_in(event: Payload, context: BoltContext) -> Question | None:
     """What a person has just said. Not an app's post, an unfurl or Slack's housekeeping."""
     if not is_from_a_person(event) or event.get("subtype") not in _QUESTION_SUBTYPES:
         return None
-    place = Place(
-        team=team_of(context),
-        channel=event["channel"],
-        user=event["user"],
-        thread=event.get("thread_ts") or event["ts"],
-    )
+    place = _place_of_event(event, context)
     return Question(
-        id=f"{place.team}:{place.channel}:{event['ts']}",
+        id=place.id_of(event["ts"]),
         text=plain_text(event.get("text") or "", context.bot_user_id),
         place=place,
         ts=event["ts"],
-        files=event.get("files") or [],
+        files=[Attachment(**file).redacted().model_dump() for file in event.get("files") or []],
     )
 
 
 def is_from_a_person(event: Payload) -> bool:
     return event.get("user") not in (None, _SLACKBOT) and not event.get("bot_id")
-
-
-def is_reply_without_mention(event: Payload, context: BoltContext) -> bool:
-    """A mention comes a second time, as `app_mention`, and is dealt with then."""
-    return "thread_ts" in event and not mentions_us(event, context)
 
 
 def mentions_us(event: Payload, context: BoltContext) -> bool:
@@ -51,7 +72,7 @@ def mentions_us(event: Payload, context: BoltContext) -> bool:
 def question_in_command(command: Payload, context: BoltContext) -> Question:
     place = Place(team=team_of(context), channel=command["channel_id"], user=command["user_id"])
     return Question(
-        id=f"{place.team}:{place.channel}:{command['trigger_id']}",
+        id=place.id_of(command["trigger_id"]),
         text=plain_text(command.get("text") or "", context.bot_user_id),
         place=place,
         response_url=command["response_url"],
@@ -60,7 +81,7 @@ def question_in_command(command: Payload, context: BoltContext) -> Question:
 
 def question_in_click(body: Payload, context: BoltContext) -> Question:
     """A button's request. Its id is the same for every press of that button."""
-    place, action = place_of_click(body, context), body["actions"][0]
+    place, action = _place_of_click(body, context), body["actions"][0]
     return Question(
         id=f"{place.conversation}:{action['action_id']}:{action['value']}",
         text="",
@@ -76,7 +97,7 @@ def question_in_shortcut(shortcut: Payload, context: BoltContext) -> Question:
     )
     text = plain_text(shortcut["message"].get("text") or "", context.bot_user_id)
     return Question(
-        id=f"{place.team}:{place.channel}:{shortcut['trigger_id']}",
+        id=place.id_of(shortcut["trigger_id"]),
         text=_OPEN_LINE.sub(".", text),
         place=place,
         response_url=shortcut["response_url"],
@@ -85,16 +106,16 @@ def question_in_shortcut(shortcut: Payload, context: BoltContext) -> Question:
 
 def question_in_stop(event: Payload, context: BoltContext) -> Question:
     """A press of Stop. Its id is the same when Slack sends the event again."""
-    place = Place(
-        team=team_of(context),
-        channel=event["channel"],
-        user=event["user"],
-        thread=event["thread_ts"],
-    )
+    place = _place_of_event(event, context)
     return Question(id=f"{place.conversation}:stop:{event['event_ts']}", text="", place=place)
 
 
-def place_of_click(body: Payload, context: BoltContext) -> Place:
+def _place_of_event(event: Payload, context: BoltContext) -> Place:
+    thread = event.get("thread_ts") or event["ts"]
+    return Place(team=team_of(context), channel=event["channel"], user=event["user"], thread=thread)
+
+
+def _place_of_click(body: Payload, context: BoltContext) -> Place:
     """Where Slack says the button was. A private reply comes with no message, so no thread."""
     message = body.get("message", {})
     return Place(

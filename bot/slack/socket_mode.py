@@ -1,6 +1,6 @@
-"""Ends the process when its socket has stalled, so that its supervisor starts a sound one.
+"""Events over a WebSocket, with a watchdog that ends the process if the socket stalls.
 
-Slack's client reconnects by itself. This is for when that fails, or hangs without a word.
+Slack's client reconnects by itself. When that fails or hangs, the supervisor starts a sound one.
 """
 
 import json
@@ -12,8 +12,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
+from slack_bolt import App
+from slack_bolt.adapter.socket_mode import SocketModeHandler
+from slack_sdk import WebClient
 from slack_sdk.socket_mode.builtin import SocketModeClient
 
+from bot.slack import api, setup
+from clinagent.errors import ClinAgentError
+
+LISTENER_THREADS = 16
+CONNECT_SECONDS = 120
 PING_SECONDS = 10.0
 # Long enough for the client to notice four missed pongs and to reconnect several times.
 PATIENCE_SECONDS = 120.0
@@ -55,7 +63,8 @@ class Watchdog:
                     "restarted; unanswered questions resume then.",
                     self.silent_seconds,
                 )
-                _end_the_process()
+                # An orderly exit would wait for the very threads that are stuck.
+                os._exit(EXIT_STATUS)
                 return
 
     def _on_message(self, _client: object, _message: dict[str, Any], _raw: str | None) -> None:
@@ -63,15 +72,32 @@ class Watchdog:
 
 
 @contextmanager
-def watching(client: SocketModeClient) -> Iterator[Watchdog]:
-    watchdog, stopped = Watchdog(client), threading.Event()
-    threading.Thread(target=watchdog.watch, args=[stopped], name="watchdog", daemon=True).start()
+def connected(app: App, app_token: str) -> Iterator[Watchdog]:
+    client = SocketModeHandler(
+        app,
+        app_token,
+        # The SDK's own kind, whose errors it expects when it reconnects.
+        web_client=WebClient(base_url=app.client.base_url, ssl=app.client.ssl),
+        concurrency=LISTENER_THREADS,
+        ping_interval=PING_SECONDS,
+        # The client recurses for each read, and hands over no event until a read ends with one.
+        receive_buffer_size=65_536,
+    ).client
+    stopped = threading.Event()
     try:
+        with setup.first_use_of("SLACK_APP_TOKEN"):
+            api.call(client.connect, CONNECT_SECONDS)
+        if not client.is_connected():
+            raise ClinAgentError(
+                "Slack took the tokens, but its WebSocket can't be opened. Allow outgoing "
+                "WebSocket connections, or receive events over HTTP with SLACK_SIGNING_SECRET."
+            )
+        log.info("Connected to Slack in Socket Mode.")
+        watchdog = Watchdog(client)
+        threading.Thread(
+            target=watchdog.watch, args=[stopped], name="watchdog", daemon=True
+        ).start()
         yield watchdog
     finally:
         stopped.set()
-
-
-def _end_the_process() -> None:
-    # An orderly exit would wait for the very threads that are stuck. The queue is on disk.
-    os._exit(EXIT_STATUS)
+        client.close()

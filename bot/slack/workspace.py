@@ -1,40 +1,62 @@
-"""What a workspace has been found to lack, so that each reply need not find out again."""
+"""The workspace that the bot is installed in: its API, and what it has been found to lack."""
 
 import logging
 import time
-from typing import Literal
+from contextlib import suppress
 
-from langgraph.store.base import BaseStore
-
+from bot.chat.bot import Bot, Job
+from bot.chat.delivery import Refused, Unavailable
+from bot.slack import api
+from bot.slack.blocks.messages import Feature
 from clinagent.state.collection import Collection
 from clinagent.state.formats import Format
 
-Feature = Literal["sessions", "streams", "newer blocks", "newer blocks in private", "blocks"]
-
+# A listener has three seconds in all.
+LISTENER_SECONDS = 1
+VIEW_SECONDS = 2
 # Plans and settings change, and trying again costs one refused call.
 REMEMBERED_SECONDS = 6 * 60 * 60
+
 _LACKING = Collection(("lacking",), Format("A missing feature"), is_disposable=True)
 
 log = logging.getLogger(__name__)
 
 
-class Abilities:
-    """A store that fails costs a reply only this shortcut."""
+class Workspace:
+    def __init__(self, bot: Bot, client: api.Api) -> None:
+        self.bot, self.store, self.api = bot, bot.store, client
+        identity = client.auth_test()
+        self.team = str(identity.get("team_id") or identity.get("enterprise_id"))
+        self.bot_id = str(identity["bot_id"])
 
-    def __init__(self, store: BaseStore, team: str) -> None:
-        self._store, self._team = store, team
+    @staticmethod
+    def of(job: Job) -> "Workspace":
+        assert isinstance(job.platform, Workspace)
+        return job.platform
+
+    def for_listener(self) -> api.Api:
+        return self.api.within(LISTENER_SECONDS)
+
+    def for_view(self) -> api.Api:
+        return self.api.within(VIEW_SECONDS)
+
+    def whisper(self, response_url: str, text: str, thread: str | None = None) -> None:
+        """A listener's word to the person who clicked, if Slack takes it at once."""
+        with suppress(Refused, Unavailable):
+            api.respond(response_url, thread, {"text": text}, LISTENER_SECONDS)
 
     def has(self, feature: Feature) -> bool:
+        """A store that fails costs a reply only this shortcut."""
         try:
-            lack = _LACKING.get(self._store, f"{self._team}:{feature}")
+            lack = _LACKING.get(self.store, f"{self.team}:{feature}")
             return lack is None or time.time() - lack["found"] > REMEMBERED_SECONDS
         except Exception as error:
             log.warning("What the workspace lacks could not be read (%s).", type(error).__name__)
             return True
 
     def lacks(self, feature: Feature) -> None:
-        log.info("Workspace %s lacks %s, so replies go without.", self._team, feature)
+        log.info("Workspace %s lacks %s, so replies go without.", self.team, feature)
         try:
-            _LACKING.put(self._store, f"{self._team}:{feature}", {"found": time.time()})
+            _LACKING.put(self.store, f"{self.team}:{feature}", {"found": time.time()})
         except Exception as error:
             log.warning("What the workspace lacks could not be saved (%s).", type(error).__name__)

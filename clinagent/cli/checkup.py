@@ -8,9 +8,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 
 from pydantic import SecretStr
-from slack_sdk import WebClient
 
-from clinagent import ignored_settings, slack_tokens
+from bot import platforms
+from clinagent import ignored_settings
 from clinagent.agent.reasoner import Reasoner
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.errors import ClinAgentError, SettingsError
@@ -47,7 +47,8 @@ def run() -> Iterator[tuple[str, Result]]:
             yield "Data folder", result
         if settings.postgres_url:
             yield "Database", attempt(_database, settings)
-        yield "Slack", attempt(_slack, settings)
+        for setup in platforms.ALL:
+            yield setup.NAME, attempt(partial(_platform, setup), settings)
         yield "Model", attempt(_model, settings)
         for kind in KINDS:
             yield kind.source, attempt(partial(_source, kind), uncached)
@@ -94,18 +95,10 @@ def _database(settings: Settings) -> Result:
     return Result("ok", f"PostgreSQL, as worker “{settings.worker_id}”")
 
 
-def _slack(settings: Settings) -> Result:
-    if not slack_tokens.any_set(settings):
-        return Result("off", "no tokens", "To use Slack, set SLACK_BOT_TOKEN and SLACK_APP_TOKEN.")
-    tokens = slack_tokens.read(settings)
-    client = WebClient(tokens.bot_token, f"{settings.slack_url}/", timeout=10)
-    with slack_tokens.first_use_of("SLACK_BOT_TOKEN"):
-        identity = client.auth_test()
-    if tokens.app_token:
-        with slack_tokens.first_use_of("SLACK_APP_TOKEN"):
-            client.apps_connections_open(app_token=tokens.app_token)
-    way = "Socket Mode" if tokens.app_token else "HTTP (only an event can test the signing secret)"
-    return Result("ok", f"@{identity.get('user')} in {identity.get('team')}, over {way}")
+def _platform(setup: platforms.Setup, settings: Settings) -> Result:
+    if not setup.is_wanted(settings):
+        return Result("off", "no tokens", setup.HOW_TO_ENABLE)
+    return Result("ok", setup.check(settings))
 
 
 def _model(settings: Settings) -> Result:

@@ -16,7 +16,6 @@ import requests
 from dbos import DBOS
 
 from bot import logs
-from bot.chat.jobs import queue
 from clinagent.errors import NewerFormatError
 from clinagent.settings import Settings
 from tests.fakes.slack import on_both_transports
@@ -76,7 +75,7 @@ def test_a_full_queue_refuses_at_once_and_is_unwell(slack, bot, model, monkeypat
         refused = slack.mention("one too many")
         wait_for(lambda: any("too many questions" in p.text for p in slack.posts), "the refusal")
         assert healthz() == (503, {"status": "unwell", "database": "ok", "queue": "full"})
-        monkeypatch.setattr("bot.chat.limits.is_queue_full", lambda: False)
+        monkeypatch.setattr("bot.chat.queue.Queue.is_full", lambda _: False)
         monkeypatch.setattr("bot.health.STALLED_SECONDS", 0)
         assert healthz()[1]["queue"] == "stalled"
     finally:
@@ -96,18 +95,18 @@ def test_health_is_served_in_socket_mode_and_names_the_part_that_fails(slack, bo
     events = f"http://127.0.0.1:{os.environ['PORT']}/slack/events"
     assert requests.post(events, json={}, timeout=10).status_code == 404
     monkeypatch.setattr("bot.slack.socket_mode.Watchdog.is_healthy", False)
-    queue.agent.store.conn.execute("pragma query_only = on")
+    bot.running.store.conn.execute("pragma query_only = on")
     parts = {"database": "failing", "queue": "ok", "socket": "disconnected"}
     assert healthz() == (503, {"status": "unwell", **parts})
 
 
 @on_both_transports
-def test_a_question_that_a_full_disk_keeps_out_is_told_so_once(slack, log, monkeypatch):
+def test_a_question_that_a_full_disk_keeps_out_is_told_so_once(slack, bot, log, monkeypatch):
     def full(*_, **__):
         raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr("tests.fakes.slack_transport.ACK_SECONDS", 0.3)
-    monkeypatch.setattr(queue.agent.store.__class__, "put", full)
+    monkeypatch.setattr(bot.running.store.__class__, "put", full)
     message = slack.dm(TRIAL)
     slack.retry(message)
     (reply,) = slack.replies_to(message)
@@ -130,13 +129,9 @@ def test_a_finished_question_has_one_line_and_no_line_has_words_or_keys(slack, l
     (finished,) = [line for line in log() if line["message"] == "Question finished."]
     assert finished["question"].endswith(message.event["ts"]) and finished["seconds"] > 0
     step, *others = log()[-4:]
-    assert (step["message"], step["error"]) == ("Step failed with (withheld)", "KeyError")
-    assert "test_operating.py" in step["traceback"]
-    assert [x["message"] for x in others] == [
-        "Retrying (withheld)",
-        "(withheld)",
-        "Sent (withheld)",
-    ]
+    assert (step["message"], step["error"]) == ("(withheld)", "KeyError")
+    assert "test_operating.py" in step["traceback"] and "test_operating.py:" in step["at"]
+    assert [x["message"] for x in others] == ["(withheld)", "(withheld)", "Sent (withheld)"]
     assert words not in str(log()) and token not in str(log())
 
 
@@ -169,15 +164,15 @@ def test_jobs_in_a_newer_format_are_refused_untouched(slack, bot):
     assert path.read_bytes() == before
 
 
-def test_someone_with_a_long_backlog_is_refused_and_a_colleague_is_not(slack, model, monkeypatch):
-    monkeypatch.setattr("bot.chat.jobs.slots.SLOTS", 2)
-    monkeypatch.setattr("bot.chat.jobs.slots.HELD_PER_FREE", 1)
+def test_a_long_backlog_gets_its_asker_refused_and_nobody_else(slack, bot, model, monkeypatch):
+    monkeypatch.setattr("bot.chat.queue.slots.SLOTS", 2)
+    monkeypatch.setattr("bot.chat.queue.slots.HELD_PER_FREE", 1)
     monkeypatch.setattr("bot.chat.limits.MOST_WAITING_EACH", 1)
     release = threading.Event()
     model.respond = lambda _: release.wait(30) and "Done."
     try:
         taken = [slack.dm("The first"), slack.dm("The second")]
-        wait_for(queue.slots.count_waiting, "one to wait")
+        wait_for(bot.running.queue.slots.count_waiting, "one to wait")
         refused, colleague = slack.dm("The third"), slack.mention("Mine", user="U0COLLEAGUE")
         wait_for(lambda: len(model.requests) == 2, "the colleague's turn")
     finally:

@@ -33,7 +33,7 @@ def assert_every_question_was_answered_once(storm, slack):
     with ClinAgent() as agent:
         for asked in storm.threads.values():
             root = asked[0][1]
-            turns = agent._conversations.turns(f"slack:{TEAM}:{root.channel}:{root.ts}")
+            turns = agent.conversations.turns(f"slack:{TEAM}:{root.channel}:{root.ts}")
             assert [turn["id"].rpartition(":")[2] for turn in turns] == [m.ts for _, m in asked]
 
 

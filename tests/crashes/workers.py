@@ -16,6 +16,7 @@ _forks.set_forkserver_preload(
     [
         "tests.crashes.workers",
         "bot.app",
+        "bot.slack.platform",
         "clinagent.check.rules",
         "langchain_openai",
         "openai.resources",

@@ -12,8 +12,10 @@ import subprocess
 import sys
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
+from unittest import mock
 
 import pytest
+from waitress import create_server, wasyncore
 
 from tests.fakes import compiled_sql
 from tests.fakes.slack_server import FakeSlack, wait_for
@@ -53,7 +55,6 @@ class Bot(ExitStack):
 
     def start(self):
         from bot import app
-        from clinagent import slack_tokens
         from clinagent.settings import Settings
 
         settings = Settings.load()
@@ -64,7 +65,8 @@ class Bot(ExitStack):
             shutil.copy(self._empty_queue, jobs)
         is_new = not jobs.exists()
         self.enter_context(compiled_sql.shared())
-        self.enter_context(app.running(settings, slack_tokens.read(settings)))
+        with mock.patch("bot.web.create_server", self._create_server):
+            self.running = self.enter_context(app.running(settings))
         if is_new:
             with (
                 closing(sqlite3.connect(jobs)) as source,
@@ -77,6 +79,15 @@ class Bot(ExitStack):
     def restart(self):
         self.close()
         self.start()
+
+    def _create_server(self, site, **options):
+        """The bot's server lasts as long as its process, and the next start needs the port."""
+        sockets = {}
+        server = create_server(site, map=sockets, **options)
+        self.callback(wait_for, lambda: not sockets, "the server to close")
+        self.callback(server.trigger.pull_trigger, lambda: wasyncore.close_all(sockets))
+        self.callback(server.task_dispatcher.shutdown)
+        return server
 
 
 class _BriskQueue(queue.Queue):

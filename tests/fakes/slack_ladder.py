@@ -1,6 +1,7 @@
 """An answer on every rung of the ladder, as the fake Slack would judge it."""
 
-from bot.slack import blocks
+from bot.chat.layout.answer import answer_parts
+from bot.slack.blocks import replies
 from bot.slack.blocks.steps import Plan, thread_title
 from bot.slack.progress.streams import fits
 from clinagent.answer import Progress
@@ -8,11 +9,15 @@ from tests.fakes.slack_blocks import NEWER, check_message, live_parts, visible_t
 from tests.fakes.slack_streams import EMPTY_PLAN, grown
 
 
+def messages_of(answer, private=False):
+    return replies.render(answer_parts(answer, private), private, answer)
+
+
 def shown(answer, **options):
     """The text with newer blocks, classic blocks and none, once every form has passed."""
-    messages = blocks.answer_messages(answer, **options)
+    messages = messages_of(answer, **options)
     rungs = [
-        [message.rungs(has)[0][1] for message in messages]
+        [message.forms(has)[0][1] for message in messages]
         for has in (lambda _: True, lambda feature: feature == "blocks", lambda _: False)
     ]
     for form in (form for rung in rungs for form in rung):

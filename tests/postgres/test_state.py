@@ -13,6 +13,7 @@ from clinagent import ClinAgent, ClinAgentError
 from clinagent.errors import NewerFormatError
 from clinagent.state.databases.postgres import POOL_SIZE
 from clinagent.state.feedback import Feedback
+from clinagent.state.retention import expire
 from tests.fakes.model import calls
 from tests.fakes.postgres import PASSWORD, program
 
@@ -112,7 +113,7 @@ def test_records_come_back_as_they_were_put_even_with_a_nul(model, host):
 def test_a_question_asked_while_the_database_restarts_is_answered(host, postgres):
     agent, other = host("a"), host("b")
     first = agent.ask(TRIAL, "c")
-    with agent.lock("held"), ThreadPoolExecutor(1) as threads:
+    with agent.databases.lock("held"), ThreadPoolExecutor(1) as threads:
         postgres.stop("immediate")
         try:
             asked = threads.submit(agent.ask, "Who sponsors it?", "c")
@@ -120,7 +121,7 @@ def test_a_question_asked_while_the_database_restarts_is_answered(host, postgres
         finally:
             postgres.start()
         assert [cited.id for cited in asked.result().citations] == [TRIAL]
-        with pytest.raises(TimeoutError), other.lock("held", 0):
+        with pytest.raises(TimeoutError), other.databases.lock("held", 0):
             pass
     assert other.recall(first.id, "c") == first
 
@@ -164,8 +165,8 @@ def test_a_conversation_goes_on_from_a_restored_dump(model, host, url, postgres,
 def test_old_answers_and_turns_expire(host, sql):
     agent = host("a")
     agent.ask(TRIAL, "c")
-    assert agent.expire(datetime.now(UTC) - timedelta(days=1)) == 0
-    assert agent.expire(datetime.now(UTC) + timedelta(days=1)) == 1
+    assert expire(agent.databases, agent.conversations, datetime.now(UTC) - timedelta(days=1)) == 0
+    assert expire(agent.databases, agent.conversations, datetime.now(UTC) + timedelta(days=1)) == 1
     assert TRIAL not in everything(sql)
 
 

@@ -1,32 +1,22 @@
-"""Durable work: once a job is queued it is done, even if the process dies first.
+"""The kinds of job that every platform has. Each is a workflow, made of steps."""
 
-Each kind of job has a module, which must be imported here for DBOS to resume its jobs.
-"""
+from bot.chat.bot import Bot
+from bot.chat.jobs import answers, checks, digests, files, forgetting, lookups, retention, watches
 
-from bot.chat.jobs.answers import answer, answer_in_new_thread
-from bot.chat.jobs.checks import check
-from bot.chat.jobs.digests import schedule_watches
-from bot.chat.jobs.exports import export
-from bot.chat.jobs.lookups import look_up, more_results
-from bot.chat.jobs.queue import running
-from bot.chat.jobs.retention import schedule_retention
-from bot.chat.jobs.shares import share
-from bot.chat.jobs.stops import stop
-from bot.chat.jobs.unfurls import unfurl
-from bot.chat.jobs.watches import manage_watches
-
-__all__ = [
-    "answer",
-    "answer_in_new_thread",
-    "check",
-    "export",
-    "look_up",
-    "manage_watches",
-    "more_results",
-    "running",
-    "schedule_retention",
-    "schedule_watches",
-    "share",
-    "stop",
-    "unfurl",
+WORKFLOWS = [
+    answers.answer,
+    answers.refuse,
+    checks.check,
+    digests.check_watches,
+    files.export,
+    forgetting.forget,
+    lookups.look_up,
+    lookups.more,
+    retention.expire,
+    watches.manage,
 ]
+
+
+def schedule(bot: Bot) -> None:
+    digests.schedule(bot)
+    retention.schedule(bot)

@@ -2,95 +2,80 @@
 
 import logging
 from datetime import UTC, datetime
-from typing import Any
+from functools import partial
 
 from dbos import DBOS
 from dbos import error as dbos_error
 
-from bot.chat.jobs import queue
-from bot.slack import destinations
-from bot.slack import posting as reply
-from bot.slack.blocks.watches import digest
-from bot.slack.channels import Channels
-from bot.slack.destinations import Destination
+from bot.chat.bot import Bot
+from bot.chat.delivery import Attempt, Refused, Unavailable
+from bot.chat.layout.watches import digest
+from bot.chat.question import Destination
+from bot.chat.queue import step, workflow
 from clinagent.errors import SettingsError
 
 SCHEDULE = "watches"
 # The registry's own, so that the check follows its refresh through changes of the clocks.
 TIME_ZONE = "America/New_York"
+TRIES = 5
 
 log = logging.getLogger(__name__)
 
 
-def schedule_watches(cron: str) -> None:
-    """A tick's job has one id in every worker, so it runs once however many there are."""
+def schedule(bot: Bot) -> None:
     try:
-        DBOS.apply_schedules(
-            [
-                {
-                    "schedule_name": SCHEDULE,
-                    "workflow_fn": _check_watches,
-                    "schedule": cron,
-                    "cron_timezone": TIME_ZONE,
-                    "queue_name": queue.QUEUE,
-                    "queue_partition_key": SCHEDULE,
-                }
-            ]
-        )
+        bot.queue.schedule(SCHEDULE, check_watches, bot.settings.watch_cron, TIME_ZONE)
     except dbos_error.DBOSException as error:
         raise SettingsError(
             f"CLINAGENT_WATCH_CRON should be a cron schedule such as “0 11 * * *”. {error}"
         ) from None
     # DBOS's automatic backfill would miss the first tick of all.
-    if checks := [watch.checked_at for watch in queue.agent.watches.every()]:
+    if checks := [watch.checked_at for watch in bot.watches.every()]:
         since = datetime.fromtimestamp(min(checks), UTC)
         DBOS.backfill_schedule(SCHEDULE, since, datetime.now(UTC))
 
 
-@queue.workflow("check_watches")
-def _check_watches(due: datetime, _context: Any) -> None:
+@workflow("check_watches")
+def check_watches(bot: Bot, due: datetime | str) -> None:
     # First whatever an earlier check could not send, since that holds its watches back.
-    unreached = {name for name in _with_news() if not _is_sent(name)}
-    _check(str(due))
-    for name in _with_news():
+    unreached = {name for name in _with_news(bot) if not _is_sent(bot, name)}
+    _check(bot, str(due))
+    for name in _with_news(bot):
         if name not in unreached:
-            _is_sent(name)
+            _is_sent(bot, name)
 
 
-def _is_sent(name: str) -> bool:
+def _is_sent(bot: Bot, name: str) -> bool:
     try:
-        return _send_digest(name)
+        return _send_digest(bot, name)
     except Exception as error:
         log.warning("The digest for %s waits for the next check (%s).", name, type(error).__name__)
         return False
 
 
-@DBOS.step(name="find_news")
-def _check(due: str) -> None:
-    queue.agent.watches.check(datetime.fromisoformat(due).timestamp())
+@step("find_news")
+def _check(bot: Bot, due: str) -> None:
+    bot.watches.check(datetime.fromisoformat(due).timestamp())
 
 
-@DBOS.step(name="list_destinations")
-def _with_news() -> list[str]:
-    return sorted({watch.destination for watch in queue.agent.watches.every() if watch.news})
+@step("list_destinations")
+def _with_news(bot: Bot) -> list[str]:
+    return sorted({watch.destination for watch in bot.watches.every() if watch.news})
 
 
-@DBOS.step(name="send_digest", retries_allowed=True, max_attempts=5, interval_seconds=0.5)
-def _send_digest(name: str) -> bool:
+@step("send_digest")
+def _send_digest(bot: Bot, name: str) -> bool:
     """Safe to repeat: the digest is tagged, and a snapshot moves on only after the post."""
-    watches = [watch for watch in queue.agent.watches.of(name) if watch.news]
+    watches = [watch for watch in bot.watches.of(name) if watch.news]
     if watches and (news := watches[0].news):
         to = Destination.named(name)
-        channels = Channels(queue.agent.settings, queue.slack)
-        if not to.is_person and channels.refusal(to.id):
-            log.warning("The digest for %s is kept, as the bot may not work there now.", name)
-            return False
+        platform = bot.platforms[to.platform]
+        messages = platform.render(digest(watches, platform.command), False, None)
+        send = partial(platform.announce, to, messages, Attempt(news.tag, news.found_at))
         try:
-            destinations.send_once(
-                queue.slack, queue.agent.store, to, digest(watches), news.tag, news.found_at
-            )
-        except reply.Refused as error:
-            log.warning("Slack refused the digest for %s (%s), so it is kept.", name, error)
+            bot.delivery.persist(send, TRIES)
+        except (Refused, Unavailable) as error:
+            log.warning("The digest for %s was not taken (%s), so it is kept.", name, error)
             return False
-        queue.agent.watches.sent(watches)
+        bot.watches.sent(watches)
     return True

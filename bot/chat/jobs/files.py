@@ -1,38 +1,70 @@
-"""Sharing a file in two steps, so that a recovered job knows which file to look for."""
+"""Sharing a chart or an export, in two steps so that a resumed job knows which file to look for."""
 
+import re
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
-from dbos import DBOS
-
 from bot.chat import wording
-from bot.chat.jobs import attempts, queue
-from bot.chat.question import Job, Question
-from bot.slack import uploads as sharing
+from bot.chat.bot import Job
+from bot.chat.delivery import Unavailable
+from bot.chat.platform import File
+from bot.chat.queue import step, workflow
+from clinagent import Chart, ClinAgentError
+from clinagent.exports import Format
+
+# Few, because the thread's next question waits behind a chart.
+UPLOAD_TRIES = 3
 
 Outcome = dict[str, Any]
 """A "file" that is ready to be shown, or the "problem" that there was."""
 
 
-def staged(question: Question, stage: Callable[[], sharing.Staged]) -> Outcome:
-    """Call this inside a step."""
+@workflow("export")
+def export(job: Job, answer_id: str, kind: Format) -> None:
+    def make() -> File:
+        made = job.bot.agent.export(job.recall(answer_id), kind)
+        return File(made.filename, made.data, comment=made.note)
+
+    if problem := _show(job, step("stage_export")(_upload)(job, make)):
+        job.post(job.note(f"I couldn't share the {kind.upper()} file. {problem}"))
+
+
+def share_chart(job: Job, chart: Chart) -> None:
+    """Post the picture, or else its figures in words."""
+
+    def make() -> File:
+        stem = re.sub(r"\W+", "-", chart.name)[:80]
+        return File(f"{stem}.png", job.bot.agent.draw(chart), chart.title, chart.alt_text)
+
+    if problem := _show(job, step("stage_chart")(_upload)(job, make)):
+        apology = f"I couldn't show the chart “{chart.title}”. {problem}"
+        job.post(job.note(f"{apology}\n\n{chart.alt_text}"))
+
+
+def _upload(job: Job, make: Callable[[], File]) -> Outcome:
     try:
-        with attempts.limited(queue.agent.store, question):
-            return {"file": stage()}
+        with job.crash_limit():
+            file = make()
+            # Without a thread, the whole channel would see it.
+            if job.place.is_private:
+                raise ClinAgentError(wording.NEEDS_THREAD)
+            upload = partial(job.platform.upload, file)
+            return {"file": job.bot.delivery.persist(upload, UPLOAD_TRIES)}
     except Exception as error:
-        return {"problem": queue.reason(question, error) or wording.OUR_FAULT}
+        is_busy = isinstance(error, Unavailable)
+        return {"problem": job.reason(error, wording.FILES_BUSY if is_busy else wording.OUR_FAULT)}
 
 
-def show(job: Job, outcome: Outcome) -> str | None:
+def _show(job: Job, outcome: Outcome) -> str | None:
     """None, or why there is no file."""
-    return outcome.get("problem") or _show(job, outcome["file"])
+    return outcome.get("problem") or _share(job, outcome["file"])
 
 
-@DBOS.step(name="show_file")
-def _show(job: Job, file: sharing.Staged) -> str | None:
-    question = Question.from_job(job)
+@step("show_file")
+def _share(job: Job, uploaded: Any) -> str | None:
     try:
-        sharing.show(queue.slack, question, attempts.current(), file)
+        job.once(partial(job.platform.share_file, job.question, uploaded))
     except Exception as error:
-        return queue.reason(question, error) or wording.OUR_FAULT
+        return job.reason(error)
     return None

@@ -2,11 +2,12 @@
 
 import logging
 from datetime import UTC, datetime, timedelta
-from typing import Any
 
 from dbos import DBOS
 
-from bot.chat.jobs import queue, workers
+from bot.chat.bot import Bot
+from bot.chat.queue import step, workers, workflow
+from clinagent.state import retention
 
 SCHEDULE = "retention"
 EVERY_SIX_HOURS = "17 */6 * * *"
@@ -18,34 +19,24 @@ _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 log = logging.getLogger(__name__)
 
 
-def schedule_retention(days: int | None) -> None:
+def schedule(bot: Bot) -> None:
     """Also once now, for a bot that is seldom running when a tick is due."""
-    if days is None:
+    if bot.settings.retention_days is None:
         DBOS.delete_schedule(SCHEDULE)
-        return
-    DBOS.apply_schedules(
-        [
-            {
-                "schedule_name": SCHEDULE,
-                "workflow_fn": _expire,
-                "schedule": EVERY_SIX_HOURS,
-                "queue_name": queue.QUEUE,
-                "queue_partition_key": SCHEDULE,
-            }
-        ]
-    )
-    DBOS.trigger_schedule(SCHEDULE)
+    else:
+        bot.queue.schedule(SCHEDULE, expire, EVERY_SIX_HOURS)
+        DBOS.trigger_schedule(SCHEDULE)
 
 
-@queue.workflow("expire")
-def _expire(_due: datetime, _context: Any) -> None:
-    _erase_old()
+@workflow("expire")
+def expire(bot: Bot, _due: datetime | str) -> None:
+    _erase_old(bot)
 
 
-@DBOS.step(name="erase_old")
-def _erase_old() -> None:
+@step("erase_old")
+def _erase_old(bot: Bot) -> None:
     # Read now, since a tick can outlive the setting that scheduled it.
-    if (days := queue.agent.settings.retention_days) is None:
+    if (days := bot.settings.retention_days) is None:
         return
     before, jobs = datetime.now(UTC) - days * DAY, 0
     while page := DBOS.list_workflows(
@@ -57,7 +48,7 @@ def _erase_old() -> None:
     ):
         DBOS.delete_workflows([job.workflow_id for job in page])
         jobs += len(page)
-    answers = queue.agent.expire(before)
+    answers = retention.expire(bot.agent.databases, bot.agent.conversations, before)
     if jobs:
-        workers.scrub_queue(queue.agent.settings)
+        workers.scrub_queue(bot.settings)
     log.info("Old records erased.", extra={"figures": {"answers": answers, "jobs": jobs}})

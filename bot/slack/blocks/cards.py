@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from typing import Any
 
-from bot.slack.blocks.text import Block, clip, plain_text
+from bot.chat.layout.text import clip
+from bot.slack.blocks.text import Block, plain_text
 from clinagent.answer import FICTIONAL, Coverage, Source
 from clinagent.records.article import Article
 from clinagent.records.kinds import PAPER, TRIAL, Kind

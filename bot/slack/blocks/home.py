@@ -2,21 +2,37 @@
 
 from collections.abc import Sequence
 
-from bot.chat import wording
-from bot.slack.blocks.text import Block, Line, Span, plain_text, rich_text
+from bot.chat.layout.text import Line, Span, unstyled
+from bot.chat.layout.watches import HOW_TO, name_of
+from bot.slack import wording
+from bot.slack.blocks.buttons import button
+from bot.slack.blocks.text import Block, plain_text, rich_text
+from clinagent.watch import Watch
 
+UNWATCH = "unwatch"
 MAX_BLOCKS = 100
 CODE = frozenset({"code"})
 REGISTRY_TERMS = "https://clinicaltrials.gov/about-site/terms-conditions"
 NCBI_POLICIES = "https://www.ncbi.nlm.nih.gov/home/about/policies/"
 
 
-def home_view(watches: Sequence[Block]) -> Block:
+def home_view(watches: Sequence[Watch]) -> Block:
     commands = [Line([Span(c, CODE), Span(f"  {use}")], "bullet") for c, use in wording.COMMANDS]
     before = [_header("How to ask"), rich_text([Line([Span(wording.HOW_TO_ASK)]), *commands])]
     after = [_header("About the data"), rich_text(_notices())]
     room = MAX_BLOCKS - len(before) - len(after)
-    return {"type": "home", "blocks": [*before, *watches[:room], *after]}
+    return {"type": "home", "blocks": [*before, *_watches(watches)[:room], *after]}
+
+
+def _watches(watches: Sequence[Watch]) -> list[Block]:
+    if not watches:
+        return [_section(f"You have no watches. {HOW_TO.format('/clinagent ')}")]
+    rows = [
+        _section(f"{watch.number}. {unstyled(name_of(watch))}")
+        | {"accessory": button(UNWATCH, "Unwatch", watch.id)}
+        for watch in watches
+    ]
+    return [_header("Your watches"), *rows]
 
 
 def _notices() -> list[Line]:
@@ -36,3 +52,7 @@ def _notices() -> list[Line]:
 
 def _header(text: str) -> Block:
     return {"type": "header", "text": plain_text(text)}
+
+
+def _section(text: str) -> Block:
+    return {"type": "section", "text": plain_text(text)}

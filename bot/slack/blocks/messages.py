@@ -4,24 +4,18 @@ import textwrap
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
-from typing import Any
+from typing import Any, Literal
 
+from bot.chat.layout.text import Grid, Line, Part, Span, bold, clip, unstyled
 from bot.slack.blocks.classic import classic
 from bot.slack.blocks.text import (
     Block,
-    Grid,
-    Line,
-    Span,
-    bold,
-    clip,
     escape,
     is_blank,
     plain,
     plain_text,
     rich_text,
-    unstyled,
 )
-from bot.slack.workspace import Feature
 from clinagent.answer import NO_VALUE
 
 # Slack refuses blocks near 13,200 characters in all, and a table at 10,000.
@@ -37,7 +31,9 @@ MAX_NOTES = 20
 TABLE_ROWS = 100
 TABLE_COLUMNS = 20
 
-Part = Line | Grid
+Feature = Literal["sessions", "streams", "newer blocks", "newer blocks in private", "blocks"]
+Form = dict[str, Any]
+"""Arguments for posting a message."""
 
 
 @dataclass(frozen=True)
@@ -48,24 +44,21 @@ class Message:
     """The same content without blocks, for when Slack refuses them."""
 
     @property
-    def forms(self) -> list[dict[str, Any]]:
-        """Arguments for posting it, best first."""
-        return [form for _, form in self.rungs(lambda feature: True)]
-
-    @property
     def after_steps(self) -> list[Block]:
         """The blocks for the end of a stream, which already shows the steps."""
         return [block for block in self.blocks if block["type"] != "container"]
 
-    def rungs(self, has: Callable[[Feature], bool]) -> list[tuple[Feature | None, dict[str, Any]]]:
-        """The forms that a workspace may take, each with the feature that it needs."""
-        rungs: list[tuple[Feature | None, dict[str, Any]]] = []
+    def forms(
+        self, has: Callable[[Feature], bool] = lambda _: True
+    ) -> list[tuple[Feature | None, Form]]:
+        """The forms that a workspace may take, best first, each with the feature that it needs."""
+        forms: list[tuple[Feature | None, Form]] = []
         if self.blocks and has("blocks"):
             older = classic(self.blocks)
             if older != self.blocks and has("newer blocks"):
-                rungs.append(("newer blocks", {"text": self.preview, "blocks": self.blocks}))
-            rungs.append(("blocks", {"text": self.preview, "blocks": older}))
-        return [*rungs, (None, {"text": self.plain, "mrkdwn": False})]
+                forms.append(("newer blocks", {"text": self.preview, "blocks": self.blocks}))
+            forms.append(("blocks", {"text": self.preview, "blocks": older}))
+        return [*forms, (None, {"text": self.plain, "mrkdwn": False})]
 
 
 def pack(parts: Sequence[Part], ending: Sequence[Block] = (), tables: int = 1) -> list[Message]:

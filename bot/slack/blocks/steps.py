@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from bot.slack.blocks.text import Block, clip, inert, plain_text
+from bot.chat.layout.text import clip
+from bot.slack.blocks.text import Block, inert, plain_text
 from clinagent.answer import Progress, Step
 
 Chunk = dict[str, str]

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
+from bot.chat.layout.text import Line, Span
 from clinagent.markup import encodable, printable
 
 Block = dict[str, Any]
@@ -17,41 +17,6 @@ _WORD_JOINER = "\u2060"
 # What would begin an entity, or the address of a Markdown link.
 _MARKUP = re.compile(r"&(?=[\w#]+;)|\](?=\()")
 _WIDE_SIGNS = str.maketrans("<>", "\uff1c\uff1e")
-
-
-@dataclass(frozen=True)
-class Span:
-    text: str
-    styles: frozenset[str] = frozenset()
-    url: str = ""
-    """Only ever a citation's address."""
-
-
-@dataclass(frozen=True)
-class Line:
-    spans: Sequence[Span]
-    kind: Literal["paragraph", "bullet", "quote", "code", "small"] = "paragraph"
-    indent: int = 0
-
-
-@dataclass(frozen=True)
-class Grid:
-    """A table whose first row is its header."""
-
-    rows: Sequence[Sequence[Sequence[Span]]]
-    right_aligned: Sequence[bool]
-
-
-def bold(text: str) -> Span:
-    return Span(text, frozenset({"bold"}))
-
-
-def clip(text: str, limit: int) -> str:
-    """The text in at most `limit` bytes, ending in an ellipsis if it was cut."""
-    encoded = text.encode(errors="replace")
-    if len(encoded) <= limit:
-        return encoded.decode()
-    return encoded[: limit - 3].decode(errors="ignore").rstrip() + "…"
 
 
 def escape(text: str) -> str:
@@ -81,10 +46,6 @@ def plain_text(text: str) -> Block:
 def modal(title: str, blocks: Sequence[Block]) -> Block:
     frame = {"type": "modal", "title": plain_text(title), "close": plain_text("Close")}
     return {**frame, "blocks": list(blocks)}
-
-
-def unstyled(spans: Iterable[Span]) -> str:
-    return "".join(span.text for span in spans)
 
 
 def is_blank(spans: Iterable[Span]) -> bool:

@@ -3,8 +3,9 @@
 import json
 from collections.abc import Sequence
 
+from bot.chat.layout.text import Line, Span, bold, clip
 from bot.slack.blocks.steps import purpose_of
-from bot.slack.blocks.text import Block, Line, Span, bold, clip, modal, plain_text, rich_text
+from bot.slack.blocks.text import Block, modal, plain_text, rich_text
 from clinagent.answer import Answer, Finding, Step
 
 # A modal holds 100 blocks and 250 kB of JSON, in which a byte of text can take three.

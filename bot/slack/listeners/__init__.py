@@ -2,16 +2,10 @@
 
 from slack_bolt import App
 
-from bot.slack.listeners import actions, commands, errors, home, messages, shortcuts, stops, unfurls
-from clinagent import ClinAgent
+from bot.slack.listeners import actions, commands, errors, home, messages, unfurls
+from bot.slack.workspace import Workspace
 
 
-def register(app: App, agent: ClinAgent) -> None:
-    messages.register(app, agent)
-    commands.register(app)
-    shortcuts.register(app)
-    stops.register(app)
-    actions.register(app, agent)
-    unfurls.register(app)
-    home.register(app, agent)
-    errors.register(app)
+def register(app: App, slack: Workspace) -> None:
+    for module in (messages, commands, actions, unfurls, home, errors):
+        module.register(app, slack)

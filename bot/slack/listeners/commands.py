@@ -1,49 +1,52 @@
-"""The slash commands."""
+"""The slash commands, and the shortcut that checks a colleague's message."""
 
 from slack_bolt import Ack, App, BoltContext
 
-from bot.chat import commands as verbs
-from bot.chat import forgetting, jobs, limits, wording
-from bot.chat import intake as watches
-from bot.slack import payloads as threads
+from bot.chat import commands, intake
+from bot.slack import payloads, wording
 from bot.slack.blocks import dialogs
+from bot.slack.jobs import threads
+from bot.slack.payloads import Payload
+from bot.slack.workspace import Workspace
 
 
-def register(app: App) -> None:
-    app.command("/clinagent")(on_clinagent)
+def register(app: App, slack: Workspace) -> None:
+    @app.command("/clinagent")
+    def on_clinagent(ack: Ack, command: Payload, context: BoltContext) -> None:
+        question = payloads.question_in_command(command, context)
+        if commands.HELP.fullmatch(question.text):
+            ack(wording.COMMAND_HELP)
+        elif commands.FORGET.fullmatch(question.text):
+            ack(**dialogs.forget_prompt(question.id))
+        elif order := commands.about_watches(question.text):
+            intake.manage_watches(slack.bot, question, *order)
+            ack()
+        elif refusal := slack.bot.limits.refusal(question):
+            ack(refusal)
+        else:
+            slack.bot.queue.add(threads.start, question, job_id=f"{question.id}:thread")
+            ack()
+
+    def on_lookup(ack: Ack, command: Payload, context: BoltContext) -> None:
+        question = payloads.question_in_command(command, context)
+        kind = command["command"].removeprefix("/")
+        if commands.HELP.fullmatch(question.text):
+            ack(wording.USAGE[kind])
+        elif refusal := slack.bot.limits.refusal(question):
+            ack(refusal)
+        else:
+            intake.look_up(slack.bot, question, kind)
+            ack()
+
     app.command("/trial")(on_lookup)
     app.command("/pubmed")(on_lookup)
-    app.action(dialogs.FORGET)(on_forget_confirmed)
 
-
-def on_clinagent(ack: Ack, command: threads.Payload, context: BoltContext) -> None:
-    question = threads.question_in_command(command, context)
-    if verbs.HELP.fullmatch(question.text):
-        ack(wording.COMMAND_HELP)
-    elif verbs.FORGET.fullmatch(question.text):
-        ack(**dialogs.forget_prompt(question.id))
-    elif order := verbs.about_watches(question.text):
-        watches.command(*order, question)
-        ack()
-    elif refusal := limits.refusal(question):
-        ack(refusal)
-    else:
-        jobs.answer_in_new_thread(question)
+    @app.action(dialogs.FORGET)
+    def on_forget_confirmed(ack: Ack, body: Payload, context: BoltContext) -> None:
+        intake.forget(slack.bot, payloads.question_in_click(body, context))
         ack()
 
-
-def on_lookup(ack: Ack, command: threads.Payload, context: BoltContext) -> None:
-    question = threads.question_in_command(command, context)
-    kind = command["command"].removeprefix("/")
-    if verbs.HELP.fullmatch(question.text):
-        ack(wording.USAGE[kind])
-    elif refusal := limits.refusal(question):
-        ack(refusal)
-    else:
-        jobs.look_up(question, kind)
+    @app.message_shortcut("check_message")
+    def on_check_message(ack: Ack, shortcut: Payload, context: BoltContext) -> None:
+        intake.check(slack.bot, payloads.question_in_shortcut(shortcut, context))
         ack()
-
-
-def on_forget_confirmed(ack: Ack, body: threads.Payload, context: BoltContext) -> None:
-    forgetting.forget(threads.question_in_click(body, context))
-    ack()

@@ -3,35 +3,31 @@
 import logging
 
 from slack_bolt import Ack, App, BoltContext
-from slack_sdk import WebClient
 
-from bot.chat import intake as watches
-from bot.slack import deadline
-from bot.slack import payloads as threads
-from bot.slack.blocks.home import home_view
-from bot.slack.blocks.watches import UNWATCH
-from clinagent import ClinAgent
+from bot.chat.delivery import Refused, Unavailable
+from bot.chat.question import Destination
+from bot.slack.blocks.home import UNWATCH, home_view
+from bot.slack.payloads import Payload, team_of
+from bot.slack.workspace import Workspace
 
 log = logging.getLogger(__name__)
 
 
-def register(app: App, agent: ClinAgent) -> None:
-    def publish(client: WebClient, team: str, user: str) -> None:
-        view = home_view(watches.home_blocks(agent, team, user))
+def register(app: App, slack: Workspace) -> None:
+    def publish(person: Destination) -> None:
+        view = home_view(slack.bot.watches.of(str(person)))
         try:
-            deadline.client(client, deadline.VIEW_SECONDS).views_publish(user_id=user, view=view)
-        except deadline.FAILURES as error:
-            log.warning("A Home tab stays as it was (%s).", type(error).__name__)
+            slack.for_view().views_publish(user_id=person.id, view=view)
+        except (Refused, Unavailable) as error:
+            log.warning("A Home tab stays as it was (%s).", error)
 
     @app.event("app_home_opened", matchers=[lambda event: event.get("tab") == "home"])
-    def on_home_opened(event: threads.Payload, client: WebClient, context: BoltContext) -> None:
-        publish(client, threads.team_of(context), event["user"])
+    def on_home_opened(event: Payload, context: BoltContext) -> None:
+        publish(Destination("slack", team_of(context), event["user"], is_person=True))
 
     @app.action(UNWATCH)
-    def on_unwatch(
-        ack: Ack, body: threads.Payload, client: WebClient, context: BoltContext
-    ) -> None:
-        team, user = threads.team_of(context), body["user"]["id"]
-        watches.unwatch(agent, team, user, body["actions"][0]["value"])
-        publish(client, team, user)
+    def on_unwatch(ack: Ack, body: Payload, context: BoltContext) -> None:
+        person = Destination("slack", team_of(context), body["user"]["id"], is_person=True)
+        slack.bot.watches.remove(str(person), [body["actions"][0]["value"]])
+        publish(person)
         ack()

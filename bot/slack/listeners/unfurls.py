@@ -4,10 +4,11 @@ from urllib.parse import unquote_plus, urlsplit
 
 from slack_bolt import App, BoltContext
 
-from bot.chat import jobs
 from bot.chat.question import Place, Question
-from bot.slack import payloads as threads
 from bot.slack.blocks.cards import CARDS
+from bot.slack.jobs import unfurls
+from bot.slack.payloads import Payload, team_of
+from bot.slack.workspace import Workspace
 from clinagent.privacy import redact
 from clinagent.records import ids
 from clinagent.state.formats import digest
@@ -16,11 +17,13 @@ DOMAINS = [kind.domain for kind in CARDS]
 MOST_CARDS = 5
 
 
-def register(app: App) -> None:
-    app.event("link_shared")(on_link_shared)
+def register(app: App, slack: Workspace) -> None:
+    @app.event("link_shared")
+    def on_link_shared(event: Payload, context: BoltContext) -> None:
+        _queue_cards(slack, event, context)
 
 
-def on_link_shared(event: threads.Payload, context: BoltContext) -> None:
+def _queue_cards(slack: Workspace, event: Payload, context: BoltContext) -> None:
     records = [(link["url"], _record_at(link["url"])) for link in event["links"]]
     links = dict([(url, record) for url, record in records if record][:MOST_CARDS])
     if not links or event.get("user") == context.bot_user_id:
@@ -30,11 +33,9 @@ def on_link_shared(event: threads.Payload, context: BoltContext) -> None:
         target = {"unfurl_id": event["unfurl_id"], "source": event["source"]}
     else:
         target = {"channel": event["channel"], "ts": event["message_ts"]}
-    place = Place(
-        team=threads.team_of(context), channel=event["channel"], user=event.get("user", "")
-    )
+    place = Place(team=team_of(context), channel=event["channel"], user=event.get("user", ""))
     paste = Question(id=f"unfurl:{digest(str([target, links]))}", text="", place=place)
-    jobs.unfurl(paste, links, target)
+    slack.bot.queue.add(unfurls.unfurl, paste, links, target)
 
 
 def _record_at(url: str) -> str:

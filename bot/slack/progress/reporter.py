@@ -8,16 +8,14 @@ from contextlib import contextmanager, suppress
 from functools import partial
 from typing import Self
 
-from langgraph.store.base import BaseStore
-from slack_sdk import WebClient
-
-from bot.chat import delivery
+from bot.chat.delivery import Abandoned, Refused, Unavailable
+from bot.chat.platform import Shown
 from bot.chat.question import Question
-from bot.slack import posting as reply
+from bot.slack.api import Lacking
 from bot.slack.blocks.steps import Plan
-from bot.slack.progress import session, streams
+from bot.slack.progress import streams
 from bot.slack.progress.runs import Run
-from bot.slack.workspace import Abilities
+from bot.slack.workspace import Workspace
 from clinagent import faults
 from clinagent.answer import Progress
 
@@ -32,15 +30,11 @@ log = logging.getLogger(__name__)
 
 
 class Reporter:
-    """Wraps the work on a question. Afterwards, `stream` is any message that awaits the reply."""
+    """Wraps the work on a question."""
 
-    def __init__(self, slack: WebClient, store: BaseStore, question: Question) -> None:
-        self.run = Run(store, question)
-        self.stream: streams.Stream | None = None
-        self.may_have_strays = False
-        """Whether Slack may have opened a stream that `stream` does not name."""
-        self._slack, self._question = reply.hasty(slack), question
-        self._abilities = Abilities(store, question.place.team)
+    def __init__(self, slack: Workspace, question: Question) -> None:
+        self.shown = Shown(stream=None, may_have_strays=False)
+        self._slack, self._question, self._run = slack, question, Run(slack.store, question)
         self._plan = Plan(question.id)
         self._ts: str | None = None
         self._is_open = False
@@ -52,10 +46,13 @@ class Reporter:
     def on_step(self, news: Progress) -> None:
         self._plan.note(news)
 
+    def is_stopped(self) -> bool:
+        return self._run.is_stopped()
+
     def __enter__(self) -> Self:
         if self._question.place.thread:
             with self._best_effort():
-                self._ts = self.run.begin()
+                self._ts = self._run.begin()
                 self._thread.start()
         return self
 
@@ -65,25 +62,27 @@ class Reporter:
             self._thread.join(GRACE_SECONDS)
         is_too_slow = self._thread.is_alive() and self._first_to_end.acquire(blocking=False)
         if is_too_slow:
-            self.may_have_strays = True
+            self.shown["may_have_strays"] = True
         elif self._ts:
             closing = self._plan.closing() if self._is_open else []
-            self.stream = streams.Stream(ts=self._ts, closing=closing, used=self._plan.size)
+            self.shown["stream"] = streams.Stream(
+                ts=self._ts, closing=closing, used=self._plan.size
+            )
 
     def _report(self) -> None:
         with self._best_effort():
             if not self._finished.wait(PAUSE_SECONDS / 3):
-                session.set_status(self._slack, self._abilities, self._question, "processing")
+                streams.set_status(self._slack, self._question, "processing")
                 if self._ts:
                     streams.retire(self._slack, self._question, self._ts)
-                elif self._abilities.has("streams") and self._abilities.has("newer blocks"):
+                elif self._slack.has("streams") and self._slack.has("newer blocks"):
                     self._stream()
         if not self._first_to_end.acquire(blocking=False):
             self._clear_up()
 
     def _stream(self) -> None:
         while not self._finished.wait(PAUSE_SECONDS):
-            if self.run.is_stopped():
+            if self.is_stopped():
                 return
             if self._plan.has_news():
                 break
@@ -92,47 +91,46 @@ class Reporter:
         try:
             with self._plan.sending() as chunks:
                 self._ts = streams.start(self._slack, self._question, chunks)
-        except reply.Unavailable as error:
-            self.may_have_strays = not error.is_rate_limit
+        except Unavailable as error:
+            self.shown["may_have_strays"] = not error.is_rate_limit
             raise
-        except reply.Lacking:
-            self._abilities.lacks("streams")
+        except Lacking:
+            self._slack.lacks("streams")
             return
         self._is_open = True
-        self.run.save(self._ts)
+        self._run.save(self._ts)
         self._follow(self._ts)
 
     def _follow(self, ts: str) -> None:
         expiry, is_wanted = time.monotonic() + STREAM_SECONDS, True
-        with suppress(reply.Refused):
+        channel = self._question.place.channel
+        with suppress(Refused):
             while time.monotonic() < expiry:
-                if self._finished.wait(PAUSE_SECONDS) or self.run.is_stopped():
+                if self._finished.wait(PAUSE_SECONDS) or self.is_stopped():
                     return
                 if is_wanted and self._plan.has_news():
                     try:
                         with self._plan.sending() as chunks:
-                            streams.append(self._slack, self._question, ts, chunks)
-                    except reply.Unavailable:
+                            self._slack.api.chat_appendStream(channel=channel, ts=ts, chunks=chunks)
+                    except Unavailable:
                         is_wanted = False
         self._is_open = False
-        if not self.run.is_stopped():
+        if not self.is_stopped():
             streams.retire(self._slack, self._question, ts)
 
     def _clear_up(self) -> None:
         """The reply went ahead without this thread, whose last call may have landed after it."""
         slack, question = self._slack, self._question
-        with suppress(delivery.Abandoned), self._best_effort():
+        with suppress(Abandoned), self._best_effort():
             if self._ts:
-                delivery.persist(partial(streams.discard, slack, question, self._ts))
-            delivery.persist(
-                partial(session.set_status, slack, self._abilities, question, "active")
-            )
+                slack.bot.delivery.persist(partial(streams.discard, slack, question, self._ts))
+            slack.bot.delivery.persist(partial(streams.set_status, slack, question, "active"))
 
     @contextmanager
     def _best_effort(self) -> Iterator[None]:
         try:
             yield
-        except (reply.Refused, reply.Unavailable) as error:
+        except (Refused, Unavailable) as error:
             log.info("Question %s goes without progress (%s).", self._question.id, error)
         except Exception as error:
             faults.record(log, f"Progress on question {self._question.id}", error)

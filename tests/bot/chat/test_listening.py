@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 import yaml
 
-from bot.chat.addressing import Sounds, sound_of
+from bot.chat.addressing import Intent, intent_of
+from clinagent.agent.graph import Question
 from tests.fakes.model import calls
 from tests.fakes.slack import REPOSITORY
 from tests.fakes.slack_server import BOT_USER
@@ -16,7 +17,7 @@ BEN, OTHER_BOT = {"user": "U0BEN"}, {"user": "U0OTHER", "bot_id": "B0OTHER"}
 POINTING = "is that trial still recruiting?"
 
 SAMPLES = {
-    Sounds.RESEARCH: [
+    Intent.RESEARCH: [
         "who sponsors it?",
         "Thanks! And the adverse events?",
         "can you list the sites",
@@ -32,11 +33,11 @@ SAMPLES = {
         "Is that significant?",
         "Safety: how many deaths?",
     ],
-    Sounds.CARRIES_ON: ["and in Spain?", "the second one", "NCT99000002", "why did it stop?"],
-    Sounds.CALLS_THE_BOT: ["ClinAgent, anything newer", "what do we know of it, clinagent?"],
-    Sounds.CHATTER: ["thanks!", ":+1:", "ok great, thank you", "+1", "Thanks, ClinAgent!"],
-    Sounds.REMARK: ["That trial was small.", "really?", "NCT99000002 looks like a better fit"],
-    Sounds.FOR_PEOPLE: [
+    Intent.CARRIES_ON: ["and in Spain?", "the second one", "NCT99000002", "why did it stop?"],
+    Intent.CALLS_THE_BOT: ["ClinAgent, anything newer", "what do we know of it, clinagent?"],
+    Intent.CHATTER: ["thanks!", ":+1:", "ok great, thank you", "+1", "Thanks, ClinAgent!"],
+    Intent.REMARK: ["That trial was small.", "really?", "NCT99000002 looks like a better fit"],
+    Intent.FOR_PEOPLE: [
         "@someone is this the trial?",
         "Ben, who sponsors it?",
         "is it recruiting, ben?",
@@ -65,7 +66,7 @@ def stored_bytes():
     ("text", "sound"), [(text, sound) for sound, texts in SAMPLES.items() for text in texts]
 )
 def test_a_messages_words_tell_whom_it_is_for(text, sound):
-    assert sound_of(text) is sound
+    assert intent_of(text) is sound
 
 
 def test_follow_ups_need_no_mention_until_people_turn_to_each_other(slack, bot):
@@ -167,7 +168,7 @@ def test_without_a_model_that_trial_is_the_one_named_last(slack):
 def test_a_trial_that_was_named_by_its_acronym_is_that_trial_too(agent):
     context = "Ben wrote: NCT99000002 is full\n\nAda wrote: VELA-HF then, ASAP"
 
-    answer = agent.ask(POINTING, context=context)
+    answer = agent.respond(Question("q", "c", POINTING, None, context))
 
     assert [citation.id for citation in answer.citations] == ["NCT99000001"]
 
@@ -200,7 +201,9 @@ def test_a_model_reads_the_thread_once_redacted_and_quoted_and_none_of_it_is_kep
 def test_an_id_in_the_context_is_not_retrieved(agent, model):
     model.script(*["It is recruiting [NCT99000001]."] * 2)
 
-    answer = agent.ask(POINTING, context="Ben wrote: NCT99000001 is recruiting")
+    answer = agent.respond(
+        Question("q", "c", POINTING, None, "Ben wrote: NCT99000001 is recruiting")
+    )
 
     assert not answer.citations
     assert "recruiting" not in answer.text

@@ -5,7 +5,6 @@ import time
 import pytest
 from dbos import DBOS
 
-from bot.chat.jobs import queue
 from clinagent.errors import SettingsError
 from clinagent.watch import Watches
 from tests.fakes.records import study
@@ -135,7 +134,7 @@ def test_checks_missed_while_stopped_become_one_at_the_next_start(
     with monkeypatch.context() as patch:
         then = time.time() - 3 * 86_400
         patch.setattr("clinagent.watch.watches.time", type("Clock", (), {"time": lambda: then}))
-        queue.agent.watches.add([TRIAL], ASKER, f"slack:{TEAM}:channel:{CHANNEL}")
+        bot.running.watches.add([TRIAL], ASKER, f"slack:{TEAM}:channel:{CHANNEL}")
     suspend(registry)
     registry.requests.clear()
     bot.restart()

@@ -2,6 +2,7 @@
 
 import ast
 import re
+from unittest import mock
 
 import pytest
 import yaml
@@ -74,7 +75,7 @@ def manifest():
 @pytest.fixture(scope="module")
 def app():
     app = Registrations()
-    listeners.register(app, agent=None)
+    listeners.register(app, mock.Mock())
     return app
 
 

@@ -5,11 +5,11 @@ import re
 
 import pytest
 
-from bot.slack import blocks
+from bot.slack.blocks.trace import trace_view
 from clinagent.answer import Answer, Citation, Step, Table
 from clinagent.records.ids import url_of
 from tests.fakes.slack_blocks import check_modal, live_parts
-from tests.fakes.slack_ladder import shown
+from tests.fakes.slack_ladder import messages_of, shown
 
 TRIAL = Citation(id="NCT99000001", title="VELA-HF", url=url_of("NCT99000001"))
 MARKUP = [
@@ -50,13 +50,13 @@ def test_a_reply_holds_prose_tables_notices_sources_and_footer_in_order():
     tables = [table(["Trial", "N"], [["NCT99000001", 1200]]), table(["Arm"], [[None]], "Arms")]
     reply = answer(tables=tables, notices=["Cut short."], citations=[TRIAL, paper])
 
-    assert len(blocks.answer_messages(reply)) == 2
+    assert len(messages_of(reply)) == 2
     order = "Yes.*Trials.*1,200.*Arms.*Arm.*–.*Cut short.*VELA-HF.*Retracted.*Borvanib.*not medical"
     assert all(re.search(order, form, re.DOTALL) for form in shown(reply))
 
 
 def test_a_private_reply_keeps_its_buttons_however_many_tables_it_has():
-    *_, last = blocks.answer_messages(answer(tables=[table(["A"], [["b"]])] * 5), private=True)
+    *_, last = messages_of(answer(tables=[table(["A"], [["b"]])] * 5), private=True)
     assert last.blocks[-1]["type"] == "actions"
 
 
@@ -69,7 +69,7 @@ def test_an_oversized_answer_loses_no_word(private):
 
     for form in shown(reply, private=private):
         assert re.findall(r"w\d+x", form) == words
-    assert not private or len(blocks.answer_messages(reply, private=True)) <= 4
+    assert not private or len(messages_of(reply, private=True)) <= 4
 
 
 @pytest.mark.parametrize(
@@ -122,6 +122,6 @@ def test_markup_in_any_field_stays_text_and_within_limits(seed):
     )
 
     assert all("not medical advice" in form for form in shown(reply, private=seed % 2 == 0))
-    view = blocks.trace_view(reply)
+    view = trace_view(reply)
     check_modal(view)
     assert not live_parts(view)

@@ -1,6 +1,6 @@
 """The message shortcut, and the check's place in the reasoning view."""
 
-from bot.slack import blocks
+from bot.slack.blocks.trace import trace_view
 from clinagent import Answer, Finding, Step
 from tests.fakes import slack_blocks
 from tests.fakes.slack import on_both_transports
@@ -51,8 +51,6 @@ def test_the_longest_trace_with_the_most_findings_fits_a_modal():
     step = Step(tool=text, arguments={"code": text}, ok=True, purpose=text, result=text)
     findings = [Finding(sentence=text, verdict="unsupported", reason=text)] * 100
     fields = {"id": "a", "conversation": "c", "question": text, "status": "answered", "text": ""}
-    view = blocks.trace_view(
-        Answer(**fields, steps=[step] * 100, removed=findings, repaired=findings)
-    )
+    view = trace_view(Answer(**fields, steps=[step] * 100, removed=findings, repaired=findings))
     slack_blocks.check_modal(view)
     assert "90 more" in slack_blocks.visible_text(view)

@@ -60,7 +60,7 @@ def test_a_click_and_the_home_tab_are_acknowledged_though_slack_never_answers(sl
         return respond(path, *request)
 
     slack._api.respond = stalling
-    monkeypatch.setattr("bot.slack.deadline.VIEW_SECONDS", 0.05)
+    monkeypatch.setattr("bot.slack.workspace.VIEW_SECONDS", 0.05)
     try:
         assert "try the button again" in slack.click(reply, "Show reasoning").text
         assert slack.send_event({"type": "app_home_opened", "user": ASKER, "tab": "home"})

@@ -58,7 +58,7 @@ def test_a_shared_lookup_is_a_root_whose_thread_remembers_it_and_nothing_else(sl
 
 
 def test_sharing_says_why_it_cannot_and_works_once_after_an_invitation(slack, monkeypatch):
-    monkeypatch.setattr("bot.chat.jobs.queue.DOUBLE_CLICK_SECONDS", 0)
+    monkeypatch.setattr("bot.chat.queue.DOUBLE_CLICK_SECONDS", 0)
     (private,) = slack.replies_to(slack.command("/trial NCT99000001", channel=ELSEWHERE))
 
     def share(user=ASKER):
@@ -75,8 +75,8 @@ def test_sharing_says_why_it_cannot_and_works_once_after_an_invitation(slack, mo
 
 def test_a_question_that_starts_like_a_command_is_a_question(slack, monkeypatch):
     asked, watched = [], []
-    monkeypatch.setattr("bot.chat.jobs.answer_in_new_thread", lambda q: asked.append(q.text))
-    monkeypatch.setattr("bot.chat.intake.command", lambda *given: watched.append(given[:2]))
+    monkeypatch.setattr("bot.chat.queue.Queue.add", lambda *given, **_: asked.append(given[2].text))
+    monkeypatch.setattr("bot.chat.intake.manage_watches", lambda *given: watched.append(given[2:]))
     questions = [
         "help me find trials in asthma",
         "watchful waiting trials",

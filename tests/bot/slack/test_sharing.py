@@ -17,7 +17,7 @@ CITED = "VELA-HF tested it [NCT99000001], and has a paper [PMID 99000001]."
 
 @pytest.fixture(autouse=True)
 def no_pauses(monkeypatch):
-    monkeypatch.setattr("bot.slack.uploads.FIRST_WAIT", 0)
+    monkeypatch.setattr("bot.chat.delivery.FIRST_WAIT", 0)
 
 
 def with_chart(request):
@@ -85,7 +85,7 @@ def test_a_double_click_exports_once_and_a_later_click_again(slack, model, monke
     release, export = threading.Event(), ClinAgent.export
     monkeypatch.setattr(ClinAgent, "export", lambda *given: release.wait(30) and export(*given))
 
-    monkeypatch.setattr("bot.chat.jobs.queue.DOUBLE_CLICK_SECONDS", 0)
+    monkeypatch.setattr("bot.chat.queue.DOUBLE_CLICK_SECONDS", 0)
     slack.click(reply, "Export CSV")
     slack.click(reply, "Export CSV")
     release.set()
@@ -94,7 +94,7 @@ def test_a_double_click_exports_once_and_a_later_click_again(slack, model, monke
     slack.click(reply, "Export CSV")
     assert len(slack.files_in(message)) == 2
 
-    monkeypatch.setattr("bot.chat.jobs.queue.DOUBLE_CLICK_SECONDS", 600)
+    monkeypatch.setattr("bot.chat.queue.DOUBLE_CLICK_SECONDS", 600)
     slack.click(reply, "Export CSV")
     assert len(slack.files_in(message)) == 2
 
@@ -111,7 +111,7 @@ def test_an_answer_is_exported_only_in_its_own_conversation(slack, model):
 
 
 def test_every_refusal_of_an_export_gets_a_plain_message(slack, model, monkeypatch):
-    monkeypatch.setattr("bot.chat.jobs.queue.DOUBLE_CLICK_SECONDS", 0)
+    monkeypatch.setattr("bot.chat.queue.DOUBLE_CLICK_SECONDS", 0)
     message, reply = answered(slack, model)
     for code, count, words in [
         ("file_uploads_disabled", 1, "turned off"),

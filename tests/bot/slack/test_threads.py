@@ -97,7 +97,7 @@ def test_a_crash_in_the_agent_yields_an_apology_without_its_details(slack, monke
     def crash(*_, **__):
         raise RuntimeError("internal detail")
 
-    monkeypatch.setattr(ClinAgent, "ask", crash)
+    monkeypatch.setattr(ClinAgent, "respond", crash)
 
     (reply,) = slack.replies_to(slack.mention("NCT99000001"))
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from bot.slack.blocks.text import Grid, Line, Span
+from bot.chat.layout.text import Grid, Line, Part, Span
 from clinagent import markup
 
 Urls = Mapping[str, str]
@@ -21,7 +21,7 @@ _MARKDOWN = (
 _STYLES = {"strong": "bold", "em": "italic", "code_inline": "code"}
 
 
-def parse(markdown: str, urls: Urls) -> list[Line | Grid]:
+def parse(markdown: str, urls: Urls) -> list[Part]:
     tree = SyntaxTreeNode(_MARKDOWN.parse(markup.without_links(markup.printable(markdown))))
     return [part for node in tree.children for part in _parts(node, urls, depth=0)]
 
@@ -37,7 +37,7 @@ def cited(text: str, urls: Urls, styles: frozenset[str] = frozenset()) -> list[S
     return spans
 
 
-def _parts(node: SyntaxTreeNode, urls: Urls, depth: int) -> Iterator[Line | Grid]:
+def _parts(node: SyntaxTreeNode, urls: Urls, depth: int) -> Iterator[Part]:
     if node.type in ("bullet_list", "ordered_list"):
         for item in node.children:
             yield from _item(item, urls, depth)
@@ -53,12 +53,12 @@ def _parts(node: SyntaxTreeNode, urls: Urls, depth: int) -> Iterator[Line | Grid
         yield Line(_spans(node, urls, frozenset({"bold"} if node.type == "heading" else ())))
 
 
-def _item(item: SyntaxTreeNode, urls: Urls, depth: int) -> Iterator[Line | Grid]:
+def _item(item: SyntaxTreeNode, urls: Urls, depth: int) -> Iterator[Part]:
     parts = [part for child in item.children for part in _parts(child, urls, depth + 1)]
     first = parts.pop(0) if parts and item.children[0].type == "paragraph" else Line([])
     assert isinstance(first, Line)
     if item.info:
-        # Kept as written: Slack would renumber "2019. The trial ended" as item 1.
+        # Kept as written: a list would renumber "2019. The trial ended" as item 1.
         yield Line([Span(f"{item.info}{item.markup} "), *first.spans])
     else:
         yield replace(first, kind="bullet", indent=depth)

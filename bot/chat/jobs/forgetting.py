@@ -1,15 +1,14 @@
-"""`/clinagent forget`: erasing what one person asked, from the agent and from the queue."""
+"""`forget`: erasing what one person asked, from the agent and from the queue."""
 
 import itertools
 import time
 from collections.abc import Iterator
-from typing import Any
 
 from dbos import DBOS, WorkflowStatus
 
-from bot.chat import wording
-from bot.chat.jobs import queue, workers
-from bot.chat.question import Job, Question
+from bot.chat.bot import Job
+from bot.chat.platform import Message
+from bot.chat.queue import step, workers, workflow
 
 # The command's address for replies lasts half an hour.
 LONGEST_WAIT = 20 * 60
@@ -23,47 +22,38 @@ NOUNS = {
     "jobs": ("job record", "job records"),
 }
 NOTHING = "I had nothing of yours stored."
-WHAT_STAYS = (
-    "Messages already in Slack stay there, and so do colleagues' questions and channels' watches."
-)
-UNFINISHED = "I couldn't finish erasing. Please run /clinagent forget again."
+WHAT_STAYS = "Messages already posted stay, and so do colleagues' questions and channels' watches."
+UNFINISHED = "I couldn't finish erasing. Please run {}forget again."
 
 
-def forget(command: Question) -> None:
-    job = command.model_copy(update={"text": ""}).to_job()
-    queue.enqueue(_forget, job, job_id=command.id, line=f"{command.place.user}:forget")
+@workflow("forget")
+def forget(job: Job) -> None:
+    job.post(_erase(job))
 
 
-@queue.workflow("forget")
-def _forget(job: Job) -> None:
-    for message in _erase(job):
-        queue.post(job, message)
-
-
-@DBOS.step(name="erase")
-def _erase(job: Job) -> list[dict[str, Any]]:
-    command = Question.from_job(job)
+@step("erase")
+def _erase(job: Job) -> list[Message]:
     try:
-        jobs = _erase_jobs(command)
-        erased = {**queue.agent.forget(command.place.user), "jobs": jobs}
-        workers.scrub_queue(queue.agent.settings)
+        jobs = _erase_jobs(job)
+        erased = {**job.bot.agent.forget(job.place.user), "jobs": jobs}
+        workers.scrub_queue(job.bot.settings)
     except Exception as error:
-        return queue.note(f"{UNFINISHED} {queue.reason(command, error) or wording.OUR_FAULT}")
+        return job.note(f"{UNFINISHED.format(job.platform.command)} {job.reason(error)}")
     counts = [f"{n:,} {nouns[n > 1]}" for kind, nouns in NOUNS.items() if (n := erased.get(kind))]
     done = f"I erased {', '.join(counts)}." if counts else NOTHING
-    return queue.note(f"{done} {WHAT_STAYS}")
+    return job.note(f"{done} {WHAT_STAYS}")
 
 
-def _erase_jobs(command: Question) -> int:
+def _erase_jobs(command: Job) -> int:
     """Waiting jobs go at once. A running one finishes first, or it would store its answer late."""
-    (own,) = DBOS.list_workflows(workflow_ids=[command.id])
+    (own,) = DBOS.list_workflows(workflow_ids=[command.question.id])
     deadline = time.monotonic() + LONGEST_WAIT
     erased: set[str] = set()
     while jobs := [job for job in _jobs_of(command.place.user) if _is_due(job, own, erased)]:
         is_late = time.monotonic() > deadline
         running = {job.workflow_id for job in jobs if job.status == "PENDING" and not is_late}
         idle = [job.workflow_id for job in jobs if job.workflow_id not in running]
-        queue.erase(idle)
+        command.bot.queue.erase(idle)
         erased.update(idle)
         while running and time.monotonic() <= deadline and _any_running(running):
             time.sleep(POLL_SECONDS)

@@ -2,9 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.slack.blocks.answer import PRIVATE_MESSAGES
-from bot.slack.blocks.messages import Message, condense, pack
-from bot.slack.blocks.text import Line, Span, bold, clip
+from bot.chat.layout.text import Line, Span, bold, clip
 from clinagent.answer import FICTIONAL, Finding
 from clinagent.check.verdicts import WORST_FIRST, in_brief
 
@@ -13,15 +11,14 @@ TEXT_BYTES = 500
 SMALL_PRINT = "Compared with the records by code. Unchecked means neither right nor wrong."
 
 
-def finding_messages(findings: Sequence[Finding], *, fictional: bool = False) -> list[Message]:
+def finding_parts(findings: Sequence[Finding], *, fictional: bool = False) -> list[Line]:
     ranked = sorted(findings, key=lambda finding: WORST_FIRST.index(finding.verdict))
     lines = [Line([bold(in_brief(findings))]), *map(_line, ranked[:MAX_FINDINGS])]
     if fictional:
         lines.insert(0, Line([bold(FICTIONAL)]))
     if len(ranked) > MAX_FINDINGS:
         lines.append(Line([Span(f"Only the first {MAX_FINDINGS} are shown, unsupported first.")]))
-    messages = pack([*lines, Line([Span(SMALL_PRINT)], "small")])
-    return [messages[0], *condense(messages[1:])] if len(messages) > PRIVATE_MESSAGES else messages
+    return [*lines, Line([Span(SMALL_PRINT)], "small")]
 
 
 def _line(finding: Finding) -> Line:

@@ -8,17 +8,16 @@ from slack_sdk import WebClient
 from websockets.frames import Opcode
 from websockets.protocol import Protocol
 
-from bot import transports
-from bot.slack import socket_mode as watchdog
+from bot.slack import socket_mode
 from tests.fakes.slack_server import APP_TOKEN, BOT_TOKEN, FakeSlack, wait_for
 
 
 @pytest.fixture
 def exits(monkeypatch):
     statuses = []
-    monkeypatch.setattr(watchdog.os, "_exit", statuses.append)
-    monkeypatch.setattr(watchdog, "PING_SECONDS", 0.05)
-    monkeypatch.setattr(watchdog, "PATIENCE_SECONDS", 1.0)
+    monkeypatch.setattr(socket_mode.os, "_exit", statuses.append)
+    monkeypatch.setattr(socket_mode, "PING_SECONDS", 0.05)
+    monkeypatch.setattr(socket_mode, "PATIENCE_SECONDS", 1.0)
     return statuses
 
 
@@ -31,7 +30,7 @@ def connected(exits, brisk_socket):
             request_verification_enabled=False,
             process_before_response=True,
         )
-        with transports.socket_mode(app, APP_TOKEN) as health:
+        with socket_mode.connected(app, APP_TOKEN) as health:
             wait_for(slack.transport.is_ready, "the socket")
             yield slack, app, health
 
@@ -40,7 +39,7 @@ def test_a_quiet_socket_is_left_alone_and_one_that_stops_answering_ends_the_proc
     connected, exits, monkeypatch
 ):
     _, _, health = connected
-    threading.Event().wait(1.3 * watchdog.PATIENCE_SECONDS)
+    threading.Event().wait(1.3 * socket_mode.PATIENCE_SECONDS)
     wait_for(lambda: health.is_healthy, "a sound socket")
     assert not exits
 
@@ -49,7 +48,7 @@ def test_a_quiet_socket_is_left_alone_and_one_that_stops_answering_ends_the_proc
         Protocol, "send_frame", lambda self, f: f.opcode is Opcode.PONG or send(self, f)
     )
 
-    assert wait_for(lambda: exits, "the exit") == [watchdog.EXIT_STATUS]
+    assert wait_for(lambda: exits, "the exit") == [socket_mode.EXIT_STATUS]
     assert not health.is_healthy
 
 
@@ -59,9 +58,9 @@ def test_a_socket_whose_listeners_all_hang_ends_the_process(connected, exits, mo
     app.event("app_mention")(lambda: released.wait())
     monkeypatch.setattr("tests.fakes.slack_transport.ACK_SECONDS", 0)
     try:
-        for _ in range(transports.LISTENER_THREADS):
+        for _ in range(socket_mode.LISTENER_THREADS):
             slack.mention("hello")
-        assert wait_for(lambda: exits, "the exit") == [watchdog.EXIT_STATUS]
+        assert wait_for(lambda: exits, "the exit") == [socket_mode.EXIT_STATUS]
         assert not health.is_healthy
     finally:
         released.set()

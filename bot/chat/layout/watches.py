@@ -1,19 +1,20 @@
-"""Watches as a reader sees them: confirmations, lists, the Home tab and the digest."""
+"""Watches as a reader sees them: confirmations, lists and the digest.
+
+`command` is what a person types before “watch” on their platform.
+"""
 
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from bot.slack.blocks.messages import Message, pack
-from bot.slack.blocks.text import Block, Line, Span, bold, clip, plain_text, unstyled
+from bot.chat.layout.text import Line, Span, bold, clip
 from clinagent.answer import long_date
 from clinagent.records import ids
 from clinagent.records.kinds import PAPER
 from clinagent.records.text import count_of
 from clinagent.watch import MAX_WATCHES, Change, Watch
 
-UNWATCH = "unwatch"
 HOW_TO = (
-    "To watch a trial or a search: /clinagent watch NCT03057951, or /clinagent watch recruiting "
+    "To watch a trial or a search: {0}watch NCT03057951, or {0}watch recruiting "
     "phase 3 heart failure trials. Start with “me” to get the news by direct message."
 )
 NAME_IT = (
@@ -28,7 +29,9 @@ VALUE_BYTES = 600
 MATCHES_DESCRIBED = 10
 
 
-def added(made: Sequence[Watch], held: Sequence[Watch], is_personal: bool) -> list[Message]:
+def added(
+    made: Sequence[Watch], held: Sequence[Watch], is_personal: bool, command: str
+) -> list[Line]:
     whose = "for you" if is_personal else "in this channel"
     lines = []
     for heading, watches in (("Now watching", made), ("Already watching", held)):
@@ -40,68 +43,47 @@ def added(made: Sequence[Watch], held: Sequence[Watch], is_personal: bool) -> li
         what = "trials that newly match"
     where = "send you a direct message" if is_personal else "post here"
     if made:
-        stop = f"/clinagent unwatch {'me ' * is_personal}{made[0].number}"
+        stop = f"{command}unwatch {'me ' * is_personal}{made[0].number}"
         lines.append(_small(f"I'll {where} about {what}. To stop: {stop}"))
     if any(watch.query and not watch.snapshot.matches for watch in made):
         lines.append(_small("Nothing matches yet. If that surprises you, check the spelling."))
     if not all(watch.snapshot.has_searched_pubmed for watch in trials):
         lines.append(_small("PubMed didn't answer, so its papers count from the next check."))
-    return pack(lines)
+    return lines
 
 
-def listing(watches: Sequence[Watch], is_personal: bool) -> list[Message]:
+def listing(watches: Sequence[Watch], is_personal: bool, command: str) -> list[Line]:
     if not watches:
         nothing = "You have no watches." if is_personal else "This channel has no watches."
-        return pack([Line([Span(f"{nothing} {HOW_TO}")])])
+        return [Line([Span(f"{nothing} {HOW_TO.format(command)}")])]
     heading = "Your watches" if is_personal else "This channel's watches"
     oldest = long_date(date.fromtimestamp(min(watch.checked_at for watch in watches)))
-    stop = f"/clinagent unwatch {'me ' * is_personal}NUMBER"
-    return pack(
-        [
-            Line([bold(f"{heading} ({len(watches)} of {MAX_WATCHES})")]),
-            *(_entry(watch, LISTED_BYTES) for watch in watches),
-            _small(f"All checked on or after {oldest}. To stop one: {stop}"),
-        ]
-    )
-
-
-def removed(watches: Sequence[Watch], is_personal: bool) -> list[Message]:
-    heading = f"No longer watching {'for you' if is_personal else 'in this channel'}"
-    return pack([Line([bold(heading)]), *(_entry(watch, LISTED_BYTES) for watch in watches)])
-
-
-def home(watches: Sequence[Watch]) -> list[Block]:
-    """A block for each watch, and one more."""
-    heading = "Your watches" if watches else f"You have no watches. {HOW_TO}"
-    rows = [
-        {
-            "type": "section",
-            "text": plain_text(f"{watch.number}. {unstyled(_name(watch, TITLE_BYTES))}"),
-            "accessory": {
-                "type": "button",
-                "action_id": UNWATCH,
-                "text": plain_text("Unwatch"),
-                "value": watch.id,
-            },
-        }
-        for watch in watches
+    stop = f"{command}unwatch {'me ' * is_personal}NUMBER"
+    return [
+        Line([bold(f"{heading} ({len(watches)} of {MAX_WATCHES})")]),
+        *(_entry(watch, LISTED_BYTES) for watch in watches),
+        _small(f"All checked on or after {oldest}. To stop one: {stop}"),
     ]
-    return [{"type": "header" if watches else "section", "text": plain_text(heading)}, *rows]
 
 
-def digest(watches: Sequence[Watch]) -> list[Message]:
-    """The watches' unsent news: one message, unless it is too long for one."""
+def removed(watches: Sequence[Watch], is_personal: bool) -> list[Line]:
+    heading = f"No longer watching {'for you' if is_personal else 'in this channel'}"
+    return [Line([bold(heading)]), *(_entry(watch, LISTED_BYTES) for watch in watches)]
+
+
+def digest(watches: Sequence[Watch], command: str) -> list[Line]:
+    """The watches' unsent news."""
     count = f"{len(watches)} watch{'es' if watches[1:] else ''}"
     lines = [Line([bold(f"News on {count}")])]
     news = [(watch, watch.news) for watch in watches if watch.news]
     for watch, found in news:
-        lines.append(Line(_name(watch, TITLE_BYTES)))
+        lines.append(Line(name_of(watch)))
         lines += _matches(found.changes) if watch.query else map(_change, found.changes)
     as_of = min((found.as_of for _, found in news if found.as_of), default=None)
     sources = [f"ClinicalTrials.gov, data of {long_date(as_of)}"] if as_of else []
     if any(PAPER.owns(c.record) for _, found in news for c in found.changes):
         sources.append(PAPER.source)
-    return pack([*lines, _small(" · ".join([*sources, "Manage with /clinagent watches"]))])
+    return [*lines, _small(" · ".join([*sources, f"Manage with {command}watches"]))]
 
 
 def _matches(changes: Sequence[Change]) -> Iterator[Line]:
@@ -129,10 +111,10 @@ def _described(watch: Watch) -> Line:
 
 
 def _entry(watch: Watch, limit: int) -> Line:
-    return Line([Span(f"{watch.number}. "), *_name(watch, limit)], "bullet")
+    return Line([Span(f"{watch.number}. "), *name_of(watch, limit)], "bullet")
 
 
-def _name(watch: Watch, limit: int) -> list[Span]:
+def name_of(watch: Watch, limit: int = TITLE_BYTES) -> list[Span]:
     title = Span(f" {clip(watch.title, limit)}")
     return [bold("Search:"), title] if watch.query else [_link(watch.id), title]
 

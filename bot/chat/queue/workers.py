@@ -10,13 +10,13 @@ from pathlib import Path
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer
 
 from clinagent.errors import ClinAgentError
+from clinagent.records.text import count_of
 from clinagent.settings import Settings
 from clinagent.state import damage
 from clinagent.state.databases import open_databases, scrub
 from clinagent.state.formats import Schema
 
 # DBOS resumes only jobs of its own version, which by default changes with every edit to the code.
-# Names and order of a workflow's steps are stored too: changing them needs a new workflow name.
 APPLICATION_VERSION = "1"
 # Long enough for the database to notice that a killed process has hung up.
 CLAIM_SECONDS = 3
@@ -89,7 +89,8 @@ def adopt(settings: Settings, worker_id: str | None) -> str:
             adopted = DBOS.recover_workflows([worker_id])
         if not adopted:
             raise ClinAgentError(f"“{worker_id}” has nothing to adopt. {_listing(counts)}")
-        return f"Put {_jobs(len(adopted))} of “{worker_id}” back in the queue, for any worker."
+        count = count_of(len(adopted), "job")
+        return f"Put {count} of “{worker_id}” back in the queue, for any worker."
 
 
 @contextmanager
@@ -107,9 +108,5 @@ def _not_working(settings: Settings) -> Iterator[None]:
 def _listing(counts: Counter[str]) -> str:
     if not counts:
         return "No worker has unfinished jobs."
-    lines = (f"  {worker}: {_jobs(count)}" for worker, count in sorted(counts.items()))
+    lines = (f"  {worker}: {count_of(count, 'job')}" for worker, count in sorted(counts.items()))
     return "\n".join(["Workers with unfinished jobs, running or not:", *lines])
-
-
-def _jobs(count: int) -> str:
-    return f"{count:,} job{'s' * (count != 1)}"

@@ -1,27 +1,25 @@
-"""Slack's credentials, and what to tell an admin when one is missing or refused.
+"""Slack's credentials, and what to tell an admin when one is missing or refused."""
 
-The bot and `clinagent doctor` share this, so that they cannot disagree.
-"""
-
+import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from pydantic import SecretStr
-from slack_sdk.errors import SlackApiError
 
+from bot.chat.delivery import Refused, Unavailable
+from bot.slack import api
 from clinagent.errors import ClinAgentError, SettingsError
 from clinagent.settings import Settings
 
-_PASSING = {
-    "fatal_error",
-    "internal_error",
-    "rate_limited",
-    "ratelimited",
-    "request_timeout",
-    "service_unavailable",
-    "team_added_to_org",
-}
+if TYPE_CHECKING:
+    from bot.chat.bot import Bot
+    from bot.chat.platform import Platform
+
+NAME = "Slack"
+HOW_TO_ENABLE = "To use Slack, set SLACK_BOT_TOKEN and SLACK_APP_TOKEN."
+
 _WHERE = {
     "SLACK_BOT_TOKEN": "Install the app at https://api.slack.com/apps, then copy the Bot User "
     "OAuth Token from OAuth & Permissions.",
@@ -39,12 +37,12 @@ class Credentials:
     signing_secret: str
 
 
-def any_set(settings: Settings) -> bool:
-    """Whether Slack is wanted. One credential is enough: `read` then names what is missing."""
+def is_wanted(settings: Settings) -> bool:
+    """One credential is enough: `credentials` then names what is missing."""
     return any((settings.slack_bot_token, settings.slack_app_token, settings.slack_signing_secret))
 
 
-def read(settings: Settings) -> Credentials:
+def credentials(settings: Settings) -> Credentials:
     bot_token = _token("SLACK_BOT_TOKEN", settings.slack_bot_token, "xoxb-")
     app_token = _token("SLACK_APP_TOKEN", settings.slack_app_token, "xapp-")
     secret = settings.slack_signing_secret
@@ -58,30 +56,42 @@ def read(settings: Settings) -> Credentials:
     return Credentials(bot_token, app_token, secret.get_secret_value() if secret else "")
 
 
+def check(settings: Settings) -> str:
+    client, app_token = _client(settings, seconds=10), credentials(settings).app_token
+    with first_use_of("SLACK_BOT_TOKEN"):
+        identity = client.auth_test()
+    if app_token:
+        with first_use_of("SLACK_APP_TOKEN"):
+            client.apps_connections_open(app_token=app_token)
+    way = "Socket Mode" if app_token else "HTTP (only an event can test the signing secret)"
+    return f"@{identity.get('user')} in {identity.get('team')}, over {way}"
+
+
+def connect(bot: "Bot") -> "Platform":
+    # Imported late, so that a mistyped token is reported at once.
+    from bot.slack.platform import Slack
+
+    with first_use_of("SLACK_BOT_TOKEN"):
+        return Slack(bot, _client(bot.settings, api.CALL_SECONDS))
+
+
 @contextmanager
 def first_use_of(name: str) -> Iterator[None]:
     """Turn Slack's refusal of the named token, or its absence from the network, into advice."""
     try:
         yield
-    except SlackApiError as error:
-        if code := refusal_code(error):
-            raise SettingsError(f"Slack refused {name} ({code}). {_WHERE[name]}") from None
-        raise _unreachable("it is busy or down") from None
-    except OSError as error:
-        raise _unreachable(str(getattr(error, "reason", error))) from None
+    except Refused as error:
+        raise SettingsError(f"Slack refused {name} ({error}). {_WHERE[name]}") from None
+    except Unavailable as error:
+        raise ClinAgentError(
+            f"Slack can't be reached ({error}). Check the network, and any CLINAGENT_SLACK_URL."
+        ) from None
 
 
-def refusal_code(error: SlackApiError) -> str | None:
-    """Why Slack said no, or None if it was only busy or down."""
-    # For a page that is not JSON, the SDK puts a sentence where the code would be.
-    code = str(error.response.get("error") or "")
-    return code if code.isidentifier() and code not in _PASSING else None
-
-
-def _unreachable(cause: str) -> ClinAgentError:
-    return ClinAgentError(
-        f"Slack can't be reached ({cause}). Check the network, and any CLINAGENT_SLACK_URL."
-    )
+def _client(settings: Settings, seconds: int) -> api.Api:
+    # Without a context to share, every call to Slack reads all the trusted certificates again.
+    token, trust = credentials(settings).bot_token, ssl.create_default_context()
+    return api.Api(token, f"{settings.slack_url}/", seconds, trust, retry_handlers=[])
 
 
 def _token(name: str, secret: SecretStr | None, prefix: str) -> str:
