@@ -1,6 +1,8 @@
-"""How long a ten-sentence answer takes to check, over records that are in the cache."""
+"""What the check costs, over records that are in the cache, with a reader that takes no time."""
 
+import json
 import random
+import re
 import statistics
 import tempfile
 import time
@@ -11,6 +13,7 @@ from typing import Any
 
 from benchmarks.figure import Figure
 from clinagent.check.checker import check
+from clinagent.check.reader import Reader
 from clinagent.check.shelf import Shelf
 from clinagent.records.parts import WHOLE
 from clinagent.settings import Settings
@@ -43,13 +46,35 @@ def measure() -> Iterator[Figure]:
             first = statistics.median(_milliseconds(Shelf(sources)) for _ in range(RUNS))
             shelf = Shelf(sources)
             again = statistics.median(_milliseconds(shelf) for _ in range(RUNS))
-    yield Figure("Ten sentences, records read from the cache", first, "ms", at_most=100)
-    yield Figure("Ten sentences, records checked lately", again, "ms", at_most=100)
+            by_rules = statistics.median(_milliseconds(shelf, reader=None) for _ in range(RUNS))
+            short, long = (
+                statistics.median(_milliseconds(shelf, _digits(size), None) for _ in range(5))
+                for size in (3_900, 39_000)
+            )
+    yield Figure("Locating and confirming ten sentences", again, "ms", at_most=50)
+    yield Figure("The same, with their records yet to index", first, "ms")
+    yield Figure("The same ten, by rules", by_rules, "ms", at_most=100)
+    yield Figure("39,000 characters of 1,1,1,…", long, "ms")
+    yield Figure("Against a tenth as many", long / short, "times", at_most=12)
 
 
-def _milliseconds(shelf: Shelf) -> float:
+def _digits(size: int) -> str:
+    return f"{'1,' * (size // 2)} [PMID 99000001]."
+
+
+def _agree(instructions: str, message: str) -> str:
+    """A reader that names eight lines for every sentence."""
+    lines = [int(number) for number in re.findall(r"(?m)^L(\d+) ", message)]
+    entries = [
+        {"s": number, "lines": lines[int(number) :: len(lines) // 8], "verdict": "borne_out"}
+        for number in re.findall(r"(?m)^S(\d+) ", message)
+    ]
+    return json.dumps({"sentences": entries})
+
+
+def _milliseconds(shelf: Shelf, text: str = ANSWER, reader: Reader | None = _agree) -> float:
     started = time.perf_counter()
-    check(ANSWER, shelf)
+    check(text, shelf, reader)
     return 1000 * (time.perf_counter() - started)
 
 

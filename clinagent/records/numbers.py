@@ -9,7 +9,7 @@ from text_to_num import alpha2digit
 LONGEST = 40
 
 _RUN = re.compile(
-    r"(?:\d+|(?<![\w.,)\]%])(?=\.\d))(?:[.,·٫٬'’．]\d+|[ \u00a0\u2009\u202f]\d{3}(?!\d)){0,8}"
+    r"(?:\d+|(?<![\w.,)\]%])(?=\.\d))(?:[.,·٫٬'’．]\d+|[ \u00a0\u2009\u202f]\d{3}(?!\d))*"
     r"(?:[万萬]\d{0,4})?"
 )
 _SUFFIX = re.compile(
