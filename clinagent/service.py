@@ -133,7 +133,7 @@ class ClinAgent:
             record_id, problem = next(iter(unread.items()))
             raise ClinAgentError(f"{record_id} could not be fetched. {problem}")
         markdown = as_markdown(markup.encodable(text))
-        report = check(markdown, self._shelf, choice and ReadingModel(choice).reader())
+        report = check(markdown, self._shelf, ReadingModel(choice).reader() if choice else None)
         if report.problem and not report.was_read:
             raise ClinAgentError(report.problem)
         return [sentence.finding for sentence in report.sentences]

@@ -20,7 +20,8 @@ from clinagent.agent.reasoner import Attempt, Reasoner
 from clinagent.agent.vetted import Vetted
 from clinagent.agent.vetting import vet
 from clinagent.answer import Answer, Finding, Usage
-from clinagent.check.checker import Conversation, Report, TooLongError, check
+from clinagent.check.checker import Report, TooLongError, check
+from clinagent.check.grounds import Conversation
 from clinagent.check.shelf import Shelf
 from clinagent.direct import discussion
 from clinagent.facts import Fact, counts
@@ -198,7 +199,7 @@ class Conversations:
 
     def _vet(self, attempt: Attempt, state: State, work: Work) -> Vetted:
         conversation = _conversation(attempt, state, work)
-        reader = self._reading and self._reading.reader(attempt.effort.count)
+        reader = self._reading.reader(attempt.effort.count) if self._reading else None
         earlier = state["vetted"].report if "vetted" in state else None
 
         def checked(text: str) -> Report:

@@ -2,7 +2,7 @@
 
 from clinagent.answer.chart import Bars, Chart, Forest, Milestone, Ratio, Span, Timeline, Trend
 from clinagent.answer.data import Data
-from clinagent.answer.findings import UNCHECKED_MARK, Count, Finding, Tally, Verdict
+from clinagent.answer.findings import UNCHECKED_MARK, Finding, Tally, Verdict
 from clinagent.answer.provenance import Citation, Coverage, Page, Search, long_date
 from clinagent.answer.reply import FICTIONAL, Answer, Draft, Status
 from clinagent.answer.table import NO_VALUE, Cell, Table
@@ -18,7 +18,6 @@ __all__ = [
     "Cell",
     "Chart",
     "Citation",
-    "Count",
     "Coverage",
     "Data",
     "Draft",

@@ -1,6 +1,5 @@
 """What the check finds."""
 
-from dataclasses import dataclass
 from typing import Literal
 
 from pydantic import Field
@@ -26,12 +25,6 @@ class Finding(Data):
     """The lines that the verdict rests on, or the nearest ones, as plain text."""
     sources: list[str] = Field(default_factory=list)
     """For each of those lines, its record's id. Empty for a count or the asker's words."""
-
-
-@dataclass(frozen=True)
-class Count:
-    label: str
-    value: float
 
 
 class Tally(Data):

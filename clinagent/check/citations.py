@@ -76,7 +76,7 @@ def check_citations(
 def _fault(unit: Unit, known: set[str], typed: set[str], faulty: dict[Unit, str]) -> str | None:
     named = _named(unit.text)
     unknown = [name for name in named if name not in known]
-    if unknown and not (typed.issuperset(unknown) and _says_not_found(unit.text)):
+    if unknown and not (typed.issuperset(unknown) and says_not_found(unit.text)):
         return _reason(unknown)
     # Left behind, the details of an invented trial would seem to describe the one before it.
     is_of_its_item = unit.kind == "item" and any(0 <= unit.start - u.end < 2 for u in faulty)
@@ -93,7 +93,7 @@ def _named(markdown: str) -> list[str]:
     return [*find_ids(text), *find_malformed_nct_ids(text), *_PLACEHOLDER.findall(text)]
 
 
-def _says_not_found(sentence: str) -> bool:
+def says_not_found(sentence: str) -> bool:
     for malformed in find_malformed_nct_ids(sentence):
         sentence = sentence.replace(malformed, " ")
     rest = without_ids(sentence).lower().replace("’", "'")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from clinagent.check.plain import cited, plain, uncited
-from clinagent.check.sentences import Unit
+from clinagent.check.sentences import Unit, paragraphs
 from clinagent.records.numbers import Number, find_numbers, in_digits
 
 # Smaller number words are mostly pronouns and turns of speech, which are for the reader.
@@ -35,7 +35,7 @@ class Claim:
 
 def claims_of(markdown: str, units: Sequence[Unit]) -> list[Claim]:
     claims: dict[Unit, Claim] = {}
-    for paragraph in _paragraphs(markdown, units):
+    for paragraph in paragraphs(markdown, units):
         texts = [plain(_words(unit)) for unit in paragraph]
         parent = paragraph[0].parent and claims.get(paragraph[0].parent)
         lead_in = f"{parent.context} {parent.text}"[-600:] if parent else ""
@@ -50,15 +50,3 @@ def claims_of(markdown: str, units: Sequence[Unit]) -> list[Claim]:
 def _words(unit: Unit) -> str:
     """A table's header comes with its rule of dashes."""
     return unit.text.splitlines()[0] if unit.kind == "header" else unit.text
-
-
-def _paragraphs(markdown: str, units: Sequence[Unit]) -> list[list[Unit]]:
-    """Sentences that run on from each other stay together. Any other unit stands alone."""
-    paragraphs: list[list[Unit]] = []
-    for last, unit in zip([None, *units], units, strict=False):
-        breaks = markdown.count("\n", last.end, unit.start) if last else 0
-        if last and last.kind == unit.kind and breaks < (2 if unit.kind == "sentence" else 1):
-            paragraphs[-1].append(unit)
-        else:
-            paragraphs.append([unit])
-    return paragraphs

@@ -9,11 +9,11 @@ from functools import cached_property
 from clinagent.facts import Fact
 from clinagent.facts.derivations import Quantities, reach_of, stated
 from clinagent.records.numbers import Number
-from clinagent.records.synonyms import with_synonyms
 from clinagent.records.words import stems
 
 # Words are compared by their start, which joins most forms of one and many translations.
 PREFIX = 6
+COMMON = 150
 
 
 def terms(text: str) -> set[str]:
@@ -29,10 +29,13 @@ class Index:
     def by_words(self, weights: Mapping[str, float]) -> Counter[int]:
         """How well each line matches. A word counts for less the more lines have it."""
         scores: Counter[int] = Counter()
-        for term, weight in sorted(weights.items()):
-            having = self._by_term.get(term, ())
-            worth = weight * self.rarity(len(having))
-            scores.update(dict.fromkeys(having, worth))
+        postings = {term: self._by_term[term] for term in weights if term in self._by_term}
+        for term in sorted(postings, key=lambda term: (len(postings[term]), term)):
+            having = postings[term]
+            worth = weights[term] * self.rarity(len(having))
+            # A word that hundreds of lines have only helps to choose among the others.
+            for line in having & scores.keys() if len(having) > COMMON and scores else having:
+                scores[line] += worth
         return scores
 
     def holding(self, figure: Number) -> set[int]:
@@ -63,27 +66,29 @@ class Index:
         return found
 
     @cached_property
-    def _by_term(self) -> dict[str, list[int]]:
-        found = defaultdict(list)
-        headings = {heading: terms(with_synonyms(heading)) for heading in self.under}
+    def _by_term(self) -> dict[str, set[int]]:
+        found = defaultdict(set)
+        headings = {heading: terms(heading) for heading in self.under}
         for line, fact in enumerate(self.facts):
             # Every one of thousands of events names the same groups.
-            own = fact.words if fact.kind == "harm" else with_synonyms(fact.body)
+            own = fact.words if fact.kind == "harm" else fact.body
             for term in headings[fact.heading] | terms(own):
-                found[term].append(line)
+                found[term].add(line)
         return found
 
     @cached_property
     def _by_value(self) -> tuple[list[float], list[int]]:
         pairs = sorted(
-            (value, line)
-            for line, fact in enumerate(self.facts)
-            for value in {*stated([fact]), *_shares(fact)}
+            (value, line) for line, fact in enumerate(self.facts) for value in _findable(fact)
         )
         return [value for value, _ in pairs], [line for _, line in pairs]
 
 
-def _shares(fact: Fact) -> list[float]:
-    """A count is often given as a percentage, and its line must still be found."""
-    counts = fact.values if fact.unit == "people" else ()
-    return [100 * count.number / count.out_of for count in counts if count.number and count.out_of]
+def _findable(fact: Fact) -> set[float]:
+    """Its numbers, and its counts as percentages, which is how they are often given."""
+    counts = [each for each in fact.values if fact.unit == "people" and each.number is not None]
+    shares = {100 * each.number / each.out_of for each in counts if each.number and each.out_of}
+    if fact.kind == "harm":
+        # There may be thousands, and their typed values are all that they say.
+        return shares | {each.number for each in counts if each.number is not None}
+    return shares | set(stated([fact]))

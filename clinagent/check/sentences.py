@@ -1,7 +1,7 @@
 """Markdown as units that can be checked one by one, and taken out without leaving a mess."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -58,6 +58,18 @@ def split(markdown: str, *, within_items: bool = False) -> list[Unit]:
             if kind != "sentence" or unit.text.rstrip("*_").endswith(":"):
                 open_units.append((rank, unit))
     return units
+
+
+def paragraphs(markdown: str, units: Sequence[Unit]) -> list[list[Unit]]:
+    """Sentences that run on from each other stay together. Any other unit stands alone."""
+    paragraphs: list[list[Unit]] = []
+    for last, unit in zip([None, *units], units, strict=False):
+        breaks = markdown.count("\n", last.end, unit.start) if last else 0
+        if last and last.kind == unit.kind and breaks < (2 if unit.kind == "sentence" else 1):
+            paragraphs[-1].append(unit)
+        else:
+            paragraphs.append([unit])
+    return paragraphs
 
 
 def edit(markdown: str, edits: Mapping[Unit, str]) -> str:

@@ -57,7 +57,7 @@ def _unlinked(link: re.Match[str]) -> str:
 
 def _with_pmid_cells(markdown: str) -> str:
     """A bare number in a table's PMID column is a citation too."""
-    for row in reversed(sentences.split(markdown)):
+    for row in reversed(sentences.split(markdown) if "|" in markdown else []):
         if row.kind == "row" and row.parent:
             titles = row.parent.text.splitlines()[0].strip("|").split("|")
             cells = row.text.strip("|").split("|")

@@ -61,10 +61,14 @@ class Fact:
     origin: Measure | Analysis | FlowRow | AdverseEvent | None = field(default=None, compare=False)
     """The part of a trial's results that it puts into words."""
 
+    def __hash__(self) -> int:
+        # Hashing its values too would be most of the time that a check takes.
+        return hash((self.record, self.heading, self.words))
+
     @cached_property
     def body(self) -> str:
         cells = " | ".join(value.text for value in self.values)
-        return f"{self.words} → {cells}" if self.words and cells else self.words or cells
+        return (" | " if self.kind == "identity" else " → ").join(filter(None, [self.words, cells]))
 
     @property
     def text(self) -> str:
@@ -79,4 +83,4 @@ class Fact:
     @cached_property
     def numbers(self) -> list[Number]:
         """Every number in it, whether in digits or in words."""
-        return find_numbers(self.text if self.kind == "harm" else in_digits(self.text))
+        return find_numbers(self.body if self.kind == "harm" else in_digits(self.text))

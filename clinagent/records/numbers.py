@@ -2,19 +2,17 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from text_to_num import alpha2digit
 
 # Past this a run of digits is a code or an accident, and reading it would only take time.
 LONGEST = 40
 
-_RUN = re.compile(
-    r"(?:\d+|(?<![\w.,)\]%])(?=\.\d))(?:[.,·٫٬'’．]\d+|[ \u00a0\u2009\u202f]\d{3}(?!\d))*"
-    r"(?:[万萬]\d{0,4})?"
-)
-_SUFFIX = re.compile(
-    r"(?P<percent> ?[%％٪])|(?:[eE]| ?[x×] ?10\^?)(?P<power>[-−]\d\d?)\b"
-    r"|(?P<scale>k| million| billion)\b"
+_NUMBER = re.compile(
+    r"(?P<digits>(?:\d+|(?<![\w.,)\]%])(?=\.\d))"
+    r"(?:[.,·٫٬'’．]\d+|[ \u00a0\u2009\u202f]\d{3}(?!\d))*(?:[万萬]\d{0,4})?)"
+    r"(?P<suffix> ?[%％٪]|(?:[eE]| ?[x×] ?10\^?)[-−]\d\d?\b|(?:k| million| billion)\b)?"
 )
 _SCALES = {"k": 1e3, " million": 1e6, " billion": 1e9}
 _MARKS = str.maketrans("·٫．٬’\u00a0\u2009\u202f萬", "...''   万")
@@ -58,7 +56,15 @@ class Number:
 
 
 def find_numbers(text: str) -> list[Number]:
-    return [_number(run) for run in _RUN.finditer(text) if 0 < len(run[0]) <= LONGEST]
+    return [
+        _number(
+            found["digits"],
+            found["suffix"] or "",
+            bool(_IN_A_NAME.search(text, max(0, found.start() - 4), found.start())),
+        )
+        for found in _NUMBER.finditer(text)
+        if 0 < len(found["digits"]) <= LONGEST
+    ]
 
 
 def in_digits(text: str, above: int = -1) -> str:
@@ -66,20 +72,15 @@ def in_digits(text: str, above: int = -1) -> str:
     return str(alpha2digit(text, "en", above + 0.5))
 
 
-def _number(run: re.Match[str]) -> Number:
-    written = run[0]
-    if not written.isascii():
-        written = "".join(str(int(c)) if c.isdecimal() else c for c in written.translate(_MARKS))
-    amounts, parts = _amounts(written), _parts(written)
-    suffix = _SUFFIX.match(run.string, run.end())
-    if suffix and not suffix["percent"]:
-        power = int((suffix["power"] or "0").replace("−", "-"))
-        scale = _SCALES.get(suffix["scale"], 10.0**power)
-        amounts = tuple(Amount(a.value * scale, a.step * scale) for a in amounts)
-    before = run.string[max(0, run.start() - 4) : run.start()]
-    is_percent = bool(suffix and suffix["percent"])
-    is_in_a_name = written.isdecimal() and not is_percent and bool(_IN_A_NAME.search(before))
-    return Number(run[0] + (suffix[0] if suffix else ""), amounts, parts, is_percent, is_in_a_name)
+@lru_cache(maxsize=10_000)
+def _number(digits: str, suffix: str, follows_a_name: bool) -> Number:
+    written = "".join(str(int(c)) if c.isdecimal() else c for c in digits.translate(_MARKS))
+    power = re.search(r"[-−](\d+)$", suffix)
+    scale = 10.0 ** -int(power[1]) if power else _SCALES.get(suffix, 1)
+    amounts = tuple(Amount(each.value * scale, each.step * scale) for each in _amounts(written))
+    is_in_a_name = follows_a_name and written.isdecimal() and not suffix
+    is_percent = suffix.endswith(("%", "％", "٪"))
+    return Number(digits + suffix, amounts, _parts(written), is_percent, is_in_a_name)
 
 
 def _amounts(written: str) -> tuple[Amount, ...]:

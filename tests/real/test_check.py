@@ -23,7 +23,8 @@ TRUE = [
     (
         "NCT03619213",
         "results",
-        "| Trial | Drug | Placebo |\n| - | - | - |\n| DELIVER [NCT03619213] | 512/3,131 | 610/3,132 |",
+        "| Trial | Drug | Placebo |\n| - | - | - |\n"
+        "| DELIVER [NCT03619213] | 512/3,131 | 610/3,132 |",
         ": 512",
     ),
 ]

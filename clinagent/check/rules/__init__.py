@@ -24,12 +24,14 @@ MAX_SENTENCE_DIGITS = 150
 MOST_REASONS = 6
 
 
-def judge(markdown: str, records: Mapping[str, Record]) -> dict[Unit, Finding]:
+def judge(
+    markdown: str, records: Mapping[str, Record], *, within_items: bool = False
+) -> dict[Unit, Finding]:
     """A finding for each unit of the text. `records` are by the id or alias that it cites."""
     trials = {id_: record for id_, record in records.items() if isinstance(record, Trial)}
     return {
         unit: _finding(unit, (each for piece in pieces for each in _judge(piece, trials)))
-        for unit, pieces in pieces_of(markdown).items()
+        for unit, pieces in pieces_of(markdown, within_items=within_items).items()
     }
 
 

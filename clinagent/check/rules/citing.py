@@ -1,9 +1,7 @@
 """A text as pieces, each with the records that it cites or leans on."""
 
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby
 
 from clinagent.check import sentences
 from clinagent.check.plain import cited, plain, uncited
@@ -35,14 +33,14 @@ class Piece:
     """Its own, or else the one record that the text around it cites."""
 
 
-def pieces_of(markdown: str) -> dict[Unit, list[Piece]]:
-    units = sentences.split(markdown)
+def pieces_of(markdown: str, *, within_items: bool) -> dict[Unit, list[Piece]]:
+    units = sentences.split(markdown, within_items=within_items)
     texts = {unit: plain(unit.text) for unit in units}
     everything = cited(" ".join(texts.values()))
     found: dict[Unit, list[Piece]] = {}
     # What each unit hands down to those that it introduces: its ids and its words.
     handed: dict[Unit | None, tuple[list[str], str]] = {None: (everything, "")}
-    for paragraph in _paragraphs(units, markdown):
+    for paragraph in sentences.paragraphs(markdown, units):
         inherited, lead_in = handed[paragraph[0].parent]
         around = cited(" ".join(texts[unit] for unit in paragraph)) or inherited
         last = None
@@ -57,20 +55,6 @@ def pieces_of(markdown: str) -> dict[Unit, list[Piece]]:
                 for text in _sentences(unit, texts[unit]):
                     found[unit].append(last := _prose(text, around, lead_in, last))
     return found
-
-
-def _paragraphs(units: list[Unit], markdown: str) -> Iterator[list[Unit]]:
-    """Sentences that run on from each other stay together. Any other unit stands alone."""
-    starts: dict[Unit, int] = {}
-    last = None
-    for unit in units:
-        runs_on = last and last.kind == unit.kind == "sentence"
-        if last and runs_on and markdown.count("\n", last.end, unit.start) < 2:
-            starts[unit] = starts[last]
-        else:
-            starts[unit] = unit.start
-        last = unit
-    return (list(paragraph) for _, paragraph in groupby(units, starts.get))
 
 
 def _sentences(unit: Unit, text: str) -> list[str]:
