@@ -181,6 +181,7 @@ def _add(
     denial = sentence.take_before(match, _DENIAL)
     if meaning.keys() & _OF_A_PERSON:
         sentence.take_before(match, words.ADMITTING)
+        denial = denial or sentence.take_before(match, "by ")
     # The date in "withdrawn in 2020" or "with results since 2023" is not that of the start.
     is_dated = match.end() + 1 in map(reading.said_at.get, ("started_from", "started_to"))
     if is_dated and meaning.keys() & {"statuses", "has_results"}:

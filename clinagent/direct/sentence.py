@@ -3,7 +3,7 @@
 import difflib
 import re
 from collections.abc import Iterable
-from functools import cache
+from functools import cache, lru_cache
 
 from clinagent.direct.grammar import names, words
 from clinagent.records.numbers import in_digits
@@ -64,15 +64,22 @@ class Sentence:
 
     def _corrected(self, match: re.Match[str]) -> str:
         word = match[0].lower()
-        if word in words.FILLER or word in words.SPELT:
+        is_known = word in words.FILLER or word in words.NOT_SLIPS
+        if is_known or (meant := respelt(word, words.SPELT)) == word:
             return match[0]
-        alike = [known for known in words.SPELT if known[0] == word[0]]
-        close = [known for known in alike if sorted(known) == sorted(word)]
-        close = close or difflib.get_close_matches(word, alike, 1, _CLOSE_ENOUGH)
-        if not close or word in (f"{close[0]}s", f"{close[0]}ly") or word in words.NOT_SLIPS:
-            return match[0]
-        self.corrections[match[0]] = close[0]
-        return close[0]
+        self.corrections[match[0]] = meant
+        return meant
+
+
+@lru_cache(maxsize=4096)
+def respelt(word: str, vocabulary: frozenset[str]) -> str:
+    """The word of the vocabulary that is one slip away, if there is one."""
+    alike = sorted(w for w in vocabulary if w[0] == word[0] and abs(len(w) - len(word)) < 2)
+    close = [known for known in alike if sorted(known) == sorted(word)]
+    close += difflib.get_close_matches(word, alike, 3, _CLOSE_ENOUGH)
+    # A changed ending makes another word, as in "treatments", "recurrent" or "stable".
+    slips = (known for known in close if known[-1] == word[-1] or not word.startswith(known[:-1]))
+    return word if word in vocabulary else next(slips, word)
 
 
 def unglued(text: str) -> str:

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 
 def test_questions_are_answered_rightly_or_declined(standin, clinagent, shared):
     path = shared / "acceptance" / "questions.jsonl"
@@ -24,3 +26,27 @@ def test_questions_are_answered_rightly_or_declined(standin, clinagent, shared):
 def test_the_landmark_questions_that_need_no_model_are_answered_rightly(standin, clinagent):
     ran = clinagent("eval", "landmarks", "--only", "no-model", "--json")
     assert json.loads(ran.out)["backends"]["none"]["phase1"]["correctness"] == 1, ran.err
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["what's the usual primary endpoint in HFpEF phase 3 trials?"],
+        ["top investigators in HFpEF"],
+        ["positive HFpEF trials"],
+        ["which hospitals in Boston do heart failure research"],
+        ["recruiting HFpEF trials for a patient on dapagliflozin"],
+        ["HFpEF trials for an 80 year old with diabetes and CKD"],
+        ["recruiting HFpEF trials", "only those that allow SGLT2 inhibitors"],
+        ["does finerenone cause hyperkalemia?"],
+        ["upcoming phase 3 heart failure results"],
+        ["heart failure trials with published results"],
+        ["did DELIVER change its primary outcome?"],
+        ["what power did DELIVER have"],
+    ],
+)
+def test_a_word_that_some_record_happens_to_hold_is_not_searched_for(standin, agent, turns):
+    answer = [agent.ask(turn, "thread") for turn in turns][-1]
+    assert answer.status == "declined"
+    assert "model" in answer.text
+    assert "No trials match" not in answer.text

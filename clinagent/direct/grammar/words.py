@@ -128,7 +128,8 @@ FILLER = CHATTER | frozenset(
 NOT_SLIPS = ("clinic", "clinics", "complete", "county", "enrolment", "paediatric", "publish")
 
 # The words whose misspellings are put right. A name is never corrected.
-SPELT = """
+SPELT = frozenset(
+    """
     trials trial studies study clinical recruiting enrolling completed terminated withdrawn
     suspended ongoing active phase sponsor sponsors sponsored industry academic observational
     interventional results papers articles publications literature pubmed published children
@@ -136,3 +137,4 @@ SPELT = """
     starting breakdown status country countries chart export number many which about since between
     before after median average currently systematic please
     """.split()  # noqa: SIM905
+)

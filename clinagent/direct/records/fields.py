@@ -4,8 +4,9 @@ import math
 import re
 from collections.abc import Callable
 
-from clinagent.direct.records.passage import Passage, say
+from clinagent.direct.records.passage import Passage, items_of, say
 from clinagent.direct.records.reading import Ask
+from clinagent.facts import registration
 from clinagent.facts.registration import dates, who
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial, TrialDate, years
@@ -158,28 +159,16 @@ def ages(trial: Trial, ask: Ask) -> Passage:
 
 
 def interventions(trial: Trial, ask: Ask) -> Passage:
-    items = [
-        f"{item.name} ({label(item.kind).lower()}"
-        + (f"; also called {some(item.other_names, 80)})" if item.other_names else ")")
-        + (f": {clip(item.description, 300)}" if item.description else "")
-        for item in trial.interventions
-    ]
-    return Passage(say(trial, f"{{}} lists {count_of(len(items), 'intervention')}."), items)
+    lead = f"{{}} lists {count_of(len(trial.interventions), 'intervention')}."
+    return Passage(say(trial, lead), items_of(registration.interventions(trial)))
 
 
 def arms(trial: Trial, ask: Ask) -> Passage:
-    if not trial.arms:
-        listed = interventions(trial, ask)
-        return Passage(f"{listed.lead} It lists no arms.", listed.items)
-    items = [
-        arm.title
-        + (f" ({label(arm.kind).lower()})" if arm.kind else "")
-        + f": {clip(arm.description, 400) or '; '.join(arm.interventions) or 'not described'}"
-        for arm in trial.arms
-    ]
-    if ask.has("doses"):
-        items += [f"{i.name}: {i.description}" for i in trial.interventions if i.description]
-    return Passage(say(trial, f"{{}} has {count_of(len(trial.arms), 'arm')}."), items)
+    facts = registration.arms(trial)
+    if ask.has("doses") or not facts:
+        facts += registration.interventions(trial)
+    lead = f"{{}} has {count_of(len(trial.arms), 'arm')}." if trial.arms else "{} lists no arms."
+    return Passage(say(trial, lead), items_of(facts))
 
 
 def documents(trial: Trial, ask: Ask) -> Passage:
@@ -189,10 +178,7 @@ def documents(trial: Trial, ask: Ask) -> Passage:
 
 
 def contacts(trial: Trial, ask: Ask) -> Passage:
-    items = [
-        *(f"Central contact: {contact}" for contact in trial.contacts),
-        *(f"Study official: {official}" for official in trial.officials),
-    ]
+    items = items_of(registration.contacts(trial))
     if not trial.contacts:
         items += [
             f"At {s.facility}, {s.place}: {s.contacts[0]}" for s in trial.sites if s.contacts

@@ -368,7 +368,6 @@ WHICH_OF_TWO = r"^\W*which (?:one |trial )?(?:had|has|was|is) (?:more|fewer|less
 THE_LARGER = r"\b(?:bigge|large|smalle|more|most|fewe)"
 YES_OR_NO = r"^\W*(?:is|was|are|were|has|have|did|does)\b(?!.*\b(?:know|what))"
 WHAT = r"\b(?:what|show)\b"
-BEFELL = r"\b(?:had|got|experienced|developed|reported|cases?)\b"
 TWO_THINGS = r"\b(?:and|or|also|plus)\b|[,;:?&+/]|[.-] "
 IS_IT = r"^\W*(?:is|was) it\b"
 WITH_THAT = r"\b(?:it|that|this)\b(?! trial)"

@@ -1,13 +1,12 @@
 """Deaths, serious events, the commonest events, or events by name."""
 
-from collections.abc import Sequence
-
 from clinagent.direct.records import grammar
 from clinagent.direct.records.matching import beyond_treatments, holds
-from clinagent.direct.records.passage import Passage, not_posted, say
+from clinagent.direct.records.passage import Passage, items_of, not_posted, say
 from clinagent.direct.records.reading import Ask
 from clinagent.direct.wording import quoted
-from clinagent.facts.harms import threshold_note
+from clinagent.facts import harms as facts
+from clinagent.facts.results import flow_row
 from clinagent.records.harms import AdverseEvent, Harms
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
@@ -25,14 +24,8 @@ def deaths(trial: Trial, ask: Ask) -> Passage:
         return not_posted(trial, "counts of deaths")
     if all(total.deaths.affected is None for total in harms.totals):
         lead = "All-cause deaths are not reported in the adverse event tables of {}."
-        rows = (
-            [row for row in trial.results.flow if holds(row.step, "death")] if trial.results else []
-        )
-        items = [
-            f"Left the trial because of {row.step.lower()} ({row.period}): "
-            + "; ".join(f"{group}: {count}" for group, count in row.counts.items())
-            for row in rows
-        ]
+        flow = trial.results.flow if trial.results else ()
+        items = items_of(flow_row(trial, row) for row in flow if holds(row.step, "death"))
         return Passage(say(trial, lead), items, note="That does not mean that nobody died.")
     items = [f"{total.group.title}: {total.deaths}" for total in harms.totals]
     lead = "Deaths from any cause in {}, of those at risk:"
@@ -47,7 +40,7 @@ def answer(trial: Trial, ask: Ask) -> list[Passage]:
         return found
     if unlisted := _event_phrases(trial, ask):
         lead = say(trial, f"No adverse event listed for {{}} is named {quoted(unlisted)}.")
-        return [Passage(lead, note=threshold_note(harms), is_miss=True)]
+        return [Passage(lead, note=facts.threshold_note(harms), is_miss=True)]
     serious = ask.has("serious") and not ask.says(grammar.NON_SERIOUS)
     if ask.has("commonest"):
         return [_commonest(trial, harms, serious)]
@@ -59,10 +52,7 @@ def answer(trial: Trial, ask: Ask) -> list[Passage]:
             "rate", "by arm", "share", "how many"
         )
         return [totals, *[_commonest(trial, harms, True)] * wants_names]
-    items = [
-        f"{t.group.title}: serious {t.serious}; non-serious {t.other}; deaths {t.deaths}"
-        for t in harms.totals
-    ]
+    items = items_of(facts.totals(trial))
     lead = say(trial, "Adverse events in {}, as people affected of those at risk:")
     return [Passage(lead, items), _commonest(trial, harms, False)]
 
@@ -88,17 +78,14 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
         return []
     for events in (exact, related):
         events.sort(key=lambda e: (ask.has("serious") and not e.serious, -e.most_affected))
-    items = [
-        f"{_name(event)}: " + "; ".join(f"{group} {rate}" for group, rate in event.rates.items())
-        for event in [*exact, *related[: 3 if exact else MOST_EVENTS]]
-    ]
+    items = items_of(facts.events(trial, [*exact, *related[: 3 if exact else MOST_EVENTS]]))
     left_out = len(exact) + len(related) - len(items)
     notes = [
         "" if exact else "Related events may be listed under other names.",
         f"Related terms not shown: {left_out}." if left_out else "",
         "One person can be in several rows, so they cannot be added." if items[1:] else "",
         _when(harms),
-        threshold_note(harms) if all(e.serious for e in exact or related) else "",
+        facts.threshold_note(harms) if all(e.serious for e in exact or related) else "",
     ]
     used = " ".join(f"{event.term} {event.organ_system}" for event in [*exact, *related])
     lead = say(trial, "In {}, as people affected of those at risk:")
@@ -118,10 +105,10 @@ def _commonest(trial: Trial, harms: Harms, serious: bool) -> Passage:
     events = [event for event in harms.events if event.serious is serious]
     events.sort(key=lambda event: -sum(rate.affected or 0 for rate in event.rates.values()))
     if not events:
-        note = "" if serious else threshold_note(harms)
+        note = "" if serious else facts.threshold_note(harms)
         return Passage(say(trial, f"{{}} lists no {kind} events."), note=note)
     groups = [total.group.title for total in harms.totals]
-    rows = _rows(events[:MOST_EVENTS], groups)
+    rows = [[e.term, *(str(e.rates[group]) for group in groups)] for e in events[:MOST_EVENTS]]
     note = f"People affected / at risk. {_when(harms)}"
     table = trial_table(trial, kind, f"commonest {kind} events", ["Event", *groups], rows, note)
     terms = ", ".join(event.term for event in events[:3])
@@ -129,14 +116,6 @@ def _commonest(trial: Trial, harms: Harms, serious: bool) -> Passage:
     if len(groups) > MOST_GROUPS:
         return Passage(lead, note=f"With {len(groups)} groups, name an event to see its figures.")
     return Passage(lead, table=table)
-
-
-def _rows(events: Sequence[AdverseEvent], groups: list[str]) -> list[list[str]]:
-    return [[event.term, *(str(event.rates[group]) for group in groups)] for event in events]
-
-
-def _name(event: AdverseEvent) -> str:
-    return f"{event.term} ({'serious' if event.serious else 'non-serious'})"
 
 
 def _when(harms: Harms) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from clinagent.direct.records.matching import beyond_treatments, holds
-from clinagent.direct.records.passage import Passage, not_posted, say
+from clinagent.direct.records.passage import Passage, items_of, not_posted, say
 from clinagent.direct.records.reading import Ask
 from clinagent.direct.wording import quoted
 from clinagent.facts import figures
@@ -73,6 +73,8 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
 def _of_the_kind(trial: Trial, ask: Ask) -> list[Measure]:
     kinds = [kind.upper() for kind in ("primary", "secondary") if ask.has(kind)]
     posted = trial.results.outcomes if trial.results else ()
+    if ask.has("average"):
+        posted = tuple(o for o in posted if stems(o.statistic) & {"mean", "median"})
     return [outcome for outcome in posted if not kinds or outcome.kind in kinds]
 
 
@@ -136,8 +138,7 @@ def _outcome(trial: Trial, outcome: Measure, ask: Ask) -> Passage:
     unit = figures.unit_tag(outcome)[1:-1]
     title = clip(outcome.title, 300).rstrip(".")
     lead = f"{label(outcome.kind)} outcome of {{}}: {title} ({unit}{when})."
-    narrowed = with_rows_asked(outcome, ask)
-    values = lines(trial, narrowed)
+    values = items_of(rows(trial, with_rows_asked(outcome, ask)))
     analyses = [analysis_line(a, outcome, in_full=False) for a in outcome.analyses]
     if len(values) > MOST_ROWS:
         values[MOST_ROWS:] = [f"… and {len(values) - MOST_ROWS} more rows; name one to see it."]
@@ -156,11 +157,6 @@ def _outcome(trial: Trial, outcome: Measure, ask: Ask) -> Passage:
         note=note if outcome.is_composite and is_of_a_part else "",
         used=f"{_described(outcome)} {vague}",
     )
-
-
-def lines(trial: Trial, measure: Measure) -> list[str]:
-    plain = (line.removeprefix("- ") for row in rows(trial, measure) for line in row.lines())
-    return [line.replace(" | ", "; ") for line in plain]
 
 
 def with_rows_asked(measure: Measure, ask: Ask) -> Measure:

@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from clinagent.direct.records.matching import beyond_treatments, holds
-from clinagent.direct.records.outcomes import lines, with_rows_asked
-from clinagent.direct.records.passage import Passage, not_posted, say
+from clinagent.direct.records.outcomes import with_rows_asked
+from clinagent.direct.records.passage import Passage, items_of, not_posted, say
 from clinagent.direct.records.reading import Ask
 from clinagent.direct.wording import quoted
-from clinagent.facts import figures
+from clinagent.facts import figures, results
 from clinagent.facts.registration import who
 from clinagent.records.criteria import Criterion
 from clinagent.records.results import Measure, Measurement
@@ -87,15 +87,8 @@ def flow(trial: Trial, ask: Ask) -> Passage:
     if not rows:
         return not_posted(trial, "participant flow")
     has_periods = len({row.period for row in rows}) > 1
-    items = [
-        (f"{row.period}: " if has_periods else "")
-        + (f"Left because of “{row.step}”" if row.is_dropout else row.step)
-        + " → "
-        + "; ".join(
-            f"{g}: {'not reported' if n is None else f'{n:,}'}" for g, n in row.counts.items()
-        )
-        for row in rows
-    ]
+    steps = items_of(results.flow_row(trial, row) for row in rows)
+    items = [f"{row.period}: " * has_periods + step for row, step in zip(rows, steps, strict=True)]
     note = "Periods hold the same people, so they cannot be added." if has_periods else ""
     used = " ".join(row.step for row in rows)
     return Passage(say(trial, "Participant flow in {}, in people:"), items, note=note, used=used)
@@ -140,7 +133,9 @@ def _measure(trial: Trial, measure: Measure, ask: Ask) -> Passage:
     if measure.unit.lower() == "participants":
         measure = replace(measure, measurements=tuple(map(_with_share, measure.measurements)))
     used = " ".join([measure.title, *(value.row for value in measure.measurements)])
-    return Passage(say(trial, lead), lines(trial, with_rows_asked(measure, ask)), used=used)
+    return Passage(
+        say(trial, lead), items_of(results.rows(trial, with_rows_asked(measure, ask))), used=used
+    )
 
 
 def _with_share(count: Measurement) -> Measurement:

@@ -1,9 +1,11 @@
 """One topic's share of an answer."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from clinagent.answer import Table
 from clinagent.direct.wording import cited
+from clinagent.facts.fact import Fact
 from clinagent.markup import escape
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
@@ -47,6 +49,11 @@ class Passage:
             return table
         note = f"Only {len(rows)} rows fit here; the record has more. {table.note}"
         return table.model_copy(update={"rows": rows, "note": note})
+
+
+def items_of(facts: Iterable[Fact]) -> list[str]:
+    lines = (line for fact in facts for line in fact.lines())
+    return [line.removeprefix("- ").replace(" | ", "; ").rstrip(": ") for line in lines]
 
 
 def say(trial: Trial, sentence: str) -> str:

@@ -1,15 +1,14 @@
 """What a question asks of a record, once the record's id or name is taken out of it."""
 
-import difflib
 import re
 from dataclasses import dataclass, replace
-from functools import lru_cache
 
 from clinagent.direct.records import grammar
+from clinagent.direct.sentence import respelt
 from clinagent.records.words import stem, tokens
 
 # Shorter words are too often one letter away from another word.
-SHORTEST_TYPO = 6
+SHORTEST_TYPO = 5
 
 
 def _key(phrase: str) -> tuple[str, ...]:
@@ -29,17 +28,11 @@ _MEANINGS = {
     },
 }
 _LONGEST = max(map(len, _MEANINGS))
-_VOCABULARY = sorted(
-    set(tokens(" ".join([*grammar.TOPICS.values(), *grammar.CUES.values(), *grammar.FILLER])))
+_TELLING = frozenset(
+    word
+    for word in tokens(" ".join([*grammar.TOPICS.values(), *grammar.CUES.values()]))
+    if len(word) >= SHORTEST_TYPO
 )
-_SPELT_RIGHT = {*_VOCABULARY, *tokens(grammar.TERMS)}
-# "Phse" and "sponsr".
-_CLIPPED = {
-    word[:at] + word[at + 1 :]: word
-    for word in tokens(" ".join(grammar.TOPICS.values()))
-    for at in range(1, len(word) - 1)
-    if len(word) > 4 and word[at] in "aeiou" and not {word[at - 1], word[at + 1]} & set("aeiou")
-}
 
 
 @dataclass(frozen=True)
@@ -113,25 +106,11 @@ def _scan(words: list[str]) -> list[tuple[str, str]]:
     return found
 
 
-@lru_cache(maxsize=4096)
 def _respelt(word: str) -> str:
-    """The grammar's word that is one slip away, if there is one."""
-    if (stem(word),) in _MEANINGS or word in _SPELT_RIGHT:
-        return word
-    if known := _CLIPPED.get(word.removesuffix("s")):
-        return known
-    if len(word) < SHORTEST_TYPO - 1:
-        return word
-    alike = [w for w in _VOCABULARY if w[0] == word[0] and abs(len(w) - len(word)) < 2]
-    for other in difflib.get_close_matches(word, alike, 3, 0.8):
-        is_swap = sorted(other) == sorted(word)
-        is_slip = difflib.SequenceMatcher(None, word, other).ratio() >= 0.85
-        # A changed ending makes another word, as in "treatments", "recurrent" or "stable".
-        is_same_word = other[-1] == word[-1] or other == f"{word}e"
-        is_telling = _MEANINGS.get(_key(other)) != "filler" and len(other) >= SHORTEST_TYPO
-        if is_swap or (is_slip and is_same_word and is_telling):
-            return other
-    return word
+    is_known = (stem(word),) in _MEANINGS or word in tokens(grammar.TERMS)
+    singular = word[:-1] if word.endswith("s") and word[1:] else word
+    meant = (respelt(form, _TELLING) for form in (word, singular) if not is_known)
+    return next((each for each in meant if each in _TELLING), word)
 
 
 def _settled(meanings: list[str]) -> tuple[str, ...]:

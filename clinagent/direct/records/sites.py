@@ -64,7 +64,8 @@ def _at(trial: Trial, place: str, ask: Ask) -> Passage | None:
     if city and ask.has("near"):
         return _nearest(trial, city, ask)
     name = place.upper() if len(place) < 4 else place.title()
-    outside = rf"{grammar.OUTSIDE}[ -](?:the )?{re.escape(place.split(',')[0])}"
+    town = re.escape(place.split(",")[0])
+    outside = rf"{grammar.OUTSIDE}[ -](?:the )?{town}"
     is_outside = bool(is_region or city) and ask.says(outside)
     sites = [site for site in trial.sites if reading.holds(site) != is_outside]
     where = f"{'outside' if is_outside else 'in'} {name}"
@@ -80,7 +81,7 @@ def _at(trial: Trial, place: str, ask: Ask) -> Passage | None:
         if rest := sites[MOST_LISTED:]:
             items.append(f"… and {len(rest):,} more. Name a city to see its sites.")
         return Passage(say(trial, f"{lead} {_statuses(trial, sites)}"), items)
-    if not ask.says(rf"\b(?:in|at|near|around|the|any|an?) {re.escape(place.split(',')[0])}"):
+    if not ask.says(rf"\b(?:in|at|near|around) (?:the )?{town}|\b{town} (?:site|cent|locat)"):
         return None
     if city:
         return _nearest(trial, city, ask, none_in=name)

@@ -133,9 +133,8 @@ def _from_thread(ask: Ask, unknown: list[str], notes: Notes) -> Subjects | None:
             raise UnclearError("Which trials? Name both, with “vs” between them.")
         if notes.topic and ask.meanings == ("by arm",) and ask.says(grammar.AGAIN):
             ask = ask if ask.phrases else read(notes.topic)
-        is_of_a_group = ask.topics in (["ages"], ["sex"]) and ask.says(grammar.AGAIN)
-        if is_of_a_group and read(notes.topic).has(*grammar.FIGURES):
-            raise UnclearError(cannot_read(["a subgroup's figures"]))
+        if _narrows_the_figures(ask, read(notes.topic)):
+            raise UnclearError(cannot_read([]))
         is_asking = ask.meanings or (ask.phrases and ask.says(grammar.ASKS_ON))
         is_wider = ask.has("papers") and ask.phrases
         if is_pointing or (is_asking and not is_wider):
@@ -153,6 +152,13 @@ def _from_thread(ask: Ask, unknown: list[str], notes: Notes) -> Subjects | None:
         how = "Say which, such as “the second one”." if shown else "Give its NCT ID or its name."
         raise UnclearError(f"Which trial do you mean? {how}")
     return None
+
+
+def _narrows_the_figures(ask: Ask, earlier: Ask) -> bool:
+    """As "what about women?" does after results, or "is that significant?" after side effects."""
+    if ask.topics in (["ages"], ["sex"]):
+        return ask.says(grammar.AGAIN) and earlier.has(*grammar.FIGURES)
+    return ask.has("effect") and not ask.topics and earlier.has("harms", "serious")
 
 
 def _is_asked_about(name: str, ask: Ask) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from clinagent.direct.records import fields, grammar, harms, outcomes, papers, participants, sites
 from clinagent.direct.records.limits import serves
 from clinagent.direct.records.matching import beyond_treatments
-from clinagent.direct.records.passage import Passage, not_posted, say
+from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask, read
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import STOPPED
@@ -81,9 +81,8 @@ def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
         if found := _found(trial, ask, topics, read(research.known.topic)):
             kept = [t for t in topics if t == "ages" or ask.says(r"\band\b|[;&+]")]
             return [*found, *_written(trial, ask, kept, research)]
-        is_result = ask.has("rate", "effect", "by arm", "average", "share", "how many")
-        if not topics and is_result and not ask.has("enrol"):
-            return _absent(trial, ask)
+        if not topics and ask.has("rate") and trial.harms:
+            return harms.answer(trial, ask)
         if not topics and ask.has("can", "join", "enrol", "bound"):
             topics = ["eligibility"]
         if not topics and not stems(" ".join(own_words)) <= stems(trial.title):
@@ -130,8 +129,10 @@ def _found(trial: Trial, ask: Ask, topics: list[str], earlier: Ask) -> list[Pass
     finders = sorted(FINDERS, key=lambda f: (not ask.has(*f[1]), not earlier.has(*f[1])))
     is_open = set(topics) <= {"overview", "arms", "duration"}
     for finder, cues in finders:
-        # Criteria are long enough to hold almost any word.
-        is_loose = finder is participants.named_criteria
+        # Criteria hold almost any word, and after results "what about diabetics?" is a subgroup.
+        is_loose = finder is participants.named_criteria or (
+            finder is participants.named_baseline and earlier.has(*grammar.FIGURES)
+        )
         may_guess = is_open and (not is_loose or earlier.has(*cues))
         is_invited = ask.has(*cues) and not ask.has("enrolment")
         is_apt = (is_invited or may_guess) and serves(ask, [cues[0], *topics])
@@ -140,17 +141,6 @@ def _found(trial: Trial, ask: Ask, topics: list[str], earlier: Ask) -> list[Pass
             is_either = finder is outcomes.named and not is_invited
             return [*found, *harms.named(trial, ask)] if is_either else found
     return []
-
-
-def _absent(trial: Trial, ask: Ask) -> list[Passage]:
-    """For a figure that the record does not have."""
-    if ask.has("how many") and not ask.says(grammar.BEFELL):
-        return []
-    if not trial.has_results:
-        return [not_posted(trial, "such figures")]
-    if ask.has("rate", "how many", "share"):
-        return harms.answer(trial, ask)[:1]
-    return outcomes.answer(trial, ask)
 
 
 def _written(trial: Trial, ask: Ask, topics: list[str], research: Research) -> list[Passage]:
