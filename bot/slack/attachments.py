@@ -22,10 +22,10 @@ def read(slack: Workspace, question: Question) -> tuple[list[Upload], list[str]]
     """
     files = [Attachment.model_validate(file) for file in question.files]
     if not question.text:
-        return [downloads.fetch(slack.api, file) for file in files], []
+        return [downloads.fetch(slack, file) for file in files], []
     lists, others = [], []
-    for file in (downloads.described(slack.api, file) for file in files):
-        upload = None if _is_no_list(file) else downloads.fetch(slack.api, file)
+    for file in (downloads.described(slack, file) for file in files):
+        upload = None if _is_no_list(file) else downloads.fetch(slack, file)
         if upload and may_hold_ids(upload.data):
             lists.append(upload)
         else:

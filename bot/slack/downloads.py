@@ -6,8 +6,8 @@ from urllib.parse import urljoin
 import requests
 
 from bot.chat.delivery import Refused, Unavailable
-from bot.slack.api import Api
 from bot.slack.payloads import Attachment
+from bot.slack.workspace import Workspace
 from clinagent import Upload, waiting
 from clinagent.errors import ClinAgentError
 from clinagent.sources.uploads import MAX_BYTES
@@ -45,7 +45,7 @@ class Unreadable(ClinAgentError):
         super().__init__(f"I couldn't read {name}, so I haven't answered: {reason}")
 
 
-def fetch(slack: Api, file: Attachment) -> Upload:
+def fetch(slack: Workspace, file: Attachment) -> Upload:
     file = described(slack, file)
     if reason := _obstacle(file):
         raise Unreadable(file, reason)
@@ -64,12 +64,13 @@ def may_see_token(url: str, api_url: str) -> bool:
     return url.startswith((*FILE_HOSTS, urljoin(api_url, "/")))
 
 
-def described(slack: Api, stub: Attachment) -> Attachment:
+def described(slack: Workspace, stub: Attachment) -> Attachment:
     """In Slack Connect, an event carries little more than a file's id."""
     if stub.file_access != "check_file_info":
         return stub
     try:
-        return Attachment.model_validate(slack.files_info(file=stub.id)["file"])
+        about = slack.bot.delivery.persist(lambda: slack.api.files_info(file=stub.id), tries=3)
+        return Attachment.model_validate(about["file"])
     except Refused as code:
         reasons = {"missing_scope": NO_SCOPE, "file_deleted": GONE}
         raise Unreadable(stub, reasons.get(str(code), WITHHELD)) from None
@@ -87,18 +88,18 @@ def _obstacle(file: Attachment) -> str | None:
     return TOO_LARGE if (file.size or 0) > MAX_BYTES else None
 
 
-def _open(slack: Api, file: Attachment) -> requests.Response:
+def _open(slack: Workspace, file: Attachment) -> requests.Response:
     """Follow redirects by hand, to decide at each one whether to go, and with the token or not."""
 
     # As `auth`, because requests lets a .netrc file overrule a plain header.
     def sign(request: requests.PreparedRequest) -> requests.PreparedRequest:
-        if may_see_token(url, slack.base_url):
-            request.headers["Authorization"] = f"Bearer {slack.token}"
+        if may_see_token(url, slack.api.base_url):
+            request.headers["Authorization"] = f"Bearer {slack.api.token}"
         return request
 
     url = file.url
     for _ in range(MAX_HOPS):
-        if not (may_see_token(url, slack.base_url) or SLACK_HOSTS.match(url)):
+        if not (may_see_token(url, slack.api.base_url) or SLACK_HOSTS.match(url)):
             raise Unreadable(file, NOT_SLACK)
         response = requests.get(
             url, auth=sign, allow_redirects=False, stream=True, timeout=SILENCE_SECONDS

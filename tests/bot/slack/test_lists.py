@@ -32,6 +32,7 @@ def downloads_made(slack):
 def test_a_dropped_file_becomes_the_list_and_stays_out_of_the_queue(slack):
     file = slack.files.add("ours.csv", LIST)
     connect_stub = {"id": file["id"], "file_access": "check_file_info"}
+    slack.fail("files.info", "ratelimited")
     messages = [drop(slack, file), slack.mention("", files=[file]), drop(slack, connect_stub)]
 
     for message in messages:
