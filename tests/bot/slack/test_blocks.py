@@ -89,13 +89,13 @@ def test_many_noted_tables_stay_within_fifty_blocks():
     assert all(form.count("Footnote.") == 60 for form in shown(answer(tables=[noted] * 60)))
 
 
-def test_records_are_listed_by_title_and_a_long_source_keeps_its_ending():
+def test_records_are_listed_by_title_and_a_long_source_is_cut_at_its_end():
     trial = TRIAL.model_copy(update={"title": "A study of " + "velagliflozin " * 30 + "(VELA-HF)"})
     trials = table(["Trial", "Title", "Phase"], [["NCT99000001", "Velagliflozin", "3"]])
 
     for form in shown(answer(tables=[trials], citations=[trial])):
         assert "NCT99000001 Velagliflozin\nPhase: 3" in form
-        assert re.search(r"Source: NCT99000001 A study of .{,130}\(VELA-HF\)", form)
+        assert re.search(r"Source: NCT99000001 A study of( velagliflozin)+ ?…\n", form)
 
 
 @pytest.mark.parametrize("seed", range(20))
