@@ -113,6 +113,7 @@ def test_a_word_that_many_names_start_with_is_not_a_drug_or_a_sponsor(agent, reg
         ["heart failure trials that allow velatrexin"],
         ["heart failure trials", "she has lung cancer too"],
         ["heart failure trials", "which need velatrexin"],
+        ["heart failure trials", "any in lung cancer?"],
         ["heart failure trials", "are you sure?"],
         ["does velatrexin cause heart failure?"],
         ["is velatrexin used for heart failure?"],

@@ -124,6 +124,10 @@ def test_a_word_that_the_answer_would_pass_over_is_declined_by_name(agent, quest
         ["which worked better, VELA-HF or NCT99000004"],
         ["results of VELA-HF", "what about women"],
         ["results of VELA-HF", "why?"],
+        ["deaths in VELA-HF", "compared with NCT99000004?"],
+        ["deaths in VELA-HF", "lung cancer only"],
+        ["how many patients were planned for VELA-HF"],
+        ["how complete was follow-up in VELA-HF"],
     ],
 )
 def test_known_words_that_together_ask_for_something_else_are_declined(agent, turns):

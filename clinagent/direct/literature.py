@@ -28,6 +28,8 @@ def reply(reading: ParsedSearch, earlier: Earlier, research: Research) -> Draft:
         terms, arguments = terms or kept["query"], kept | arguments
     elif follows and earlier.query:
         terms = f"{_subject(earlier.query)} {terms}".strip()
+    if reading.phrases and reading.phrases[0].join == "versus":
+        reading.unread.append(f"against {reading.phrases[0]}")
     if reading.unread or (earlier.is_paper_search and not reading.asks_again):
         return wording.unclear(wording.cannot_read(reading.unread), terms and f"papers on {terms}")
     if not terms:

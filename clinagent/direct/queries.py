@@ -11,6 +11,10 @@ from clinagent.sources.query import TrialQuery
 
 Filters = dict[str, Any]
 
+_ALREADY_FILTERED = (
+    "The last search already has a different filter of that kind, and I can't apply both. To swap "
+    "it, start with “what about”."
+)
 # Fields that make up one filter, and so are replaced or dropped together.
 _TOGETHER = [
     ("condition", "or_conditions"),
@@ -79,6 +83,8 @@ def changed(earlier: TrialQuery, reading: ParsedSearch, new: Filters) -> Filters
         return _widened(filters, new)
     if is_narrower or reading.denied:
         return _narrowed(filters, new)
+    if reading.follow_up != "swap" and any(role in filters and role in new for role in SUBJECTS):
+        raise UnclearError(_ALREADY_FILTERED)
     for name in new:
         _drop(filters, name)
     return filters | new
@@ -140,10 +146,7 @@ def _narrowed(filters: Filters, new: Filters) -> Filters:
         elif isinstance(held, list) and (both := [code for code in held if code in value]):
             filters[name] = both
         elif held != value:
-            raise UnclearError(
-                "The last search already has a different filter of that kind. To swap it, "
-                "start with “what about”."
-            )
+            raise UnclearError(_ALREADY_FILTERED)
     return filters
 
 

@@ -23,9 +23,11 @@ def reply(reading: ParsedSearch, earlier: Earlier, research: Research) -> Draft:
     if follows and earlier.query:
         filters = queries.changed(earlier.query, reading, filters)
     query = queries.valid(filters)
-    is_after_one = follows and earlier.total == 1 and not (earlier.is_search or research.attached)
+    # After one trial's deaths, "cardiovascular only" is about that trial, and is no search.
+    is_after_one = earlier.total == 1 and not (earlier.is_search or research.attached)
+    is_new = not follows and (reading.names_trials or reading.filters)
     is_repeat = follows and query == earlier.query and not reading.asks_again
-    if reading.unread or is_after_one or is_repeat:
+    if reading.unread or is_repeat or (is_after_one and not is_new):
         return wording.unclear(wording.cannot_read(reading.unread), str(query))
     is_filtered = reading.filters.keys() & {"statuses", "phases"}
     if not (follows or is_filtered or reading.is_research or "judgement" in reading.wants):

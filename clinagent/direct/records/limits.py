@@ -10,12 +10,12 @@ from clinagent.records.vocabulary import STOPPED
 
 
 def is_beyond_the_record(ask: Ask, trials: list[Trial]) -> bool:
-    wants_others = ask.is_open and ask.says(grammar.SEVERAL) and len(trials) == 1
+    wants_others = ask.has("compare") or ask.says(grammar.SEVERAL)
     return (
         _has_a_stray_cue(ask, trials[0])
         or _nests_topics(ask)
         or _is_of_a_subgroup(ask)
-        or wants_others
+        or (wants_others and ask.is_open and not ask.phrases and len(trials) == 1)
         or _wants_yes_or_no(ask)
         or _wants_a_verdict(ask, trials)
         or any(_is_of_a_replaced_target(ask, trial) for trial in trials)
@@ -63,5 +63,5 @@ def _wants_a_verdict(ask: Ask, trials: list[Trial]) -> bool:
 
 def _is_of_a_replaced_target(ask: Ask, trial: Trial) -> bool:
     """The registry overwrites the planned enrolment with the actual one."""
-    is_of_a_target = ask.has("enrolment") and ask.says(grammar.AS_PLANNED)
-    return is_of_a_target and "actual" in trial.enrollment_text
+    is_of_size = ask.has("enrolment") or (ask.has("how many", "enrol") and not ask.topics)
+    return is_of_size and ask.says(grammar.AS_PLANNED) and "actual" in trial.enrollment_text

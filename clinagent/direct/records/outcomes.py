@@ -21,7 +21,9 @@ from clinagent.tools.sections.summary import some
 MOST_SHOWN = 3
 MOST_ANALYSES = 4
 MOST_ROWS = 8
-_VAGUE = stems("time change score level week month year loss gain drop fall rise decrease increase")
+_VAGUE = stems(
+    "time change score level week month year loss gain drop fall rise decrease increase cause"
+)
 
 
 def answer(trial: Trial, ask: Ask) -> list[Passage]:
@@ -91,6 +93,10 @@ def _names(outcome: Measure, phrases: list[str]) -> bool:
     return all(holds(outcome.title, phrase) for phrase in phrases)
 
 
+def _is_telling(word: str) -> bool:
+    return not word.isdecimal() and not stems(word) <= _VAGUE
+
+
 def _described(outcome: Measure) -> str:
     labels = " ".join(dict.fromkeys(value.row for value in outcome.measurements))
     return f"{outcome.title} {labels} {outcome.time_frame} {outcome.unit}"
@@ -99,11 +105,13 @@ def _described(outcome: Measure) -> str:
 def _best(outcomes: Sequence[Measure], phrases: list[str]) -> list[Measure]:
     """Those with most of the words: a single event before a composite, then a primary first."""
     words = tokens(" ".join(phrases))
-    telling = [" ".join(w for w in p.split() if not stems(w) <= _VAGUE) for p in phrases]
+    telling = [word for word in words if _is_telling(word)]
     scores = {}
     for outcome in outcomes:
         whole = _described(outcome)
-        if any(holds(whole, phrase) and not phrase.isdecimal() for phrase in telling):
+        # A time frame or a unit tells outcomes apart, but names none.
+        name = " ".join([outcome.title, *{value.row for value in outcome.measurements}])
+        if any(holds(name, word) for word in telling) and all(holds(whole, w) for w in telling):
             scores[outcome.position] = (
                 sum(holds(whole, word) for word in words),
                 sum(holds(outcome.title, word) for word in words),
@@ -147,7 +155,7 @@ def _outcome(trial: Trial, outcome: Measure, ask: Ask) -> Passage:
     if not analyses and ask.has("effect"):
         analyses = ["No statistical analysis is posted for this outcome."]
     # "Change" is part of "change in weight", but not of "did it change its primary outcome?"
-    is_named = any(holds(outcome.title, word) for word in ask.words if not stems(word) <= _VAGUE)
+    is_named = any(holds(outcome.title, word) for word in ask.words if _is_telling(word))
     vague = " ".join(_VAGUE) if is_named else ""
     is_of_a_part = (is_named or ask.has("deaths")) and not ask.says("primary|composite")
     note = "This is a composite: its figures are not those of any one part."

@@ -129,9 +129,9 @@ def _found(trial: Trial, ask: Ask, topics: list[str], earlier: Ask) -> list[Pass
     finders = sorted(FINDERS, key=lambda f: (not ask.has(*f[1]), not earlier.has(*f[1])))
     is_open = set(topics) <= {"overview", "arms", "duration"}
     for finder, cues in finders:
-        # Criteria hold almost any word, and after results "what about diabetics?" is a subgroup.
+        # Criteria hold almost any word, and after results "and in Japan?" is a subgroup.
         is_loose = finder is participants.named_criteria or (
-            finder is participants.named_baseline and earlier.has(*grammar.FIGURES)
+            finder in (participants.named_baseline, sites.named) and earlier.has(*grammar.FIGURES)
         )
         may_guess = is_open and (not is_loose or earlier.has(*cues))
         is_invited = ask.has(*cues) and not ask.has("enrolment")
