@@ -28,6 +28,8 @@ _COUNTRIES = [
     ("United Arab Emirates", ["United Arab Emirates"], ["UAE"]),
     ("Ivory Coast", ["Côte d'Ivoire"], []),
 ]
+# Each is also part of another's name, as in West Virginia and Guinea-Bissau.
+_WHOLE_NAMES = {"Virginia", "Guinea", "Sudan", "Samoa"}
 # After a city these stand for their country: most sites there give no region.
 _HOME_NATIONS = {"england", "scotland", "wales", "northernireland"}
 # Sponsors use either name, and the gazetteer does not say which of its many names are in use.
@@ -62,8 +64,11 @@ _CITY_NAMES = [
 class Reading(NamedTuple):
     field: Field
     name: str
-    is_whole: bool = False
-    """The field must hold nothing more: Virginia is not West Virginia."""
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the field must hold nothing more."""
+        return self.name in _WHOLE_NAMES and self.field in ("state", "country")
 
     def holds(self, site: Site) -> bool:
         value: str = getattr(site, self.field)
@@ -168,7 +173,7 @@ def _as_region(name: str) -> list[Reading]:
 
 def _as_us_state(name: str) -> list[Reading]:
     state = _states().get(_key(name))
-    return [Reading("state", state, is_whole=state == "Virginia")] if state else []
+    return [Reading("state", state)] if state else []
 
 
 def _named(city: str) -> list[_Entry]:

@@ -27,7 +27,8 @@ def list_of(read: Callable[[str], list[str]]) -> BeforeValidator:
 
     def validate(value: Any) -> list[str]:
         items = value if isinstance(value, list | tuple) else [value]
-        texts = (str(item).strip() for item in items if item is not None)
+        # A model may send 3 as 3.0, which would read as phase 0.
+        texts = (str(item).strip().removesuffix(".0") for item in items if item is not None)
         return list(dict.fromkeys(found for text in texts if text for found in read(text)))
 
     return BeforeValidator(validate)

@@ -112,7 +112,7 @@ def run(arguments: AnalyzeTrials, context: Context) -> ToolResult:
         )
     except IncompleteError as error:
         return failure(f"{error} Nothing was counted.", "Tell the asker to try again later.")
-    return replace(result, analysed=chosen) if result.ok else result
+    return replace(result, analysed=result.analysed or chosen) if result.ok else result
 
 
 def _chosen(arguments: AnalyzeTrials, context: Context) -> ResultSet | None:

@@ -115,7 +115,7 @@ def _id_notes(asked: list[str], trials: list[Trial], missing: list[str]) -> list
         for trial in trials
         for alias in trial.aliases
         if alias in asked
-    ]
+    ][:10]
     if unknown := [nct_id for nct_id in missing if is_nct_id(nct_id)]:
         notes.append(f"ClinicalTrials.gov has no record of {some(unknown, 300)}.")
     if malformed := [repr(text) for text in missing if not is_nct_id(text)]:
@@ -123,7 +123,7 @@ def _id_notes(asked: list[str], trials: list[Trial], missing: list[str]) -> list
             f"Not an NCT ID (NCT and eight digits): {some(malformed, 300)}. "
             "A trial's name goes in `names`."
         )
-    return notes[:12]
+    return notes
 
 
 def _result_set(trials: list[Trial], context: Context) -> ResultSet | None:

@@ -12,6 +12,7 @@ from clinagent.records.text import count_of
 from clinagent.records.trial import Reference, Trial
 from clinagent.records.words import stems
 from clinagent.sources import SourceError, Sources
+from clinagent.sources.local.paper_index import published_on
 from clinagent.sources.pubmed import PaperQuery
 from clinagent.tools import papers, references
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult
@@ -77,9 +78,15 @@ def trial_papers(
         showing = "Ask for an earlier page." if wanted else NOT_PROOF
     preview, cited = references.preview(others, pages + 1)
     lead = "\n".join([*_overview(links, nct_ids, len(wanted)), showing, *preview])
+    # The words only rank the papers, so the total is not of those that hold them.
+    filters = [
+        f"linked to {', '.join(nct_ids)}",
+        str(replace(narrowing, terms="")),
+        narrowing.terms and f"ranked by: {narrowing.terms}",
+    ]
     coverage = Coverage(
         source="PubMed",
-        filters="; ".join(filter(None, [f"linked to {', '.join(nct_ids)}", str(narrowing)])),
+        filters="; ".join(filter(None, filters)),
         seen=len(shown),
         total=len(wanted),
         as_of=links.as_of,
@@ -142,13 +149,13 @@ def _add(links: _Links, articles: list[Article]) -> None:
 
 def _fits(article: Article, narrowing: PaperQuery) -> bool:
     """A paper known only by its citation is kept, since nothing shows that it does not fit."""
-    if article.year is None:
+    if (day := published_on(article)) is None:
         return True
-    first, last = (narrowing.published_from or "0")[:4], (narrowing.published_to or "9999")[:4]
+    first, last = narrowing.days
     # As in PubMed, a broader type takes in the narrower ones.
     types = "; ".join(article.types).lower().replace("controlled trial", "clinical trial")
     is_of_type = any(n.replace("controlled", "clinical") in types for n in narrowing.types)
-    return int(first) <= article.year <= int(last) and (is_of_type or not narrowing.types)
+    return first <= day <= last and (is_of_type or not narrowing.types)
 
 
 def _ranked(

@@ -6,6 +6,7 @@ from clinagent.errors import ClinAgentError
 from clinagent.records import ids
 from clinagent.records.kinds import TRIAL
 from clinagent.sources.query import TrialQuery
+from clinagent.tools.search_trials import SearchTrials
 
 Subject = list[str] | TrialQuery
 """NCT IDs, or a search."""
@@ -26,9 +27,7 @@ def subjects_of(answer: Answer) -> Subject:
     cited = TRIAL.keys_among(citation.id for citation in answer.citations)
     if answer.search:
         query = TrialQuery.model_validate(answer.search.filters)
-        if query.is_only_ids:
-            return list(query.nct_ids)
-        return query
+        return list(query.nct_ids) if query.is_only_ids else query
     if cited:
         return cited
     # A search that matches nothing yet is not kept on its answer, and is well worth watching.
@@ -36,7 +35,7 @@ def subjects_of(answer: Answer) -> Subject:
     if searches and answer.status != "failed" and not answer.citations:
         asked = searches[-1].arguments
         if not any(asked.get(name) for name in ("nct_ids", "names", "result_set")):
-            return TrialQuery.model_validate(asked)
+            return SearchTrials.model_validate(asked).without()
     if answer.status == "failed":
         raise ClinAgentError("I couldn't look that up just now, so no watch was made. Try again.")
     raise ClinAgentError(f"I found no trial or search of trials in that. {EXAMPLES}")

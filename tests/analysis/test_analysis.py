@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from clinagent.analysis.sandbox import Sandbox
+from clinagent.answer import Draft
 from clinagent.tools import Research
 from clinagent.tools.notes import Notes
 from tests.fakes.model import calls
@@ -260,3 +261,16 @@ def test_the_model_gets_every_row_of_a_forest_plot_and_what_it_lacks(analyse, mo
     (row,) = result.charts[0].plot.rows
     assert all(fact in result.text for fact in ("[NCT99000001]", row.outcome, row.figures))
     assert all(nct_id in result.charts[0].note for nct_id in ("NCT99000002", "NCT99000003"))
+
+
+def test_a_computed_trend_gives_no_figure_for_a_year_that_has_none(analyse):
+    (chart,) = analyse(code="pd.Series({2018: 40, 2019: None, 2021: 55})", chart="trend").charts
+    assert chart.plot.points == [(2018, 40), (2021, 55)]
+    assert "2021: 55; 2018: 40." in chart.alt_text
+
+
+def test_the_trials_behind_an_answer_are_those_that_its_code_read(research, analyse):
+    research.call("search_trials", {"condition": "lung cancer"})
+    analyse(code="search_1.status.value_counts()")
+    answer = research.answer(Draft(text="Counted."), id="1", conversation="c", question="?")
+    assert answer.search.total == research.notes.result_sets[0].total

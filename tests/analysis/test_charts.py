@@ -34,7 +34,7 @@ def bar(buckets, title="By sponsor"):
 
 
 def trend(points):
-    return charts.trend("years", "By year", points, axis="Trials", source=SOURCE)
+    return charts.trend("years", "By year", dict(points), axis="Trials", source=SOURCE)
 
 
 def pixels(chart):
@@ -49,9 +49,9 @@ def test_a_long_bar_chart_keeps_the_largest_in_order_and_says_so():
     assert len(chart.alt_text) < 1000
 
 
-def test_a_trend_fills_gaps_and_marks_years_that_are_not_over():
-    chart = trend([(NOW + 1, 2), (NOW - 2, 5), (1900, 1), (NOW + 70, 3)])
-    assert chart.plot.points == [(NOW - 2, 5), (NOW - 1, 0), (NOW, 0), (NOW + 1, 2)]
+def test_a_trend_leaves_gaps_and_marks_years_that_are_not_over():
+    chart = trend([(NOW + 1, 2), (NOW - 2, 5), (NOW, 0), (1900, 1), (NOW + 70, 3)])
+    assert chart.plot.points == [(NOW - 2, 5), (NOW, 0), (NOW + 1, 2)]
     for words in (f"{NOW} is incomplete", "are planned", f"1900 (1), {NOW + 70} (3)"):
         assert words in chart.alt_text
 

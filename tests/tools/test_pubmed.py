@@ -185,3 +185,16 @@ def test_every_reference_is_on_some_page_with_the_retracted_first(tools, registr
     assert (pmids(second), pmids(third)) == ([505, 500, 501, 502], [503, 504, 506])
     assert "- A congress abstract. (report)" in second.text
     assert "earlier page" in past.text
+
+
+def test_a_trials_papers_are_filtered_by_the_month_and_not_only_the_year(tools, pubmed):
+    for pmid, month in {99000010: "Feb", 99000011: "Nov"}.items():
+        xml = article(pmid, nct_ids=["NCT99000003"])
+        pubmed.add(xml.replace("<Year>2024</Year>", f"<Year>2024</Year><Month>{month}</Month>"))
+    assert pmids(tools.papers(nct_ids="NCT99000003", published_from="2024-06")) == [11]
+    assert pmids(tools.papers(nct_ids="NCT99000003", published_to="2024-06")) == [10]
+
+
+def test_words_that_only_rank_a_trials_papers_are_not_shown_as_a_filter(tools):
+    (coverage,) = tools.papers(nct_ids="NCT99000001", query="zzyzx").coverage
+    assert (coverage.filters, coverage.total) == ("linked to NCT99000001; ranked by: zzyzx", 1)

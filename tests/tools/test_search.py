@@ -37,6 +37,8 @@ def replace_all(registry, *studies):
         ({"age": 90}, [1, 3, 4, 5]),
         ({"cites_pmid": "PMID 99000002"}, [5]),
         ({"phase": "II"}, [2, 5]),
+        ({"phases": [2.0]}, [2, 5]),
+        ({"cites_pmid": [99000002.0]}, [5]),
         ({"phases": "Phase 1-3", "condition": "heart failure"}, [1, 2, 3]),
         ({"status": "stopped, open", "sex": "women", "title": None, "text": []}, [2, 3, 4]),
         ({"near": "Worcester MA", "miles": 60}, [1, 2]),
@@ -282,3 +284,10 @@ def test_pages_show_every_match_once(tools, registry):
     assert sorted(n for page in pages[:7] for n in numbers(page)) == list(range(1, 64))
     assert "10 of 63 matching trials" in str(pages[0].coverage[0])
     assert "no page 8" in pages[7].text
+
+
+def test_a_country_is_not_another_whose_name_holds_it(tools, registry):
+    countries = ["Guinea-Bissau", "Guinea", "Papua New Guinea", "South Sudan", "Sudan"]
+    replace_all(registry, *({"sites": [site("Capital", country)]} for country in countries))
+    assert numbers(tools.trials(place="Guinea")) == [2]
+    assert numbers(tools.trials(place="Sudan")) == [5]

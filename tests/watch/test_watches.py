@@ -6,7 +6,8 @@ import pytest
 
 from clinagent.errors import ClinAgentError
 from clinagent.sources.query import TrialQuery
-from clinagent.watch import Watches
+from clinagent.watch import Watches, subjects_of
+from tests.fakes.model import calls
 from tests.fakes.records import article, reference, site, study
 
 TRIAL = "NCT99000801"
@@ -140,3 +141,9 @@ def test_limits_and_unknown_trials_are_refused_whole(watched, registry, monkeypa
         with pytest.raises(ClinAgentError, match=reason):
             watches_of(watched).add(subject, "ada", "other team")
     assert watches_of(watched).of("other team") == []
+
+
+def test_a_search_that_matches_nothing_yet_is_watched_with_all_of_its_filters(model, agent):
+    model.script(calls(("search_trials", {"condition": "gout", "phase": "3"})), "None match.")
+    subject = subjects_of(agent.ask("phase 3 trials in gout"))
+    assert subject == TrialQuery(condition="gout", phases=["PHASE3"])

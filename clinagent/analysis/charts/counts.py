@@ -1,6 +1,5 @@
 """Charts of figures that were already counted: by bucket, and by year."""
 
-from collections import defaultdict
 from datetime import date
 from math import isfinite
 
@@ -45,30 +44,19 @@ def bar(
 
 
 def trend(
-    name: str,
-    title: str,
-    points: list[tuple[int, float]],
-    *,
-    axis: str,
-    source: str,
-    note: str = "",
+    name: str, title: str, values: dict[int, float], *, axis: str, source: str, note: str = ""
 ) -> Chart:
-    """A value for each year. A year that is missing between two others counts as zero."""
+    """A value for each year. A missing year stays a gap, since a missing median is not zero."""
     now = date.today().year
-    values: defaultdict[int, float] = defaultdict(float)
-    for year, value in points:
-        if isfinite(value):
-            values[int(year)] += value
     last = max((year for year in values if year <= now + MAX_YEARS_AHEAD), default=now)
-    kept = [year for year in values if last - MAX_YEARS < year <= last]
-    years = range(min(kept), last + 1) if kept else range(0)
+    years = range(last - MAX_YEARS + 1, last + 1)
+    shown = [(year, values[year]) for year in years if year in values]
     outside = [f"{year} ({figure(values[year])})" for year in sorted(values) if year not in years]
-    shown = [(year, values[year]) for year in years]
     if len(outside) > 4:
         outside = [f"{len(outside)} other years"]
     note = sentences(
-        f"{now} is incomplete" if now in years else "",
-        f"Years after {now} are planned" if years and last > now else "",
+        f"{now} is incomplete" if now in values else "",
+        f"Years after {now} are planned" if last > now else "",
         f"Left out, beyond the axis: {', '.join(outside)}" if outside else "",
         note,
     )

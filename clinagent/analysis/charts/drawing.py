@@ -85,19 +85,22 @@ def _trend(sheet: Sheet, plot: Trend) -> None:
     for tick in ticks:
         sheet.line([left, RIGHT], [y(tick)] * 2, FAINT if tick else GREY, linewidth=0.8)
         sheet.label(left - 5, y(tick), figure(tick), align="right", colour=GREY)
-    slot = (RIGHT - left) / len(values)
+    first, last = plot.points[0][0], plot.points[-1][0]
+    slot = (RIGHT - left) / (last - first + 1)
     all_fit = slot > 11 * max(width_of(figure(value)) for value in values) + 2
     step = next(step for step in (1, 2, 5, 10) if step * slot >= 36)
     stages = []
     for index, (year, value) in enumerate(plot.points):
-        middle = left + slot * (index + 0.5)
+        middle = left + slot * (year - first + 0.5)
         ahead = year - plot.current_year
         stages.append("Planned" if ahead > 0 else "Full year" if ahead else "Incomplete")
         style = _YEAR_STYLES[stages[-1]]
         sheet.box(middle - slot * 0.38, y(0), slot * 0.76, y(value) - y(0), **style)
         if all_fit or index == values.index(max(values)):
             sheet.label(middle, y(max(value, 0)) - 8, figure(value), 11, align="center")
+    for year in range(first, last + 1):
         if year % step == 0:
+            middle = left + slot * (year - first + 0.5)
             sheet.line([middle] * 2, [bottom, bottom + 4], GREY, linewidth=0.8)
             sheet.label(min(middle, RIGHT - 4), bottom + 13, str(year), align="center")
     sheet.y = bottom + 24

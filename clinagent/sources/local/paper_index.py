@@ -19,7 +19,7 @@ create virtual table if not exists paper_words using fts5({_COLUMNS}, {phrases.T
 class Entry:
     def __init__(self, article: Article, revision: str = "", saved: float = 0) -> None:
         self.n = int(article.pmid)
-        self._facts = self.n, revision, saved, _published(article)
+        self._facts = self.n, revision, saved, published_on(article)
         # As in PubMed, the broader type takes in the narrower.
         broader = ["Clinical Trial"] * ("Randomized Controlled Trial" in article.types)
         self._words = [
@@ -51,7 +51,7 @@ def remove(db: sqlite3.Connection, n: int) -> None:
         db.execute("delete from paper_words where rowid = ?", (n,))
 
 
-def _published(article: Article) -> str | None:
+def published_on(article: Article) -> str | None:
     """The first day of the date, which is free text such as "2020 Jul - Aug" or "2021 10 14"."""
     parts = re.search(r"(\d{4})(?: (\w+)(?: (\d\d?)\b)?)?", article.published)
     if not parts:

@@ -36,6 +36,11 @@ class PaperQuery:
     published_to: str | None = None
     sort: Literal["relevance", "newest"] = "relevance"
 
+    @property
+    def days(self) -> tuple[str, str]:
+        """The first and last day of publication."""
+        return first_day(self.published_from or "1700"), last_day(self.published_to or "3000")
+
     def parameters(self) -> dict[str, str]:
         terms = _balanced(self.terms)
         if not re.search(r"[^\W_]", re.sub(r"\b(?:AND|OR|NOT)\b|\[\w+\]", "", terms)):
@@ -44,11 +49,8 @@ class PaperQuery:
             terms = f"({terms}) AND ({types})"
         request = {"term": terms, "sort": "pub_date" if self.sort == "newest" else "relevance"}
         if self.published_from or self.published_to:
-            request |= {
-                "datetype": "pdat",
-                "mindate": first_day(self.published_from or "1700").replace("-", "/"),
-                "maxdate": last_day(self.published_to or "3000").replace("-", "/"),
-            }
+            first, last = (day.replace("-", "/") for day in self.days)
+            request |= {"datetype": "pdat", "mindate": first, "maxdate": last}
         return request
 
     def __str__(self) -> str:

@@ -9,7 +9,6 @@ from clinagent.sources.http import RefusedError
 from clinagent.sources.lists import LISTED, as_list
 from clinagent.sources.local import phrases
 from clinagent.sources.pubmed.online import PaperQuery
-from clinagent.sources.query import first_day, last_day
 
 _TAGS = {
     tag: columns
@@ -45,8 +44,7 @@ def first(
     order = "-julianday(published)" if query.sort == "newest" else "bm25(paper_words, 5, 1, 2)"
     test, days = "1", []
     if query.published_from or query.published_to:
-        test = "published between ? and ?"
-        days = [first_day(query.published_from or "1000"), last_day(query.published_to or "9999")]
+        test, days = "published between ? and ?", list(query.days)
     rows = db.execute(
         f"with hits as materialized (select coalesce({order}, 9e99) as place, n "
         "from paper_words cross join paper_facts on n = paper_words.rowid "

@@ -132,6 +132,7 @@ def _result(ran: Run, workspace: _Workspace, title: str, step: int) -> ToolResul
     if table:
         lines.append(f"The last expression is [table: {table.name}]. {table.note}")
     shown = [*(id_ for id_ in mentioned if id_ in known), *(table.sources if table else [])]
+    first, *others = workspace.loaded.values()
     return ToolResult(
         text="\n".join(lines),
         summary=f"Computed over {count_of(len(known), 'trial')}.",
@@ -140,6 +141,7 @@ def _result(ran: Run, workspace: _Workspace, title: str, step: int) -> ToolResul
         coverage=workspace.coverage,
         facts=counts.said(*map(scope.describe, workspace.loaded.values())),
         computed=output,
+        analysed=None if others else first.result_set,
     )
 
 

@@ -82,7 +82,7 @@ def chart(run: Run, kind: str, name: str, title: str, source: str, known: Collec
     years = {str(label).removesuffix(".0"): value for label, value in pairs}
     if len(years) < len(pairs) or not years.keys() <= set(map(str, _YEARS)):
         raise ValueError("a trend needs one row for each year, such as `start_year`")
-    points = sorted((int(year), value) for year, value in years.items())
+    points = {int(year): value for year, value in years.items()}
     return charts.trend(name, title, points, axis=axis, source=source, note=note)
 
 

@@ -133,8 +133,8 @@ class _Report:
         years = {int(year): n for year, n in breakdown.buckets if year.isdecimal()}
         if breakdown.by == "year" and years and (kind == "trend" or len(years) > MOST_YEARS):
             last = min(max(years), max(min(years), date.today().year + 5))
-            points = [(year, float(years.get(year, 0))) for year in range(min(years), last + 1)]
-            off = breakdown.total - sum(int(count) for _, count in points)
+            points = {year: float(years.get(year, 0)) for year in range(min(years), last + 1)}
+            off = breakdown.total - int(sum(points.values()))
             note = f"Left out: {count_of(off, 'trial')} with no start year or a distant one. "
             note = f"{note * bool(off)}Planned starts are included."
             chart = charts.trend(name, title, points, axis="Trials", source=source, note=note)
