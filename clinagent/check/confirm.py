@@ -46,13 +46,14 @@ def confirm(
     claim: Claim, opinion: Opinion, nearest: Sequence[Fact], given: Sequence[Fact]
 ) -> Checked:
     """`given` is every line that the reader had."""
-    if opinion.judgement == "no_claim":
+    # A figure beside a citation is a claim, whatever a record may have told the reader.
+    if opinion.judgement == "no_claim" and not (claim.cited and claim.figures):
         return Checked(claim, "unchecked", NO_CLAIM, makes_a_claim=False)
     named = [
         line for line in opinion.lines if _may_serve(line, (*claim.cited, *claim.nearby), claim)
     ]
     own = [line for line in named if line.kind != "asked" and _may_serve(line, claim.cited, claim)]
-    if opinion.judgement == "not_found" or not own:
+    if opinion.judgement in ("not_found", "no_claim") or not own:
         reason = opinion.reason if opinion.judgement == "not_found" else ""
         reason = reason or "No line of its sources was found to bear it out."
         return Checked(claim, "unchecked", reason, nearest[:MOST_NEAREST], in_no_line=True)

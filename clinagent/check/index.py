@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from functools import cached_property
 
@@ -26,9 +26,9 @@ class Index:
     def __init__(self, facts: Iterable[Fact]) -> None:
         self.facts = list(facts)
 
-    def by_words(self, weights: Mapping[str, float]) -> Counter[int]:
+    def by_words(self, weights: Mapping[str, float]) -> dict[int, float]:
         """How well each line matches. A word counts for less the more lines have it."""
-        scores: Counter[int] = Counter()
+        scores: dict[int, float] = defaultdict(float)
         postings = {term: self._by_term[term] for term in weights if term in self._by_term}
         for term in sorted(postings, key=lambda term: (len(postings[term]), term)):
             having = postings[term]

@@ -1,8 +1,8 @@
 """Choosing the lines that a claim may rest on. Nothing here judges a claim."""
 
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 
 from clinagent.check.claims import Claim
 from clinagent.check.index import Index, terms
@@ -41,14 +41,14 @@ def locate(
         holders = [index.holding(figure) for figure in claim.figures]
         by_words = _best(scores, index, shown, 2)
         for lines in holders:
-            scores.update(dict.fromkeys(sorted(lines), index.rarity(len(lines))))
+            worth = index.rarity(len(lines))
+            for line in sorted(lines):
+                scores[line] += worth
         best = _best(scores, index, shown, BEST_MATCHES)
         # A false figure's line is the one with its words, and a true one's may have none of them.
         for lines in holders:
             if lines and lines.isdisjoint(best):
-                best += _best(
-                    Counter({line: scores[line] for line in sorted(lines)}), index, shown, 1
-                )
+                best += _best({line: scores[line] for line in sorted(lines)}, index, shown, 1)
         ranked += [(scores[line], index.facts[line], index) for line in {*best, *by_words}]
     ranked.sort(key=lambda each: (-each[0], each[1].text))
     worth_reading = ranked[: 2 + BEST_MATCHES + 2 * len(claim.figures)]
@@ -83,13 +83,15 @@ def for_the_reader(
     return list(dict.fromkeys(fact for fact in everything if fact in chosen))
 
 
-def _best(scores: Counter[int], index: Index, shown: Collection[Fact], most: int) -> list[int]:
+def _best(
+    scores: Mapping[int, float], index: Index, shown: Collection[Fact], most: int
+) -> list[int]:
     """Of lines that match about as well, those that the model was shown, and then the earliest."""
 
     def worth(line: int) -> tuple[float, int]:
         return scores[line] + SHOWN_WEIGHT * (index.facts[line] in shown), -line
 
-    return sorted((line for line, _ in scores.most_common(40)), key=worth, reverse=True)[:most]
+    return nlargest(most, nlargest(40, scores, key=scores.__getitem__), key=worth)
 
 
 def _with_its_outcome(fact: Fact, index: Index) -> list[Fact]:

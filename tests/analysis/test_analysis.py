@@ -68,7 +68,7 @@ def buckets(result):
 def test_a_breakdown_counts_from_what_the_search_fetched(analyse, registry, by, expected):
     result = analyse(breakdown=by)
     assert buckets(result) == expected
-    assert set(expected.values()) <= {count.value for count in result.counts}
+    assert set(expected.values()) <= {v.number for fact in result.facts for v in fact.values}
     assert ("overlap" in result.tables[0].note) == (sum(expected.values()) > 3)
     assert len(registry.requests) == 1
 
@@ -171,7 +171,8 @@ def test_a_computed_table_is_labelled_and_capped(analyse):
     assert table.text_rows[0] == ["1950", "7,777"]
     assert len(table.rows) == 25
     assert "first 25 of 60 rows" in table.note
-    assert [count.value for count in result.counts] == [3]
+    (counted,) = (fact.text for fact in result.facts if fact.kind == "count")
+    assert "all 3 trials" in counted
 
 
 @pytest.mark.parametrize("invented", ["NCT99000004", "nct 9900-0004", "PMID 99000004"])

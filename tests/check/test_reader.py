@@ -93,6 +93,12 @@ def test_a_wrong_row_or_header_does_not_take_the_true_rows_with_it(model, reader
     assert "Deaths (all causes)" in text
 
 
+def test_a_reader_cannot_wave_a_cited_figure_through_as_no_claim(model, reader, agent):
+    reader.finds("241", "no_claim", line="")
+    answer = ask(model, agent, f"{RIGHT} {SWAPPED}")
+    assert answer.text == f"{RIGHT} {SWAPPED}†"
+
+
 def test_only_a_claim_that_is_in_no_line_is_marked(model, reader, agent):
     aside = f"Its newsletter was monthly [{A}]."
     reader.finds("newsletter", "not_found")

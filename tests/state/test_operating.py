@@ -4,6 +4,7 @@ import errno
 import json
 import os
 import sqlite3
+import time
 from contextlib import closing
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -54,9 +55,8 @@ def test_an_answer_that_ends_by_itself_is_not_called_cut_short(agent, model, mon
 
 def test_when_time_is_up_no_more_is_looked_up(model, monkeypatch):
     now = [0.0]
-    clock = type("Clock", (), {"monotonic": lambda: now[0]})
-    for module in ("effort", "reasoner"):
-        monkeypatch.setattr(f"clinagent.agent.{module}.time", clock)
+    clock = type("Clock", (), {"monotonic": lambda: time.monotonic() + now[0]})
+    monkeypatch.setattr("clinagent.agent.effort.time", clock)
 
     def slowly(_request):
         now[0] += 181

@@ -147,7 +147,7 @@ def test_an_absent_count_is_not_zero(read):
     text = read("adverse_events", study(ID, adverse_events=harms)).text
     assert "Deaths (all causes) → Velatrexin: not reported" in text
     assert "not reported | Placebo: 0/90" in text
-    assert "Sepsis → Velatrexin: 2/100 (2.0%) | Placebo: not reported" in text
+    assert "Sepsis (serious) → Velatrexin: 2/100 (2.0%) | Placebo: not reported" in text
 
 
 @pytest.mark.parametrize(
