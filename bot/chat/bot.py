@@ -12,7 +12,7 @@ from bot.chat.delivery import Attempt, Delivery
 from bot.chat.layout.answer import answer_parts
 from bot.chat.layout.text import Line, Part, Span
 from bot.chat.limits import Limits
-from bot.chat.platform import Message, Platform
+from bot.chat.platform import Message, Platform, Subject
 from bot.chat.question import Place, Question
 from bot.chat.queue import Queue, Workflow, current_attempt, step
 from clinagent import Answer, ClinAgent, ClinAgentError, faults, privacy
@@ -86,7 +86,7 @@ class Job:
         faults.record(log, f"Question {self.question.id}", error)
         return faults.explain(error) or otherwise
 
-    def render(self, parts: Sequence[Part], under: Answer | None = None) -> list[Message]:
+    def render(self, parts: Sequence[Part], under: Subject = None) -> list[Message]:
         return self.platform.render(parts, self.place.is_private, under)
 
     def render_answer(self, answer: Answer) -> list[Message]:

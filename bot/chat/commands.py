@@ -4,6 +4,7 @@ import re
 
 HELP = re.compile(r"(?:help)?[\s.!?]*", re.IGNORECASE)
 FORGET = re.compile(r"forget(?: me| everything| my data)?[.!]?", re.IGNORECASE)
+EVIDENCE = re.compile(r"show (?:me )?(?:the )?evidence[.!]?", re.IGNORECASE)
 # "Watch and wait" is a treatment, WATCH is a trial, and "watches" may be worn on the wrist.
 _WATCH = re.compile(
     r"(?i:watches)(?=(?: (?:for )?me)?[.!?]?$)|(?i:unwatch)(?!\S)"

@@ -45,8 +45,18 @@ def look_up(bot: Bot, command: Question, kind: str) -> None:
 
 
 def check(bot: Bot, message: Question) -> None:
-    """In a line of its own, since its address for replies expires."""
-    bot.queue.add(checks.check, message, line=f"{message.place.conversation}:checks")
+    bot.queue.add(checks.check, message, line=_check_line(message))
+
+
+def check_by_reader(bot: Bot, click: Question, check_id: str) -> None:
+    """Each press costs a model's call, so each counts as a question."""
+    if not (job_id := bot.queue.id_for_click(click.id)):
+        return
+    press = click.model_copy(update={"id": job_id})
+    if reason := bot.limits.refusal(press):
+        bot.queue.start_now(answers.refuse, press, reason)
+    else:
+        bot.queue.add(checks.check_by_reader, press, check_id, line=_check_line(click))
 
 
 def forget(bot: Bot, command: Question) -> None:
@@ -80,6 +90,11 @@ def export(bot: Bot, click: Question, answer_id: str, kind: Format) -> None:
         # Its own line, so that a long export holds up none of the thread's questions.
         line = f"{click.place.conversation}:exports"
         bot.queue.add(files.export, click, answer_id, kind, job_id=job_id, line=line)
+
+
+def _check_line(question: Question) -> str:
+    """A line of their own, since their address for replies expires."""
+    return f"{question.place.conversation}:checks"
 
 
 def _watch_line(question: Question) -> str:

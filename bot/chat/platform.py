@@ -11,6 +11,7 @@ from typing import Any, Protocol, TypedDict
 from wsgiref.types import WSGIApplication
 
 from bot.chat.delivery import Attempt
+from bot.chat.layout.findings import ReaderOffer
 from bot.chat.layout.text import Part
 from bot.chat.question import Destination, Question
 from bot.chat.queue import Workflow
@@ -18,6 +19,8 @@ from clinagent import Answer, Progress, Upload
 
 Message = dict[str, Any]
 """One message in the platform's own form. A job stores it as JSON before it is posted."""
+Subject = Answer | ReaderOffer | None
+"""What a reply's buttons act on."""
 
 
 @dataclass(frozen=True)
@@ -71,8 +74,8 @@ class Platform(Protocol):
 
     # Replying.
 
-    def render(self, parts: Sequence[Part], private: bool, under: Answer | None) -> list[Message]:
-        """The parts as messages, with the buttons for the answer that they are `under`."""
+    def render(self, parts: Sequence[Part], private: bool, under: Subject) -> list[Message]:
+        """The parts as messages, with the buttons for whatever they are `under`."""
 
     def post(self, question: Question, message: Message, attempt: Attempt) -> None: ...
 

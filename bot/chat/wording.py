@@ -25,5 +25,6 @@ NOTHING_NAMED = (
     "It needs an NCT ID, a PMID, or a link to ClinicalTrials.gov or PubMed."
 )
 NO_ANSWER = "That answer isn't stored in this conversation."
+CHECK_GONE = "I no longer have that message. Choose “Check the figures” on it again."
 HOW_TO_FORGET = "Nothing is erased yet. Run {}forget, outside a thread, and confirm."
 FILES_BUSY = "The file service is busy or down. Please try again later."

@@ -9,7 +9,7 @@ from slack_bolt import App
 from slack_bolt.adapter.wsgi import SlackRequestHandler
 
 from bot.chat.layout.text import Part
-from bot.chat.platform import Message
+from bot.chat.platform import Message, Subject
 from bot.chat.question import Question
 from bot.chat.queue import Workflow
 from bot.slack import attachments, discussion, listeners, posting, setup, socket_mode, uploads
@@ -18,7 +18,6 @@ from bot.slack.channels import Channels
 from bot.slack.jobs import shares, stops, threads, unfurls
 from bot.slack.progress import reporter, streams
 from bot.slack.workspace import Workspace
-from clinagent import Answer
 
 
 class Slack(Workspace):
@@ -38,7 +37,7 @@ class Slack(Workspace):
 
     _socket: socket_mode.Watchdog | None = None
 
-    def render(self, parts: Sequence[Part], private: bool, under: Answer | None) -> list[Message]:
+    def render(self, parts: Sequence[Part], private: bool, under: Subject) -> list[Message]:
         return [asdict(message) for message in replies.render(parts, private, under)]
 
     def progress(self, question: Question) -> reporter.Reporter:

@@ -8,6 +8,7 @@ REPLY_LOST = (
     "Please ask again somewhere else."
 )
 STILL_WORKING = "I'm still working on this. The answer will appear here."
+ASK_FOR_EVIDENCE = "For the lines behind each sentence, ask me to “show evidence”."
 NOT_OPENED = "I couldn't open that. Please try the button again."
 
 HOW_TO_ASK = (

@@ -25,7 +25,7 @@ def ask(
     ris: Annotated[Path | None, typer.Option(help="Save the cited papers here.")] = None,
     out: OutOption = Path(),
     as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
-    trace: Annotated[bool, typer.Option("--trace", help="Also show each step taken.")] = False,
+    trace: Annotated[bool, typer.Option("--trace", help="Also show steps and evidence.")] = False,
     sample: SampleOption = False,
 ) -> None:
     """Answer one question. Exits with 1 if that fails, or if a file cannot be saved."""

@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 HELP = """\
 /file PATH              make a list of NCT IDs the trials under discussion
 /export csv|ris [PATH]  save the last answer's trials, or its papers
-/trace                  show the steps behind the last answer
+/trace                  show the steps and the evidence behind the last answer
 /new                    start a new conversation
 /help                   show this list
 /quit                   leave; so does Ctrl-D

@@ -24,6 +24,9 @@ def check(
         Path | None, typer.Option("--file", "-f", help="A text or Markdown file.")
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the findings as JSON.")] = False,
+    reader: Annotated[
+        bool, typer.Option("--reader", help="Have a model read it too. The text is sent to it.")
+    ] = False,
     sample: SampleOption = False,
 ) -> None:
     """Check a text's figures against the records that it names.
@@ -35,7 +38,7 @@ def check(
     if not (text or file) and sys.stdin.isatty():
         raise typer.BadParameter("Give the text, or --file, or pipe it in.")
 
-    from clinagent.answer import FICTIONAL
+    from clinagent.answer import FICTIONAL, evidence
     from clinagent.cli import screen
 
     try:
@@ -43,7 +46,7 @@ def check(
         if not words.strip():
             raise ClinAgentError("There is no text to check.")
         with open_agent(sample) as agent:
-            findings = agent.check(words, require_records=True)
+            findings = agent.check(words, reader=reader, require_records=True)
     except Exception as error:
         # Left to Python, any failure would exit with the code that means "unsupported".
         is_explained = isinstance(error, ClinAgentError)
@@ -55,7 +58,12 @@ def check(
     if as_json:
         print(json.dumps([finding.model_dump() for finding in findings], indent=2))
     else:
-        screen.show_findings(findings)
+        screen.show_findings(
+            findings,
+            was_read=reader,
+            fictional=agent.settings.sample,
+            has_lines=evidence.lines_matter,
+        )
     if any(finding.verdict == "unsupported" for finding in findings):
         raise typer.Exit(UNSUPPORTED)
 

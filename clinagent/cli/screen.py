@@ -12,7 +12,7 @@ from rich.spinner import Spinner
 from rich.text import Text
 
 from clinagent import markup
-from clinagent.answer import Answer, Finding, Progress
+from clinagent.answer import Answer, Finding, Progress, evidence
 from clinagent.check.verdicts import in_brief
 
 
@@ -48,25 +48,42 @@ def show_trace(answer: Answer) -> None:
             say(f"   {name}: {shown}".replace("\n", "\n     "), "dim")
         say(f"   → {step.result}" if step.ok else f"   Failed: {step.result}")
     for finding in answer.repaired:
-        _show_finding("Sent back to the model, which changed it", finding, "yellow")
+        _show_finding("Sent back to the model, which changed it", finding, "yellow", finding.reason)
     for finding in answer.removed:
-        _show_finding("Removed by the check", finding, "red")
+        _show_finding("Removed by the check", finding, "red", finding.reason)
     if (usage := answer.usage).model_calls:
         tokens = f"{usage.input_tokens:,} in, {usage.output_tokens:,} out"
         say(f"Model calls: {usage.model_calls}. Tokens: {tokens}. {usage.seconds:.1f} s.", "dim")
+    if answer.findings:
+        say("\nEvidence", "bold")
+        was_read = answer.checked.reader == "read"
+        show_findings(answer.findings, was_read=was_read, fictional=answer.fictional)
 
 
-def show_findings(findings: list[Finding]) -> None:
+def show_findings(
+    findings: list[Finding],
+    *,
+    was_read: bool,
+    fictional: bool,
+    has_lines: Callable[[Finding], bool] = lambda _: True,
+) -> None:
     colours = {"supported": "green", "unsupported": "red", "unchecked": "yellow"}
     for finding in findings:
-        _show_finding(finding.verdict.capitalize(), finding, colours[finding.verdict])
-    say(f"\n{in_brief(findings)}", "bold")
+        reason = evidence.reason(finding, was_read=was_read)
+        _show_finding(finding.verdict.capitalize(), finding, colours[finding.verdict], reason)
+        for line in evidence.quotations(finding, fictional=fictional) if has_lines(finding) else ():
+            if line.record:
+                say(f"   {line.record} {line.url}".rstrip(), "dim")
+            say(f"   > {line.text}")
+        say("")
+    say(in_brief(findings), "bold")
+    say(evidence.method(was_read=was_read), "dim")
 
 
-def _show_finding(label: str, finding: Finding, style: str) -> None:
+def _show_finding(label: str, finding: Finding, style: str, reason: str) -> None:
     say(f"{label}: {' '.join(finding.sentence.split())}", style)
-    if finding.reason:
-        say(f"   {' '.join(finding.reason.split())}", "dim")
+    if reason:
+        say(f"   {' '.join(reason.split())}", "dim")
 
 
 def show_how_to_continue(command: str, conversation: str, *, sample: bool) -> None:

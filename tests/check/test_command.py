@@ -67,3 +67,25 @@ def test_an_outage_does_not_pass_for_a_clean_check(clinagent, monkeypatch, close
     ran = clinagent("check", WRONG)
     assert ran.code == 2
     assert "ClinicalTrials.gov" in ran.out + ran.err
+
+
+def test_the_reader_is_called_only_when_asked_for(clinagent, reader):
+    reader.finds("placebo", "contradicted", line="0.78")
+    text = "En NCT99000001 ganó el placebo."
+    assert (clinagent("check", text).code, reader.requests) == (0, [])
+
+    ran = clinagent("check", "--reader", text)
+    assert ran.code == 1
+    assert "https://clinicaltrials.gov/study/NCT99000001\n   > Primary outcome" in ran.out
+
+
+def test_asking_for_a_reader_when_there_is_none_says_what_to_set(clinagent):
+    ran = clinagent("check", "--reader", RIGHT)
+    assert (ran.code, ran.out) == (2, "")
+    assert "CLINAGENT_READER" in ran.err
+
+
+def test_a_sentence_is_shown_with_its_nearest_lines_and_a_greeting_with_none(clinagent):
+    greeting, claim, _ = clinagent("check", f"Hello, trial team. {RIGHT}").out.split("\n\n")
+    assert ">" not in greeting
+    assert "enrolment 2,400 (actual)" in claim

@@ -140,3 +140,18 @@ def test_help_loads_nothing_slow():
     assert "doctor" in done.stdout
     assert "typer" in loaded
     assert not loaded & {"langchain", "langgraph", "pandas", "pydantic", "requests", "slack_sdk"}
+
+
+def test_the_trace_gives_each_sentence_beside_its_line_and_link(
+    clinagent, model, reader, monkeypatch
+):
+    look_up = calls(("search_trials", {"nct_ids": ["NCT99000001"]}))
+    model.script(*[look_up, "It enrolled 2,400 [NCT99000001]."] * 2)
+    reader.finds("2,400", "borne_out", line="enrolment 2,400")
+    monkeypatch.setattr("sys.stdin", io.StringIO("How big is VELA-HF?\n/trace\n"))
+
+    for command in (["ask", "--trace", "How big is VELA-HF?"], ["chat"]):
+        sentence, link, line, *_ = clinagent(*command).out.partition("Evidence\n")[2].splitlines()
+        assert sentence == "Supported: It enrolled 2,400 [NCT99000001]."
+        assert link.endswith("https://clinicaltrials.gov/study/NCT99000001")
+        assert "enrolment 2,400 (actual)" in line

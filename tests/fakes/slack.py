@@ -112,7 +112,7 @@ def workspace(request, monkeypatch, brisk_socket):
 
 @pytest.fixture
 def bot(request, workspace, tmp_path_factory):
-    for service in ("model", "registry", "pubmed", "standin"):
+    for service in ("model", "reader", "registry", "pubmed", "standin"):
         if service in request.fixturenames:
             request.getfixturevalue(service)
     with Bot(workspace, tmp_path_factory.getbasetemp() / "empty-queue.sqlite") as running:

@@ -282,7 +282,7 @@ class FakeSlack:
                 return slack_history.call(self, method, arguments)
             case "views.open":
                 return self._open(arguments["trigger_id"], arguments["view"])
-            case "views.publish" | "chat.unfurl":
+            case "views.publish" | "views.update" | "chat.unfurl":
                 return self.surfaces.call(method, arguments)
             case "files.info":
                 return self.files.info(arguments["file"])

@@ -13,7 +13,7 @@ class Surfaces:
     def __init__(self, slack, team, user):
         self.homes, self.cards = {}, {}
         self._slack, self._team, self._user = slack, team, user
-        self._pasted = {}
+        self._pasted, self._open = {}, {}
 
     def open_home(self, user=None, tab="home"):
         """What the person sees there."""
@@ -47,7 +47,23 @@ class Surfaces:
             rules.check_modal(ack.body["view"])
         return ack
 
+    def press(self, modal, label):
+        """Press a button in a modal, which the bot may then change in place."""
+        (button,) = (action for text, action in rules.choices(modal.content) if text == label)
+        view_id = f"V{modal.ts}"
+        self._open[view_id] = modal
+        payload = {"type": "block_actions", "team": {"id": self._team}, "actions": [button]}
+        payload |= {"user": {"id": self._user, "team_id": self._team}}
+        payload |= {"container": {"type": "view", "view_id": view_id}}
+        payload |= {"view": modal.content | {"id": view_id}}
+        assert self._slack._deliver("interactive", payload), "The press was not acknowledged."
+
     def call(self, method, arguments):
+        if method == "views.update":
+            require(arguments["view_id"] in self._open, "no such view", "not_found")
+            rules.check_modal(arguments["view"])
+            self._open[arguments["view_id"]].content = arguments["view"]
+            return {"view": {"id": arguments["view_id"]}}
         if method == "views.publish":
             view = arguments["view"]
             require(view["type"] == "home", "not a Home tab")

@@ -7,6 +7,7 @@ WORKFLOWS = [
     answers.answer,
     answers.refuse,
     checks.check,
+    checks.check_by_reader,
     digests.check_watches,
     files.export,
     forgetting.forget,

@@ -9,6 +9,7 @@ from dbos import DBOS
 from bot.chat import commands, wording
 from bot.chat.bot import Job
 from bot.chat.jobs import files
+from bot.chat.layout.findings import evidence_groups
 from bot.chat.platform import Message, Reporter, Shown
 from bot.chat.queue import current_attempt, recovery, step, workflow
 from clinagent import Answer, Chart, waiting
@@ -78,6 +79,8 @@ def _parts(job: Job, reporter: Reporter) -> list[dict[str, Any]]:
     if commands.FORGET.fullmatch(job.question.text):
         return job.note(wording.HOW_TO_FORGET.format(job.platform.command))
     try:
+        if commands.EVIDENCE.fullmatch(job.question.text) and (last := _last_checked(job)):
+            return job.render([line for group in evidence_groups(last) for line in group])
         with job.crash_limit():
             result = _ask(job, reporter)
             messages = job.render_answer(result)
@@ -85,6 +88,14 @@ def _parts(job: Job, reporter: Reporter) -> list[dict[str, Any]]:
         return job.note(job.reason(error, wording.FAILED))
     charts = [] if job.place.is_private else result.charts
     return [*messages, *({"chart": chart.model_dump(mode="json")} for chart in charts)]
+
+
+def _last_checked(job: Job) -> Answer | None:
+    """The conversation's last answer, if it has findings."""
+    agent, conversation = job.bot.agent, job.place.conversation
+    turns = agent.conversations.turns(conversation)
+    last = agent.recall(turns[-1]["id"], conversation) if turns else None
+    return last if last and last.findings else None
 
 
 def _ask(job: Job, reporter: Reporter) -> Answer:

@@ -26,6 +26,12 @@ def parse(markdown: str, urls: Urls) -> list[Part]:
     return [part for node in tree.children for part in _parts(node, urls, depth=0)]
 
 
+def inline(markdown: str) -> list[Span]:
+    """A sentence or a table's row, on one line and with no links."""
+    words = " ".join(markup.without_links(markup.printable(markdown)).split())
+    return _spans(SyntaxTreeNode(_MARKDOWN.parseInline(words)), {})
+
+
 def cited(text: str, urls: Urls, styles: frozenset[str] = frozenset()) -> list[Span]:
     """Plain text, with each `[NCT03057951]` that has an address as a link."""
     spans = []

@@ -132,6 +132,11 @@ class Queue:
         is_held = bool(DBOS.list_workflows(workflow_ids=[job_id], load_input=False))
         return is_held or self._was_erased(job_id)
 
+    def question_of(self, kind: Workflow, job_id: str) -> Question | None:
+        """What such a job was given, unless it has been erased."""
+        jobs = DBOS.list_workflows(workflow_ids=[job_id], name=kind.name, load_output=False)
+        return next((Question.from_stored(job.input["args"][0]) for job in jobs if job.input), None)
+
     def id_for_click(self, button: str) -> str | None:
         """A new job id, or None if the button's last job is under way or began a moment ago."""
         # Numbered, so that two clicks at once choose the same id and become one job.

@@ -1,4 +1,4 @@
-"""The buttons under an answer: the likeliest two, the thumbs, and a menu for the rest.
+"""The buttons under an answer: the likeliest few, the thumbs, and a menu for the rest.
 
 All are classic elements, so that they work wherever blocks do.
 """
@@ -12,19 +12,24 @@ from clinagent.state.feedback import Vote
 SHARE = "share"
 MORE = "more_results"
 SHOW_REASONING = "show_reasoning"
+SHOW_EVIDENCE = "show_evidence"
 SHOW_SOURCES = "show_sources"
 WATCH = "watch_answer"
 EXPORTS: dict[str, Format] = {"export_csv": "csv", "export_ris": "ris"}
 VOTES: dict[str, Vote] = {"vote_up": "up", "vote_down": "down"}
 MENU = "answer_menu"
+READ = "check_by_reader"
 
 IN_VIEW = 2
+
+_EVIDENCE = (SHOW_EVIDENCE, "Show evidence")
 
 
 def under(answer: Answer, private: bool) -> list[Block]:
     offered = _offered(answer, private)
+    in_view = max(IN_VIEW, offered.index(_EVIDENCE) + 1 if answer.findings else 0)
     # A menu of one would only hide a button.
-    in_view = len(offered) if len(offered) <= IN_VIEW + 1 else IN_VIEW
+    in_view += len(offered) == in_view + 1
     elements = [button(action, label, answer.id) for action, label in offered[:in_view]]
     if answer.status != "failed":
         elements += [
@@ -37,6 +42,10 @@ def under(answer: Answer, private: bool) -> list[Block]:
     ]:
         elements.append({"type": "overflow", "action_id": MENU, "options": options})
     return [{"type": "actions", "elements": elements}] if elements else []
+
+
+def for_reader(check_id: str) -> Block:
+    return {"type": "actions", "elements": [button(READ, "Have a model read it too", check_id)]}
 
 
 def button(action: str, label: str, value: str) -> Block:
@@ -58,6 +67,7 @@ def _offered(answer: Answer, private: bool) -> list[tuple[str, str]]:
         (SHARE, "Share to channel"): private and answer.status == "answered",
         (MORE, "More results"): answer.more,
         (SHOW_REASONING, "Show reasoning"): answer.steps or answer.repaired or answer.removed,
+        _EVIDENCE: answer.findings,
         (SHOW_SOURCES, "Sources"): answer.citations,
         (WATCH, "Watch for changes"): has_trials,
         # A private reply has no thread to share a file in.

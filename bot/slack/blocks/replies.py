@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.chat.layout.answer import QUESTION_BYTES, answer_parts
+from bot.chat.layout.findings import ReaderOffer
 from bot.chat.layout.text import Line, Part, Span, clip
+from bot.chat.platform import Subject
+from bot.slack import wording
 from bot.slack.blocks import buttons, steps
 from bot.slack.blocks.messages import Message, condense, pack
 from bot.slack.blocks.text import Block, escape, rich_text
@@ -16,9 +19,19 @@ PRIVATE_MESSAGES = 2
 MOST_TABLES = 10
 
 
-def render(parts: Sequence[Part], private: bool, under: Answer | None) -> list[Message]:
+def render(parts: Sequence[Part], private: bool, under: Subject) -> list[Message]:
     """One message, or several when the parts are too long for one or hold several tables."""
-    ending = _ending(under, private) if under else []
+    if isinstance(under, ReaderOffer):
+        # On the first, since the rest of a long private reply goes without blocks.
+        first, *rest = _packed(parts, private, [])
+        return [replace(first, blocks=[*first.blocks, buttons.for_reader(under.check_id)]), *rest]
+    *earlier, last = _packed(parts, private, _ending(under, private) if under else [])
+    if under and under.findings:
+        last = replace(last, plain=f"{last.plain}\n{wording.ASK_FOR_EVIDENCE}")
+    return [*earlier, last]
+
+
+def _packed(parts: Sequence[Part], private: bool, ending: Sequence[Block]) -> list[Message]:
     if not private:
         return pack(parts, ending, MOST_TABLES)
     for tables in range(PRIVATE_MESSAGES, 0, -1):

@@ -12,7 +12,7 @@ from bot.chat.bot import Bot
 from bot.chat.question import Question
 from bot.chat.wording import NO_ANSWER
 from bot.slack import wording
-from bot.slack.blocks import buttons, dialogs, trace
+from bot.slack.blocks import buttons, dialogs, evidence, trace
 from bot.slack.blocks.text import Block
 from bot.slack.jobs import shares
 from bot.slack.payloads import Payload, question_in_click
@@ -25,10 +25,12 @@ log = logging.getLogger(__name__)
 _JOBS: dict[str, Callable[[Bot, Question, str], None]] = {
     buttons.SHARE: shares.pressed,
     buttons.MORE: intake.more_results,
+    buttons.READ: intake.check_by_reader,
     buttons.WATCH: intake.watch_answer,
     **{action: partial(intake.export, kind=kind) for action, kind in buttons.EXPORTS.items()},
 }
-_DIALOGS = (buttons.SHOW_REASONING, buttons.SHOW_SOURCES, *buttons.VOTES)
+_DIALOGS = (buttons.SHOW_REASONING, buttons.SHOW_EVIDENCE, buttons.SHOW_SOURCES, *buttons.VOTES)
+_NOT_FOUND = dialogs.notice_view("Not found", NO_ANSWER)
 
 
 def register(app: App, slack: Workspace) -> None:
@@ -45,6 +47,16 @@ def register(app: App, slack: Workspace) -> None:
 
     for action_id in (*_JOBS, *_DIALOGS, buttons.MENU):
         app.action(action_id)(on_click)
+
+    def on_turn(ack: Ack, body: Payload) -> None:
+        answer = agent.recall(*json.loads(body["view"]["private_metadata"]))
+        page = int(body["actions"][0]["value"])
+        view = evidence.evidence_view(answer, page) if answer else _NOT_FOUND
+        slack.for_view().views_update(view_id=body["view"]["id"], view=view)
+        ack()
+
+    for action_id in evidence.TURNS:
+        app.action(action_id)(on_turn)
 
     @app.view(dialogs.COMMENT)
     def on_comment(ack: Ack, body: Payload, view: Payload) -> None:
@@ -76,9 +88,11 @@ def _open(slack: Workspace, trigger: str, click: Question, action: Block) -> Non
 def _dialog(agent: ClinAgent, click: Question, action: Block) -> Block:
     answer = agent.recall(action["value"], click.place.conversation)
     if answer is None:
-        return dialogs.notice_view("Not found", NO_ANSWER)
+        return _NOT_FOUND
     if vote := buttons.VOTES.get(action["action_id"]):
         return dialogs.comment_view(Feedback(agent.store).vote(answer, click.place.user, vote))
     if action["action_id"] == buttons.SHOW_SOURCES:
         return dialogs.sources_view(answer)
+    if action["action_id"] == buttons.SHOW_EVIDENCE:
+        return evidence.evidence_view(answer)
     return trace.trace_view(answer)

@@ -3,8 +3,11 @@
 from bot.slack.blocks.trace import trace_view
 from clinagent import Answer, Finding, Step
 from tests.fakes import slack_blocks
+from tests.fakes.model import error
 from tests.fakes.slack import on_both_transports
+from tests.fakes.slack_server import wait_for
 
+READ = "Have a model read it too"
 LINK = "<https://clinicaltrials.gov/study/NCT99000001|VELA-HF>"
 
 
@@ -18,8 +21,49 @@ def test_a_colleagues_message_is_checked_privately_where_the_bot_is_no_member(sl
     assert reply.content["response_type"] == "ephemeral"
     assert "1 unsupported, 1 unchecked" in reply.text
     assert "2,400" in reply.text
-    assert not reply.links
+    assert "enrolment 2,400 (actual)" in reply.text
+    assert reply.links == {"NCT99000001": "https://clinicaltrials.gov/study/NCT99000001"}
+    assert READ not in reply.text
     assert slack.posts == [reply]
+
+
+def press_read(slack, reply, **who):
+    slack.click(reply, READ, **who)
+    wait_for(slack.is_idle, "the bot")
+    return slack.posts[-1]
+
+
+def test_the_reader_sees_a_message_only_when_asked_and_then_redacted(slack, reader, bot):
+    reader.finds("fewer", "contradicted", line="0.78")
+    (reply,) = slack.replies_to(slack.shortcut(f"For MRN 48151623: fewer on placebo in {LINK}."))[
+        :1
+    ]
+    assert not reader.requests
+    bot.restart()
+
+    assert "no longer have" in press_read(slack, reply, user="U0EVE").text
+    read = press_read(slack, reply)
+
+    assert read.content["response_type"] == "ephemeral"
+    assert "1 unsupported" in read.text
+    assert "Hazard Ratio (HR) 0.78" in read.text
+    assert READ not in read.text
+    (request,) = reader.requests
+    assert "48151623" not in request.question
+
+
+def test_a_reading_counts_as_a_question_and_says_when_the_reader_is_down(
+    slack, reader, bot, monkeypatch
+):
+    monkeypatch.setenv("CLINAGENT_QUESTIONS_PER_MINUTE", "1")
+    bot.restart()
+    reader.respond = error(401)
+    long = f"{LINK} enrolled 3,100 participants{', you see' * 60}. " * 40
+    first, second = (slack.replies_to(slack.shortcut(long))[0] for _ in range(2))
+
+    assert "I couldn't check that message. The model" in press_read(slack, first).text
+    assert "1 questions a minute" in press_read(slack, second).text
+    assert len(reader.requests) == 1
 
 
 def test_the_shortcut_explains_a_message_that_it_cannot_check_and_fits_a_long_one(slack):
