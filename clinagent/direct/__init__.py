@@ -7,6 +7,7 @@ from clinagent.answer import Draft
 from clinagent.direct import literature, records, trials, wording
 from clinagent.direct.context import earlier_in
 from clinagent.direct.grammar import asks, other_messages, words
+from clinagent.direct.language import is_foreign_request
 from clinagent.direct.reading import read
 from clinagent.direct.sentence import compiled, says
 from clinagent.direct.wording import UnclearError
@@ -42,6 +43,8 @@ def reply(question: str, research: Research) -> Draft:
         return Draft(text=markup.escape(str(error)), status="failed")
     if listed and draft.status == "declined" and len(research.steps) == 1:
         return _attached(listed).model_copy(update={"notices": [ONLY_LISTED]})
+    if draft.status == "declined" and not research.steps and is_foreign_request(question):
+        return Draft(text=wording.ONLY_ENGLISH, status="declined")
     return draft
 
 

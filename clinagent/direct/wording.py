@@ -26,6 +26,7 @@ NO_ADVICE = (
     "papers on a condition or a drug."
 )
 OFF_TOPIC = f"I only answer questions about clinical trials and papers, such as:\n\n{EXAMPLES}"
+ONLY_ENGLISH = "I couldn't read that: without a model, I take only plain questions in English."
 NEEDS_A_MODEL = (
     "Weighing evidence takes a model, and this answer was made without one. Here is what there is "
     "to weigh."

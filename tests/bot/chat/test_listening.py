@@ -33,13 +33,34 @@ SAMPLES = {
         "Is that significant?",
         "Safety: how many deaths?",
     ],
-    Intent.CARRIES_ON: ["and in Spain?", "the second one", "NCT99000002", "why did it stop?"],
+    Intent.CARRIES_ON: [
+        "and in Spain?",
+        "the second one",
+        "NCT99000002",
+        "why did it stop?",
+        "¿Y los efectos adversos?",
+        "Und wie viele sind gestorben?",
+        "Muéstrame los centros",
+        "副作用は\uff1f",
+        "副作用を教えて",
+        "كم عدد المرضى؟",
+    ],
     Intent.CALLS_THE_BOT: ["ClinAgent, anything newer", "what do we know of it, clinagent?"],
     Intent.CHATTER: ["thanks!", ":+1:", "ok great, thank you", "+1", "Thanks, ClinAgent!"],
-    Intent.REMARK: ["That trial was small.", "really?", "NCT99000002 looks like a better fit"],
+    Intent.REMARK: [
+        "That trial was small.",
+        "really?",
+        "NCT99000002 looks like a better fit",
+        "Smaller than expected.",
+        "Muchas gracias",
+        "Danke schön!",
+        "谢谢",
+    ],
     Intent.FOR_PEOPLE: [
         "@someone is this the trial?",
         "Ben, who sponsors it?",
+        "Ben, ¿lo has visto?",
+        "@someone hast du das gesehen?",
         "is it recruiting, ben?",
         "any sites in Paris, Ben?",
         "Tanvir, is it recruiting?",
@@ -88,6 +109,30 @@ def test_follow_ups_need_no_mention_until_people_turn_to_each_other(slack, bot):
     slack.mention("is it recruiting?", thread=root)
     slack.say("who sponsors it?", thread=root)
     assert len(slack.replies_to(root, 5)) == 5
+
+
+def test_a_follow_up_in_another_language_goes_to_the_model_if_that_person_asked_last(slack, model):
+    model.script("¿De qué ensayo?")
+    root = slack.mention("NCT99000001")
+    slack.replies_to(root)
+
+    slack.say("¿Y los efectos adversos?", thread=root)
+    assert "¿De qué ensayo?" in slack.replies_to(root, 2)[1].text
+
+    slack.say("¿Vamos a comer?", thread=root, **BEN)
+    slack.say("¿A qué hora?", thread=root)
+    assert len(slack.replies_to(root)) == 2
+
+
+def test_without_a_model_another_language_is_declined_in_a_line(slack):
+    root = slack.mention("NCT99000001")
+    slack.replies_to(root)
+
+    slack.say("Und wie viele sind gestorben?", thread=root)
+
+    line, small_print, *_ = slack.replies_to(root, 2)[1].text.splitlines()
+    assert line.endswith("only plain questions in English.")
+    assert small_print.startswith("Written by code")
 
 
 def test_a_thread_that_a_command_started_takes_follow_ups(slack):
