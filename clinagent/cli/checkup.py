@@ -14,6 +14,7 @@ from clinagent import ignored_settings
 from clinagent.agent.reasoner import Reasoner
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.errors import ClinAgentError, SettingsError
+from clinagent.evaluation import claims
 from clinagent.records.kinds import KINDS, Kind
 from clinagent.settings import KEY_NAMES, Settings
 from clinagent.sources import Sources
@@ -21,6 +22,7 @@ from clinagent.state import damage
 from clinagent.state.databases import open_databases
 
 _NETWORK = "Check the network, and {} if it is set."
+SENTENCES_TRIED = 6
 
 
 class Result(NamedTuple):
@@ -50,6 +52,8 @@ def run() -> Iterator[tuple[str, Result]]:
         for setup in platforms.ALL:
             yield setup.NAME, attempt(partial(_platform, setup), settings)
         yield "Model", attempt(_model, settings)
+        if settings.reader_choice:
+            yield "Reader", attempt(_reader, settings)
         for kind in KINDS:
             yield kind.source, attempt(partial(_source, kind), uncached)
         yield "Sandbox", attempt(_sandbox, settings)
@@ -111,6 +115,22 @@ def _model(settings: Settings) -> Result:
         fix = f"Check {KEY_NAMES[choice.backend]}, CLINAGENT_MODEL and CLINAGENT_MODEL_URL."
         return Result("FAIL", f"{choice}: {error}", fix)
     return Result("ok", f"{choice} answers")
+
+
+def _reader(settings: Settings) -> Result:
+    choice = settings.reader_choice
+    try:
+        tried = list(claims.judge(claims.bundled()[:SENTENCES_TRIED], settings))
+    except ClinAgentError as error:
+        fix = "Check its key, CLINAGENT_READER and CLINAGENT_READER_URL. Rules check meanwhile."
+        return Result("FAIL", f"{choice}: {error}", fix)
+    right = sum(each.is_right for each in tried)
+    found = f"{choice} judged {right} of {len(tried)} true and false sentences rightly"
+    if right == len(tried):
+        return Result("ok", found)
+    found += "" if tried[0].was_judged else f". {tried[0].reason}"
+    fix = "Score it with `clinagent eval claims`, or name a stronger model in CLINAGENT_READER."
+    return Result("warn", found, fix)
 
 
 def _source(kind: Kind, settings: Settings) -> Result:

@@ -1,9 +1,9 @@
-"""`clinagent eval`: the three-phase evaluation, for one back end or several side by side."""
+"""`clinagent eval`: answers, or the check's reader, for one back end or several side by side."""
 
 import json
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -25,7 +25,7 @@ class Only(StrEnum):
 
 def evaluate(
     file: Annotated[
-        str, typer.Argument(help="Questions as JSON Lines, or a bundled set: sample or landmarks.")
+        str, typer.Argument(help="Questions as JSON Lines, or a set: sample, landmarks or claims.")
     ],
     models: Annotated[
         list[str] | None,
@@ -42,15 +42,23 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not a table.")] = False,
     sample: SampleOption = False,
 ) -> None:
-    """Score the answers to a set of questions. Run it again to resume."""
-    from clinagent.cli import screen
-    from clinagent.evaluation import experts, questions, report, scores, sheets
+    """Score the answers to a set of questions. Run it again to resume.
 
+    The set "claims" scores the check's reader instead, and --model then names the reader.
+    """
+    from clinagent.cli import screen
+    from clinagent.evaluation import claims, experts, questions, report, scores, sheets, table
+
+    if file == claims.NAME:
+        if only or ratings:
+            raise typer.BadParameter("--only and --ratings are for questions, not for claims.")
+        _score_readers(models, as_json=as_json)
+        return
     wanted = [only is Only.NEEDS_MODEL] if only else [True, False]
     asked = [question for question in questions.read(file) if question.needs_model in wanted]
     if not asked:
         raise ClinAgentError(f"{file} holds no {only} questions.")
-    backends = _backends(models, sample=sample or file == questions.SAMPLE)
+    backends = _backends(models, "model", sample=sample or file == questions.SAMPLE)
     filled = {path.resolve(): sheets.read(path) for path in ratings or []}
     if filled and not out.is_dir():
         raise ClinAgentError(f"There is no run in {out} to rate. Name its folder with --out.")
@@ -71,32 +79,52 @@ def evaluate(
     if as_json:
         print(json.dumps(summary, indent=2))
     else:
-        _show(summary)
+        _show(summary["backends"], table.sections(summary))
     screen.note(f"Report: {out / 'report.html'}")
     if blank and not filled:
         screen.note(f"For phase 3 and an overall score, have experts fill in {blank}.")
 
 
-def _backends(models: list[str] | None, *, sample: bool) -> "dict[str, Settings]":
+def _score_readers(models: list[str] | None, *, as_json: bool) -> None:
+    from clinagent.cli import screen
+    from clinagent.evaluation import claims
+
+    runs = {}
+    for name, settings in _backends(models, "reader", sample=True).items():
+        screen.note(f"Reading with {name if settings.reader_choice else 'no model, by rules'}.")
+        runs[name] = list(claims.judge(claims.bundled(), settings))
+        for problem in {each.reason for each in runs[name] if not each.was_judged}:
+            screen.note(f"{problem} The sentences of that call count as unchecked.")
+    summary = claims.summary(runs)
+    if as_json:
+        print(json.dumps(summary, indent=2))
+    else:
+        _show(summary["readers"], claims.sections(summary["readers"]))
+        screen.say(f"The rest were unchecked; --json lists every miss. {claims.ORIGIN}")
+
+
+def _backends(
+    models: list[str] | None, role: Literal["model", "reader"], *, sample: bool
+) -> "dict[str, Settings]":
     """All of them at once, so that a missing key is found before any question is paid for."""
-    from clinagent.evaluation.results import NO_MODEL, backend_of
+    from clinagent.evaluation.results import NO_MODEL
     from clinagent.settings import Settings
 
     shared = {"sample": True} if sample else {}
-    if not models:
-        settings = Settings.load(**shared)
-        return {backend_of(settings): settings}
     backends = {}
-    for model in models:
+    for model in models or [""]:
         try:
-            settings = Settings.load(model=model, **shared)
+            settings = Settings.load(**shared, **({role: model} if model else {}))
         except ClinAgentError as error:
-            raise ClinAgentError(f"Cannot run --model {model}. {error}") from None
-        if not settings.model_choice and model.lower() != NO_MODEL:
+            raise ClinAgentError(
+                f"Cannot run --model {model}. " * bool(model) + str(error)
+            ) from None
+        choice = settings.model_choice if role == "model" else settings.reader_choice
+        if not choice and model.lower() not in ("", NO_MODEL):
             raise ClinAgentError(
                 f"Cannot run --model {model}. With CLINAGENT_OFFLINE, only a local model is used."
             )
-        backends[backend_of(settings)] = settings
+        backends[str(choice or NO_MODEL)] = settings
     return backends
 
 
@@ -126,18 +154,16 @@ def _match_items(filled: "dict[Path, Ratings]", known: set[str]) -> None:
             screen.note(f"{path}: not in this run, so left out: {', '.join(strays)}.")
 
 
-def _show(summary: "Figures") -> None:
+def _show(backends: "Figures", sections: dict[str, list[list[str]]]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
     from rich.text import Text
 
-    from clinagent.evaluation.table import sections
-
     table = Table("", box=box.SIMPLE_HEAD)
-    for backend in summary["backends"]:
+    for backend in backends:
         table.add_column(Text(backend), justify="right", overflow="fold")
-    for title, rows in sections(summary).items():
+    for title, rows in sections.items():
         table.add_row(title, style="bold")
         for label, *cells in rows:
             table.add_row(f"  {label}", *cells)

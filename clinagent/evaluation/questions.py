@@ -77,7 +77,7 @@ def _text(name: str | Path) -> str:
     except OSError as error:
         raise ClinAgentError(
             f"{name} could not be opened: {error.strerror}. "
-            f"Give a JSON Lines file, or a bundled set: {' or '.join(SETS)}."
+            f"Give a JSON Lines file, or a bundled set: {', '.join(SETS)} or claims."
         ) from None
     if len(data) > MAX_BYTES:
         raise ClinAgentError(f"{name} is over the limit of {MAX_BYTES // 10**6} MB.")

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from clinagent.evaluation import claims
 from tests.fakes.model import KEY, error
 from tests.fakes.slack import on_both_transports
 
@@ -86,3 +87,17 @@ def test_a_bad_setting_is_named(clinagent, monkeypatch):
     code, out, _ = clinagent("doctor")
     assert (code, states(out)) == (1, {"Settings": "FAIL"})
     assert "GOOGLE_API_KEY is not set" in out
+
+
+def test_a_reader_is_tried_in_one_call_and_one_that_passes_anything_is_a_warning(
+    clinagent, reader, no_sandbox
+):
+    code, out, _ = clinagent("doctor")
+    assert (code, states(out)["Reader"], len(reader.requests)) == (0, "warn", 1)
+    assert "clinagent eval claims" in out
+
+    reader.knows(claims.bundled())
+    assert states(clinagent("doctor").out)["Reader"] == "ok"
+
+    reader.respond = error(401)
+    assert states(clinagent("doctor").out)["Reader"] == "FAIL"

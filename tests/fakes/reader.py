@@ -10,6 +10,7 @@ import re
 
 import pytest
 
+from clinagent.check.plain import plain
 from tests.fakes.model import FakeModel
 
 
@@ -27,6 +28,11 @@ class FakeReader(FakeModel):
     def finds(self, words, verdict, *, line=None):
         """Give this verdict on any sentence with these words, by the lines that match `line`."""
         self._rules.append((words, verdict, line))
+
+    def knows(self, claims):
+        """Judge these labelled sentences as they are labelled."""
+        for claim in claims:
+            self.finds(plain(claim.text), "borne_out" if claim.is_true else "contradicted", line="")
 
     def read(self, request):
         lines, entries = numbered(request, "L"), []
