@@ -51,7 +51,7 @@ class Grounds:
         if self._shown or any(c.cited or c.figures or not c.text.isascii() for c in claims):
             return True
         words = [word for claim in claims for word in terms(claim.text) if len(word) > 3]
-        return any(index.knows(word) for index in self._indexes for word in words)
+        return any(index.having(word) for index in self._indexes for word in words)
 
     def nearest(self, claim: Claim) -> list[Fact]:
         return self._locate(claim).lines

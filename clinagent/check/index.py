@@ -14,6 +14,8 @@ from clinagent.records.words import stems
 # Words are compared by their start, which joins most forms of one and many translations.
 PREFIX = 6
 COMMON = 150
+# A line with more characters than this matches many words by chance.
+LONG = 200
 
 
 def terms(text: str) -> set[str]:
@@ -27,7 +29,7 @@ class Index:
         self.facts = list(facts)
 
     def by_words(self, weights: Mapping[str, float]) -> dict[int, float]:
-        """How well each line matches. A word counts for less the more lines have it."""
+        """How well each line matches. A word counts for less in many lines, or in a long one."""
         scores: dict[int, float] = defaultdict(float)
         postings = {term: self._by_term[term] for term in weights if term in self._by_term}
         for term in sorted(postings, key=lambda term: (len(postings[term]), term)):
@@ -35,7 +37,7 @@ class Index:
             worth = weights[term] * self.rarity(len(having))
             # A word that hundreds of lines have only helps to choose among the others.
             for line in having & scores.keys() if len(having) > COMMON and scores else having:
-                scores[line] += worth
+                scores[line] += worth * self._brevity[line]
         return scores
 
     def holding(self, figure: Number) -> set[int]:
@@ -50,8 +52,8 @@ class Index:
         # Much the same scale for any size of record, so that records can be compared.
         return math.log((100 + len(self.facts)) / (1 + lines)) / math.log(100 + len(self.facts))
 
-    def knows(self, term: str) -> bool:
-        return term in self._by_term
+    def having(self, term: str) -> set[int]:
+        return self._by_term.get(term, set())
 
     @cached_property
     def quantities(self) -> Quantities:
@@ -64,6 +66,10 @@ class Index:
         for fact in self.facts:
             found[fact.heading].append(fact)
         return found
+
+    @cached_property
+    def _brevity(self) -> list[float]:
+        return [math.sqrt(LONG / max(LONG, len(fact.words))) for fact in self.facts]
 
     @cached_property
     def _by_term(self) -> dict[str, set[int]]:

@@ -11,6 +11,10 @@ from clinagent.facts import Fact
 from clinagent.records.synonyms import with_synonyms
 
 BEST_MATCHES = 4
+# A line that scores under this share of the best is left out, unless a figure needs it.
+FAR_BEHIND = 0.5
+# A word that at most this many lines have may name a thing of its own, such as one event.
+FEW = 5
 CONTEXT_WEIGHT = 0.3
 SHOWN_WEIGHT = 0.4
 # An outcome with more lines than this is not given whole.
@@ -19,6 +23,7 @@ MOST_BESIDE = 6
 ROOM_FOR_KEY_LINES = 24_000
 ROOM = 3_500
 ROOM_WHEN_UNSURE = 16_000
+LAST_LATIN = "\u024f"
 
 
 @dataclass(frozen=True)
@@ -44,23 +49,29 @@ def locate(
             worth = index.rarity(len(lines))
             for line in sorted(lines):
                 scores[line] += worth
-        best = _best(scores, index, shown, BEST_MATCHES)
-        # A false figure's line is the one with its words, and a true one's may have none of them.
-        for lines in holders:
+        least = FAR_BEHIND * max(scores.values(), default=0)
+        best = [line for line in _best(scores, index, shown, BEST_MATCHES) if scores[line] >= least]
+        # A sentence may list several things, and a figure's line may have none of its words.
+        named = [lines for lines in map(index.having, sorted(own)) if len(lines) <= FEW]
+        seen = [{at for at in lines if not shown or index.facts[at] in shown} for lines in named]
+        for lines in [*holders, *seen]:
             if lines and lines.isdisjoint(best):
                 best += _best({line: scores[line] for line in sorted(lines)}, index, shown, 1)
         ranked += [(scores[line], index.facts[line], index) for line in {*best, *by_words}]
     ranked.sort(key=lambda each: (-each[0], each[1].text))
-    worth_reading = ranked[: 2 + BEST_MATCHES + 2 * len(claim.figures)]
+    worth_reading = ranked[: 2 * (BEST_MATCHES + len(claim.figures))]
     lines_found = [
         line
         for rank, (_, fact, index) in enumerate(worth_reading)
         for line in (_with_its_outcome(fact, index) if rank < 2 else [fact])
     ]
-    known = sum(any(index.knows(term) for index in indexes) for term in own)
-    return Located(
-        list(dict.fromkeys(lines_found)), is_unsure=len(own) > 2 and known < len(own) / 3
+    known = sum(any(index.having(term) for index in indexes) for term in own)
+    # Some scripts put no spaces between words, so their words cannot be counted.
+    is_in_another_script = (
+        sum(c.isalpha() and c > LAST_LATIN for c in claim.text) > len(claim.text) / 5
     )
+    is_unsure = is_in_another_script or (len(own) > 2 and known < len(own) / 3)
+    return Located(list(dict.fromkeys(lines_found)), is_unsure)
 
 
 def for_the_reader(
