@@ -7,7 +7,7 @@ from clinagent.answer.findings import Finding
 from clinagent.records import ids
 
 BY_THE_READER = (
-    "A model read each sentence beside the records, and code confirmed its numbers. Under each "
+    "A model read each sentence beside the records, and code compared its numbers. Under each "
     "are the lines that the verdict rests on, or for an unchecked one the nearest."
 )
 BY_RULES = (

@@ -7,6 +7,8 @@ from clinagent.records import ids
 from clinagent.records.words import tokens
 
 QUESTION_MARKS = frozenset("?¿\uff1f\u061f\u037e\u055e\u1367")
+# Many of `FILLER` are words of other languages too. These are not.
+ONLY_ENGLISH = frozenset(["the", "and", "any", "from", "with", "this", "that", "why", "how", "did"])
 # Anything shorter, if it is no question, is most likely a thank-you.
 FEWEST_WORDS = 3
 FEWEST_IDEOGRAPHS = 6
@@ -15,7 +17,7 @@ FEWEST_IDEOGRAPHS = 6
 def is_foreign_request(text: str) -> bool:
     """Few of its words are English's small ones, and it has a question mark or other letters."""
     words = [word for word in tokens(ids.without_ids(text)) if word.isalpha()]
-    if 3 * sum(word in FILLER for word in words) > len(words):
+    if ONLY_ENGLISH.intersection(words) or 3 * sum(word in FILLER for word in words) > len(words):
         return False
     letters = [letter for letter in text if letter.isalpha() and not letter.isascii()]
     if not QUESTION_MARKS.isdisjoint(text):

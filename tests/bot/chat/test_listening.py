@@ -52,6 +52,7 @@ SAMPLES = {
         "really?",
         "NCT99000002 looks like a better fit",
         "Smaller than expected.",
+        "good pizza near the hospital?",
         "Muchas gracias",
         "Danke schön!",
         "谢谢",
