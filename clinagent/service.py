@@ -102,8 +102,9 @@ class ClinAgent:
         # Redacted first, because a cut could part an identifier from its label.
         heard = privacy.redact(markup.encodable(asked.context)[-4 * MAX_CONTEXT :]).text
         asked = replace(asked, text=text, context=heard[-MAX_CONTEXT:].strip())
-        if refusal := _refusal(typed if len(typed) > MAX_QUESTION else text[:MAX_QUESTION]):
+        if refusal := limits.too_long(typed) or ("" if markup.printable(text).strip() else EMPTY):
             return _logged(_plain_answer(asked, "declined", refusal))
+        cancelled = cancelled or (lambda: False)
         waiter = Waiter(asked.asker, cancelled)
         try:
             with self.databases.lock(asked.conversation), on_behalf_of(waiter):
@@ -111,7 +112,7 @@ class ClinAgent:
                     return finished
                 attached = read_files(files, with_question=text != LIST_THEM) if files else None
                 report = _harmless(on_step, asked)
-                answer = self._saved(self._answer(asked, attached, report, cancelled or _never))
+                answer = self._saved(self._answer(asked, attached, report, cancelled))
         except UploadError as error:
             answer = _plain_answer(asked, "declined", str(error))
         except Exception as error:
@@ -184,10 +185,10 @@ class ClinAgent:
         turns = self._finished_turns(question.conversation)
         if attached and not attached.ids:
             question = replace(question, context=f"{question.context}\n\n{FOR_THE_MODEL}".strip())
-        at_first = self.sources.cache.rebuilds
-        # A cache that is emptied under a question makes records look absent, so it starts again.
+        at_first = self.sources.cache.file.rebuilds
+        # If the cache is rebuilt meanwhile, records look absent, so the question is run again.
         for _ in range(2):
-            rebuilds = self.sources.cache.rebuilds
+            rebuilds = self.sources.cache.file.rebuilds
             research = Research(self.sources, self._sandbox, memory.notes(turns), on_step)
             try:
                 if cancelled():
@@ -197,7 +198,7 @@ class ClinAgent:
                 answer = self.conversations.answer(Work(question, research, cancelled), turns)
             except Exception as error:
                 answer = _failure(question, error, research.steps)
-            if rebuilds == self.sources.cache.rebuilds:
+            if rebuilds == self.sources.cache.file.rebuilds:
                 break
         if attached and not attached.ids:
             answer = answered_without(attached, answer)
@@ -226,11 +227,6 @@ class ClinAgent:
             notice = f"{NOT_SAVED} {faults.explain(error) or ''}".rstrip()
             return answer.model_copy(update={"notices": [*answer.notices, notice]})
         return answer
-
-
-def _refusal(question: str) -> str | None:
-    is_empty = not markup.printable(question[:MAX_QUESTION]).strip()
-    return limits.too_long(question) or (EMPTY if is_empty else None)
 
 
 def _logged(answer: Answer) -> Answer:
@@ -277,7 +273,3 @@ def _harmless(on_step: OnStep | None, question: Question) -> OnStep:
 
 def _new_id() -> str:
     return uuid.uuid4().hex
-
-
-def _never() -> bool:
-    return False

@@ -178,7 +178,7 @@ class Settings(BaseSettings):
     @property
     def model_choice(self) -> ModelChoice | None:
         """The model to use, or None to answer without one."""
-        spec = self.model or next((name for name in DEFAULT_MODELS if self._keys[name]), "none")
+        spec = self.model or next((name for name in DEFAULT_MODELS if self._key(name)), "none")
         return self._choice("CLINAGENT_MODEL", spec, self.model_url)
 
     @property
@@ -187,13 +187,9 @@ class Settings(BaseSettings):
         spec = self.reader or str(self.model_choice or "none")
         return self._choice("CLINAGENT_READER", spec, self.reader_url or self.model_url)
 
-    @property
-    def _keys(self) -> dict[str, SecretStr | None]:
-        return {
-            "gemini": self.google_api_key,
-            "deepseek": self.deepseek_api_key,
-            "openai": self.openai_api_key,
-        }
+    def _key(self, backend: str) -> SecretStr | None:
+        key: SecretStr | None = getattr(self, KEY_NAMES[backend].lower())
+        return key
 
     def _choice(self, variable: str, spec: str, url: str | None) -> ModelChoice | None:
         is_local = urlsplit(url or "").hostname in ("localhost", "127.0.0.1", "::1")
@@ -208,9 +204,7 @@ class Settings(BaseSettings):
                 f"{variable} should be gemini:ID, deepseek:ID, deepseek:ID+thinking, "
                 "openai:ID or none."
             )
-        return ModelChoice(
-            backend, model_id, thinking, self._keys[backend], url, self.model_timeout
-        )
+        return ModelChoice(backend, model_id, thinking, self._key(backend), url, self.model_timeout)
 
 
 def _explain(location: tuple[int | str, ...], message: str) -> str:

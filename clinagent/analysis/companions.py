@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
+from clinagent.analysis.frames import typed_frame
 from clinagent.records.harms import Rate
 from clinagent.records.parts import Part
 from clinagent.records.results import Measure
@@ -24,15 +25,8 @@ class Companion:
     rows: Callable[[Trial], Rows]
 
     def frame(self, trials: Iterable[Trial]) -> "pd.DataFrame":
-        import pandas as pd
-
         rows = [(trial.id, *row) for trial in trials for row in self.rows(trial)]
-        return pd.DataFrame(
-            {
-                name: pd.Series([None if row[at] == "" else row[at] for row in rows], dtype=dtype)
-                for at, (name, dtype) in enumerate({"nct_id": "str", **self.columns}.items())
-            }
-        )
+        return typed_frame({"nct_id": "str", **self.columns}, rows)
 
 
 def _typed(**names_by_type: str) -> dict[str, str]:

@@ -9,9 +9,10 @@ from clinagent.analysis.breakdowns import By
 from clinagent.analysis.skimming import skim
 from clinagent.answer import Coverage
 from clinagent.records.parts import Part
+from clinagent.records.text import count_of, some
 from clinagent.records.trial import Trial
 from clinagent.sources import SourceError
-from clinagent.sources.found import Found
+from clinagent.sources.found import Found, by_name
 from clinagent.sources.query import ResultSet
 from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE, Registry
 from clinagent.sources.registry.relevance import is_about
@@ -19,6 +20,7 @@ from clinagent.sources.registry.relevance import is_about
 MOST_TRIALS = 10_000
 # One trial's posted results can outweigh the core records of hundreds.
 MOST_WITH_RESULTS = 2_000
+_INDIRECT = "only mention the term or matched a synonym of it."
 
 
 class IncompleteError(Exception):
@@ -50,21 +52,27 @@ class Loaded:
 
     @property
     def coverage(self) -> Coverage:
-        return Coverage(
-            source="ClinicalTrials.gov",
-            filters=str(self.result_set.query) or "no filters",
-            seen=len(self.trials),
-            total=self.found.total,
-            as_of=self.found.as_of,
-            caveat=self.found.caveat,
-        )
+        return self.found.coverage(self.result_set.query, len(self.trials))
+
+    def __str__(self) -> str:
+        """Which trials an analysis covered, for the model."""
+        found, query = self.found, self.result_set.query
+        total = count_of(found.total, "trial")
+        lines = [f"{self.result_set.name}: all {total} ({self.coverage.filters})."]
+        if self.indirect:
+            lines.append(f"{len(self.indirect):,} of them {_INDIRECT}")
+        if self.is_skimmed and (query.conditions or query.interventions) and not query.listed_only:
+            lines.append(f"They include any that {_INDIRECT}")
+        if found.missing:
+            lines.append(f"Not in the registry, so left out: {some(found.missing, 200)}.")
+        return " ".join(filter(None, [*lines, found.caveat]))
 
 
 class Loader:
     def __init__(self, registry: Registry, report: Callable[[str], None]) -> None:
         self._registry = registry
         self._report = report
-        self.caveats: list[str] = []
+        self.caveats: list[Coverage] = []
         """About the parts that `with_part` read from saved records."""
 
     def load(self, result_set: ResultSet, parts: Sequence[Part] = ()) -> Loaded:
@@ -109,8 +117,9 @@ class Loader:
             batch = nct_ids[start : start + IDS_PER_REQUEST]
             found = self._registry.lookup(batch, [part])
             _require_all(found, batch)
-            if found.caveat and found.caveat not in self.caveats:
-                self.caveats.append(found.caveat)
+            caveat = Coverage(source="ClinicalTrials.gov", caveat=found.caveat)
+            if found.caveat and caveat not in self.caveats:
+                self.caveats.append(caveat)
             yield from found.records
 
     def _progress(self, done: int, total: int) -> None:
@@ -118,6 +127,5 @@ class Loader:
 
 
 def _require_all(found: Found[Trial], nct_ids: Sequence[str]) -> None:
-    held = {name for trial in found.records for name in (trial.id, *trial.aliases)}
-    if found.caveat and not held.union(found.missing).issuperset(nct_ids):
+    if found.caveat and not {*by_name(found.records), *found.missing}.issuperset(nct_ids):
         raise IncompleteError(found.caveat)

@@ -1,6 +1,6 @@
 """An answer and its parts. Internal, but for the names that `clinagent` itself exports."""
 
-from clinagent.answer.chart import Bars, Chart, Forest, Milestone, Ratio, Span, Timeline, Trend
+from clinagent.answer.chart import Chart
 from clinagent.answer.data import Data
 from clinagent.answer.findings import UNCHECKED_MARK, Finding, Tally, Verdict
 from clinagent.answer.provenance import Citation, Coverage, Page, Search, long_date
@@ -14,7 +14,6 @@ __all__ = [
     "NO_VALUE",
     "UNCHECKED_MARK",
     "Answer",
-    "Bars",
     "Cell",
     "Chart",
     "Citation",
@@ -22,20 +21,14 @@ __all__ = [
     "Data",
     "Draft",
     "Finding",
-    "Forest",
-    "Milestone",
     "Page",
     "Progress",
-    "Ratio",
     "Search",
     "Source",
-    "Span",
     "Status",
     "Step",
     "Table",
     "Tally",
-    "Timeline",
-    "Trend",
     "Usage",
     "Verdict",
     "long_date",

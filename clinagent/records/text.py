@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable
 
 _ENTITY = re.compile(r"&#?\w+;")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])")
@@ -51,3 +52,20 @@ def count_of(number: int, noun: str) -> str:
 
 def _decode(entity: re.Match[str]) -> str:
     return html.unescape(entity[0].replace("&Amp;", "&amp;"))
+
+
+def some(items: Iterable[str], limit: int) -> str:
+    """As many of the items as fit in `limit` characters, and how many did not."""
+    every = list(dict.fromkeys(items))
+    shown = every[:1]
+    while len(shown) < len(every) and len("; ".join(every[: len(shown) + 1])) <= limit:
+        shown = every[: len(shown) + 1]
+    more = f" (+{len(every) - len(shown)} more)" if len(every) > len(shown) else ""
+    return clip("; ".join(shown), limit) + more
+
+
+def first_few(items: Iterable[object], most: int = 20, separator: str = ", ") -> str:
+    """The first `most` of the items, and how many more there are."""
+    every = list(dict.fromkeys(map(str, items)))
+    more = f" and {len(every) - most:,} more" if len(every) > most else ""
+    return separator.join(every[:most]) + more

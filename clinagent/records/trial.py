@@ -177,6 +177,10 @@ class Trial:
         return self._harms.value if self._harms else None
 
     @property
+    def primary_outcomes(self) -> list[PlannedOutcome]:
+        return [outcome for outcome in self.planned_outcomes if outcome.kind == "PRIMARY"]
+
+    @property
     def full_title(self) -> str:
         named = self.acronym and self.acronym not in self.title
         return f"{self.acronym}: {self.title}" if named else self.title

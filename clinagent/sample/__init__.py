@@ -1,16 +1,14 @@
 """Internal: a few invented trials and papers, for trying ClinAgent with no network and no keys."""
 
 import hashlib
-import tempfile
 from pathlib import Path
 
-import orjson
 from filelock import FileLock
 
 from clinagent.answer import Answer, Chart, Coverage
-from clinagent.errors import ClinAgentError
 from clinagent.settings import Settings
 from clinagent.sources import Sources
+from clinagent.sources.local.library import ImportedRecord
 from clinagent.sources.standby import LOCAL_ONLY
 
 CREDIT = "a fictional sample"
@@ -62,12 +60,6 @@ def _labelled_chart(chart: Chart) -> Chart:
 
 def _load(into: Sources) -> None:
     from clinagent.sample import papers, trials
-    from clinagent.sources import imports
 
-    with tempfile.TemporaryDirectory() as scratch:
-        studies, articles = Path(scratch, "trials.jsonl"), Path(scratch, "papers.xml")
-        studies.write_bytes(b"\n".join(map(orjson.dumps, trials.studies())))
-        articles.write_bytes(papers.article_set())
-        report = imports.load([studies, articles], into)
-    if report.problems:
-        raise ClinAgentError(f"The sample is damaged. Reinstall ClinAgent. {report.problems[0]}")
+    into.library.save(map(ImportedRecord.of_study, trials.studies()))
+    into.library.save(map(ImportedRecord.of_article, papers.articles()))

@@ -1,8 +1,9 @@
 """The sample's papers, in the XML that PubMed would send."""
 
 import tomllib
+from collections.abc import Iterator
 from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement, tostring
+from xml.etree.ElementTree import Element, SubElement
 
 from clinagent.records.results import Raw
 
@@ -13,12 +14,11 @@ def written() -> dict[str, Raw]:
     return tomllib.loads(Path(__file__).with_name("papers.toml").read_text(encoding="utf-8"))
 
 
-def article_set() -> bytes:
-    root = Element("PubmedArticleSet")
+def articles() -> Iterator[Element]:
     for pmid, paper in written().items():
-        _describe(_add(root, "PubmedArticle/MedlineCitation"), pmid, paper)
-    xml: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
-    return xml
+        article = Element("PubmedArticle")
+        _describe(_add(article, "MedlineCitation"), pmid, paper)
+        yield article
 
 
 def _describe(citation: Element, pmid: str, paper: Raw) -> None:

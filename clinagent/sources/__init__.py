@@ -62,4 +62,4 @@ class Sources:
         for source in self.of.values():
             source.close()
         self.library.close()
-        self.cache.close()
+        self.cache.file.close()

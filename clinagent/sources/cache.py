@@ -1,10 +1,9 @@
 """This host's copy of what the services sent. All of it can be fetched again."""
 
 import hashlib
-import sqlite3
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -50,31 +49,27 @@ def _parsed(pieces: _Pieces) -> Trial:
 
 
 class Cache:
-    """Trials and replies, which each question waits for, are in plain SQL because it is faster."""
+    """Trials and replies use plain SQL, which is faster than sqlite-utils."""
 
     def __init__(self, path: Path, max_bytes: float) -> None:
-        self._file = CacheFile(path, max_bytes)
-
-    @property
-    def rebuilds(self) -> int:
-        """Work that spans a change in this may have taken the emptied cache for an absence."""
-        return self._file.rebuilds
+        self.file = CacheFile(path, max_bytes)
+        """The local search keeps its index of fetched records in it too."""
 
     def studies(
         self, nct_ids: Collection[str], wanted: Collection[Part]
     ) -> Iterator[tuple[str, Saved[Raw]]]:
         """The studies that have all the wanted parts, each with the id or alias asked for.
 
-        Decoded one at a time: JSON that outlives a few collections makes Python scan its heap.
+        Decoded one at a time, since holding many at once slows the garbage collector.
         """
         for nct_id, copy in self._pieces(nct_ids, wanted):
-            with self._file.mending():
+            with self.file.mending():
                 raw = _joined(copy.value)
             yield nct_id, Saved(raw, copy.at)
 
     def trials(self, nct_ids: Collection[str], wanted: Collection[Part]) -> dict[str, Saved[Trial]]:
         """The same studies, parsed."""
-        with self._file.mending():
+        with self.file.mending():
             return {i: Saved(_parsed(c.value), c.at) for i, c in self._pieces(nct_ids, wanted)}
 
     def _pieces(
@@ -108,16 +103,16 @@ class Cache:
             for part in held:
                 piece = parts.cut(raw, part) if len(held) > 1 else raw
                 rows.append((nct_id, part, version, now, orjson.dumps(piece)))
-        with self.connection() as db:
+        with self.file.transaction() as db:
             # Parts of two versions must never be read as one record.
             db.executemany("delete from trials where nct_id = ? and version != ?", versions)
             db.executemany("replace into trials values (?, ?, ?, ?, ?)", rows)
             db.executemany("replace into aliases values (?, ?)", aliases)
-        self._file.trim()
+        self.file.trim()
 
     def articles(self, pmids: Collection[str]) -> dict[str, Saved[bytes]]:
         rows = self._rows(f"select pmid, body, saved from articles where pmid in {LISTED}", pmids)
-        with self._file.mending():
+        with self.file.mending():
             for _, xml, _ in rows:
                 expat.ParserCreate().Parse(xml, True)
         return {pmid: Saved(xml, saved) for pmid, xml, saved in rows}
@@ -125,21 +120,21 @@ class Cache:
     def save_articles(self, xml_by_pmid: Mapping[str, bytes]) -> None:
         now = time.time()
         rows = [{"pmid": pmid, "saved": now, "body": xml} for pmid, xml in xml_by_pmid.items()]
-        with self._file.tables() as db:
+        with self.file.tables() as db:
             db.table("articles").insert_all(rows, replace=True)
-        self._file.trim()
+        self.file.trim()
 
     def reply(self, *request: Any) -> Saved[Any] | None:
         """What was saved for a request, such as the ids that a search found."""
         rows = self._rows(f"select body, saved from replies where key in {LISTED}", [_key(request)])
-        with self._file.mending():
+        with self.file.mending():
             return next((Saved(orjson.loads(body), saved) for body, saved in rows), None)
 
     def save_reply(self, value: Any, *request: Any) -> None:
         row = _key(request), time.time(), orjson.dumps(value)
-        with self.connection() as db:
+        with self.file.transaction() as db:
             db.execute("replace into replies values (?, ?, ?)", row)
-        self._file.trim()
+        self.file.trim()
 
     def fresh(self, fetch: Callable[[], T], *request: Any, max_age: float = LIFETIME) -> T:
         """The saved reply if it is young enough, or else what `fetch` gives: plain JSON values."""
@@ -164,14 +159,14 @@ class Cache:
     def forget_searches(self) -> None:
         """Drop PubMed's search replies, the only ones that repeat the words searched for."""
         # A cache found damaged here is set aside, and goes with the other copies.
-        with suppress(DamagedCacheError), self.connection() as db:
+        with suppress(DamagedCacheError), self.file.transaction() as db:
             db.execute("begin immediate")
             wordless = """select * from replies where not instr(body, '"translation":')"""
             kept = db.execute(wordless).fetchall()
             # Emptying the table zeroes whole pages, and with them any stale copy of a row.
             db.execute("delete from replies")
             db.executemany("insert into replies values (?, ?, ?)", kept)
-        self._file.erase_copies()
+        self.file.erase_copies()
 
     def trial_versions(self) -> dict[str, tuple[str, list[Part]]]:
         """The version of each trial, and which of its parts are held."""
@@ -179,19 +174,12 @@ class Cache:
         return {i: (version, sorted(map(Part, held.split(",")))) for i, version, held in rows}
 
     def article_times(self) -> dict[str, float]:
-        with self._file.tables() as db:
+        with self.file.tables() as db:
             rows = db.table("articles").rows_where(select="pmid, saved")
             return {row["pmid"]: row["saved"] for row in rows}
 
-    def connection(self) -> AbstractContextManager[sqlite3.Connection]:
-        """A transaction. The local search keeps its index of fetched records in this file."""
-        return self._file.transaction()
-
-    def close(self) -> None:
-        self._file.close()
-
     def _rows(self, sql: str, *lists: Collection[str]) -> list[Any]:
-        with self.connection() as db:
+        with self.file.transaction() as db:
             return db.execute(sql, [as_list(values) for values in lists]).fetchall()
 
 

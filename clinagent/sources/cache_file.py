@@ -45,6 +45,7 @@ class DamagedCacheError(ClinAgentError):
 class CacheFile:
     def __init__(self, path: Path, max_bytes: float) -> None:
         self.rebuilds = 0
+        """Work that spans a change in this may have taken the emptied cache for an absence."""
         self._path, self._max_bytes = path, max_bytes
         self._lock = threading.RLock()
         self._among_processes = FileLock(f"{path}.lock")

@@ -5,9 +5,11 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Generic, TypeVar
 
-from clinagent.answer import long_date
-from clinagent.records.kinds import Record
+from clinagent.answer import Coverage, long_date
+from clinagent.records.kinds import TRIAL, Record
+from clinagent.records.text import first_few
 from clinagent.sources.http import SourceError
+from clinagent.sources.query import TrialQuery
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
@@ -25,6 +27,17 @@ class Found(Generic[T]):
     """Ids that the service says it does not have."""
     caveat: str = ""
     """For the reader, when these are local records and not the service's answer."""
+
+    def coverage(self, query: TrialQuery, seen: int) -> Coverage:
+        """Of a search of the registry."""
+        return Coverage(
+            source=TRIAL.source,
+            filters=str(query) or "no filters",
+            seen=seen,
+            total=self.total,
+            as_of=self.as_of,
+            caveat=self.caveat,
+        )
 
 
 @dataclass(frozen=True)
@@ -57,13 +70,9 @@ def saved_on(times: Sequence[float]) -> str:
 
 def lacking(record_ids: Sequence[str]) -> str:
     verb = "are" if record_ids[1:] else "is"
-    return f"{_some(record_ids)} {verb} not among the local records." if record_ids else ""
+    named = first_few(record_ids, MOST_NAMED)
+    return named and f"{named} {verb} not among the local records."
 
 
 def naming(remark: str, record_ids: Sequence[str]) -> str:
-    return f"{remark}: {_some(record_ids)}." if record_ids else ""
-
-
-def _some(record_ids: Sequence[str]) -> str:
-    more = len(record_ids) - MOST_NAMED
-    return ", ".join(record_ids[:MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+    return f"{remark}: {first_few(record_ids, MOST_NAMED)}." if record_ids else ""

@@ -110,7 +110,7 @@ class Service:
         return value
 
     def be_patient(self) -> None:
-        """Ask again at once and wait longer, until the service is either quick or silent."""
+        """End any rest, and allow calls longer until one is answered in the usual time or fails."""
         self._down, self._is_patient = (0.0, SourceError, ""), True
 
     def close(self) -> None:

@@ -13,7 +13,7 @@ from clinagent.records.words import has_phrase, tokens
 Field = Literal["city", "state", "country", "facility", "postcode"]
 
 KM_PER_MILE = 1.609344
-_EARTH_RADIUS_KM = 6371.0
+EARTH_RADIUS_MILES = 6371 / KM_PER_MILE
 _LARGE = 500_000
 
 # The gazetteer's name, then the registry's spellings past and present, then what people say.
@@ -61,7 +61,9 @@ _CITY_NAMES = [
 ]
 
 
-class Reading(NamedTuple):
+class SiteName(NamedTuple):
+    """One reading of a place: a name to look for in one field of a site."""
+
     field: Field
     name: str
 
@@ -79,7 +81,7 @@ class Reading(NamedTuple):
 class Place:
     """What one site must match: for each part of "Boston, MA", any of its readings."""
 
-    parts: list[list[Reading]]
+    parts: list[list[SiteName]]
 
     def holds(self, site: Site) -> bool:
         return all(any(reading.holds(site) for reading in readings) for readings in self.parts)
@@ -91,13 +93,11 @@ class City:
     """With its state or country, so that a reader can see which one was meant."""
     position: tuple[float, float]
 
-    def km_to(self, site: Site) -> float:
+    def miles_to(self, site: Site) -> float:
         if site.position is None:
             return math.inf
-        lat, lon, site_lat, site_lon = map(math.radians, (*self.position, *site.position))
-        along = math.sin((site_lat - lat) / 2) ** 2
-        across = math.cos(lat) * math.cos(site_lat) * math.sin((site_lon - lon) / 2) ** 2
-        return 2 * _EARTH_RADIUS_KM * math.asin(math.sqrt(along + across))
+        chord = math.dist(on_globe(self.position), on_globe(site.position))
+        return 2 * EARTH_RADIUS_MILES * math.asin(min(chord / 2, 1))
 
 
 class _Entry(NamedTuple):
@@ -106,7 +106,7 @@ class _Entry(NamedTuple):
     state: str
     country: str
 
-    def is_in(self, region: list[Reading]) -> bool:
+    def is_in(self, region: list[SiteName]) -> bool:
         here = {self.state, *_countries()[_key(self.country)]}
         return any(reading.name in here for reading in region)
 
@@ -133,6 +133,12 @@ def find_city(text: str) -> City | None:
     return max(entries, key=lambda entry: entry.weight).city if entries else None
 
 
+def on_globe(position: tuple[float, float]) -> tuple[float, float, float]:
+    """Latitude and longitude as a point on a sphere of radius 1."""
+    lat, lon = map(math.radians, position)
+    return math.cos(lat) * math.cos(lon), math.cos(lat) * math.sin(lon), math.sin(lat)
+
+
 def is_large_city(text: str) -> bool:
     return any(entry.weight > _LARGE for entry in _named(text))
 
@@ -156,24 +162,24 @@ def _parts(text: str) -> list[str]:
     return [parts[0], *("UK" if _key(part) in _HOME_NATIONS else part for part in parts[1:])]
 
 
-def _as_anything(name: str) -> list[Reading]:
+def _as_anything(name: str) -> list[SiteName]:
     fields: list[Field] = ["state"] if _named(name) else ["state", "facility", "postcode"]
-    return [*_as_city(name), *(Reading(field, name) for field in fields)]
+    return [*_as_city(name), *(SiteName(field, name) for field in fields)]
 
 
-def _as_city(name: str) -> list[Reading]:
-    return [Reading("city", spelling) for spelling in _spellings(name)]
+def _as_city(name: str) -> list[SiteName]:
+    return [SiteName("city", spelling) for spelling in _spellings(name)]
 
 
-def _as_region(name: str) -> list[Reading]:
-    countries = [Reading("country", spelling) for spelling in _countries().get(_key(name), ())]
+def _as_region(name: str) -> list[SiteName]:
+    countries = [SiteName("country", spelling) for spelling in _countries().get(_key(name), ())]
     capital = _as_city("Washington") if _key(name) == "washington" else []
     return countries + _as_us_state(name) + capital
 
 
-def _as_us_state(name: str) -> list[Reading]:
+def _as_us_state(name: str) -> list[SiteName]:
     state = _states().get(_key(name))
-    return [Reading("state", state)] if state else []
+    return [SiteName("state", state)] if state else []
 
 
 def _named(city: str) -> list[_Entry]:

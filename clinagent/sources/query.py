@@ -26,11 +26,6 @@ _RANGES = {
 }
 
 
-def _sort(value: Any) -> str:
-    word = spellings.code(value or "").lower()
-    return _SORT_WORDS.get(word, word)
-
-
 class TrialQuery(Data):
     """Filters that must all hold. The descriptions are what the model reads."""
 
@@ -74,7 +69,7 @@ class TrialQuery(Data):
     near: Term = Field(None, description="A city to measure from: 'Portland, Maine'.")
     miles: float = Field(50, ge=1, le=500, description="Radius for `near`, 1 to 500; default 50.")
     cites_pmid: spellings.Pmids = Field([], description="Records that list one of these papers.")
-    sort: Annotated[Sort, BeforeValidator(_sort)] = Field(
+    sort: Annotated[Sort, BeforeValidator(lambda sort: spellings.word(sort, _SORT_WORDS))] = Field(
         "relevance", description="newest and oldest go by start date."
     )
 
@@ -125,15 +120,18 @@ class TrialQuery(Data):
         """The registry cannot ask anything more of the site that lies within a radius."""
         return bool(self.near and (self.place or self.site_statuses))
 
+    @property
+    def accepted_site_statuses(self) -> list[str]:
+        """The sites of a trial that has not opened have no status."""
+        return self.site_statuses + ([""] if "NOT_YET_RECRUITING" in self.site_statuses else [])
+
     def site_test(self) -> Callable[[Site], bool]:
         """Whether one site meets `place`, `near` and the status all at once."""
-        city, statuses = self.city, self.site_statuses
+        city, statuses = self.city, self.accepted_site_statuses
         place = places.read_place(self.place) if self.place else None
-        # The sites of a trial that has not opened have no status.
-        unopened = [""] if "NOT_YET_RECRUITING" in statuses else []
         return lambda site: (
-            (not statuses or site.status in statuses + unopened)
-            and (not city or city.km_to(site) <= self.miles * places.KM_PER_MILE)
+            (not statuses or site.status in statuses)
+            and (not city or city.miles_to(site) <= self.miles)
             and (not place or place.holds(site))
         )
 

@@ -22,6 +22,12 @@ def one_of(synonyms: Mapping[str, str | None]) -> BeforeValidator:
     return BeforeValidator(lambda value: synonyms.get(code(value), code(value)) if value else None)
 
 
+def word(value: Any, synonyms: Mapping[str, str]) -> str:
+    """ "Most recent" as most_recent, or as what that stands for."""
+    written = code(value or "").lower()
+    return synonyms.get(written, written)
+
+
 def list_of(read: Callable[[str], list[str]]) -> BeforeValidator:
     """Reads a list or a lone value, where one item may stand for several."""
 

@@ -1,6 +1,5 @@
 """Internal: the three tools. Arguments in, compact text and evidence out."""
 
-from clinagent.tools.catalog import TOOLS
-from clinagent.tools.research import Research
+from clinagent.tools.research import TOOLS, Research
 
 __all__ = ["TOOLS", "Research"]

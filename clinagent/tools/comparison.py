@@ -6,9 +6,9 @@ from clinagent.answer import Cell, Table
 from clinagent.facts import figures
 from clinagent.facts.registration import who
 from clinagent.records.results import Measure
+from clinagent.records.text import some
 from clinagent.records.trial import PlannedOutcome, Trial
 from clinagent.records.words import stems
-from clinagent.tools.sections.summary import some
 
 
 def compare(trials: Sequence[Trial], name: str) -> Table:
@@ -32,14 +32,10 @@ def caution(trials: Sequence[Trial]) -> str:
     return f"Their {listed} are worded differently, so their figures may not be comparable."
 
 
-def _primary(trial: Trial) -> list[PlannedOutcome]:
-    return [outcome for outcome in trial.planned_outcomes if outcome.kind == "PRIMARY"]
-
-
 def _first_primary(trial: Trial) -> Measure | PlannedOutcome | None:
     """As posted if it is, since the posted outcomes need not follow the plan's order."""
     posted = [o for o in trial.results.outcomes if o.kind == "PRIMARY"] if trial.results else []
-    return posted[0] if posted else next(iter(_primary(trial)), None)
+    return posted[0] if posted else next(iter(trial.primary_outcomes), None)
 
 
 def _primary_result(trial: Trial) -> str:
@@ -70,8 +66,8 @@ _ROWS: dict[str, Callable[[Trial], str]] = {
     "Its result": _primary_result,
 }
 _ASPECTS: dict[str, Callable[[Trial], Hashable]] = {
-    "primary endpoints": lambda trial: frozenset(stems(o.title) for o in _primary(trial)),
-    "time frames": lambda trial: frozenset(stems(o.time_frame) for o in _primary(trial)),
+    "primary endpoints": lambda trial: frozenset(stems(o.title) for o in trial.primary_outcomes),
+    "time frames": lambda trial: frozenset(stems(o.time_frame) for o in trial.primary_outcomes),
     "populations": lambda trial: (
         who(trial),
         stems(" ".join(trial.conditions)),

@@ -2,21 +2,19 @@
 
 from collections.abc import Sequence
 
-from clinagent.answer import Cell, Coverage, Table
+from clinagent.answer import Cell, Table
 from clinagent.facts import Fact, counts
 from clinagent.records.parts import Part
-from clinagent.records.text import clip, count_of
+from clinagent.records.text import clip, count_of, some
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
 from clinagent.sources import SourceError
-from clinagent.sources.places import KM_PER_MILE
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE, Registry
 from clinagent.sources.registry.relevance import WINDOW, is_about
 from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.sections import sites
 from clinagent.tools.sections.focus import Focus
-from clinagent.tools.sections.summary import some
 from clinagent.tools.tool import Context
 
 PER_PAGE = 10
@@ -39,14 +37,7 @@ def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
     found = context.sources.registry.search(query, (start // WINDOW + 1) * WINDOW, parts, progress)
     result_set = context.result_set(query, found.total)
     shown = _ranked(found.records, query)[start : start + PER_PAGE]
-    coverage = Coverage(
-        source="ClinicalTrials.gov",
-        filters=str(query) or "no filters",
-        seen=len(shown),
-        total=found.total,
-        as_of=found.as_of,
-        caveat=found.caveat,
-    )
+    coverage = found.coverage(query, len(shown))
     if not found.total:
         reason = why_nothing(query, context.sources.registry)
         text = f"No trials match ({query}). {reason} {found.caveat}".strip()
@@ -114,18 +105,12 @@ def trial_list(trials: Sequence[Trial], query: TrialQuery, name: str) -> Table:
         ]
         for trial in trials
     ]
+    last = "Site" if by_site else "Lead sponsor"
     is_mixed = not all(is_about(trial, query) for trial in trials)
     return Table(
         name=name,
         title="Trials",
-        columns=[
-            "Trial",
-            "Title",
-            "Status",
-            "Phase",
-            "Enrolment",
-            "Site" if by_site else "Lead sponsor",
-        ],
+        columns=["Trial", "Title", "Status", "Phase", "Enrolment", last],
         rows=rows,
         note="† Only mentions the term, or matched a synonym of it." if is_mixed else "",
         sources=[trial.id for trial in trials],
@@ -167,7 +152,7 @@ def _site(trial: Trial, query: TrialQuery, limit: int) -> str:
     if not found:
         return ""
     site = found[0]
-    miles = f"{query.city.km_to(site) / KM_PER_MILE:.0f} miles" if query.city else ""
+    miles = f"{query.city.miles_to(site):.0f} miles" if query.city else ""
     details = ", ".join(filter(None, [label(site.status).lower(), miles]))
     where = f"{clip(site.city, 24)} ({details})" if details else clip(site.city, 24)
     return ", ".join(filter(None, [clip(site.facility, max(20, limit - len(where))), where]))

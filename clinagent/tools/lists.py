@@ -2,18 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from clinagent import markup
-from clinagent.answer import Answer, Coverage
-from clinagent.records.text import count_of
-from clinagent.records.trial import Trial
+from clinagent.answer import Answer
+from clinagent.records.text import count_of, first_few
 from clinagent.sources import uploads
-from clinagent.sources.found import Found
+from clinagent.sources.found import by_name
 from clinagent.sources.query import ResultSet, TrialQuery
 from clinagent.sources.uploads import MAX_IDS, NoIds, Upload, UploadError
-from clinagent.sources.uploads.choice import named
 from clinagent.tools import hits
 from clinagent.tools.result import ToolResult
 from clinagent.tools.tool import Context
@@ -22,7 +20,6 @@ MAX_FILES = 10
 SHOWN = 25
 SET_PREFIX = "list_"
 FOR_THE_MODEL = "The asker attached a file that was not read, so nothing is known of its content."
-_PER_REPORT = 1000
 
 
 @dataclass(frozen=True)
@@ -57,7 +54,7 @@ def read_files(files: Sequence[str | Path | Upload], *, with_question: bool = Fa
     if len(times) > MAX_IDS:
         raise UploadError(f"The files list {len(times):,} trials, and the limit is {MAX_IDS:,}.")
     if repeated := [nct_id for nct_id, count in times.items() if count > 1]:
-        notices.append(f"Listed more than once, and counted once: {named(repeated)}.")
+        notices.append(f"Listed more than once, and counted once: {first_few(repeated)}.")
     return Attached(names, list(times), notices)
 
 
@@ -73,19 +70,24 @@ def answered_without(attached: Attached, answer: Answer) -> Answer:
 
 def look_up(attached: Attached, context: Context) -> tuple[ToolResult, list[str]]:
     """The list as a result set, and notices of the ids that the registry changed or lacks."""
-    found = _fetch(attached.ids, context)
-    by_id = {name: trial for trial in found.records for name in (*trial.aliases, trial.id)}
+
+    def progress(done: int, total: int) -> None:
+        context.report(f"{done:,} of {count_of(total, 'id')} checked")
+
+    found = context.sources.registry.lookup(attached.ids, on_progress=progress)
+    by_id = by_name(found.records)
     missing = set(found.missing)
     # An id that an outage kept from being checked stays in the list.
     kept = [by_id[i].id if i in by_id else i for i in attached.ids if i not in missing]
     kept = list(dict.fromkeys(kept))
     notices = []
     if old := [f"{i} (now {by_id[i].id})" for i in attached.ids if i in by_id and by_id[i].id != i]:
-        notices.append(f"Old ids, counted under the current ones: {named(old)}.")
+        notices.append(f"Old ids, counted under the current ones: {first_few(old)}.")
     if missing:
-        notices.append(f"Left out as not found on ClinicalTrials.gov: {named(found.missing)}.")
+        notices.append(f"Left out as not found on ClinicalTrials.gov: {first_few(found.missing)}.")
     if unchecked := [nct_id for nct_id in kept if nct_id not in by_id]:
-        notices.append(f"Kept unchecked, because ClinicalTrials.gov failed: {named(unchecked)}.")
+        named = first_few(unchecked)
+        notices.append(f"Kept unchecked, because ClinicalTrials.gov failed: {named}.")
     summary = f"The list has {count_of(len(kept), 'trial')}"
     summary += f", after leaving out {len(missing):,} not found." if missing else "."
     if not kept:
@@ -100,14 +102,6 @@ def look_up(attached: Attached, context: Context) -> tuple[ToolResult, list[str]
     name = context.result_set(query, len(kept)).name
     if all(earlier.name != name for earlier in context.notes.result_sets):
         name = SET_PREFIX + name.rpartition("_")[2]
-    coverage = Coverage(
-        source="ClinicalTrials.gov",
-        filters=str(query),
-        seen=len(shown),
-        total=len(kept),
-        as_of=found.as_of,
-        caveat=found.caveat,
-    )
     result = ToolResult(
         text=f"The asker attached a list of trials to this question; only its ids were read. "
         f"{summary} [table: {table.name}] shows {len(shown)} of them. Code tells the asker which "
@@ -115,7 +109,7 @@ def look_up(attached: Attached, context: Context) -> tuple[ToolResult, list[str]
         summary=summary,
         retrieved=[trial.id for trial in shown],
         tables=[table],
-        coverage=[coverage],
+        coverage=[replace(found, total=len(kept)).coverage(query, len(shown))],
         result_set=ResultSet(name=name, query=query, total=len(kept)),
     )
     return result, notices
@@ -127,18 +121,3 @@ def origin_of(found: ResultSet) -> str:
         return str(found.query)
     first = " ".join(found.query.nct_ids[:SHOWN])
     return f"the asker's own list, from a file: {first}{' …' * (found.total > SHOWN)}"
-
-
-def _fetch(nct_ids: list[str], context: Context) -> Found[Trial]:
-    parts = []
-    for at in range(0, len(nct_ids), _PER_REPORT):
-        context.report(f"{at:,} of {count_of(len(nct_ids), 'id')} checked")
-        parts.append(context.sources.registry.lookup(nct_ids[at : at + _PER_REPORT]))
-    trials = [trial for part in parts for trial in part.records]
-    return Found(
-        trials,
-        len(trials),
-        as_of=min((part.as_of for part in parts if part.as_of), default=None),
-        missing=[nct_id for part in parts for nct_id in part.missing],
-        caveat=next((part.caveat for part in parts if part.caveat), ""),
-    )

@@ -6,7 +6,7 @@ from clinagent.answer import Coverage
 from clinagent.facts import counts, registration
 from clinagent.records.ids import is_nct_id
 from clinagent.records.parts import Part
-from clinagent.records.text import count_of
+from clinagent.records.text import count_of, some
 from clinagent.records.trial import Trial
 from clinagent.sources.query import ResultSet, TrialQuery
 from clinagent.tools import comparison, hits
@@ -15,7 +15,7 @@ from clinagent.tools.paging import Shown, fair_shares
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
 from clinagent.tools.sections import SECTIONS, Name
 from clinagent.tools.sections.focus import Focus
-from clinagent.tools.sections.summary import headline, some
+from clinagent.tools.sections.summary import headline
 from clinagent.tools.tool import Context
 
 MOST_READ = 5

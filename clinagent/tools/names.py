@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from clinagent.records.text import clip
+from clinagent.records.text import clip, first_few
 from clinagent.records.trial import Trial
 from clinagent.records.words import has_phrase, tokens
 from clinagent.sources.query import TrialQuery
@@ -25,9 +25,8 @@ class Naming:
     filters: str = ""
 
     def __str__(self) -> str:
-        shown = [f"[{t.id}] {clip(t.full_title, 90)}" for t in self.others[:OTHERS_SHOWN]]
-        more = [f"and {len(self.others) - len(shown)} more"] if self.others[OTHERS_SHOWN:] else []
-        others = "; ".join(shown + more)
+        titles = (f"[{trial.id}] {clip(trial.full_title, 90)}" for trial in self.others)
+        others = first_few(titles, OTHERS_SHOWN, "; ")
         if self.chosen is None:
             among = f" among those with {self.filters}" if self.filters else ""
             hint = f"Titles like it: {others}" if others else "Try PubMed, or its drug."

@@ -32,7 +32,7 @@ class Notes(Data):
     listed: list[str] = Field(default_factory=list)
     """The last list of several: what "the second one" counts in."""
     last_call: Call | None = None
-    """The last that succeeded."""
+    """The last tool call that succeeded."""
 
     @model_validator(mode="before")
     @classmethod

@@ -19,16 +19,19 @@ from clinagent.records.text import clip, count_of
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.cache_file import DamagedCacheError
 from clinagent.sources.http import RefusedError
-from clinagent.tools import lists, more
-from clinagent.tools.catalog import TOOLS
+from clinagent.tools import analyze_trials, lists, more, search_pubmed, search_trials
 from clinagent.tools.notes import Call, Notes
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
-from clinagent.tools.tool import Context
+from clinagent.tools.tool import Context, Tool
 from clinagent.waiting import Stopped
 
 log = logging.getLogger(__name__)
 
 BRIEFED_SETS = 8
+# There are exactly three: a new ability is a new argument.
+TOOLS: dict[str, Tool[Any]] = {
+    module.TOOL.name: module.TOOL for module in (search_trials, analyze_trials, search_pubmed)
+}
 
 
 class Research:
@@ -204,14 +207,13 @@ class Research:
 
     def _search(self, attachments: list[str]) -> Search | None:
         """The trials of the last step whose table or chart is shown, or else of the last step."""
-        shown, others = [], []
-        for result in self.results:
-            if found := result.result_set or result.analysed:
-                names = [t.name for t in result.tables] + [c.name for c in result.charts]
-                others.append(found)
-                if any(name.lower() in attachments for name in names):
-                    shown.append(found)
-        last = (shown or others)[-1] if others else None
+
+        def is_shown(result: ToolResult) -> bool:
+            names = [t.name for t in result.tables] + [c.name for c in result.charts]
+            return any(name.lower() in attachments for name in names)
+
+        ranked = sorted(self.results, key=is_shown)[::-1]
+        last = next(filter(None, (result.result_set or result.analysed for result in ranked)), None)
         if not last or not last.total:
             return None
         filters = last.query.model_dump(mode="json", exclude_defaults=True)
@@ -278,7 +280,7 @@ def _within_limit(result: ToolResult) -> ToolResult:
 
 
 def _widest(coverage: list[Coverage]) -> list[Coverage]:
-    """One line for each search: an analysis of all its matches outdoes the first page of them."""
+    """One line for each search: that of the step that saw the most of its matches."""
     widest: dict[tuple[str, str, str], Coverage] = {}
     for found in coverage:
         key = found.source, found.filters, found.caveat

@@ -1,6 +1,7 @@
 """What a tool hands back."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any, Self
 
 from clinagent.answer import Chart, Coverage, Table
 from clinagent.facts import Fact
@@ -32,6 +33,14 @@ class ToolResult:
     """How many pages another list took up before the one shown began."""
     computed: str = ""
     """What model-written code printed or returned."""
+
+    def plus(self, text: str, **more: list[Any]) -> Self:
+        """With another line of text, and whatever is new to each list that is named."""
+        longer: dict[str, Any] = {}
+        for name, items in more.items():
+            held = getattr(self, name)
+            longer[name] = held + [item for item in items if item not in held]
+        return replace(self, text=f"{self.text}\n{text}", **longer)
 
 
 def failure(problem: str, next_step: str, coverage: Coverage | None = None) -> ToolResult:

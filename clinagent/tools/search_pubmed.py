@@ -8,13 +8,12 @@ from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from clinagent.answer import Coverage
 from clinagent.records import ids
 from clinagent.records.ids import is_nct_id
-from clinagent.records.text import clip, count_of
+from clinagent.records.text import clip, count_of, some
 from clinagent.records.words import tokens
 from clinagent.sources import spellings
 from clinagent.sources.pubmed import PaperQuery
 from clinagent.tools import alternatives, papers
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
-from clinagent.tools.sections.summary import some
 from clinagent.tools.tool import Arguments, Context, Tool
 from clinagent.tools.trial_papers import trial_papers
 
@@ -53,8 +52,7 @@ def _types(text: str) -> list[str]:
 
 
 def _sort(value: object) -> str:
-    word = spellings.code(value).lower()
-    return _SORT_WORDS.get(word, word)
+    return spellings.word(value, _SORT_WORDS)
 
 
 class SearchPubmed(Arguments):

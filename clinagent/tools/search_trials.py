@@ -34,8 +34,7 @@ _WORD_FIELDS = {"text", "title", "condition", "intervention", "outcome", "sponso
 
 
 def _sections(text: str) -> list[str]:
-    words = (spellings.code(part).lower() for part in text.split(","))
-    return [_SECTION_WORDS.get(word, word) for word in words]
+    return [spellings.word(part, _SECTION_WORDS) for part in text.split(",")]
 
 
 class SearchTrials(TrialQuery, Arguments):
@@ -127,7 +126,7 @@ def _answer(query: TrialQuery, arguments: SearchTrials, context: Context) -> Too
 def _still_to_finish(query: TrialQuery) -> TrialQuery:
     has_dates = query.primary_completion_from or query.primary_completion_to
     if query.sort == "finishing_soonest" and not has_dates:
-        # Or the list would open with trials that finished decades ago.
+        # Otherwise the list would open with trials that finished decades ago.
         return query.model_copy(update={"primary_completion_from": f"{date.today():%Y-%m}"})
     return query
 
@@ -158,9 +157,8 @@ def _search_and_read(
     if not matches:
         return listed
     if len(matches) > min(lookup.MOST_READ, lookup.MOST_SECTIONS // len(sections)):
-        listed = hits.search(query, page, context)
         advice = "Too many to read: ask for `sections` with the `nct_ids` of those you need."
-        return replace(listed, text=f"{listed.text}\n{advice}")
+        return hits.search(query, page, context).plus(advice)
     lead = f"{listed.summary} Filters: {query}."
     read = lookup.lookup(matches, [], sections, focus, page, context, lead)
     return replace(

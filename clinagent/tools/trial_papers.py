@@ -165,21 +165,15 @@ def _ranked(
     words = stems(narrowing.terms)
     results = {report.pmid for report in reports if report.kind == "RESULT"}
 
-    def words_held(article: Article) -> int:
-        return len(words & stems(" ".join([article.title, *map(str, article.abstract)])))
+    def rank(article: Article) -> tuple[int, ...]:
+        held = len(words & stems(" ".join([article.title, *map(str, article.abstract)])))
+        # PMIDs rise with time, and a citation has no other date that can be relied on.
+        number = int(article.pmid)
+        if narrowing.sort == "newest":
+            return -held, -number
+        return -held, "retracted" not in article.warnings, article.pmid not in results, number
 
-    # PMIDs rise with time, and a citation has no other date that can be relied on.
-    if narrowing.sort == "newest":
-        return sorted(articles, key=lambda a: (-words_held(a), -int(a.pmid)))
-    return sorted(
-        articles,
-        key=lambda a: (
-            -words_held(a),
-            "retracted" not in a.warnings,
-            a.pmid not in results,
-            int(a.pmid),
-        ),
-    )
+    return sorted(articles, key=rank)
 
 
 def _overview(links: _Links, nct_ids: list[str], fitting: int) -> list[str]:

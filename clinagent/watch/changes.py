@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from clinagent.records import ids
 from clinagent.records.article import Article
 from clinagent.records.text import clip
-from clinagent.records.trial import Trial
+from clinagent.records.trial import Reference, Trial
 from clinagent.watch.model import NOT_GIVEN, Change, Facts, Snapshot
 
 SITES_NAMED = 5
@@ -20,12 +20,11 @@ def in_trial(old: Snapshot, trial: Trial | None, articles: Sequence[Article] | N
     if old.facts and facts and facts.updated < old.facts.updated:
         facts, trial = old.facts, None
     changes = list(_in_facts(old.facts, facts)) if old.facts and facts else []
-    cited = {r.pmid: r for r in (trial.references if trial else ()) if r.pmid.isdecimal()}
-    cited = {pmid: r for pmid, r in cited.items() if not r.is_background}
+    cited = reports_of(trial)
     titles = {pmid: reference.citation for pmid, reference in cited.items()}
     retracted = {pmid for pmid, reference in cited.items() if reference.retracted}
     for article in articles or ():
-        titles[article.pmid] = f"{article.title} {article.byline}".strip()
+        titles[article.pmid] = article.cited_as
         if "retracted" in article.warnings:
             retracted.add(article.pmid)
     papers = dict(old.papers)
@@ -39,6 +38,11 @@ def in_trial(old: Snapshot, trial: Trial | None, articles: Sequence[Article] | N
             changes.append(Change(what="Paper retracted", new=title, record=ids.article_id(pmid)))
     has_searched = old.has_searched_pubmed or articles is not None
     return Snapshot(facts=facts, papers=papers, has_searched_pubmed=has_searched), changes
+
+
+def reports_of(trial: Trial | None) -> dict[str, Reference]:
+    """The papers that its record lists as its own, by PMID."""
+    return {r.pmid: r for r in trial.references if r.pmid and not r.is_background} if trial else {}
 
 
 def in_search(old: Snapshot, trials: Sequence[Trial]) -> Update:

@@ -47,8 +47,7 @@ class Facts(Data):
             enrollment=trial.enrollment_text,
             primary_outcomes=[
                 f"{outcome.title} [{outcome.time_frame}]" if outcome.time_frame else outcome.title
-                for outcome in trial.planned_outcomes
-                if outcome.kind == "PRIMARY"
+                for outcome in trial.primary_outcomes
             ],
             sites={name: " / ".join(sorted(filter(None, each))) for name, each in sites.items()},
         )

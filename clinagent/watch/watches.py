@@ -9,7 +9,6 @@ from itertools import count
 from typing import Any
 
 from clinagent.errors import ClinAgentError
-from clinagent.records.trial import Trial
 from clinagent.sources import Sources
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import PAGE_SIZE
@@ -95,9 +94,8 @@ class Watches:
         known: dict[str, set[str]] = {}
         for watch in watches:
             if not watch.query:
-                known.setdefault(watch.id, _cited(trials.get(watch.id))).update(
-                    watch.snapshot.papers
-                )
+                cited = changes.reports_of(trials.get(watch.id))
+                known.setdefault(watch.id, set()).update(cited, watch.snapshot.papers)
         papers = fresh.papers(self._sources, known)
         queries = {watch.id: watch.query for watch in watches if watch.query}
         searches = {id_: fresh.matches(self._sources, query) for id_, query in queries.items()}
@@ -134,7 +132,7 @@ class Watches:
                 f"ClinicalTrials.gov has no {', '.join(missing)}. No watch was made."
             )
         trials = {trial.id: trial for trial in answered.values() if trial}
-        papers = fresh.papers(self._sources, {id_: _cited(t) for id_, t in trials.items()})
+        papers = fresh.papers(self._sources, {i: changes.reports_of(t) for i, t in trials.items()})
         starts: dict[str, _Start] = {}
         for id_, trial in trials.items():
             snapshot, _ = changes.in_trial(Snapshot(facts=Facts.of(trial)), trial, papers.get(id_))
@@ -174,10 +172,6 @@ class Watches:
 
     def _exclusive(self) -> AbstractContextManager[None]:
         return self._databases.lock("watches")
-
-
-def _cited(trial: Trial | None) -> set[str]:
-    return {r.pmid for r in trial.references if r.pmid and not r.is_background} if trial else set()
 
 
 def _require_room(held: int, wanted: int) -> None:

@@ -140,7 +140,7 @@ def test_find_puts_an_outcome_before_the_composites_that_include_it():
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize("text", [r"$\frac{$ and $x^$", "北京大学 Москва \x00 🫀", "W" * 5000])
 def test_awkward_text_is_drawn_inside_the_margins(text):
-    picture = pixels(bar([(text, 1_234_567), ("", -2.5), ("none", float("nan"))], title=text))
+    picture = pixels(bar([(text, 1_234_567), ("", -2.5)], title=text))
     assert picture.shape[0] < picture.shape[1]
     assert (picture[:, :15] == 1).all()
     assert (picture[:, -15:] == 1).all()

@@ -68,7 +68,7 @@ def offline(shared, tmp_path_factory):
     with closing(Sources(settings)) as sources:
         # What the stand-in serves. The recorded pages beside it hold other trials.
         files = [*shared.glob("data/ctgov/*.jsonl.gz"), shared / "data/pubmed"]
-        assert imports.load(files, sources).problems == []
+        assert imports.load(files, sources).bad == 0
     return settings
 
 
@@ -103,7 +103,7 @@ def test_lookups_give_the_same_answers_offline(standin, offline, shared, tmp_pat
     path = tmp_path / "lookups.jsonl"
     path.write_text("\n".join(line for line in lines if json.loads(line)["kind"] in LOOKUPS))
     with closing(Sources(offline)) as sources:
-        assert imports.load([shared / "data/ctgov/replies"], sources).problems == []
+        assert imports.load([shared / "data/ctgov/replies"], sources).bad == 0
     asked = [question for question in questions.read(path) if not question.needs_model]
     online = [converse(agent, question) for question in asked]
     standin.reset()

@@ -169,7 +169,7 @@ def test_a_damaged_file_is_reported_and_what_came_first_is_kept(load, data):
 
 def test_an_interrupted_import_is_finished_by_running_it_again(load, monkeypatch):
     monkeypatch.setattr(imports, "BATCH", 2)
-    read = imports.Record.of_study
+    read = imports.ImportedRecord.of_study
 
     def interrupted(raw):
         if raw == C:
@@ -177,7 +177,7 @@ def test_an_interrupted_import_is_finished_by_running_it_again(load, monkeypatch
         return read(raw)
 
     with monkeypatch.context() as patch:
-        patch.setattr(imports.Record, "of_study", interrupted)
+        patch.setattr(imports.ImportedRecord, "of_study", interrupted)
         assert load(lines(A, B, C)).code == 130
     assert load(lines(A, B, C)).out.startswith("3 trials: 1 added, 0 updated, 2 already")
 

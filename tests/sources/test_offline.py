@@ -56,7 +56,7 @@ def imported(tools, tmp_path):
     (folder := tmp_path / "in").mkdir()
     (folder / "trials").write_text(json.dumps(corpus.studies()))
     (folder / "papers").write_text("".join(corpus.articles()))
-    assert not imports.load([folder], tools.sources).problems
+    assert not imports.load([folder], tools.sources).bad
 
 
 @pytest.fixture

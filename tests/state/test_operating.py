@@ -146,7 +146,7 @@ def test_forgetting_leaves_no_search_in_a_damaged_cache(is_set_aside):
 
 def test_forgetting_says_when_a_reader_keeps_the_caches_log_from_being_wiped(agent):
     agent.ask("papers on borvanib", asker="ada")
-    with agent.sources.cache.connection() as db:
+    with agent.sources.cache.file.transaction() as db:
         db.execute("pragma busy_timeout = 0")
     with closing(sqlite3.connect(data("cache.db"))) as reader:
         reader.execute("begin").execute("select * from replies").fetchone()
@@ -163,7 +163,7 @@ def test_a_cache_damaged_under_the_model_is_rebuilt_and_the_asker_told(agent, mo
 
 
 def test_a_full_disk_is_named_to_the_asker_and_in_the_log(agent, caplog):
-    with agent.sources.cache.connection() as db:
+    with agent.sources.cache.file.transaction() as db:
         db.execute("pragma max_page_count = 1")
     answer = agent.ask(f"Who sponsors {TRIAL}?")
     assert answer.status == "failed" and "disk that ClinAgent writes to is full" in answer.text

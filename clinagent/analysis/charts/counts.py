@@ -1,37 +1,29 @@
 """Charts of figures that were already counted: by bucket, and by year."""
 
+from collections.abc import Sequence
 from datetime import date
-from math import isfinite
 
 from clinagent.analysis.charts.wording import alt_text, figure, sentences
-from clinagent.answer import Bars, Chart, Trend
-from clinagent.records.text import clip, count_of
+from clinagent.answer.chart import Bars, Chart, Trend
+from clinagent.records.text import clip
 
 MAX_BARS = 15
 MAX_YEARS = 40
 # Sponsors type years such as 2099 for "no end in sight".
 MAX_YEARS_AHEAD = 10
 
+Buckets = Sequence[tuple[str, float]]
+
 
 def bar(
-    name: str,
-    title: str,
-    buckets: list[tuple[str, float]],
-    *,
-    axis: str,
-    source: str,
-    note: str = "",
+    name: str, title: str, buckets: Buckets, *, axis: str, source: str, note: str = ""
 ) -> Chart:
     """The buckets in the order given; only the largest, if there are too many."""
-    known = [(label.strip() or "Not given", value) for label, value in buckets if isfinite(value)]
+    known = [(label.strip() or "Not given", value) for label, value in buckets]
     by_size = sorted(range(len(known)), key=lambda index: -abs(known[index][1]))
     shown = [known[index] for index in sorted(by_size[:MAX_BARS])]
-    cut, blank = len(known) > len(shown), len(buckets) - len(known)
-    note = sentences(
-        f"Shows the {len(shown)} largest of {len(known):,} groups" if cut else "",
-        f"Left out: {count_of(blank, 'group')} with no value" if blank else "",
-        note,
-    )
+    if len(known) > len(shown):
+        note = f"Shows the {len(shown)} largest of {len(known):,} groups. {note}".strip()
     items = [f"{clip(label, 60)}: {figure(value)}" for label, value in shown]
     return Chart(
         name=name,

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from clinagent.analysis.charts.wording import alt_text, sentences, trial_name
-from clinagent.answer import Chart, Milestone, Span, Timeline
+from clinagent.answer.chart import Chart, Milestone, Span, Timeline
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial, TrialDate
 

@@ -9,8 +9,7 @@ from typing import Any
 
 from matplotlib.ticker import MaxNLocator
 
-from clinagent.analysis.charts.dates import MILESTONES
-from clinagent.analysis.charts.sheet import (
+from clinagent.analysis.charts.canvas import (
     ALERT,
     BLUE,
     FAINT,
@@ -18,11 +17,13 @@ from clinagent.analysis.charts.sheet import (
     INK,
     LEFT,
     RIGHT,
-    Sheet,
+    Canvas,
     width_of,
 )
+from clinagent.analysis.charts.dates import MILESTONES
 from clinagent.analysis.charts.wording import figure
-from clinagent.answer import Bars, Chart, Forest, Timeline, Trend, long_date
+from clinagent.answer import long_date
+from clinagent.answer.chart import Bars, Chart, Forest, Timeline, Trend
 
 Scale = Callable[[float], float]
 
@@ -40,51 +41,51 @@ _FILLS = {"actual": BLUE, "estimated": "white", "": "#B0B0B0"}
 
 def draw(chart: Chart) -> bytes:
     with _ONE_AT_A_TIME:
-        sheet = Sheet()
-        sheet.write(chart.title, 16, lines=4, bold=True)
-        sheet.y += 6
+        canvas = Canvas()
+        canvas.write(chart.title, 16, lines=4, bold=True)
+        canvas.y += 6
         match chart.plot:
             case Bars(buckets=[]) | Trend(points=[]):
-                sheet.write("Nothing to show.", 13)
+                canvas.write("Nothing to show.", 13)
             case Bars():
-                _bars(sheet, chart.plot)
+                _bars(canvas, chart.plot)
             case Trend():
-                _trend(sheet, chart.plot)
+                _trend(canvas, chart.plot)
             case Timeline():
-                _timeline(sheet, chart.plot)
+                _timeline(canvas, chart.plot)
             case Forest():
-                _forest(sheet, chart.plot)
-        sheet.y += 10
-        sheet.write(chart.note, 11, lines=14)
-        sheet.y += 4
-        sheet.write(chart.credit and f"Source: {chart.credit}", 11, lines=8, colour=GREY)
-        return sheet.png()
+                _forest(canvas, chart.plot)
+        canvas.y += 10
+        canvas.write(chart.note, 11, lines=14)
+        canvas.y += 4
+        canvas.write(chart.credit and f"Source: {chart.credit}", 11, lines=8, colour=GREY)
+        return canvas.png()
 
 
-def _bars(sheet: Sheet, plot: Bars) -> None:
-    sheet.write(plot.axis, colour=GREY)
+def _bars(canvas: Canvas, plot: Bars) -> None:
+    canvas.write(plot.axis, colour=GREY)
     values = [0, *(value for _, value in plot.buckets)]
     room = 13 * max(width_of(figure(value), bold=True) for value in values) + 6
     x = _scale(min(values), max(values), LEFT, RIGHT - room)
     for name, value in plot.buckets:
-        sheet.y += 6
-        sheet.write(name, 13)
-        sheet.box(x(0), sheet.y + 1, x(value) - x(0), 13, facecolor=BLUE, linewidth=0)
-        sheet.label(x(max(value, 0)) + 5, sheet.y + 7.5, figure(value), 13, bold=True)
-        sheet.y += 15
+        canvas.y += 6
+        canvas.write(name, 13)
+        canvas.box(x(0), canvas.y + 1, x(value) - x(0), 13, facecolor=BLUE, linewidth=0)
+        canvas.label(x(max(value, 0)) + 5, canvas.y + 7.5, figure(value), 13, bold=True)
+        canvas.y += 15
 
 
-def _trend(sheet: Sheet, plot: Trend) -> None:
-    sheet.write(plot.axis, colour=GREY)
+def _trend(canvas: Canvas, plot: Trend) -> None:
+    canvas.write(plot.axis, colour=GREY)
     values = [value for _, value in plot.points]
     locator = MaxNLocator(5, steps=[1, 2, 5, 10], integer=all(v == int(v) for v in values))
     ticks = list(locator.tick_values(min(0, *values), max(0, *values) or 1))
     left = LEFT + 12 * max(width_of(figure(tick)) for tick in ticks) + 6
-    bottom = sheet.y + 220
-    y = _scale(ticks[0], ticks[-1], bottom, sheet.y + 20)
+    bottom = canvas.y + 220
+    y = _scale(ticks[0], ticks[-1], bottom, canvas.y + 20)
     for tick in ticks:
-        sheet.line([left, RIGHT], [y(tick)] * 2, FAINT if tick else GREY, linewidth=0.8)
-        sheet.label(left - 5, y(tick), figure(tick), align="right", colour=GREY)
+        canvas.line([left, RIGHT], [y(tick)] * 2, FAINT if tick else GREY, linewidth=0.8)
+        canvas.label(left - 5, y(tick), figure(tick), align="right", colour=GREY)
     first, last = plot.points[0][0], plot.points[-1][0]
     slot = (RIGHT - left) / (last - first + 1)
     all_fit = slot > 11 * max(width_of(figure(value)) for value in values) + 2
@@ -95,98 +96,98 @@ def _trend(sheet: Sheet, plot: Trend) -> None:
         ahead = year - plot.current_year
         stages.append("Planned" if ahead > 0 else "Full year" if ahead else "Incomplete")
         style = _YEAR_STYLES[stages[-1]]
-        sheet.box(middle - slot * 0.38, y(0), slot * 0.76, y(value) - y(0), **style)
+        canvas.box(middle - slot * 0.38, y(0), slot * 0.76, y(value) - y(0), **style)
         if all_fit or index == values.index(max(values)):
-            sheet.label(middle, y(max(value, 0)) - 8, figure(value), 11, align="center")
+            canvas.label(middle, y(max(value, 0)) - 8, figure(value), 11, align="center")
     for year in range(first, last + 1):
         if year % step == 0:
             middle = left + slot * (year - first + 0.5)
-            sheet.line([middle] * 2, [bottom, bottom + 4], GREY, linewidth=0.8)
-            sheet.label(min(middle, RIGHT - 4), bottom + 13, str(year), align="center")
-    sheet.y = bottom + 24
+            canvas.line([middle] * 2, [bottom, bottom + 4], GREY, linewidth=0.8)
+            canvas.label(min(middle, RIGHT - 4), bottom + 13, str(year), align="center")
+    canvas.y = bottom + 24
     if set(stages) != {"Full year"}:
         for index, stage in enumerate(dict.fromkeys(stages)):
-            sheet.box(LEFT + index * 115, sheet.y + 6, 12, 12, **_YEAR_STYLES[stage])
-            sheet.label(LEFT + index * 115 + 17, sheet.y + 12, stage)
-        sheet.y += 20
+            canvas.box(LEFT + index * 115, canvas.y + 6, 12, 12, **_YEAR_STYLES[stage])
+            canvas.label(LEFT + index * 115 + 17, canvas.y + 12, stage)
+        canvas.y += 20
 
 
-def _timeline(sheet: Sheet, plot: Timeline) -> None:
+def _timeline(canvas: Canvas, plot: Timeline) -> None:
     days = [milestone.day for row in plot.rows for milestone in row.milestones]
     first, last = min(days).year, max(days).year + 1
     x = _scale(first, last, LEFT + 16, RIGHT - 16)
     step = next(n for n in (1, 2, 5, 10, 20, 50, 2000) if (last - first) / n <= 8)
     ticks = {x(year): str(year) for year in range(first, last + 1) if year % step == 0}
     today = x(_in_years(plot.today)) if first <= plot.today.year < last else None
-    _timeline_key(sheet, plot, today is not None)
-    _axis(sheet, ticks)
+    _timeline_key(canvas, plot, today is not None)
+    _axis(canvas, ticks)
     for row in plot.rows:
-        sheet.y += 6
-        sheet.write(row.heading, lines=1, bold=True)
+        canvas.y += 6
+        canvas.write(row.heading, lines=1, bold=True)
         for detail in row.details:
-            sheet.write(detail, 11, lines=3, colour=GREY)
-        y = _track(sheet, ticks)
+            canvas.write(detail, 11, lines=3, colour=GREY)
+        y = _track(canvas, ticks)
         if today is not None:
-            sheet.line([today] * 2, [y - 11, y + 11], ALERT, linewidth=2)
+            canvas.line([today] * 2, [y - 11, y + 11], ALERT, linewidth=2)
         for before, after in pairwise(row.milestones):
             planned = "estimated" in (before.basis, after.basis)
             ends = [x(_in_years(before.day)), x(_in_years(after.day))]
-            sheet.line(ends, [y, y], BLUE, linewidth=2.5, linestyle=":" if planned else "-")
+            canvas.line(ends, [y, y], BLUE, linewidth=2.5, linestyle=":" if planned else "-")
         for milestone in reversed(row.milestones):
-            _milestone(sheet, x(_in_years(milestone.day)), y, milestone.name, milestone.basis)
-    _axis(sheet, ticks)
+            _milestone(canvas, x(_in_years(milestone.day)), y, milestone.name, milestone.basis)
+    _axis(canvas, ticks)
 
 
-def _timeline_key(sheet: Sheet, plot: Timeline, has_today: bool) -> None:
+def _timeline_key(canvas: Canvas, plot: Timeline, has_today: bool) -> None:
     for x, name in zip((LEFT, LEFT + 75, LEFT + 235), MILESTONES, strict=True):
-        _milestone(sheet, x + 6, sheet.y + 8, name, "actual")
-        sheet.label(x + 17, sheet.y + 8, name)
-    sheet.y += 20
+        _milestone(canvas, x + 6, canvas.y + 8, name, "actual")
+        canvas.label(x + 17, canvas.y + 8, name)
+    canvas.y += 20
     unstated = any(not milestone.basis for row in plot.rows for milestone in row.milestones)
     grey = " Grey: not stated." if unstated else ""
-    sheet.write(f"Filled: actual. Hollow: estimated.{grey}")
+    canvas.write(f"Filled: actual. Hollow: estimated.{grey}")
     if has_today:
-        sheet.write(f"Upright line: today, {long_date(plot.today)}", colour=ALERT)
-    sheet.y += 6
+        canvas.write(f"Upright line: today, {long_date(plot.today)}", colour=ALERT)
+    canvas.y += 6
 
 
-def _milestone(sheet: Sheet, x: float, y: float, name: str, basis: str) -> None:
+def _milestone(canvas: Canvas, x: float, y: float, name: str, basis: str) -> None:
     marker, size = _SHAPES[name]
     fill = _FILLS.get(basis, _FILLS[""])
     edge = BLUE if basis == "estimated" else INK
-    sheet.line([x], [y], edge, marker=marker, markersize=size, markerfacecolor=fill)
+    canvas.line([x], [y], edge, marker=marker, markersize=size, markerfacecolor=fill)
 
 
-def _forest(sheet: Sheet, plot: Forest) -> None:
+def _forest(canvas: Canvas, plot: Forest) -> None:
     values = [value for row in plot.rows for value in (row.estimate, row.lower, row.upper) if value]
     marks = _ratio_ticks(max(abs(log10(value)) for value in values))
     x = _scale(log10(marks[0]), log10(marks[-1]), LEFT + 20, RIGHT - 20)
     ticks = {x(log10(mark)): f"{mark:g}" for mark in marks}
-    sheet.write("Ratio and interval, log scale. 1 = no difference.", colour=GREY)
-    _axis(sheet, ticks)
+    canvas.write("Ratio and interval, log scale. 1 = no difference.", colour=GREY)
+    _axis(canvas, ticks)
     trial = outcome = ""
     for row in plot.rows:
-        sheet.y += 8 if row.trial == trial else 14
+        canvas.y += 8 if row.trial == trial else 14
         if row.trial != trial:
-            sheet.write(row.trial, 13, lines=1, bold=True)
+            canvas.write(row.trial, 13, lines=1, bold=True)
         if (row.trial, row.outcome) != (trial, outcome):
-            sheet.write(row.outcome, lines=8)
+            canvas.write(row.outcome, lines=8)
         trial, outcome = row.trial, row.outcome
         for detail in row.details:
-            sheet.write(detail, 11, lines=5 if detail.startswith("Arms") else 2, colour=GREY)
-        sheet.write(row.figures, lines=3, bold=True, colour=BLUE)
-        sheet.write(row.caution, 11, lines=4, colour=ALERT)
-        y, point = _track(sheet, ticks), x(log10(row.estimate))
-        sheet.line([x(0)] * 2, [y - 11, y + 11], INK, linewidth=1.5)
+            canvas.write(detail, 11, lines=5 if detail.startswith("Arms") else 2, colour=GREY)
+        canvas.write(row.figures, lines=3, bold=True, colour=BLUE)
+        canvas.write(row.caution, 11, lines=4, colour=ALERT)
+        y, point = _track(canvas, ticks), x(log10(row.estimate))
+        canvas.line([x(0)] * 2, [y - 11, y + 11], INK, linewidth=1.5)
         for limit, edge, arrow in ((row.lower, LEFT + 6, "<"), (row.upper, RIGHT - 6, ">")):
             if limit:
-                sheet.line([point, x(log10(limit))], [y, y], BLUE, linewidth=2)
-                sheet.line([x(log10(limit))] * 2, [y - 5, y + 5], BLUE, linewidth=2)
+                canvas.line([point, x(log10(limit))], [y, y], BLUE, linewidth=2)
+                canvas.line([x(log10(limit))] * 2, [y - 5, y + 5], BLUE, linewidth=2)
             elif row.lower or row.upper:
                 # A bare side would read as a very tight limit.
-                sheet.line([point, edge], [y, y], BLUE, linestyle=":", marker=arrow, markevery=[1])
-        sheet.line([point], [y], BLUE, marker="s", markersize=8)
-    _axis(sheet, ticks)
+                canvas.line([point, edge], [y, y], BLUE, linestyle=":", marker=arrow, markevery=[1])
+        canvas.line([point], [y], BLUE, marker="s", markersize=8)
+    _axis(canvas, ticks)
 
 
 def _ratio_ticks(reach: float) -> list[float]:
@@ -200,20 +201,20 @@ def _ratio_ticks(reach: float) -> list[float]:
     return [*(1 / mark for mark in reversed(above)), 1, *above]
 
 
-def _track(sheet: Sheet, ticks: dict[float, str]) -> float:
+def _track(canvas: Canvas, ticks: dict[float, str]) -> float:
     """A strip of the shared axis for one row. Gives the height of its middle."""
-    top = sheet.y + 2
-    sheet.line([LEFT, RIGHT], [top + 11] * 2, "#F3F3F3", linewidth=22)
+    top = canvas.y + 2
+    canvas.line([LEFT, RIGHT], [top + 11] * 2, "#F3F3F3", linewidth=22)
     for x in ticks:
-        sheet.line([x, x], [top, top + 22], "#C4C4C4", linewidth=0.8)
-    sheet.y = top + 24
+        canvas.line([x, x], [top, top + 22], "#C4C4C4", linewidth=0.8)
+    canvas.y = top + 24
     return top + 11
 
 
-def _axis(sheet: Sheet, ticks: dict[float, str]) -> None:
+def _axis(canvas: Canvas, ticks: dict[float, str]) -> None:
     for x, text in ticks.items():
-        sheet.label(x, sheet.y + 9, text, align="center")
-    sheet.y += 18
+        canvas.label(x, canvas.y + 9, text, align="center")
+    canvas.y += 18
 
 
 def _scale(low: float, high: float, start: float, end: float) -> Scale:

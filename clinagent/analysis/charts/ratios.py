@@ -7,7 +7,7 @@ from itertools import zip_longest
 from math import inf
 
 from clinagent.analysis.charts.wording import alt_text, sentences, trial_name
-from clinagent.answer import Chart, Forest, Ratio
+from clinagent.answer.chart import Chart, Forest, Ratio
 from clinagent.records.results import Analysis, Measure
 from clinagent.records.synonyms import with_synonyms
 from clinagent.records.text import clip, count_of, number

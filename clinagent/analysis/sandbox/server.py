@@ -27,7 +27,7 @@ def serve(seconds: float) -> NoReturn:
     control = socket.socket(fileno=0)
     confinement = Confinement(libraries.directories())
     libraries.load(everything=not confinement.allows_reading)
-    gc.freeze()  # Or each child's first collection would copy the whole heap.
+    gc.freeze()  # Otherwise each child's first collection would copy the whole heap.
     deadlines: dict[int, float] = {}
     try:
         while True:

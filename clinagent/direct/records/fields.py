@@ -8,10 +8,9 @@ from clinagent.direct.records.passage import Passage, items_of, say
 from clinagent.direct.records.reading import Ask
 from clinagent.facts import registration
 from clinagent.facts.registration import dates, who
-from clinagent.records.text import clip, count_of
+from clinagent.records.text import clip, count_of, some
 from clinagent.records.trial import Trial, TrialDate, years
 from clinagent.records.vocabulary import STOPPED, label
-from clinagent.tools.sections.summary import some
 
 
 def _date(name: str, day: TrialDate | None) -> str:

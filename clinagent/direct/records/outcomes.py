@@ -12,11 +12,10 @@ from clinagent.facts.analyses import analysis_line
 from clinagent.facts.results import rows
 from clinagent.markup import escape
 from clinagent.records.results import Measure
-from clinagent.records.text import clip, count_of
+from clinagent.records.text import clip, count_of, some
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
 from clinagent.records.words import stems, tokens
-from clinagent.tools.sections.summary import some
 
 MOST_SHOWN = 3
 MOST_ANALYSES = 4

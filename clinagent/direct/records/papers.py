@@ -7,12 +7,11 @@ from clinagent.direct.records.reading import Ask
 from clinagent.markup import escape
 from clinagent.records import ids
 from clinagent.records.article import Article
-from clinagent.records.text import clip, count_of
+from clinagent.records.text import clip, count_of, some
 from clinagent.records.trial import Trial
 from clinagent.tools import Research
 from clinagent.tools.result import ToolResult
 from clinagent.tools.search_pubmed import MOST_READ
-from clinagent.tools.sections.summary import some
 
 MOST_LISTED = 5
 _DETAILS = ("authors", "journal", "doi", "retraction", "title", "when")

@@ -11,10 +11,9 @@ from clinagent.facts import figures, results
 from clinagent.facts.registration import who
 from clinagent.records.criteria import Criterion
 from clinagent.records.results import Measure, Measurement
-from clinagent.records.text import clip
+from clinagent.records.text import clip, some
 from clinagent.records.trial import Trial
 from clinagent.records.words import stems
-from clinagent.tools.sections.summary import some
 
 _VAGUE = stems("prior previous history level disease treatment therapy drug year old week month")
 _BASELINE_WORDS = {

@@ -92,7 +92,7 @@ def _at(trial: Trial, place: str, ask: Ask) -> Passage | None:
 
 
 def _nearest(trial: Trial, city: City, ask: Ask, none_in: str = "") -> Passage:
-    sites = sorted((site for site in trial.sites if site.position), key=city.km_to)
+    sites = sorted((site for site in trial.sites if site.position), key=city.miles_to)
     if not sites:
         return Passage(say(trial, f"{{}} gives no positions to measure from {city.name}."))
     recruiting = [site for site in sites if site.status == "RECRUITING"]
@@ -103,7 +103,7 @@ def _nearest(trial: Trial, city: City, ask: Ask, none_in: str = "") -> Passage:
         if nearer := sites[: sites.index(recruiting[0])]:
             note = f"{count_of(len(nearer), 'nearer site')} left out. {_statuses(trial, nearer)}"
     elif wants_open or (recruiting and recruiting[0] not in shown):
-        note = nearest_recruiting(sorted(trial.sites, key=city.km_to), Focus(city=city))
+        note = nearest_recruiting(sorted(trial.sites, key=city.miles_to), Focus(city=city))
     lead = (
         f"{{}} lists no sites in {none_in}. Its {kind} nearest {city.name}:"
         if none_in

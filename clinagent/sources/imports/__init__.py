@@ -14,11 +14,10 @@ from clinagent.errors import ClinAgentError
 from clinagent.sources import Sources
 from clinagent.sources.imports import files, forms
 from clinagent.sources.imports.item import Fault, Item, NotRecords
-from clinagent.sources.local.library import Kind, Outcome, Record
+from clinagent.sources.local.library import ImportedRecord, Kind, Outcome
 
 BATCH = 250
 BATCH_BYTES = 8_000_000
-MOST_PROBLEMS_KEPT = 100
 
 
 @dataclass
@@ -27,8 +26,6 @@ class Report:
 
     outcomes: Counter[tuple[Kind, Outcome]] = field(default_factory=Counter)
     bad: int = 0
-    problems: list[str] = field(default_factory=list)
-    """The first of the bad records and files, each with its place and cause."""
     skipped: int = 0
     """Files in a folder or a zip that hold something else."""
     bytes_read: int = 0
@@ -49,7 +46,7 @@ def load(
     if absent := [str(path) for path in paths if not path.exists()]:
         raise ClinAgentError(f"There is no such file or folder: {', '.join(absent)}.")
     report = Report(bytes_in_all=sum(files.size_of(path) for path in paths))
-    batch: list[Record] = []
+    batch: list[ImportedRecord] = []
     size = 0
 
     def save() -> None:
@@ -62,8 +59,6 @@ def load(
     for record in _records(paths, report):
         if isinstance(record, str):
             report.bad += 1
-            if report.bad <= MOST_PROBLEMS_KEPT:
-                report.problems.append(record)
             if on_problem:
                 on_problem(record)
             continue
@@ -77,7 +72,7 @@ def load(
     return report
 
 
-def _records(paths: list[Path], report: Report) -> Iterator[Record | str]:
+def _records(paths: list[Path], report: Report) -> Iterator[ImportedRecord | str]:
     """Each record, or what is wrong with it."""
 
     def advance(count: int) -> None:
@@ -93,18 +88,18 @@ def _records(paths: list[Path], report: Report) -> Iterator[Record | str]:
                 report.skipped += 1
 
 
-def _record(item: Item) -> Record | str:
+def _record(item: Item) -> ImportedRecord | str:
     value = item.value
     if isinstance(value, Fault):
         return f"{item.place}: {value.cause}"
     try:
         if isinstance(value, Element):
-            return Record.of_article(value)
+            return ImportedRecord.of_article(value)
         if not isinstance(value, dict) or "protocolSection" not in value:
             return f"{item.place}: not a study, as it has no protocolSection"
-        study = _without_nulls(value) if _has_null(value) else value
+        study = _without_nulls(value) if b":null" in orjson.dumps(value) else value
         forms.check(study)
-        return Record.of_study(study)
+        return ImportedRecord.of_study(study)
     except KeyError as error:
         cause = f"it has no {error.args[0]}"
     except ValueError as error:
@@ -113,10 +108,6 @@ def _record(item: Item) -> Record | str:
         cause = "a field does not have the form that its source gives it"
     name = re.search(r"'nctId': '(NCT\d{8})'", repr(value))
     return f"{item.place}{f' ({name[1]})' if name else ''}: {cause}"
-
-
-def _has_null(study: Any) -> bool:
-    return b":null" in orjson.dumps(study)
 
 
 def _without_nulls(value: Any) -> Any:

@@ -51,7 +51,7 @@ class Edition(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Record:
+class ImportedRecord:
     """Ready to be saved. Making one raises whatever reading it later would."""
 
     kind: Kind
@@ -92,7 +92,7 @@ class Library:
     def exists(self) -> bool:
         return self._db is not None or self._path.exists()
 
-    def save(self, records: Iterable[Record]) -> Counter[tuple[Kind, Outcome]]:
+    def save(self, records: Iterable[ImportedRecord]) -> Counter[tuple[Kind, Outcome]]:
         """Save those that are better than the copy held, all or none."""
         outcomes: Counter[tuple[Kind, Outcome]] = Counter()
         with self.connection(create=True) as db:

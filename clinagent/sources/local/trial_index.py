@@ -1,6 +1,5 @@
 """The tables in which trials are searched. The library and the cache each have a set."""
 
-import math
 import sqlite3
 from collections.abc import Sequence
 from functools import lru_cache
@@ -11,6 +10,7 @@ from clinagent.records.study import UNKNOWN_ENROLLMENT
 from clinagent.records.trial import Site, Trial, TrialDate, years
 from clinagent.records.words import tokens
 from clinagent.sources.local import phrases
+from clinagent.sources.places import on_globe
 
 # For each column of words, the fields of a study that fill it, under the module that holds them.
 _WORDS = {
@@ -134,11 +134,6 @@ def id_of(n: int) -> str:
 def spaced(text: str) -> str:
     """Words with a space on each side, so that `instr` finds a whole phrase."""
     return f" {' '.join(tokens(text))} "
-
-
-def on_globe(position: tuple[float, float]) -> tuple[float, float, float]:
-    lat, lon = map(math.radians, position)
-    return math.cos(lat) * math.cos(lon), math.cos(lat) * math.sin(lon), math.sin(lat)
 
 
 def _site(site: Site) -> tuple[Any, ...]:

@@ -89,7 +89,7 @@ class PubMed:
         return "answers"
 
     def close(self) -> None:
-        self._online.close()
+        self._online.service.close()
 
     def _flagged(self, article: Article) -> Article:
         """The registry may know of a retraction that PubMed's record does not show."""

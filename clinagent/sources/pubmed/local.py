@@ -26,13 +26,13 @@ class LocalPubMed:
 
     def search(self, query: PaperQuery, limit: int, start: int = 0) -> Hits:
         self._index_fetched()
-        with self._cache.connection() as db:
+        with self._cache.file.transaction() as db:
             revisions = db.execute("select n, revision from paper_facts").fetchall()
         imported = self._library.editions("paper", [n for n, _ in revisions])
         newer = {n for n, at in revisions if n in imported and imported[n].yields_to(at)}
         with self._library.connection() as db:
             ranks, total = sql.first(db, query, start + limit, hidden=list(newer))
-        with self._cache.connection() as db:
+        with self._cache.file.transaction() as db:
             older = list(imported.keys() - newer)
             more_ranks, more = sql.first(db, query, start + limit, hidden=older)
         pmids = [str(n) for _, n in sorted(ranks + more_ranks)[start : start + limit]]
@@ -74,7 +74,7 @@ class LocalPubMed:
         """Done only when local records are needed, so that fetching never pays for it."""
         with self._indexing:
             fetched = {int(pmid): at for pmid, at in self._cache.article_times().items()}
-            with self._cache.connection() as db:
+            with self._cache.file.transaction() as db:
                 db.executescript(paper_index.SCHEMA)
                 indexed = dict(db.execute("select n, saved from paper_facts").fetchall())
                 for n in indexed.keys() - fetched.keys():
@@ -83,7 +83,7 @@ class LocalPubMed:
             for batch in batches(due, IDS_PER_REQUEST):
                 copies = self._cache.articles(batch).values()
                 entries = list(map(_entry, copies))
-                with self._cache.connection() as db:
+                with self._cache.file.transaction() as db:
                     for entry in entries:
                         entry.write(db)
 

@@ -97,9 +97,6 @@ class OnlinePubMed:
         as_of = min((date.fromtimestamp(copy.at) for copy in saved.values()), default=date.today())
         return Found(articles, len(articles), as_of, missing)
 
-    def close(self) -> None:
-        self.service.close()
-
     def _fetch(self, pmids: list[str]) -> None:
         request = {"id": ",".join(pmids), "retmode": "xml"}
         try:

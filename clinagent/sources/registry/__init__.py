@@ -101,4 +101,4 @@ class Registry:
         return f"data of {long_date(self.online.data_date())}"
 
     def close(self) -> None:
-        self.online.close()
+        self.online.service.close()

@@ -5,17 +5,9 @@ from collections.abc import Iterable, Iterator
 
 from clinagent.records.study import UNKNOWN_ENROLLMENT
 from clinagent.sources import places
-from clinagent.sources.query import Sort, TrialQuery, first_day, last_day
+from clinagent.sources.query import TrialQuery, first_day, last_day
+from clinagent.sources.registry.order import ORDERS
 
-_SORTS: dict[Sort, str] = {
-    "relevance": "@relevance",
-    "newest": "StartDate:desc",
-    "oldest": "StartDate:asc",
-    "largest": "EnrollmentCount:desc",
-    "smallest": "EnrollmentCount:asc",
-    "updated": "LastUpdatePostDate:desc",
-    "finishing_soonest": "PrimaryCompletionDate:asc",
-}
 _CLOSED = [
     "ACTIVE_NOT_RECRUITING",
     "ENROLLING_BY_INVITATION",
@@ -48,7 +40,7 @@ def parameters(query: TrialQuery) -> dict[str, str]:
         "filter.overallStatus": ",".join(query.statuses),
         "filter.advanced": _all(_clauses(query)),
         "filter.geo": _radius(query),
-        "sort": _SORTS[query.sort],
+        "sort": "@relevance" if query.sort == "relevance" else ORDERS[query.sort].essie,
     }
     return {name: value for name, value in named.items() if value}
 
@@ -117,7 +109,7 @@ def _site_in(place: str, statuses: list[str]) -> str:
     return _any([site(*statuses), f"({site()} AND (NOT {site(*_CLOSED)}))"])
 
 
-def _site_is(reading: places.Reading) -> str:
+def _site_is(reading: places.SiteName) -> str:
     coverage = "COVERAGE[FullMatch]" if reading.is_whole else ""
     return f"AREA[{_SITE_AREAS[reading.field]}]{coverage}{_phrase(reading.name)}"
 

@@ -59,7 +59,7 @@ class LocalRegistry:
         fetched = self._index_fetched()
         with self._library.connection() as db:
             ranks, total = sql.first(db, query, limit, hidden=fetched)
-        with self._cache.connection() as db:
+        with self._cache.file.transaction() as db:
             more_ranks, more = sql.first(db, query, limit, hidden=[])
         nct_ids = [id_of(n) for _, n in sorted(ranks + more_ranks)[:limit]]
         copies = self._copies(nct_ids, parts)
@@ -74,7 +74,7 @@ class LocalRegistry:
         fetched, matching = self._index_fetched(), sql.where(query, clause)
         with self._library.connection() as db:
             imported = sql.count(db, matching, hidden=fetched)
-        with self._cache.connection() as db:
+        with self._cache.file.transaction() as db:
             return imported + sql.count(db, matching, hidden=[])
 
     def recent_data_date(self) -> date | None:
@@ -121,7 +121,7 @@ class LocalRegistry:
                 for n, (version, parts) in fetched.items()
                 if n not in imported or imported[n].yields_to(version)
             }
-            with self._cache.connection() as db:
+            with self._cache.file.transaction() as db:
                 db.executescript(trial_index.SCHEMA)
                 indexed = dict(db.execute("select n, stamp from trial_facts").fetchall())
                 for n in indexed.keys() - stamps.keys():
@@ -129,7 +129,7 @@ class LocalRegistry:
             due = [n for n, stamp in stamps.items() if indexed.get(n) != stamp]
             for batch in batches(due, IDS_PER_REQUEST):
                 entries = [self._entry(n, fetched[n][1], n in imported, stamps[n]) for n in batch]
-                with self._cache.connection() as db:
+                with self._cache.file.transaction() as db:
                     for entry in filter(None, entries):
                         entry.write(db)
             return list(stamps)

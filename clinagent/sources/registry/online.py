@@ -71,8 +71,12 @@ class OnlineRegistry:
             and not _is_fresh(saved.get(nct_id) or self._cache.reply("absent", nct_id), max_age)
         ]
         if due:
-            # The rest of one trial costs less than the request that its check would then make.
-            absent = self._fetch(due, wanted if nct_ids[1:] else WHOLE, on_progress)
+            absent = set(due)
+            # One trial is fetched whole, which spares its check a second request.
+            for raw in self._fetch(due, wanted if nct_ids[1:] else WHOLE, on_progress):
+                absent -= {study.id_of(raw), *study.aliases_of(raw)}
+            for nct_id in absent:
+                self._cache.save_reply(True, "absent", nct_id)
             saved |= self._saved(due, wanted)
             saved = {nct_id: copy for nct_id, copy in saved.items() if nct_id not in absent}
         missing = [i for i in nct_ids if i not in saved]
@@ -158,9 +162,6 @@ class OnlineRegistry:
         except SourceError:
             return None
 
-    def close(self) -> None:
-        self.service.close()
-
     def _saved(self, nct_ids: Sequence[str], parts: Collection[Part]) -> dict[str, Saved[Trial]]:
         """Read in batches, so that the cache's lock is never held for long."""
         return {
@@ -170,19 +171,13 @@ class OnlineRegistry:
         }
 
     def _fetch(
-        self, nct_ids: list[str], parts: Collection[Part], on_progress: OnProgress | None
-    ) -> set[str]:
-        """Save the studies, and return the ids that the registry does not know."""
-        absent = set(nct_ids)
+        self, nct_ids: list[str], parts: Collection[Part], on_progress: OnProgress | None = None
+    ) -> Iterator[Raw]:
         for number, batch in enumerate(batches(nct_ids, IDS_PER_REQUEST), 1):
             for page in self._pages({"filter.ids": ",".join(batch)}, PAGE_SIZE, parts):
-                for raw in page.studies:
-                    absent -= {study.id_of(raw), *study.aliases_of(raw)}
+                yield from page.studies
             if on_progress:
                 on_progress(min(number * IDS_PER_REQUEST, len(nct_ids)), len(nct_ids))
-        for nct_id in absent:
-            self._cache.save_reply(True, "absent", nct_id)
-        return absent
 
     def _search(
         self, query: TrialQuery, limit: int, parts: set[Part], on_progress: OnProgress | None
@@ -196,9 +191,7 @@ class OnlineRegistry:
         trials: dict[str, Trial] = {}
         if query.needs_site_test:
             nct_ids = self._with_a_matching_site(query, request, on_progress)
-            for batch in batches(nct_ids[:limit], IDS_PER_REQUEST):
-                for page in self._pages({"filter.ids": ",".join(batch)}, PAGE_SIZE, parts):
-                    trials |= {study.id_of(raw): parse_trial(raw) for raw in page.studies}
+            trials = {study.id_of(r): parse_trial(r) for r in self._fetch(nct_ids[:limit], parts)}
             return [trials[i] for i in nct_ids if i in trials], len(nct_ids)
         total = 0
         for page in self._pages(request, limit, parts):
@@ -247,7 +240,7 @@ class OnlineRegistry:
     def _pages(
         self, request: dict[str, str], limit: int, parts: Collection[Part]
     ) -> Iterator[_Page]:
-        # The few fields that no part holds are not worth the registry's work of leaving them out.
+        # A whole record is asked for without a list of fields, which would save next to nothing.
         fields = {} if set(parts) == WHOLE else {"fields": ",".join(fields_of(parts))}
         for page in self._paged(request | fields, limit):
             self._cache.save_studies(page.studies, parts)

@@ -1,29 +1,39 @@
-"""The registry's sort orders, for matches that came in several replies."""
+"""Each sort order: at the registry, in the local tables, and among fetched trials."""
 
 from collections.abc import Callable
+from typing import NamedTuple
 
 from clinagent.records.trial import Trial, TrialDate
 from clinagent.sources.query import Sort
 
 
-def _day(given: TrialDate | None) -> int | None:
-    return given.first_day.toordinal() if given else None
+class Order(NamedTuple):
+    essie: str
+    sql: str
+    value: Callable[[Trial], TrialDate | int | None]
 
 
-_KEYS: dict[Sort, Callable[[Trial], int | None]] = {
-    "newest": lambda trial: _day(trial.start),
-    "oldest": lambda trial: _day(trial.start),
-    "largest": lambda trial: trial.enrollment,
-    "smallest": lambda trial: trial.enrollment,
-    "updated": lambda trial: _day(trial.last_updated),
-    "finishing_soonest": lambda trial: _day(trial.primary_completion),
+ORDERS: dict[Sort, Order] = {
+    "newest": Order("StartDate:desc", "-julianday(start)", lambda t: t.start),
+    "oldest": Order("StartDate:asc", "julianday(start)", lambda t: t.start),
+    "largest": Order("EnrollmentCount:desc", "-enrollment", lambda t: t.enrollment),
+    "smallest": Order("EnrollmentCount:asc", "enrollment", lambda t: t.enrollment),
+    "updated": Order("LastUpdatePostDate:desc", "-julianday(updated)", lambda t: t.last_updated),
+    "finishing_soonest": Order(
+        "PrimaryCompletionDate:asc", "julianday(primary_completion)", lambda t: t.primary_completion
+    ),
 }
-_DESCENDING = ("newest", "largest", "updated")
 
 
 def in_order(trials: list[Trial], sort: Sort) -> list[Trial]:
     """Trials without the value come last. Relevance cannot be compared between replies."""
-    if sort == "relevance":
+    if not (order := ORDERS.get(sort)):
         return trials
-    key, sign = _KEYS[sort], -1 if sort in _DESCENDING else 1
-    return sorted(trials, key=lambda trial: (key(trial) is None, sign * (key(trial) or 0)))
+
+    def rank(trial: Trial) -> float:
+        if (value := order.value(trial)) is None:
+            return float("inf")
+        number = value.first_day.toordinal() if isinstance(value, TrialDate) else value
+        return -number if order.essie.endswith(":desc") else number
+
+    return sorted(trials, key=rank)

@@ -1,4 +1,4 @@
-"""A `TrialQuery` as SQL: the twin of `essie`. Whatever was asked for is a bound value."""
+"""A `TrialQuery` as SQL, as `essie` has it for the service. The asker's words are bound values."""
 
 import math
 import re
@@ -10,26 +10,18 @@ from clinagent.records.study import UNKNOWN_ENROLLMENT
 from clinagent.sources import places
 from clinagent.sources.lists import LISTED, as_list
 from clinagent.sources.local.phrases import all_of, any_of, phrase
-from clinagent.sources.local.trial_index import ANYWHERE, number_of, on_globe, spaced
-from clinagent.sources.query import Sort, TrialQuery, first_day, last_day
+from clinagent.sources.local.trial_index import ANYWHERE, number_of, spaced
+from clinagent.sources.query import TrialQuery, first_day, last_day
 from clinagent.sources.registry import essie
+from clinagent.sources.registry.order import ORDERS
 
 Clause = tuple[str, Sequence[Any]]
 Rank = tuple[float, int]
 """A match's place in the order asked for, and its number."""
 
 _HAS_WORDS = "n in (select rowid from trial_words where trial_words match ?)"
-_EARTH_RADIUS_MILES = 3958.8
 # Limits are in months and weeks too, which years hold only approximately.
 _AGE_SLACK = 1e-4
-_ORDERS: dict[Sort, str] = {
-    "newest": "-julianday(start)",
-    "oldest": "julianday(start)",
-    "largest": "-enrollment",
-    "smallest": "enrollment",
-    "updated": "-julianday(updated)",
-    "finishing_soonest": "julianday(primary_completion)",
-}
 _BUCKET = re.compile(r"(NOT )?AREA\[(\w+)\](?:RANGE\[(.+),(.+)\]|(\w+))")
 _BUCKET_TESTS = {
     "Phase": "instr(phases, ' ' || ? || ' ')",
@@ -67,7 +59,7 @@ def first(
 
 def _order(query: TrialQuery) -> Clause:
     if query.sort != "relevance":
-        return _ORDERS[query.sort], []
+        return ORDERS[query.sort].sql, []
     # Trials that are about the terms, then those with results, then the largest.
     weight = f"-has_results * 1e8 - coalesce(enrollment % {UNKNOWN_ENROLLMENT}, 0)"
     terms = [query.conditions, query.interventions, *map(_one, essie.words_of(query.text or ""))]
@@ -150,17 +142,15 @@ def _site(query: TrialQuery) -> Iterator[Clause]:
     for readings in places.read_place(query.place).parts if query.place else []:
         yield _joined("or", map(_site_is, readings))
     if city := query.city:
-        x, y, z = on_globe(city.position)
-        angle = query.miles / _EARTH_RADIUS_MILES
+        x, y, z = places.on_globe(city.position)
+        angle = query.miles / places.EARTH_RADIUS_MILES
         yield "z between ? and ?", [z - angle, z + angle]
         yield "x * ? + y * ? + z * ? >= ?", [x, y, z, math.cos(angle)]
     if query.site_statuses:
-        # The sites of a trial that has not opened have no status.
-        unopened = [""] if "NOT_YET_RECRUITING" in query.site_statuses else []
-        yield f"trial_sites.status in {LISTED}", [as_list(query.site_statuses + unopened)]
+        yield f"trial_sites.status in {LISTED}", [as_list(query.accepted_site_statuses)]
 
 
-def _site_is(reading: places.Reading) -> Clause:
+def _site_is(reading: places.SiteName) -> Clause:
     test = f"{reading.field} = ?" if reading.is_whole else f"instr({reading.field}, ?)"
     return test, [spaced(reading.name)]
 

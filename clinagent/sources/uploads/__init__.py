@@ -3,7 +3,6 @@
 A sheet may hold patient data, so messages name sheets, rows and columns by position alone.
 """
 
-import stat
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -50,13 +49,10 @@ def read(file: str | Path | Upload) -> Listed:
 
 def _bytes(path: Path) -> bytes:
     try:
-        status = path.stat()
-        if stat.S_ISDIR(status.st_mode):
-            raise UploadError("is a folder, not a file.")
-        _require_size(status.st_size)
-        # A pipe has no size to check.
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
+    except IsADirectoryError:
+        raise UploadError("is a folder, not a file.") from None
     except OSError as error:
         raise UploadError(f"could not be opened: {error.strerror}.") from None
     except ValueError:
@@ -65,7 +61,8 @@ def _bytes(path: Path) -> bytes:
 
 def _sheets(data: bytes) -> list[Sheet]:
     """By what the bytes are, since a name's ending is often wrong."""
-    _require_size(len(data))
+    if len(data) > MAX_BYTES:
+        raise UploadError.too_large(f"is over the limit of {MAX_BYTES // 10**6} MB")
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return workbook.sheets(data)
     for signatures, kind in _OTHER_KINDS.items():
@@ -74,8 +71,3 @@ def _sheets(data: bytes) -> list[Sheet]:
     if data[8:12] in (b"WEBP", b"heic", b"avif"):
         raise UploadError.wrong_kind("an image")
     return [delimited.sheet(data)]
-
-
-def _require_size(size: int) -> None:
-    if size > MAX_BYTES:
-        raise UploadError.too_large(f"is over the limit of {MAX_BYTES // 10**6} MB")

@@ -1,11 +1,11 @@
 """Which of a file's ids are its list, and which it only mentions."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from clinagent.records.text import count_of
+from clinagent.records.text import count_of, first_few
 from clinagent.sources.uploads.cells import Cell, read_cell
 from clinagent.sources.uploads.sheet import (
     MAX_IDS,
@@ -16,8 +16,6 @@ from clinagent.sources.uploads.sheet import (
     column_name,
     heading_rank,
 )
-
-MOST_NAMED = 20
 
 Rows = dict[int, dict[int, Cell]]
 
@@ -31,7 +29,7 @@ class Listed:
 
 
 @dataclass
-class _Reading:
+class _SheetList:
     """What one sheet gives."""
 
     number: int
@@ -59,22 +57,15 @@ def choose(sheets: list[Sheet]) -> Listed:
     ]
     if len(used) > 1:
         sizes = (f"{reading.number} ({count_of(len(set(reading.ids)), 'id')})" for reading in used)
-        remarks.insert(0, f"Sheets {named(sizes)} were read as one list.")
+        remarks.insert(0, f"Sheets {first_few(sizes)} were read as one list.")
     if malformed := [text for reading in used for text in reading.malformed]:
-        remarks.append(f"Left out as malformed (not NCT and eight digits): {named(malformed)}.")
+        remarks.append(f"Left out as malformed (not NCT and eight digits): {first_few(malformed)}.")
     if mentioned := sorted(seen.difference(listed)):
-        remarks.append(f"Left out as only mentioned beside the list: {named(mentioned)}.")
+        remarks.append(f"Left out as only mentioned beside the list: {first_few(mentioned)}.")
     if not listed:
         problem = "lists no NCT IDs, which are NCT and eight digits, such as NCT01234567."
         raise NoIds(" ".join([problem, *remarks]))
     return Listed(listed, remarks)
-
-
-def named(items: Iterable[object]) -> str:
-    """The first few, and how many more there are."""
-    every = list(dict.fromkeys(map(str, items)))
-    more = f" and {len(every) - MOST_NAMED:,} more" if len(every) > MOST_NAMED else ""
-    return ", ".join(every[:MOST_NAMED]) + more
 
 
 def _rows_with_ids(sheet: Sheet, seen: set[str]) -> Rows:
@@ -91,10 +82,10 @@ def _rows_with_ids(sheet: Sheet, seen: set[str]) -> Rows:
     return rows
 
 
-def _reading(number: int, sheet: Sheet, rows: Rows) -> _Reading:
+def _reading(number: int, sheet: Sheet, rows: Rows) -> _SheetList:
     headings = _headed_columns(sheet, rows)
     columns = sorted(headings or _bare_columns(rows))
-    reading = _Reading(number, has_id_column=bool(columns))
+    reading = _SheetList(number, has_id_column=bool(columns))
     taken: dict[int, list[str]] = {}
     for row, cell in _entries(set(columns), headings, sheet, rows):
         # "NCT… (extension of NCT…)" is one entry.
@@ -103,14 +94,14 @@ def _reading(number: int, sheet: Sheet, rows: Rows) -> _Reading:
         )
         reading.malformed += cell.malformed
     reading.ids = [nct_id for found in taken.values() for nct_id in dict.fromkeys(found)]
-    remarks = reading.remarks
+    remarks, letters = reading.remarks, first_few(map(column_name, columns))
     if not columns:
         remarks.append("There is no column of ids, so every NCT ID in the text was taken.")
     elif len(columns) > 1 and any(len(set(found)) > 1 for found in taken.values()):
-        remarks.append(f"Columns {named(map(column_name, columns))} hold ids, and all were taken.")
+        remarks.append(f"Columns {letters} hold ids, and all were taken.")
     if headings and (without := _rows_without_id(headings, sheet, taken)):
-        where = f"column {named(map(column_name, columns))}, row{'s' * (len(without) > 1)}"
-        remarks.append(f"There is no NCT ID in {where} {named(without)}.")
+        where = f"column {letters}, row{'s' * (len(without) > 1)}"
+        remarks.append(f"There is no NCT ID in {where} {first_few(without)}.")
     if hidden := len(taken if sheet.is_hidden else taken.keys() & sheet.hidden_rows):
         remarks.append(f"The list includes {count_of(hidden, 'hidden or filtered-out row')}.")
     if sheet.has_stray_quotes:
@@ -123,7 +114,7 @@ def _headed_columns(sheet: Sheet, rows: Rows) -> dict[int, int]:
     last = {column: row for row, cells in rows.items() for column in cells}
     filled = Counter(column for cells in rows.values() for column in cells)
     entries = Counter(at for cells in rows.values() for at, cell in cells.items() if cell.is_entry)
-    # "Study" may as well head titles that mention trials, so it must rival the likeliest column.
+    # "Study" can also head a column of titles, so it needs half as many ids as the fullest column.
     sizes = entries if 2 * max(entries.values(), default=0) >= max(filled.values()) else filled
     most = max(sizes.values())
     likely = {column for column in sizes if 2 * sizes[column] >= most}

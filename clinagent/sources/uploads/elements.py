@@ -15,22 +15,28 @@ _ESCAPED_CONTROL = re.compile(r"_x00[01][0-9A-F]_")
 
 
 def elements(chunks: Iterator[bytes]) -> Iterator[Element]:
-    """Raises `ExpatError` or `ValueError` if the part is damaged."""
-    return _with_runs_joined(_parsed(chunks))
-
-
-def _parsed(chunks: Iterator[bytes]) -> Iterator[Element]:
-    """Each element as it ends. No tree is built, so memory does not grow with the file."""
+    """Each element as it ends, with no tree built. Damage raises `ExpatError` or `ValueError`."""
     opened: list[dict[str, str]] = []
     ended: list[Element] = []
     text: list[str] = []
+    runs: list[str] = []
 
     def start(_: str, attributes: dict[str, str]) -> None:
         opened.append(attributes)
         text.clear()
 
     def end(name: str) -> None:
-        ended.append((name.rpartition(":")[2], opened.pop(), "".join(text)))
+        """A shared ("si") or inline ("is") text comes in runs, and so does its pronunciation."""
+        tag, attributes = name.rpartition(":")[2], opened.pop()
+        if tag == "t":
+            runs.append("".join(text))
+        elif tag == "rPh":
+            del runs[-1:]
+        elif tag in ("si", "is"):
+            ended.append((tag, attributes, _ESCAPED_CONTROL.sub(" ", "".join(runs))))
+            runs.clear()
+        else:
+            ended.append((tag, attributes, "".join(text)))
         text.clear()
 
     def refuse(*_: object) -> None:
@@ -50,19 +56,3 @@ def _parsed(chunks: Iterator[bytes]) -> Iterator[Element]:
     if size:
         parser.Parse(b"", True)
         yield from ended
-
-
-def _with_runs_joined(elements: Iterator[Element]) -> Iterator[Element]:
-    """A shared ("si") or inline ("is") text is written as runs, and its pronunciation as more."""
-    runs: list[str] = []
-    for element in elements:
-        tag, attributes, text = element
-        if tag == "t":
-            runs.append(text)
-        elif tag == "rPh":
-            del runs[-1:]
-        elif tag in ("si", "is"):
-            yield tag, attributes, _ESCAPED_CONTROL.sub(" ", "".join(runs))
-            runs = []
-        else:
-            yield element

@@ -51,7 +51,7 @@ class AdvisoryLocks:
             self._disconnect()
 
     def _stay_connected(self) -> None:
-        """Or an idle worker would be without its id after the database has restarted."""
+        """A restart of the database frees every lock, so an idle worker must take its own back."""
         while not self._closed.wait(RECONNECT_SECONDS):
             with self._guard:
                 if self._held and not self._closed.is_set():

@@ -4,7 +4,6 @@ import ast
 import difflib
 import re
 from collections.abc import Collection
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from clinagent.analysis.companions import COMPANIONS
@@ -15,18 +14,18 @@ from clinagent.answer import Coverage
 from clinagent.facts import counts
 from clinagent.records import ids
 from clinagent.records.parts import Part
-from clinagent.records.text import clip, count_of
+from clinagent.records.text import clip, count_of, some
 from clinagent.records.trial import Trial
 from clinagent.sources.query import ResultSet
-from clinagent.tools.analyses import computed, pictures, scope
+from clinagent.tools.analyses import computed, pictures
 from clinagent.tools.result import ToolResult, failure
-from clinagent.tools.sections.summary import some
 from clinagent.tools.tool import Context
 
 if TYPE_CHECKING:
     import pandas as pd
 
 OUTPUT_CHARACTERS = 9_000
+NO_CHART = "No chart was drawn:"
 
 
 class _Workspace:
@@ -54,11 +53,10 @@ class _Workspace:
 
     @property
     def coverage(self) -> list[Coverage]:
-        caveats = [Coverage(source="ClinicalTrials.gov", caveat=c) for c in self._loader.caveats]
-        return [*(loaded.coverage for loaded in self.loaded.values()), *caveats]
+        return [*(loaded.coverage for loaded in self.loaded.values()), *self._loader.caveats]
 
     def describe(self) -> list[str]:
-        lines = [*map(scope.describe, self.loaded.values()), *self._loader.caveats]
+        lines = [*map(str, self.loaded.values()), *(each.caveat for each in self._loader.caveats)]
         for name, frame in self.frames.items():
             if name in COMPANIONS:
                 lines.append(
@@ -96,8 +94,8 @@ def run(
     if chart in pictures.KINDS:
         picked = [known[i] for i in ids.find_nct_ids(str(ran.table or ran.output)) if i in known]
         if not picked or ran.total_rows > len(ran.table[1] if ran.table else []):
-            return _without_chart(result, "end with up to 1,000 rows that have an `nct_id`")
-        result = replace(result, text=f"{result.text}\nThe code chose {len(picked):,} to chart.")
+            return result.plus(f"{NO_CHART} end with up to 1,000 rows that have an `nct_id`.")
+        result = result.plus(f"The code chose {len(picked):,} to chart.")
         title = computed.titled(title or f"Selected trials: {chart}", known)
         return pictures.add(result, picked, chart, title, find, context)
     if chart:
@@ -105,13 +103,8 @@ def run(
         try:
             drawn = computed.chart(ran, chart, name, computed.titled(title, known), source, known)
         except ValueError as error:
-            return _without_chart(result, str(error))
-        return replace(
-            result,
-            text=f"{result.text}\nDrawn as [chart: {name}].",
-            retrieved=list(dict.fromkeys([*result.retrieved, *drawn.sources])),
-            charts=[drawn],
-        )
+            return result.plus(f"{NO_CHART} {error}.")
+        return result.plus(f"Drawn as [chart: {name}].", retrieved=drawn.sources, charts=[drawn])
     return result
 
 
@@ -139,14 +132,10 @@ def _result(ran: Run, workspace: _Workspace, title: str, step: int) -> ToolResul
         retrieved=list(dict.fromkeys(shown)),
         tables=[table] if table else [],
         coverage=workspace.coverage,
-        facts=counts.said(*map(scope.describe, workspace.loaded.values())),
+        facts=counts.said(*map(str, workspace.loaded.values())),
         computed=output,
         analysed=None if others else first.result_set,
     )
-
-
-def _without_chart(result: ToolResult, reason: str) -> ToolResult:
-    return replace(result, text=f"{result.text}\nNo chart was drawn: {reason}.")
 
 
 def _free_names(code: str) -> set[str]:

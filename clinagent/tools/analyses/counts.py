@@ -1,7 +1,6 @@
 """Built-in breakdowns, as text, tables and charts."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from datetime import date
 
 from clinagent.analysis import charts
@@ -14,12 +13,13 @@ from clinagent.analysis.breakdowns import (
 )
 from clinagent.analysis.counting import COUNTABLE, count_buckets
 from clinagent.analysis.loading import Loader, TooManyError
-from clinagent.answer import Cell, Chart, Coverage, Table
-from clinagent.facts import Fact, counts
+from clinagent.answer import Cell, Coverage, Table
+from clinagent.facts import counts
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
-from clinagent.sources.query import ResultSet
-from clinagent.tools.analyses import scope
+from clinagent.sources.found import Found
+from clinagent.sources.query import ResultSet, TrialQuery
+from clinagent.sources.registry import Counting
 from clinagent.tools.result import ToolResult
 from clinagent.tools.tool import Context
 
@@ -30,124 +30,102 @@ MOST_YEARS = 24
 def run(
     result_set: ResultSet, wanted: Sequence[By], chart: str | None, context: Context
 ) -> ToolResult:
-    registry = context.sources.registry
     try:
-        loaded = Loader(registry, context.report).load_to_count(result_set, wanted)
+        loaded = Loader(context.sources.registry, context.report).load_to_count(result_set, wanted)
     except TooManyError as error:
         if not COUNTABLE.keys() >= set(wanted):
             raise
-        (breakdowns, as_of), caveat = registry.counted(
-            result_set.query,
-            lambda source: (
-                [count_buckets(result_set.query, by, source, context.report) for by in wanted],
-                source.recent_data_date(),
-            ),
-        )
-        total, filters = breakdowns[0].total, str(result_set.query) or "no filters"
-        coverage = Coverage(
-            source="ClinicalTrials.gov",
-            filters=filters,
-            seen=total,
-            total=total,
-            as_of=as_of,
-            caveat=caveat or "Too many to fetch, so the registry counted each bucket",
-        )
-        whose = "" if caveat else "the registry's own "
-        lead = f"{error} These are {whose}exact counts of all of them ({filters}). {caveat}".strip()
-        trials = []
+        breakdowns, coverage, how = _counted_by_the_source(result_set.query, wanted, context)
+        trials, lead = [], f"{error} {how}"
     else:
-        trials, coverage = loaded.trials, loaded.coverage
+        trials, coverage, lead = loaded.trials, loaded.coverage, str(loaded)
         breakdowns = [break_down(trials, by) for by in wanted]
-        lead = scope.describe(loaded)
-    report = _Report(context.step, coverage.filters, [lead], counts.said(lead))
-    for breakdown in breakdowns if coverage.total else []:
-        report.add(breakdown)
-        if breakdown.by == "enrollment":
-            report.add_statistics(trials)
-        if chart:
-            report.add_chart(breakdown, chart, str(coverage))
+
     headings = ", ".join(DIMENSIONS[by].heading.lower() for by in wanted)
-    return ToolResult(
-        text="\n".join(report.lines),
-        summary=f"Counted {count_of(coverage.seen, 'trial')} by {headings}.",
-        tables=report.tables,
-        charts=report.charts,
-        coverage=[coverage],
-        facts=report.facts,
+    summary = f"Counted {count_of(coverage.seen, 'trial')} by {headings}."
+    result = ToolResult(lead, summary, coverage=[coverage], facts=counts.said(lead))
+    for breakdown in breakdowns if coverage.total else []:
+        result = _with_table(result, breakdown, context.step)
+        if breakdown.by == "enrollment":
+            result = _with_statistics(result, trials, context.step)
+        if chart:
+            result = _with_chart(result, breakdown, chart, context.step)
+    return result
+
+
+def _counted_by_the_source(
+    query: TrialQuery, wanted: Sequence[By], context: Context
+) -> tuple[list[Breakdown], Coverage, str]:
+    def count(source: Counting) -> tuple[list[Breakdown], date | None]:
+        breakdowns = [count_buckets(query, by, source, context.report) for by in wanted]
+        return breakdowns, source.recent_data_date()
+
+    (breakdowns, as_of), caveat = context.sources.registry.counted(query, count)
+    total, note = breakdowns[0].total, "Too many to fetch, so the registry counted each bucket"
+    coverage = Found([], total, as_of, caveat=caveat or note).coverage(query, total)
+    whose = "" if caveat else "the registry's own "
+    how = f"These are {whose}exact counts of all of them ({coverage.filters}). {caveat}"
+    return breakdowns, coverage, how.strip()
+
+
+def _with_table(result: ToolResult, breakdown: Breakdown, step: int) -> ToolResult:
+    heading, buckets = DIMENSIONS[breakdown.by].heading, _with_the_rest(breakdown)
+    rows: list[list[Cell]] = [
+        [name, count, round(100 * count / breakdown.total, 1)]
+        for name, count in (_recent(buckets) if breakdown.by == "year" else buckets)
+    ]
+    table = Table(
+        name=f"{breakdown.by}-{step}",
+        title=_title(breakdown),
+        columns=[heading, "Trials", f"% of {breakdown.total:,}"],
+        rows=rows,
+        note=_note(breakdown),
     )
+    about = f"{table.title}, of {breakdown.total:,} ({result.coverage[0].filters})"
+    fact = counts.buckets(about, buckets, breakdown.total, overlap=bool(breakdown.overlapping))
+    lead = f"\n{table.title}, as [table: {table.name}]. {table.note}".rstrip()
+    text = "\n".join([lead, *(value.text for value in fact.values)])
+    facts = [fact, *counts.said(table.note and f"{about}. {table.note}")]
+    return result.plus(text, tables=[table], facts=facts)
 
 
-@dataclass
-class _Report:
-    step: int
-    filters: str
-    lines: list[str]
-    facts: list[Fact]
-    tables: list[Table] = field(default_factory=list)
-    charts: list[Chart] = field(default_factory=list)
+def _with_statistics(result: ToolResult, trials: Sequence[Trial], step: int) -> ToolResult:
+    if not (groups := enrollment_statistics(trials)):
+        return result.plus("No enrolment was read, so there is no median, mean or total.")
+    table = Table(
+        name=f"enrollment-statistics-{step}",
+        title="Enrolment",
+        columns=["Statistic", *groups],
+        rows=[[name, *(group[name] for group in groups.values())] for name in groups["All"]],
+        note="Of the trials that give one. A few very large studies can sway the mean and sum.",
+    )
+    lead = f"\nEnrolment statistics, as [table: {table.name}]. {table.note}"
+    result = result.plus(lead, tables=[table])
+    for group, figures in groups.items():
+        listed = "; ".join(f"{name.lower()} {value:,.12g}" for name, value in figures.items())
+        said = f"Enrolment statistics ({result.coverage[0].filters}), {group}: {listed}"
+        result = result.plus(f"{group}: {listed}", facts=counts.said(said))
+    return result
 
-    def add(self, breakdown: Breakdown) -> None:
-        heading, buckets = DIMENSIONS[breakdown.by].heading, _with_the_rest(breakdown)
-        rows: list[list[Cell]] = [
-            [name, count, round(100 * count / breakdown.total, 1)]
-            for name, count in (_recent(buckets) if breakdown.by == "year" else buckets)
-        ]
-        table = Table(
-            name=f"{breakdown.by}-{self.step}",
-            title=_title(breakdown),
-            columns=[heading, "Trials", f"% of {breakdown.total:,}"],
-            rows=rows,
-            note=_note(breakdown),
-        )
-        self.tables.append(table)
-        self.lines.append(f"\n{table.title}, as [table: {table.name}]. {table.note}".rstrip())
-        about = f"{table.title}, of {breakdown.total:,} ({self.filters})"
-        fact = counts.buckets(about, buckets, breakdown.total, overlap=bool(breakdown.overlapping))
-        self.lines += [value.text for value in fact.values]
-        self.facts += [fact, *counts.said(table.note and f"{about}. {table.note}")]
 
-    def add_statistics(self, trials: Sequence[Trial]) -> None:
-        groups = enrollment_statistics(trials)
-        if not groups:
-            self.lines.append("No enrolment was read, so there is no median, mean or total.")
-            return
-        table = Table(
-            name=f"enrollment-statistics-{self.step}",
-            title="Enrolment",
-            columns=["Statistic", *groups],
-            rows=[[name, *(group[name] for group in groups.values())] for name in groups["All"]],
-            note="Of the trials that give one. A few very large studies can sway the mean and sum.",
-        )
-        self.tables.append(table)
-        self.lines.append(f"\nEnrolment statistics, as [table: {table.name}]. {table.note}")
-        for group, figures in groups.items():
-            listed = "; ".join(f"{name.lower()} {value:,.12g}" for name, value in figures.items())
-            self.lines.append(f"{group}: {listed}")
-            self.facts += counts.said(f"Enrolment statistics ({self.filters}), {group}: {listed}")
-
-    def add_chart(self, breakdown: Breakdown, kind: str, source: str) -> None:
-        if not breakdown.buckets:
-            self.lines.append("There is nothing to chart.")
-            return
-        name, title = f"{breakdown.by}-chart-{self.step}", _title(breakdown)
-        years = {int(year): n for year, n in breakdown.buckets if year.isdecimal()}
-        if breakdown.by == "year" and years and (kind == "trend" or len(years) > MOST_YEARS):
-            last = min(max(years), max(min(years), date.today().year + 5))
-            points = {year: float(years.get(year, 0)) for year in range(min(years), last + 1)}
-            off = breakdown.total - int(sum(points.values()))
-            note = f"Left out: {count_of(off, 'trial')} with no start year or a distant one. "
-            note = f"{note * bool(off)}Planned starts are included."
-            chart = charts.trend(name, title, points, axis="Trials", source=source, note=note)
-        else:
-            buckets = [
-                *breakdown.buckets,
-                *[(MISSING, breakdown.missing)] * bool(breakdown.missing),
-            ]
-            bars = [(label, float(count)) for label, count in buckets]
-            note = _note(breakdown, brief=True)
-            chart = charts.bar(name, title, bars, axis="Trials", source=source, note=note)
-        self.charts.append(chart)
-        self.lines.append(f"Drawn as [chart: {chart.name}].")
+def _with_chart(result: ToolResult, breakdown: Breakdown, kind: str, step: int) -> ToolResult:
+    if not breakdown.buckets:
+        return result.plus("There is nothing to chart.")
+    name, title, source = f"{breakdown.by}-chart-{step}", _title(breakdown), str(result.coverage[0])
+    years = {int(year): n for year, n in breakdown.buckets if year.isdecimal()}
+    if breakdown.by == "year" and years and (kind == "trend" or len(years) > MOST_YEARS):
+        last = min(max(years), max(min(years), date.today().year + 5))
+        points = {year: float(years.get(year, 0)) for year in range(min(years), last + 1)}
+        off = breakdown.total - int(sum(points.values()))
+        note = f"Left out: {count_of(off, 'trial')} with no start year or a distant one. "
+        note = f"{note * bool(off)}Planned starts are included."
+        chart = charts.trend(name, title, points, axis="Trials", source=source, note=note)
+    else:
+        missing = [(MISSING, breakdown.missing)] if breakdown.missing else []
+        note = _note(breakdown, brief=True)
+        bars = [*breakdown.buckets, *missing]
+        chart = charts.bar(name, title, bars, axis="Trials", source=source, note=note)
+    return result.plus(f"Drawn as [chart: {chart.name}].", charts=[chart])
 
 
 def _title(breakdown: Breakdown) -> str:

@@ -1,18 +1,17 @@
 """Charts with a row for each trial: timelines and forest plots."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import chain
 
 from clinagent.analysis import charts
 from clinagent.analysis.loading import Loader
-from clinagent.answer import Chart, Coverage, Forest
+from clinagent.answer.chart import Chart, Forest
 from clinagent.facts import counts
 from clinagent.records.parts import Part
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.sources.query import ResultSet
-from clinagent.tools.analyses import computed, scope
+from clinagent.tools.analyses import computed
 from clinagent.tools.result import ToolResult
 from clinagent.tools.tool import Context
 
@@ -25,10 +24,10 @@ def run(
     loader = Loader(context.sources.registry, context.report)
     loaded = loader.load(result_set)
     result = ToolResult(
-        text=scope.describe(loaded),
+        text=str(loaded),
         summary=f"Charted from {count_of(len(loaded.trials), 'trial')}.",
         coverage=[loaded.coverage],
-        facts=counts.said(scope.describe(loaded)),
+        facts=counts.said(str(loaded)),
     )
     title = computed.without_foreign_ids(title, {trial.id for trial in loaded.trials})
     return add(result, loaded.trials, kind, title, find, context)
@@ -55,15 +54,13 @@ def add(
         outcome = f"an outcome like {find!r}" if find else "a primary outcome"
         lack = f"posted a ratio with its interval for {outcome}"
     if chart is None:
-        return replace(result, text=f"{result.text}\nNo chart: none of these trials has {lack}.")
-    caveats = [Coverage(source="ClinicalTrials.gov", caveat=text) for text in loader.caveats]
-    return replace(
-        result,
-        text=f"{result.text}\nDrawn as [chart: {chart.name}]. {_contents(chart)}",
-        retrieved=list(dict.fromkeys([*result.retrieved, *chart.sources])),
-        facts=[*result.facts, *counts.said(*_contents(chart).splitlines())],
+        return result.plus(f"No chart: none of these trials has {lack}.")
+    return result.plus(
+        f"Drawn as [chart: {chart.name}]. {_contents(chart)}",
+        retrieved=chart.sources,
+        facts=counts.said(*_contents(chart).splitlines()),
         charts=[chart],
-        coverage=[*result.coverage, *caveats],
+        coverage=loader.caveats,
     )
 
 

@@ -19,8 +19,7 @@ MOST_IN_FULL = 3
 
 def section(trial: Trial, focus: Focus) -> Section:
     if not trial.results or not trial.results.outcomes:
-        planned = [o for o in trial.planned_outcomes if o.kind == "PRIMARY"]
-        facts = [registration.planned_outcome(trial, outcome) for outcome in planned]
+        facts = [registration.planned_outcome(trial, outcome) for outcome in trial.primary_outcomes]
         news = "The posted results hold no outcomes." if trial.has_results else NOT_POSTED
         return Section(news, [Block.of("Planned:", facts, "planned outcomes")] if facts else [])
     outcomes = trial.results.outcomes
@@ -93,14 +92,12 @@ def _block(trial: Trial, outcome: Measure, usual_time_frame: str, in_full: bool)
 
 def _arms(outcome: Measure, in_full: bool) -> list[Block]:
     lines = [
-        f"- {g.title}: {_cut(g.description, 120, in_full)}" for g in outcome.groups if g.description
+        f"- {group.title}: {group.description if in_full else clip(group.description, 120)}"
+        for group in outcome.groups
+        if group.description
     ]
     return [Block(f"Arms of outcome {outcome.position}:", lines, "the arms")] if lines else []
 
 
 def _limitations(trial: Trial) -> list[Block]:
     return [Block.of(f"{f.heading}:", [f], "limitations") for f in results.limitations(trial)]
-
-
-def _cut(text: str, limit: int, in_full: bool) -> str:
-    return text if in_full else clip(text, limit)

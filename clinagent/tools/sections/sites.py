@@ -1,12 +1,10 @@
 """Where a trial runs."""
 
-import math
-
 from clinagent.facts import Fact, registration
 from clinagent.facts.registration import site_status
 from clinagent.records.text import count_of
 from clinagent.records.trial import Site, Trial
-from clinagent.sources.places import KM_PER_MILE, read_place
+from clinagent.sources.places import read_place
 from clinagent.tools.paging import Block, Section
 from clinagent.tools.sections.focus import Focus
 from clinagent.tools.sections.tables import trial_table
@@ -29,13 +27,9 @@ def section(trial: Trial, focus: Focus) -> Section:
         [site.facility, site.place, site_status(site), _miles(site, focus)][: len(columns)]
         for site in chosen
     ]
-    title = (
-        f"sites nearest {focus.city.name}"
-        if focus.city
-        else f"sites in {wanted}"
-        if wanted
-        else "sites"
-    )
+    title = f"sites in {wanted}" if wanted else "sites"
+    if focus.city:
+        title = f"sites nearest {focus.city.name}"
     table = trial_table(trial, focus.table_name("sites"), title, columns, rows)
     heading = f"{title[0].upper()}{title[1:]}"
     sites = [
@@ -57,7 +51,7 @@ def matching(trial: Trial, focus: Focus) -> list[Site]:
             site for site in sites if focus.matches(site.facility, site.place)
         ]
     if focus.city:
-        return sorted(sites, key=focus.city.km_to)
+        return sorted(sites, key=focus.city.miles_to)
     return sorted(sites, key=lambda site: site.status != "RECRUITING")
 
 
@@ -75,5 +69,4 @@ def describe(site: Site, focus: Focus) -> str:
 
 
 def _miles(site: Site, focus: Focus) -> int | None:
-    km = focus.city.km_to(site) if focus.city else math.inf
-    return round(km / KM_PER_MILE) if math.isfinite(km) else None
+    return round(focus.city.miles_to(site)) if focus.city and site.position else None

@@ -1,9 +1,7 @@
 """A trial at a glance."""
 
-from collections.abc import Iterable
-
 from clinagent.facts import registration
-from clinagent.records.text import clip, count_of
+from clinagent.records.text import clip, count_of, some
 from clinagent.records.trial import Trial
 from clinagent.tools.paging import Section
 from clinagent.tools.sections.focus import Focus
@@ -20,7 +18,7 @@ def headline(trial: Trial) -> str:
 
 
 def section(trial: Trial, focus: Focus) -> Section:
-    primary = [outcome for outcome in trial.planned_outcomes if outcome.kind == "PRIMARY"]
+    primary = trial.primary_outcomes
     papers = sum(not reference.is_background for reference in trial.references)
     where = (
         some(trial.countries, 40)
@@ -47,13 +45,3 @@ def section(trial: Trial, focus: Focus) -> Section:
     ]
     lines = [f"{name}: {value}" for name, value in named.items() if value]
     return Section("\n".join(lines), facts=abridged)
-
-
-def some(items: Iterable[str], limit: int) -> str:
-    """As many of the items as fit, and how many did not."""
-    every = list(dict.fromkeys(items))
-    shown = every[:1]
-    while len(shown) < len(every) and len("; ".join(every[: len(shown) + 1])) <= limit:
-        shown = every[: len(shown) + 1]
-    more = f" (+{len(every) - len(shown)} more)" if len(every) > len(shown) else ""
-    return clip("; ".join(shown), limit) + more

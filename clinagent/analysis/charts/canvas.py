@@ -22,7 +22,7 @@ _POINTS_PER_INCH = 72
 _SHARPNESS = 3
 
 
-class Sheet:
+class Canvas:
     def __init__(self) -> None:
         self.y = 12.0
         self._figure = Figure(dpi=_POINTS_PER_INCH * _SHARPNESS, facecolor="white")
