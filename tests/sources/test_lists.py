@@ -233,3 +233,10 @@ def test_the_model_learns_of_the_list_and_of_nothing_else_in_the_file(
 def test_no_model_is_asked_with_no_question_or_no_trials(agent, model, question, status):
     answer = agent.ask(question, files=[upload("NCT99000777" if question else A)])
     assert (answer.status, model.requests) == (status, [])
+
+
+def test_a_long_list_outlasts_an_outage_if_any_of_it_is_saved(agent, registry):
+    agent.ask(A)
+    registry.fail("500", 99)
+    listed = [A, *(f"NCT98{n:06}" for n in range(1100))]
+    assert agent.ask("", files=[upload("\n".join(listed))]).search.total == 1101

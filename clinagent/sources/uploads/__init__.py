@@ -49,6 +49,8 @@ def read(file: str | Path | Upload) -> Listed:
 
 def _bytes(path: Path) -> bytes:
     try:
+        _require_size(path.stat().st_size)
+        # A pipe has no size to check.
         with path.open("rb") as file:
             return file.read(MAX_BYTES + 1)
     except IsADirectoryError:
@@ -61,8 +63,7 @@ def _bytes(path: Path) -> bytes:
 
 def _sheets(data: bytes) -> list[Sheet]:
     """By what the bytes are, since a name's ending is often wrong."""
-    if len(data) > MAX_BYTES:
-        raise UploadError.too_large(f"is over the limit of {MAX_BYTES // 10**6} MB")
+    _require_size(len(data))
     if data.startswith((b"PK\x03\x04", b"PK\x05\x06")):
         return workbook.sheets(data)
     for signatures, kind in _OTHER_KINDS.items():
@@ -71,3 +72,8 @@ def _sheets(data: bytes) -> list[Sheet]:
     if data[8:12] in (b"WEBP", b"heic", b"avif"):
         raise UploadError.wrong_kind("an image")
     return [delimited.sheet(data)]
+
+
+def _require_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise UploadError.too_large(f"is over the limit of {MAX_BYTES // 10**6} MB")
