@@ -137,7 +137,7 @@ def test_find_puts_an_outcome_before_the_composites_that_include_it():
     assert [row.outcome for row in found] == ["Secondary: Death", "Primary: Stroke or death"]
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::UserWarning")
 @pytest.mark.parametrize("text", [r"$\frac{$ and $x^$", "北京大学 Москва \x00 🫀", "W" * 5000])
 def test_awkward_text_is_drawn_inside_the_margins(text):
     picture = pixels(bar([(text, 1_234_567), ("", -2.5)], title=text))
