@@ -22,6 +22,7 @@ MAX_RECORDS = 200
 # One reading takes at most this many claims, about this many records.
 CLAIMS_READ = 60
 RECORDS_READ = 15
+NOT_READ = "The reader did not judge it, so rules did."
 
 
 class TooLongError(ClinAgentError):
@@ -66,9 +67,10 @@ def check(
 
         findings = judge(markdown, fetched.records, within_items=conversation is not None)
         unread = [_by_rules(c, findings[c.unit], grounds) for c in claims if c not in checked]
-        checked |= {each.claim: each for each in unread}
         if was_read and any(each.makes_a_claim for each in unread):
             problem = problem or "The reader passed over some sentences."
+            unread = [replace(each, reason=f"{NOT_READ} {each.reason}") for each in unread]
+        checked |= {each.claim: each for each in unread}
     if conversation:
         found = [_without_invention(checked[claim], fetched, grounds) for claim in claims]
     else:

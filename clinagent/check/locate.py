@@ -13,6 +13,7 @@ from clinagent.records.synonyms import with_synonyms
 BEST_MATCHES = 4
 # A line that scores under this share of the best is left out, unless a figure needs it.
 FAR_BEHIND = 0.5
+FAR_BEHIND_IF_NOT_SHOWN = 0.8
 # A word that at most this many lines have may name a thing of its own, such as one event.
 FEW = 5
 CONTEXT_WEIGHT = 0.3
@@ -21,7 +22,7 @@ SHOWN_WEIGHT = 0.4
 MOST_BESIDE = 6
 # Past these many characters of lines, the reader gets no more key lines, or other lines.
 ROOM_FOR_KEY_LINES = 24_000
-ROOM = 3_500
+ROOM = 4_000
 ROOM_WHEN_UNSURE = 16_000
 LAST_LATIN = "\u024f"
 
@@ -41,16 +42,17 @@ def locate(
     weights = dict.fromkeys(terms(f"{question} {claim.context}"), CONTEXT_WEIGHT)
     weights |= dict.fromkeys(own, 1.0)
     ranked: list[tuple[float, Fact, Index]] = []
+    by_words_alone: set[Fact] = set()
     for index in indexes:
         scores = index.by_words(weights)
         holders = [index.holding(figure) for figure in claim.figures]
         by_words = _best(scores, index, shown, 2)
+        by_words_alone.update(index.facts[line] for line in by_words)
         for lines in holders:
             worth = index.rarity(len(lines))
             for line in sorted(lines):
                 scores[line] += worth
-        least = FAR_BEHIND * max(scores.values(), default=0)
-        best = [line for line in _best(scores, index, shown, BEST_MATCHES) if scores[line] >= least]
+        best = _not_far_behind(scores, index, shown)
         # A sentence may list several things, and a figure's line may have none of its words.
         named = [lines for lines in map(index.having, sorted(own)) if len(lines) <= FEW]
         seen = [{at for at in lines if not shown or index.facts[at] in shown} for lines in named]
@@ -63,7 +65,9 @@ def locate(
     lines_found = [
         line
         for rank, (_, fact, index) in enumerate(worth_reading)
-        for line in (_with_its_outcome(fact, index) if rank < 2 else [fact])
+        for line in (
+            _with_its_outcome(fact, index) if rank < 2 or fact in by_words_alone else [fact]
+        )
     ]
     known = sum(any(index.having(term) for index in indexes) for term in own)
     # Some scripts put no spaces between words, so their words cannot be counted.
@@ -105,9 +109,23 @@ def _best(
     return nlargest(most, nlargest(40, scores, key=scores.__getitem__), key=worth)
 
 
+def _not_far_behind(
+    scores: Mapping[int, float], index: Index, shown: Collection[Fact]
+) -> list[int]:
+    top = max(scores.values(), default=0)
+
+    def least(line: int) -> float:
+        is_unseen = shown and index.facts[line] not in shown
+        return top * (FAR_BEHIND_IF_NOT_SHOWN if is_unseen else FAR_BEHIND)
+
+    return [at for at in _best(scores, index, shown, BEST_MATCHES) if scores[at] >= least(at)]
+
+
 def _with_its_outcome(fact: Fact, index: Index) -> list[Fact]:
     """An outcome's values mean little without its analysis, and the other way round."""
     if fact.kind not in ("outcome", "analysis", "note"):
         return [fact]
     beside = [each for each in index.under[fact.heading] if each.kind in ("outcome", "analysis")]
-    return [fact, *beside] if len(beside) <= MOST_BESIDE else [fact]
+    if len(beside) > MOST_BESIDE:
+        beside = [each for each in beside if each.kind == "analysis"][: MOST_BESIDE // 2]
+    return [fact, *beside]

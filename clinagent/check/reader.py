@@ -32,10 +32,11 @@ or number needed to treat.
 - borne_out: the lines bear out all that it claims. Check that each figure belongs to the arm, \
 outcome, time point, population and record that it is given to, and check direction and \
 significance.
-- contradicted: a line shows that some part is false. Also, a sum of groups that share people.
+- contradicted: a line shows that some part is false, as when a figure is another arm's or \
+outcome's. Also, a sum of groups that share people.
 - not_found: the lines do not settle it. They are a selection, so absence is not contradiction.
 - no_claim: it asserts nothing about a study or a search: a heading, an offer, a caution, general \
-advice, or a remark on the answer itself.
+advice, a remark on the answer itself, or a table's header with no figure in it.
 
 A sentence that cites a record is judged by that record's lines. The asker's own values, such as \
 a patient's, are not claims: name the asker's line for them. Name a line for every number.

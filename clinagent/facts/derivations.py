@@ -9,7 +9,7 @@ from itertools import chain, combinations, permutations
 from typing import TypeVar
 
 from clinagent.facts.fact import Fact
-from clinagent.records.numbers import Amount, Number
+from clinagent.records.numbers import Amount, Number, find_numbers
 
 T = TypeVar("T")
 
@@ -78,6 +78,9 @@ def _from_row(fact: Fact) -> Iterator[float]:
         counts = [(number, size) for number, size in values if size]
         yield from (size - number for number, size in counts)
         yield from _from_percentages([100 * number / size for number, size in counts])
+        # A row may give its own denominator, as in "Day 729 (n=1187)".
+        sizes = [size for named in find_numbers(fact.words) for size in named.values]
+        yield from (100 * number / size for number in numbers for size in sizes if size > number)
         for some in _subsets(counts) if fact.can_be_summed else ():
             total = sum(number for number, _ in some)
             size = some[0][1] if fact.unit == "trials" else sum(size for _, size in some)

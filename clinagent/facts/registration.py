@@ -92,7 +92,12 @@ def arms(trial: Trial) -> list[Fact]:
 
 
 def interventions(trial: Trial) -> list[Fact]:
-    return [Fact(trial.id, "arm", "Interventions", _given(item)) for item in trial.interventions]
+    # The doses are here if the arms are not described.
+    is_key = not all(arm.description for arm in trial.arms)
+    return [
+        Fact(trial.id, "arm", "Interventions", _given(item), is_key=is_key)
+        for item in trial.interventions
+    ]
 
 
 def planned_outcome(trial: Trial, outcome: PlannedOutcome) -> Fact:

@@ -86,7 +86,7 @@ def rows(trial: Trial, measure: Measure) -> list[Fact]:
             values,
             unit=unit,
             can_be_summed=unit == "people" and are_apart(trial, (v.out_of for v in values)),
-            is_key=_is_key(measure) and not row,
+            is_key=_is_key(measure) and not found,
             origin=measure,
         )
         found.append(fact)

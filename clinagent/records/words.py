@@ -26,6 +26,8 @@ _SAME_WORD = {
     "a1c": "hba1c",
     "v02": "vo2",
     "hospitalized": "hospitalization",
+    "enrolled": "enrolment",
+    "enrollment": "enrolment",
     "pregnant": "pregnancy",
     "kidney": "renal",
     "liver": "hepatic",

@@ -7,6 +7,7 @@ import pytest
 from clinagent import ClinAgent, ClinAgentError
 from tests.fakes.model import calls, error
 from tests.fakes.reader import numbered
+from tests.fakes.records import outcome, study
 
 A, B = "NCT99000001", "NCT99000002"
 READ = calls(("search_trials", {"nct_ids": [A], "sections": ["results"]}))
@@ -217,6 +218,35 @@ def test_a_reply_is_understood_inside_a_fence_and_up_to_where_it_breaks_off(read
     reader.script(f'Here you are:\n```json\n{{"sentences": [{entry}, {{"s": 2, "li')
     first, second = agent.check(f"{SIZE} Its newsletter was monthly [{A}].", reader=True)
     assert (first.verdict, second.verdict) == ("supported", "unchecked")
+
+
+def test_a_sentence_that_the_reader_passed_over_says_so(reader, agent):
+    reader.script(json.dumps({"sentences": [{"s": 1, "lines": [1], "verdict": "borne_out"}]}))
+    read, unread = agent.check(f"{SIZE} {RIGHT}", reader=True)
+    assert ("rules did" in read.reason, "rules did" in unread.reason) == (False, True)
+
+
+def test_a_percentage_may_be_of_the_denominator_in_its_rows_name(registry, reader, agent):
+    responders = outcome("Responders", {"Velatrexin": (1357, 973)})
+    responders["classes"][0]["title"] = "Day 729 (n=1187)"
+    registry.add(study("NCT99000101", outcomes=[responders]))
+    assert verdict(agent, "At day 729, 82% had responded [NCT99000101].") == "supported"
+    assert verdict(agent, "At day 729, 88% had responded [NCT99000101].") == "unchecked"
+
+
+def test_a_record_fetched_in_part_tells_the_reader_nothing_false(model, reader, agent):
+    both = calls(("search_trials", {"nct_ids": [A, B]}))
+    ask(model, agent, f"It ran at 2 sites [{A}].", first=both)
+    assert "2 sites" in reader.requests[0].question
+    assert "no sites" not in reader.requests[0].question
+
+
+def test_each_thing_that_a_sentence_lists_brings_its_line(reader, agent):
+    agent.check(
+        f"Hypotension, dizziness, pneumonia and kidney injury were seen [{A}].", reader=True
+    )
+    lines = " ".join(numbered(reader.requests[0], "L").values())
+    assert all(event in lines for event in ("Hypotension", "Dizziness", "Pneumonia", "kidney"))
 
 
 def test_check_uses_no_model_unless_asked_and_shows_the_nearest_lines(reader, agent):

@@ -143,7 +143,11 @@ def test_every_adverse_event_count_is_shown_beside_its_own_group(studies):
                             stat["numAffected"],
                             stat["numAtRisk"],
                         ] += 1
-        labels = {"deaths": "(all causes)", "serious": "any serious", "other": "any non-serious"}
+        labels = {
+            "deaths": "Deaths (all causes)",
+            "serious": "Any serious",
+            "other": "Any non-serious",
+        }
         for group in raw.get("eventGroups", []):
             for kind, label in labels.items():
                 if f"{kind}NumAffected" in group and group.get(f"{kind}NumAtRisk"):
@@ -154,19 +158,17 @@ def test_every_adverse_event_count_is_shown_beside_its_own_group(studies):
                         group[f"{kind}NumAtRisk"],
                     ] += 1
         for line in "\n".join(pages(trial, "adverse_events", "all")).replace(",", "").splitlines():
-            if line.startswith("Most frequent"):
-                kind = "other" if "non-serious" in line else "serious"
-            elif total := re.match(r"- (.*): deaths (\(all causes\).*)", line):
-                for label, *counts in re.findall(
-                    r"(\(all causes\)|any \S+) (\d+)/([1-9]\d*)", total[2]
-                ):
-                    shown[label, key(total[1]), *map(int, counts)] += 1
-            elif line.startswith("- "):
-                name, _, cells = line.rpartition(" → ")
-                name = key(name)
-                for cell in cells.split(" | "):
-                    if rate := re.fullmatch(r"(.*): (\d+)/(\d+) \(\S+%\)", cell):
-                        shown[kind, name, key(rate[1]), int(rate[2]), int(rate[3])] += 1
+            name, _, cells = line.removeprefix("- ").rpartition(" → ")
+            if event := re.fullmatch(r"(.*) \((serious|non-serious)\)( \(note: .*)?", name):
+                row = (
+                    "serious" if event[2] == "serious" else "other",
+                    key(event[1] + (event[3] or "")),
+                )
+            else:
+                row = (name,)
+            for cell in cells.split(" | "):
+                if rate := re.fullmatch(r"(.*): (\d+)/([1-9]\d*) \(\S+%\)", cell):
+                    shown[*row, key(rate[1]), int(rate[2]), int(rate[3])] += 1
         checked += expected.total()
         if shown != expected:
             wrong[trial.id] = list(expected - shown)[:1], list(shown - expected)[:1]

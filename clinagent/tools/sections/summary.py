@@ -1,6 +1,6 @@
 """A trial at a glance."""
 
-from clinagent.facts import registration
+from clinagent.facts import Fact, registration
 from clinagent.records.text import clip, count_of, some
 from clinagent.records.trial import Trial
 from clinagent.tools.paging import Section
@@ -41,7 +41,8 @@ def section(trial: Trial, focus: Focus) -> Section:
         *registration.fields(trial),
         *registration.population(trial),
         *(registration.planned_outcome(trial, outcome) for outcome in primary),
-        *registration.site_counts(trial),
+        # The sites themselves may not have been fetched.
+        Fact(trial.id, "site", "", f"Sites: {named['Sites']}"),
     ]
     lines = [f"{name}: {value}" for name, value in named.items() if value]
     return Section("\n".join(lines), facts=abridged)
