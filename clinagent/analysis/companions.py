@@ -6,9 +6,9 @@ from typing import TYPE_CHECKING, Any
 
 from clinagent.analysis.frames import typed_frame
 from clinagent.records.harms import Rate
+from clinagent.records.numbers import posted_number
 from clinagent.records.parts import Part
 from clinagent.records.results import Measure
-from clinagent.records.text import number
 from clinagent.records.trial import Trial
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def _outcomes(trial: Trial) -> Rows:
         about = outcome.title, outcome.kind, outcome.time_frame, outcome.statistic, outcome.unit
         for value in outcome.measurements:
             words = value.group, value.row, outcome.dispersion, outcome.analysed_unit
-            figures = map(number, (value.value, value.spread, value.lower, value.upper))
+            figures = map(posted_number, (value.value, value.spread, value.lower, value.upper))
             yield *about, *words, outcome.position, value.analysed, *figures
 
 
@@ -61,7 +61,9 @@ def _analyses(trial: Trial) -> Rows:
         for test in outcome.analyses:
             operator, _, p_value = test.p_value.partition(" ")
             words = test.description, test.hypothesis, test.parameter, operator
-            figures = map(number, (test.estimate, test.lower, test.upper, test.level, p_value))
+            figures = map(
+                posted_number, (test.estimate, test.lower, test.upper, test.level, p_value)
+            )
             yield outcome.title, outcome.kind, *words, list(test.groups), outcome.position, *figures
 
 

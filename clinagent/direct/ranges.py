@@ -1,7 +1,6 @@
 """Filters that hold a number: phases, dates, sizes, ages and distances."""
 
 import re
-from calendar import month_abbr
 from collections.abc import Callable
 from datetime import date
 from typing import Any
@@ -10,18 +9,17 @@ from clinagent.direct.grammar.filters import DATED
 from clinagent.direct.grammar.words import PEOPLE
 from clinagent.direct.sentence import compiled
 from clinagent.records.numbers import find_numbers
-from clinagent.records.trial import years
+from clinagent.records.units import DAYS, MONTHS
 from clinagent.records.vocabulary import phases_in
 from clinagent.sources.places import KM_PER_MILE
 
 Filters = dict[str, Any]
 
-_MONTHS = [name.lower() for name in month_abbr]
 
 _STAGE = r"(?:[1-4]|iv|i{1,3})[ab]?"
 _PHASE = r"(?:phases?|ph\.?|p(?=[1-4]\b))"
 _DAY = (
-    r"(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]* )?(?:19|20)\d\d"
+    rf"(?:(?:{'|'.join(MONTHS)})[a-z]* )?(?:19|20)\d\d"
     r"(?:-[01]\d(?:-[0-3]\d)?(?!\d))?|(?:this|last|next) (?:year|month)"
 )
 _EVENT = rf"(?:(?P<event>{'|'.join(DATED)})(?: dates?)?(?: (?:is|was|of|expected|due|[io]n or))* )?"
@@ -53,8 +51,8 @@ def _day(text: str, step: int = 0) -> str:
     if text.endswith("month"):
         return _day(f"{date.today():%Y-%m}", ["last", "this", "next"].index(text[:4]) - 1 + step)
     year, *rest = map(int, re.findall(r"\d+", text))
-    if text[:3] in _MONTHS:
-        rest = [_MONTHS.index(text[:3])]
+    if text[:3] in MONTHS:
+        rest = [MONTHS.index(text[:3]) + 1]
     if len(rest) == 1:
         year, month = divmod(year * 12 + rest[0] - 1 + step, 12)
         return f"{year}-{month + 1:02}"
@@ -113,7 +111,7 @@ def _age(match: re.Match[str]) -> Filters:
 
 
 def _infant_age(match: re.Match[str]) -> Filters:
-    return {"age": round(years(f"{match['n']} {match['unit']}") or 0, 3)}
+    return {"age": round(int(match["n"]) * DAYS[match["unit"].lower()] / DAYS["year"], 3)}
 
 
 def _age_limit(match: re.Match[str]) -> Filters:

@@ -148,9 +148,7 @@ def _listed(text: str, sample: list[Trial], cue: str) -> Term | None:
 
 def _is_a_drug(text: str, sample: list[Trial]) -> bool:
     drugs = (item for trial in sample for item in trial.interventions if item.kind == "DRUG")
-    return any(
-        stem_phrase(text) in stem_phrase(name) for i in drugs for name in (i.name, *i.other_names)
-    )
+    return any(stem_phrase(text) in stem_phrase(name) for i in drugs for name in i.names)
 
 
 def _votes(text: str, role: str, sample: list[Trial]) -> int:
@@ -196,5 +194,5 @@ def _unlisted(phrase: Phrase, sample: list[Trial], total: int, registry: Registr
 
 def _names(trial: Trial, role: str) -> Sequence[str]:
     if role == "intervention":
-        return [name for item in trial.interventions for name in (item.name, *item.other_names)]
+        return trial.intervention_names
     return trial.conditions if role == "condition" else (trial.sponsor, *trial.collaborators)

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 from clinagent.facts.fact import Fact
 from clinagent.records.numbers import Amount, Number, find_numbers
+from clinagent.records.units import DAYS
 
 T = TypeVar("T")
 
@@ -22,7 +23,7 @@ MOST_SUMMED = 8
 
 # No effect, and the usual levels of significance: "the interval includes 1", "p < 0.05".
 _CONVENTIONS = (0, 1, 0.05, 0.01, 0.001, 0.0001)
-_DAYS = {"hour": 1 / 24, "day": 1, "week": 7, "month": 365.25 / 12, "year": 365.25}
+_DAYS = {unit: DAYS[unit] for unit in ("hour", "day", "week", "month", "year")}
 _TIME = "|".join(_DAYS)
 _DURATION = re.compile(rf"(\d+(?:\.\d+)?)[ -]?({_TIME})|({_TIME})s? (\d+)", re.IGNORECASE)
 _METRIC = r"(?:[kmµμn]?g|mcg|m?l|lit(?:er|re)s?|k?m|met(?:er|re)s?)\b"

@@ -7,8 +7,9 @@ from itertools import groupby
 from clinagent.facts import figures
 from clinagent.facts.analyses import analysis_line
 from clinagent.facts.fact import Fact, Kind, Value
+from clinagent.records.numbers import posted_number
 from clinagent.records.results import FlowRow, Measure, Measurement
-from clinagent.records.text import clip, number
+from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
 
@@ -174,4 +175,4 @@ def _counts_people(measure: Measure) -> bool:
 def _value(measurement: Measurement, measure: Measure) -> Value:
     group = figures.group_text(measurement.group, measurement.analysed)
     text = f"{group}: {figures.value_text(measurement, measure)}"
-    return Value(measurement.group, text, number(measurement.value), measurement.analysed)
+    return Value(measurement.group, text, posted_number(measurement.value), measurement.analysed)

@@ -1,11 +1,8 @@
 """Dates of birth. A date is one only by its label, or by standing next to a person."""
 
 from clinagent.privacy.rule import BIRTH, END, GAP, PERSON, START, Rule
+from clinagent.records.units import MONTH
 
-_MONTH = (
-    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
-    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
-)
 _ORDINAL = (
     r"(?:(?:twenty|thirty)[ -])?(?:first|second|third"
     r"|(?:four|fif|six|seven|eigh|nin|ten|eleven|twelf|[a-z]{3,5}teen|twentie|thirtie)th)"
@@ -16,11 +13,11 @@ _AND = r"[ ,./-]{0,3}"
 _STEP = r"(?: ?[./-] ?| )"
 _WHOLE = (
     rf"(?:(?:19|20)\d\d{_STEP}\d\d?{_STEP}\d\d?|\d\d?{_STEP}\d\d?{_STEP}{_YEAR}"
-    rf"|{_DAY}(?: of)?{_AND}{_MONTH}{_AND}{_YEAR}|{_MONTH}{_AND}{_DAY}[ ,./-]{{1,3}}{_YEAR}"
-    rf"|(?:19|20)\d\d{_AND}{_MONTH}{_AND}{_DAY}|\d{{4}}年\d\d?月\d\d?日)"
+    rf"|{_DAY}(?: of)?{_AND}{MONTH}{_AND}{_YEAR}|{MONTH}{_AND}{_DAY}[ ,./-]{{1,3}}{_YEAR}"
+    rf"|(?:19|20)\d\d{_AND}{MONTH}{_AND}{_DAY}|\d{{4}}年\d\d?月\d\d?日)"
 )
-_WITH_DAY = rf"(?:{_WHOLE}|\d{{8}}|\d{{6}}|{_DAY}(?: of)?{_AND}{_MONTH}|{_MONTH} {_DAY})"
-_PART = rf"(?:(?:{_MONTH}|\d\d?){_AND}{_YEAR}|\d\d?/\d\d?|(?:19|20)\d\d)"
+_WITH_DAY = rf"(?:{_WHOLE}|\d{{8}}|\d{{6}}|{_DAY}(?: of)?{_AND}{MONTH}|{MONTH} {_DAY})"
+_PART = rf"(?:(?:{MONTH}|\d\d?){_AND}{_YEAR}|\d\d?/\d\d?|(?:19|20)\d\d)"
 _LABEL = (
     r"(?:d[./ ]?o[./ ]?b|date[ _-]of[ _-]birth|birth[ _-]?(?:date|day)|b'?day|geburtsdatum"
     r"|fecha de nacimiento|date de naissance)(?: ?\([dmy/.-]{6,11}\))?"

@@ -14,6 +14,7 @@ _NUMBER = re.compile(
     r"(?:[.,·٫٬'’．]\d+|[ \u00a0\u2009\u202f]\d{3}(?!\d))*(?:[万萬]\d{0,4})?)"
     r"(?P<suffix> ?[%％٪]|(?:[eE]| ?[x×] ?10\^?)[-−]\d\d?\b|(?:k| million| billion)\b)?"
 )
+_POSTED = re.compile(r"(?P<sign>[-+]?)(?P<digits>[\d.,]*\d)[.,]?(?P<power>[eE][-+]?\d+)?")
 _SCALES = {"k": 1e3, " million": 1e6, " billion": 1e9}
 _MARKS = str.maketrans("·٫．٬’\u00a0\u2009\u202f萬", "...''   万")
 _IN_A_NAME = re.compile(r"(?:[A-Za-z]|[A-Z][A-Za-z]?[A-Z0-9][-‐‑])$")
@@ -72,6 +73,15 @@ def in_digits(text: str, above: int = -1) -> str:
     return str(alpha2digit(text, "en", above + 0.5))
 
 
+def posted_number(posted: str) -> float | None:
+    """A record's value as a number; None for "NA" and the like. Some sponsors write 0,5 for 0.5."""
+    match = _POSTED.fullmatch(posted)
+    if not match or not (readings := _readings(match["digits"])):
+        return None
+    whole, decimals = readings[0]
+    return float(f"{match['sign']}0{whole}.{decimals}{match['power'] or ''}")
+
+
 @lru_cache(maxsize=10_000)
 def _number(digits: str, suffix: str, follows_a_name: bool) -> Number:
     written = "".join(str(int(c)) if c.isdecimal() else c for c in digits.translate(_MARKS))
@@ -92,9 +102,15 @@ def _amounts(written: str) -> tuple[Amount, ...]:
             Amount(amount.value * 1e4 + int(rest or 0), 1 if rest else amount.step * 1e4)
             for amount in _amounts(myriads)
         )
+    return tuple(
+        Amount(float(f"0{whole}.{rest}"), 10.0 ** -len(rest)) for whole, rest in _readings(written)
+    )
+
+
+def _readings(written: str) -> list[tuple[str, str]]:
+    """Its whole part and its decimals, by each convention that it fits."""
     read = filter(None, (convention.fullmatch(written) for convention in _CONVENTIONS))
-    digits = dict.fromkeys((re.sub(r"\D", "", m["whole"]), m["decimals"] or "") for m in read)
-    return tuple(Amount(float(f"0{whole}.{rest}"), 10.0 ** -len(rest)) for whole, rest in digits)
+    return list(dict.fromkeys((re.sub(r"\D", "", m["whole"]), m["decimals"] or "") for m in read))
 
 
 def _parts(written: str) -> tuple[Number, ...]:

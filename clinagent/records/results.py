@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from clinagent.records.deferred import Deferred
-from clinagent.records.text import line, number
+from clinagent.records.numbers import posted_number
+from clinagent.records.text import line
 from clinagent.records.vocabulary import label
 
 Raw = dict[str, Any]
@@ -117,8 +118,7 @@ class Measure:
 
     @property
     def is_composite(self) -> bool:
-        """Whether its title joins several events, so that its figures are those of none alone."""
-        return bool(_COMPOSITE.search(self.title))
+        return names_a_composite(self.title)
 
 
 @dataclass(frozen=True, slots=True)
@@ -145,6 +145,11 @@ class Results:
     @property
     def flow(self) -> tuple[FlowRow, ...]:
         return self._flow.value
+
+
+def names_a_composite(title: str) -> bool:
+    """Whether it joins several events, so that its figures are those of none alone."""
+    return bool(_COMPOSITE.search(title))
 
 
 def parse_results(section: Raw) -> Results:
@@ -235,7 +240,9 @@ def _denominators(raw: Raw, groups: dict[str, Group]) -> dict[str, dict[str, int
 
 
 def _counts(entries: list[Raw], key: str, groups: dict[str, Group]) -> dict[str, int | None]:
-    numbers = ((entry.get("groupId", ""), number(str(entry.get(key, "")))) for entry in entries)
+    numbers = (
+        (entry.get("groupId", ""), posted_number(str(entry.get(key, "")))) for entry in entries
+    )
     return {group_title(groups, id_): None if n is None else int(n) for id_, n in numbers}
 
 

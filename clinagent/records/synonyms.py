@@ -83,6 +83,18 @@ _SPONSORS = {
 ABBREVIATIONS = {"condition": _CONDITIONS, "intervention": _INTERVENTIONS, "sponsor": _SPONSORS}
 """Read only as a whole name in a question. In running text, ALL and MS are other things."""
 
+ORGANIZATIONS = [
+    *_SPONSORS.items(),
+    ("J&J", "Johnson & Johnson", "Janssen"),
+    ("Glaxo", "GlaxoSmithKline"),
+    ("VA", "Veterans Affairs"),
+    ("NIH", "National Institutes of Health"),
+    ("Mass General", "Massachusetts General"),
+    ("MD Anderson", "M.D. Anderson"),
+    ("Penn", "UPenn", "University of Pennsylvania"),
+]
+"""Each row is one organisation, under names that do not share their words."""
+
 _SYNONYMS = [
     ("all-cause death", "death from any cause", "death due to any cause", "overall survival", "OS"),
     ("progression-free survival", "PFS"),

@@ -39,13 +39,6 @@ def clip(text: str, limit: int) -> str:
     return (text[:limit].rpartition(" ")[0] or text[: limit - 1]).rstrip(" ,;:") + "…"
 
 
-def number(posted: str) -> float | None:
-    """A posted value as a number; None for "NA" and the like. Some sponsors write 0,5 for 0.5."""
-    grouped = re.fullmatch(r"-?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", posted)
-    digits = posted.replace(",", "" if grouped else ".")
-    return float(digits) if re.fullmatch(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", digits) else None
-
-
 def count_of(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 

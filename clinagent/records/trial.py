@@ -6,7 +6,9 @@ from datetime import date
 from clinagent.records.criteria import Criterion
 from clinagent.records.deferred import Deferred
 from clinagent.records.harms import Harms
-from clinagent.records.results import Results
+from clinagent.records.numbers import posted_number
+from clinagent.records.results import FlowRow, Measure, Results
+from clinagent.records.units import DAYS
 from clinagent.records.vocabulary import label, phase_label
 
 
@@ -54,6 +56,10 @@ class Intervention:
     kind: str
     other_names: tuple[str, ...]
     description: str
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.name, *self.other_names
 
 
 @dataclass(frozen=True, slots=True)
@@ -173,12 +179,28 @@ class Trial:
         return self._results.value if self._results else None
 
     @property
+    def outcomes(self) -> tuple[Measure, ...]:
+        return self.results.outcomes if self.results else ()
+
+    @property
+    def baseline(self) -> tuple[Measure, ...]:
+        return self.results.baseline if self.results else ()
+
+    @property
+    def flow(self) -> tuple[FlowRow, ...]:
+        return self.results.flow if self.results else ()
+
+    @property
     def harms(self) -> Harms | None:
         return self._harms.value if self._harms else None
 
     @property
     def primary_outcomes(self) -> list[PlannedOutcome]:
         return [outcome for outcome in self.planned_outcomes if outcome.kind == "PRIMARY"]
+
+    @property
+    def intervention_names(self) -> list[str]:
+        return [name for item in self.interventions for name in item.names]
 
     @property
     def full_title(self) -> str:
@@ -220,14 +242,6 @@ class Trial:
 
 def years(age: str) -> float | None:
     """An age limit such as "6 Months", in years."""
-    per_year = {
-        "year": 1,
-        "month": 12,
-        "week": 52.18,
-        "day": 365.25,
-        "hour": 8766,
-        "minute": 525960,
-    }
     amount, _, unit = age.lower().partition(" ")
-    divisor = per_year.get(unit.removesuffix("s"))
-    return float(amount) / divisor if divisor and amount.replace(".", "", 1).isdigit() else None
+    value, days = posted_number(amount), DAYS.get(unit.removesuffix("s"))
+    return value * days / DAYS["year"] if days and value is not None else None

@@ -55,6 +55,11 @@ def stem(word: str) -> str:
     return _SAME_WORD.get(word, word)
 
 
+def root(word: str) -> str:
+    """A stem cut further: what "flared" shares with "flare", and "depression" with "depressive"."""
+    return re.sub(r"(?<=[a-z]{4})(?:ed|ing|ion|ive|ly|al|ic|ment|e|y)$", "", word)
+
+
 def stems(text: str) -> frozenset[str]:
     return frozenset(stem(word) for word in tokens(text) if word not in STOP_WORDS)
 

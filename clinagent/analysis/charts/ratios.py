@@ -8,9 +8,10 @@ from math import inf
 
 from clinagent.analysis.charts.wording import alt_text, sentences, trial_name
 from clinagent.answer.chart import Chart, Forest, Ratio
+from clinagent.records.numbers import posted_number
 from clinagent.records.results import Analysis, Measure
 from clinagent.records.synonyms import with_synonyms
-from clinagent.records.text import clip, count_of, number
+from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
 from clinagent.records.words import mentions
@@ -67,7 +68,7 @@ def _ratios(trial: Trial, find: str | None, left_out: Counter[str]) -> list[Rati
     titles = Counter(outcome.title for outcome in outcomes)
     rows = []
     for outcome, analysis in _wanted(outcomes, find):
-        estimate = number(analysis.estimate)
+        estimate = posted_number(analysis.estimate)
         if estimate is None:
             left_out["with no estimate"] += 1
         elif reason := _objection(analysis, estimate):
@@ -136,7 +137,7 @@ def _row(
 
 def _limits(analysis: Analysis, estimate: float) -> tuple[float | None, float | None, str]:
     """The limits that can be drawn, and what the reader must know about the rest."""
-    lower, upper = number(analysis.lower), number(analysis.upper)
+    lower, upper = posted_number(analysis.lower), posted_number(analysis.upper)
     if (lower is not None and lower > estimate) or (upper is not None and upper < estimate):
         return None, None, "The posted limits do not enclose the estimate, and are not drawn"
     if estimate in (lower, upper) and lower != upper:
@@ -154,7 +155,8 @@ def _limits(analysis: Analysis, estimate: float) -> tuple[float | None, float | 
 
 def _interval(analysis: Analysis) -> str:
     lower, upper = (
-        limit if number(limit) is not None else "" for limit in (analysis.lower, analysis.upper)
+        limit if posted_number(limit) is not None else ""
+        for limit in (analysis.lower, analysis.upper)
     )
     if not lower and not upper:
         return "no interval posted"

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 
 from clinagent.check import sentences
-from clinagent.check.plain import cited, plain, uncited
+from clinagent.check.claims import claims_of
+from clinagent.check.plain import cited, uncited
 from clinagent.check.rules.tables import read_row
 from clinagent.check.sentences import Unit
 
@@ -34,26 +35,22 @@ class Piece:
 
 
 def pieces_of(markdown: str, *, within_items: bool) -> dict[Unit, list[Piece]]:
-    units = sentences.split(markdown, within_items=within_items)
-    texts = {unit: plain(unit.text) for unit in units}
-    everything = cited(" ".join(texts.values()))
-    found: dict[Unit, list[Piece]] = {}
-    # What each unit hands down to those that it introduces: its ids and its words.
-    handed: dict[Unit | None, tuple[list[str], str]] = {None: (everything, "")}
-    for paragraph in sentences.paragraphs(markdown, units):
-        inherited, lead_in = handed[paragraph[0].parent]
-        around = cited(" ".join(texts[unit] for unit in paragraph)) or inherited
-        last = None
-        for unit in paragraph:
-            words = "" if unit.kind == "header" else uncited(texts[unit])
-            handed[unit] = cited(texts[unit]) or around, f"{lead_in} {words}"[-_LONGEST_CONTEXT:]
-            found[unit] = []
-            if unit.kind == "row" and unit.parent:
-                for text, ids in read_row(unit.text, unit.parent.text):
-                    found[unit].append(Piece(text, lead_in, ids or _leaned_on(text, inherited)))
-            elif unit.kind not in ("header", "code"):
-                for text in _sentences(unit, texts[unit]):
-                    found[unit].append(last := _prose(text, around, lead_in, last))
+    claims = claims_of(markdown, sentences.split(markdown, within_items=within_items))
+    everything = cited(" ".join(claim.text for claim in claims))
+    words = {claim.unit: uncited(claim.text) for claim in claims if claim.unit.kind != "header"}
+    found: dict[Unit, list[Piece]] = {claim.unit: [] for claim in claims}
+    last: list[str] = []
+    for claim in claims:
+        unit, around = claim.unit, list(claim.nearby) or everything
+        lead_in = " ".join(words.get(lead, "") for lead in unit.leads)[-_LONGEST_CONTEXT:]
+        last = around if claim.opens_paragraph else last
+        if unit.kind == "row" and unit.parent:
+            for text, ids in read_row(unit.text, unit.parent.text):
+                found[unit].append(Piece(text, lead_in, ids or _leaned_on(text, around)))
+        elif unit.kind not in ("header", "code"):
+            for text in _sentences(unit, claim.text):
+                last = cited(text) or _leaned_on(text, last if _CARRIES_ON.match(text) else around)
+                found[unit].append(Piece(text, lead_in, last))
     return found
 
 
@@ -61,11 +58,6 @@ def _sentences(unit: Unit, text: str) -> list[str]:
     # The prefix keeps a leading "12." or "-" from being read as a list's marker.
     parts = sentences.split(f"A {text}") if unit.kind == "item" else []
     return [parts[0].text[2:], *(part.text for part in parts[1:])] if parts else [text]
-
-
-def _prose(text: str, around: list[str], lead_in: str, last: Piece | None) -> Piece:
-    ids = cited(text) or _leaned_on(text, last.ids if last and _CARRIES_ON.match(text) else around)
-    return Piece(text, lead_in, ids)
 
 
 def _leaned_on(text: str, around: list[str]) -> list[str]:

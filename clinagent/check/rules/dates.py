@@ -5,12 +5,9 @@ import re
 from datetime import date
 
 from clinagent.check.rules.figure import When
+from clinagent.records.units import MONTH, MONTHS
 
-_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_MONTH = (
-    r"(?P<month>Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
-    r"|Sep(?:t(?:ember)?)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
-)
+_MONTH = rf"(?P<month>{MONTH})\b\.?"
 _YEAR = r"(?P<year>(?:19[5-9]|20[0-5])\d)"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th)?"
 # 03/04/2019 is read two ways, so a date in digits is taken only if its day can be no month.
@@ -70,7 +67,7 @@ def _read(match: re.Match[str]) -> When | None:
     parts = {name: (value or "").lower() for name, value in match.groupdict().items()}
     year, month, day = int(parts["year"]), parts.get("month"), parts.get("day")
     if month:
-        first = last = int(month) if month.isdecimal() else _MONTHS.index(month[:3]) + 1
+        first = last = int(month) if month.isdecimal() else MONTHS.index(month[:3]) + 1
     else:
         first, last = _PARTS.get(parts.get("part", ""), (1, 12))
     try:

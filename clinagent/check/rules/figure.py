@@ -4,6 +4,8 @@ from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+from clinagent.facts.derivations import BOUND, NEAR
+
 Role = Literal[
     "value",  # anything else: a count, a mean, a percentage, a dose
     "ratio",  # a hazard, odds or risk ratio
@@ -16,10 +18,6 @@ Role = Literal[
     "age",
 ]
 Hedge = Literal["", "about", "nearly", "just over", "more than", "less than"]
-
-# How far from the truth "about 6,000" and "more than 17,500" may be.
-NEAR = 0.05
-BOUND = 0.2
 
 
 @dataclass(frozen=True)
@@ -44,7 +42,7 @@ class Figure:
         """Whether the value rounds to the figure, or lies where its hedge says."""
         gap, size = value - self.value, abs(self.value)
         rounds = abs(gap) <= self.step / 2 + 1e-9
-        if self.role == "p" and self.hedge in ("less than", "more than"):
+        if self.role == "p" and self.is_bounded:
             return gap <= 0 if self.hedge == "less than" else gap >= 0
         # Of "about 6,000", only the 6 is meant; "about 5,988" allows no more than rounding.
         slack = max(self.step / 2, min(self._round_step / 2, size * NEAR)) + 1e-9
@@ -60,6 +58,10 @@ class Figure:
             case "less than":
                 return -max(self.step, size * BOUND) <= gap <= 0
         return rounds
+
+    @property
+    def is_bounded(self) -> bool:
+        return self.hedge in ("more than", "less than")
 
     def has_size(self, value: float) -> bool:
         """The same, where words may carry the sign: "fell by 8.69" for -8.69."""

@@ -2,7 +2,7 @@
 
 import re
 
-from clinagent.check.rules.units import TIME_UNITS, unit_after
+from clinagent.records.units import TIME_UNITS, unit_after
 
 _SERIES = (
     r"type|class|stage|grade|phase|part|cohort|group|arm|step|table|figure|visit|wave|cycle"

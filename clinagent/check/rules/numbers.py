@@ -8,8 +8,8 @@ from clinagent.check.rules.dates import IN_DIGITS, find_dates
 from clinagent.check.rules.figure import Figure, Hedge
 from clinagent.check.rules.names import is_in_a_name
 from clinagent.check.rules.roles import REACH, with_role
-from clinagent.check.rules.units import unit_after
 from clinagent.records.numbers import Number, find_numbers, in_digits
+from clinagent.records.units import unit_after
 
 # Most ones are pronouns.
 _COUNTED_ONE = re.compile(

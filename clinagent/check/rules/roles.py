@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from clinagent.check.rules.figure import Figure
-from clinagent.check.rules.units import TIME_UNITS, unit_after
+from clinagent.records.units import TIME_UNITS, unit_after
 
 # How many characters on either side of a figure can bear on it.
 REACH = 60

@@ -3,7 +3,7 @@
 import re
 
 from clinagent.check.plain import cited, plain, uncited
-from clinagent.check.rules.units import unit_after
+from clinagent.records.units import unit_after
 
 # Columns that say what the rest of their row is about.
 _SUBJECT = re.compile(

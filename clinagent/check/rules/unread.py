@@ -7,11 +7,11 @@ from clinagent.check.rules.figure import Figure, When
 from clinagent.check.rules.results import cues
 from clinagent.check.rules.results.conflicts import MOST_STRANGE
 from clinagent.check.rules.results.index import index_of
-from clinagent.check.rules.results.terms import plain_terms, root
+from clinagent.check.rules.results.terms import plain_terms
 from clinagent.check.rules.results.vocabulary import CLAIMING, FAINT, NEUTRAL, NOT_A_TREATMENT
-from clinagent.check.rules.units import unit_after
 from clinagent.records.trial import Trial
-from clinagent.records.words import tokens
+from clinagent.records.units import unit_after
+from clinagent.records.words import root, tokens
 
 # 0,82 and 6.263 are read one way in English and another elsewhere.
 _DECIMAL_COMMA = re.compile(r"(?<![\d,.])(?:0,\d|\d+,\d\d?(?!\d))")
@@ -58,11 +58,8 @@ def _without(text: str, judgements: list[Judgement]) -> str:
 
 
 def _strange(text: str, judgements: list[Judgement], trial: Trial) -> frozenset[str]:
-    drugs = (name for drug in trial.interventions for name in (drug.name, *drug.other_names))
-    arms = (arm.title for arm in trial.arms)
-    names = " ; ".join(
-        (trial.acronym, trial.title, trial.sponsor, *trial.conditions, *drugs, *arms)
-    )
+    own = [trial.acronym, trial.title, trial.sponsor, *trial.conditions, *trial.intervention_names]
+    names = " ; ".join([*own, *(arm.title for arm in trial.arms)])
     read = " ; ".join(each.read for each in judgements)
     return _roots(text) - _roots(names) - _roots(read) - _roots(_HARMLESS)
 

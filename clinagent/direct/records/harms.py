@@ -24,8 +24,7 @@ def deaths(trial: Trial, ask: Ask) -> Passage:
         return not_posted(trial, "counts of deaths")
     if all(total.deaths.affected is None for total in harms.totals):
         lead = "All-cause deaths are not reported in the adverse event tables of {}."
-        flow = trial.results.flow if trial.results else ()
-        items = items_of(flow_row(trial, row) for row in flow if holds(row.step, "death"))
+        items = items_of(flow_row(trial, row) for row in trial.flow if holds(row.step, "death"))
         return Passage(say(trial, lead), items, note="That does not mean that nobody died.")
     items = [f"{total.group.title}: {total.deaths}" for total in harms.totals]
     lead = "Deaths from any cause in {}, of those at risk:"

@@ -18,8 +18,7 @@ def holds(text: str, phrase: str) -> bool:
 
 def beyond_treatments(trial: Trial, ask: Ask) -> list[str]:
     """The phrases without the trial's own drugs: "nausea on velatrexin" asks about nausea."""
-    drugs = [name for item in trial.interventions for name in (item.name, *item.other_names)]
-    short = [name for name in drugs if len(name.split()) < 4]
+    short = [name for name in trial.intervention_names if len(name.split()) < 4]
     known = stems(" ".join([*short, "placebo drug treatment"]))
     # Arms often carry a drug's code, and only the title has its name.
     known |= {word for word in stems(trial.title) if re.fullmatch(names.DRUG, word)}

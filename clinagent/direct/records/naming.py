@@ -174,7 +174,6 @@ def _is_ordinary(name: str, trial: Trial) -> bool:
 
 def _is_a_subject(name: str, trial: Trial) -> bool:
     """Whether it is what the trial studies: a drug, a disease, or the initials of one."""
-    drugs = [text for item in trial.interventions for text in (item.name, *item.other_names)]
     if _squashed(trial.acronym) == _squashed(name):
         # A programme's intervention is often called after the trial.
         is_drug = any(
@@ -182,7 +181,7 @@ def _is_a_subject(name: str, trial: Trial) -> bool:
             for item in trial.interventions
         )
         return is_drug or any(has_phrase(t, name) for t in (*trial.conditions, *trial.mesh_terms))
-    subjects = [*trial.conditions, *trial.mesh_terms, *drugs]
+    subjects = [*trial.conditions, *trial.mesh_terms, *trial.intervention_names]
     spelt_out = re.search(rf"([^()]*)\({re.escape(name)}\)", trial.title, re.IGNORECASE)
     ending = tokens(spelt_out[1])[-len(name) :] if spelt_out else []
     initials = ["".join(word[0] for word in words) for words in (ending, *map(tokens, subjects))]

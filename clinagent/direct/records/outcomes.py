@@ -28,7 +28,7 @@ _VAGUE = stems(
 def answer(trial: Trial, ask: Ask) -> list[Passage]:
     kind = "SECONDARY" if ask.has("secondary") else "PRIMARY"
     wants_values = ask.has("results", "effect", "by arm", "deaths") or not ask.has("outcomes")
-    posted = trial.results.outcomes if trial.results else ()
+    posted = trial.outcomes
     if not posted:
         passages = [_planned(trial, kind), not_posted(trial, "outcome values")]
         return passages[::-1] if wants_values else passages
@@ -73,7 +73,7 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
 
 def _of_the_kind(trial: Trial, ask: Ask) -> list[Measure]:
     kinds = [kind.upper() for kind in ("primary", "secondary") if ask.has(kind)]
-    posted = trial.results.outcomes if trial.results else ()
+    posted = trial.outcomes
     if ask.has("average"):
         posted = tuple(o for o in posted if stems(o.statistic) & {"mean", "median"})
     return [outcome for outcome in posted if not kinds or outcome.kind in kinds]

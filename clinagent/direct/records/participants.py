@@ -82,7 +82,7 @@ def _excerpt(item: Criterion, ask: Ask) -> str:
 
 
 def flow(trial: Trial, ask: Ask) -> Passage:
-    rows = trial.results.flow if trial.results else ()
+    rows = trial.flow
     if not rows:
         return not_posted(trial, "participant flow")
     has_periods = len({row.period for row in rows}) > 1
@@ -94,7 +94,7 @@ def flow(trial: Trial, ask: Ask) -> Passage:
 
 
 def baseline(trial: Trial, ask: Ask) -> list[Passage]:
-    measures = trial.results.baseline if trial.results else ()
+    measures = trial.baseline
     if not measures:
         return [not_posted(trial, "baseline characteristics")]
     if found := named_baseline(trial, ask):
@@ -111,7 +111,7 @@ def baseline(trial: Trial, ask: Ask) -> list[Passage]:
 def named_baseline(trial: Trial, ask: Ask) -> list[Passage]:
     """One measure for each thing asked, and an average before its bands."""
     measures = sorted(
-        trial.results.baseline if trial.results else (),
+        trial.baseline,
         key=lambda measure: (measure.statistic in ("Mean", "Median")) == ask.has("share"),
     )
     phrases = beyond_treatments(trial, ask)

@@ -92,7 +92,7 @@ def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
         and (ask.has("by arm") or is_of_an_arm)
         and topics in ([], ["enrolment"])
     ):
-        topics = ["flow"] if trial.results and trial.results.flow else ["enrolment", "arms"]
+        topics = ["flow"] if trial.flow else ["enrolment", "arms"]
     if set(ask.meanings) - {"join"} == {"by arm"} and ask.says(grammar.OF_THE_DESIGN):
         topics = ["arms"]
     topics = topics or [topic for cue, topic in grammar.ALONE.items() if ask.has(cue)][:1]

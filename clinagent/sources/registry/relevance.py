@@ -11,7 +11,7 @@ WINDOW = 50
 def is_about(trial: Trial, query: TrialQuery) -> bool:
     """The registry also matches keywords, descriptions, broader subject headings and synonyms."""
     titles = [trial.full_title, trial.official_title]
-    given = [name for item in trial.interventions for name in (item.name, *item.other_names)]
+    given = trial.intervention_names
     wanted = [
         (query.conditions, [*trial.conditions, *titles, *trial.mesh_terms]),
         (query.interventions, [*given, *titles]),

@@ -4,43 +4,43 @@ from collections.abc import Iterator
 
 from clinagent.check.rules.claim import Clause, Judgement
 from clinagent.check.rules.figure import Figure
-from clinagent.check.rules.protocol.bounds import Side, is_in_range, keeps_out, opposite, side_of
-from clinagent.check.rules.protocol.phrases import (
+from clinagent.check.rules.phrases import (
     PEOPLE,
     after,
     before,
+    cue,
     cue_words,
     reports_findings,
     ruling,
-    words,
 )
-from clinagent.check.rules.units import TIME_UNITS
+from clinagent.check.rules.protocol.bounds import Side, is_in_range, keeps_out, opposite, side_of
 from clinagent.records.trial import Trial, years
+from clinagent.records.units import DAYS
 
-_OF_PEOPLE = words(
+_OF_PEOPLE = cue(
     rf"(?:\b(?:{PEOPLE}|those|anyone|nobody|be|ages?:?)|^) ?\(?(?:(?:who|are|were|is|must|be"
     r"|from|of|between|the|age|over|under|above|below|at least|up to|(?:old|young)er than) "
     r"|[<>≤≥] ?)*"
     r"(?:\d+ ?(?:\w+ )?(?:[-–]|to|and) ?)?$"
 )
-_OTHER_MEASURE = words(
+_OTHER_MEASURE = cue(
     r"\b(?:with|and|had|have)\b(?! (?:an? )?(?:upper|lower|max|min|age|no ))(?: an?)? "
     r"(?!under|over|up |at |less|younger|older|below)[a-z][\w\-]+ (?:of |at least "
     r"|[<>≤≥] ?)+$"
 )
-_ENDS_THERE = words(
+_ENDS_THERE = cue(
     r"\+|s?(?: ?[,.;)]| ?$| ?[-–] ?\d| (?:to|and|or|with|who|can|could|may|are|were|is|was|at)\b)"
 )
-_OBSERVED = words(
+_OBSERVED = cue(
     r"\b(?:mean|median|average[ds]?|ranged|(?:oldest|youngest)(?! eligible| age)|onset"
     r"|diagnos\w+ (?:at|before))\b[^;]{0,45}$"
 )
-_A_SHARE = words(
+_A_SHARE = cue(
     r"%|\b(?:among|most|half|third|quarter|majority|subgroup|group|cohort|of (?:the|whom|them))\b"
     r"|\d (?:\w+ )?were"
 )
-_STRICT = words(r"(?:than|over|under|above|below|[<>])(?: the)?(?: age)?(?: of)? ?$")
-_ENTRY = words(r"eligib|exclu|\b(?:open to|must|had to|join|limit|minimum|maximum|criteri)")
+_STRICT = cue(r"(?:than|over|under|above|below|[<>])(?: the)?(?: age)?(?: of)? ?$")
+_ENTRY = cue(r"eligib|exclu|\b(?:open to|must|had to|join|limit|minimum|maximum|criteri)")
 
 
 def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
@@ -73,8 +73,8 @@ def is_age(figure: Figure, text: str) -> bool:
 
 
 def _is_limit(figure: Figure, side: Side, text: str, trial: Trial) -> bool | None:
-    unit = figure.unit if figure.unit in TIME_UNITS else "year"
-    one = years(f"1 {unit}") or 1
+    unit = figure.unit if figure.unit in DAYS else "year"
+    one = DAYS[unit] / DAYS["year"]
     recorded = years(trial.minimum_age if side == "above" else trial.maximum_age)
     if recorded is not None:
         gap = recorded / one - figure.value

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from clinagent.check.rules.figure import Figure
-from clinagent.check.rules.protocol.phrases import after, before, words
+from clinagent.check.rules.phrases import after, before, cue
 
 Side = Literal["above", "below", ""]
 
@@ -31,31 +31,31 @@ _BEFORE: list[tuple[Side, str]] = [
         rf"|max\.?|upper|capp?e?d?|(?:less|lower|fewer|younger|shorter){_THAN})",
     ),
 ]
-_SIDES_BEFORE = [(side, words(rf"(?:{pattern}){_FILL}")) for side, pattern in _BEFORE]
-_SIDE_AFTER = words(
+_SIDES_BEFORE = [(side, cue(rf"(?:{pattern}){_FILL}")) for side, pattern in _BEFORE]
+_SIDE_AFTER = cue(
     r"(?P<plus>\+(?!/))|(?: of age| old)?,? (?:or|and) (?:(?P<above>more|greater|higher"
     r"|older|over|above|up|longer)"
     r"|less|lower|fewer|younger|under|below)\b(?! than| \d)"
 )
-_TO = words(r"(?: of age| old)? ?(?:to|through|[-–—~]) ?[<≤]? ?\d")
-_FROM = words(
+_TO = cue(r"(?: of age| old)? ?(?:to|through|[-–—~]) ?[<≤]? ?\d")
+_FROM = cue(
     r"\d ?(?:%|[a-z]+)? ?(?:to|through|[-–—~]) ?$"
     r"|\bbetween (?:\w+ ){0,3}[\d.,]*\d ?\S* and $"
 )
-_RESTATED = words(r"[\d.,]+ ?[^\s\d()]* ?[(\[]$")
-_BETWEEN = words(r"\bbetween (?:the )?(?:ages? )?(?:of )?$")
-_KEEPS_OUT = words(
+_RESTATED = cue(r"[\d.,]+ ?[^\s\d()]* ?[(\[]$")
+_BETWEEN = cue(r"\bbetween (?:the )?(?:ages? )?(?:of )?$")
+_KEEPS_OUT = cue(
     r"\b(?:exclu\w+|ineligible|barred|bars|rule[ds] (?:\w+ )?out|disqualif\w+|kept out"
     r"|nobody|no[ \-]one|turned away"
     r"|(?:\w+ not|cannot|can['’]t|\w+n['’]t) (?:be )?(?:eligible|allowed|permitted|join"
     r"|enrol\w*|take part|participate|accept\w*|qualify|open|have|admit\w*|includ\w+"
     r"|enter))\b"
 )
-_LETS_IN = words(
+_LETS_IN = cue(
     r"\b(?:inclu\w+|eligible|requir\w+|must|ha[ds] to|have to|need\w*|qualif\w+|enrol\w*"
     r"|recruit\w*|open to|accept\w*|admit\w*)\b"
 )
-_BREAK = words(r";|,? (?:but|while|whereas)\b|, and\b| and (?=exclud|requir)")
+_BREAK = cue(r";|,? (?:but|while|whereas)\b|, and\b| and (?=exclud|requir)")
 
 
 def side_of(figure: Figure, text: str) -> Side:

@@ -1,14 +1,14 @@
 """Each date against the milestone that the words give it."""
 
-import calendar
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
 from clinagent.check.rules.claim import Clause, Judgement
 from clinagent.check.rules.figure import When
-from clinagent.check.rules.protocol.phrases import PLANNED, cue_words, first_matches, ruling, words
+from clinagent.check.rules.phrases import PLANNED, cue, cue_words, first_matches, ruling
 from clinagent.records.trial import Trial, TrialDate
+from clinagent.sources.query import last_day
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ _ENDS = r"(?:complet\w+|finish\w*|end(?:s|ed|ing)?|conclu\w+|clos(?:e[ds]?|ing|u
 _GAP = r"(?: [\w\-.'’]+){0,7}?"
 # Earlier rows take their words from later ones.
 _CUES = [
-    (words(rf"\b(?:{pattern})\b"), milestone)
+    (cue(rf"\b(?:{pattern})\b"), milestone)
     for pattern, milestone in (
         (
             r"as of|publi(?:shed|cation)|approv\w+|presented|amend\w+|cut-?off|interim"
@@ -87,17 +87,16 @@ _CUES = [
         ),
     )
 ]
-_RANGE = words(r"\)?,? ?(?:to|until|till|through|and|[-–—→]) ?(?:the (?:\w+ of )?)?")
-_OF_INTAKE = words(
+_RANGE = cue(r"\)?,? ?(?:to|until|till|through|and|[-–—→]) ?(?:the (?:\w+ of )?)?")
+_OF_INTAKE = cue(
     r"\b(?:recruit|enrol|accru|randomi[sz]ed between|entered)\w*(?:(?!trial|study)[^,;]){0,50}$"
 )
-_RUNS = words(
+_RUNS = cue(
     r"\b(?:r[au]n\w*|conducted|took place|carried out|last\w*|span\w*|dates?|period"
     r"|timeline|active)\b|\($|^\W*$"
 )
-_BOUND = words(r"\b(?:before|prior to|by|after) (?:the )?$")
-_BREAK = words(r"[,;]| and ")
-_PLANNED = words(PLANNED)
+_BOUND = cue(r"\b(?:before|prior to|by|after) (?:the )?$")
+_BREAK = cue(r"[,;]| and ")
 
 
 def milestones(text: str) -> list[tuple[int, KeyDate]]:
@@ -158,24 +157,14 @@ def _against(when: When, milestone: KeyDate, text: str, trial: Trial) -> Judgeme
     )
     verdicts = {_fits(when, value, milestone.slack) for value in recorded.values()}
     holds = True if True in verdicts else None if None in verdicts else False
-    cues = (cue for cue, named in _CUES if named.fields and not named.slack)
-    return ruling(when, holds, reason, cue_words(text, *cues, _PLANNED, _RUNS))
+    cues = (pattern for pattern, named in _CUES if named.fields and not named.slack)
+    return ruling(when, holds, reason, cue_words(text, *cues, PLANNED, _RUNS))
 
 
 def _fits(when: When, recorded: TrialDate, slack: int) -> bool | None:
-    first, last = recorded.first_day, _last_day(recorded)
+    first, last = recorded.first_day, date.fromisoformat(last_day(recorded.text))
     if when.first <= first and last <= when.last:
         return True
     # A record that gives only the month can neither confirm a day nor refute it.
     margin = timedelta(slack)
     return None if first - margin <= when.last and when.first <= last + margin else False
-
-
-def _last_day(recorded: TrialDate) -> date:
-    day = recorded.first_day
-    match recorded.text.count("-"):
-        case 0:
-            return day.replace(month=12, day=31)
-        case 1:
-            return day.replace(day=calendar.monthrange(day.year, day.month)[1])
-    return day

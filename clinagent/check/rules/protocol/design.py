@@ -1,13 +1,14 @@
 """A trial's phase and design."""
 
+import re
 from collections.abc import Iterator
 
 from clinagent.check.rules.claim import Clause, Judgement
-from clinagent.check.rules.protocol.design_words import DesignClaim, Trait, designs
-from clinagent.check.rules.protocol.phase_words import PhaseClaim, phases
-from clinagent.check.rules.protocol.phrases import ruling, words
+from clinagent.check.rules.phrases import cue, ruling
+from clinagent.check.rules.protocol.design_words import Trait, designs, phases
+from clinagent.check.rules.protocol.stance import is_denied
 from clinagent.records.trial import Trial
-from clinagent.records.vocabulary import label
+from clinagent.records.vocabulary import label, phases_in
 
 _MASKINGS: dict[Trait, tuple[str, ...]] = {
     "blinded": ("SINGLE", "DOUBLE", "TRIPLE", "QUADRUPLE"),
@@ -19,52 +20,43 @@ _MODELS: dict[Trait, str] = {
     "parallel": "PARALLEL",
     "factorial": "FACTORIAL",
 }
-_OPEN_LABEL = words(r"open[ \-]label")
-_INERT = words(r"placebo|sham|vehicle|saline|dummy|sugar pill")
+_OPEN_LABEL = cue(r"open[ \-]label")
+_INERT = cue(r"placebo|sham|vehicle|saline|dummy|sugar pill")
 
 
 def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
     titles = f"{trial.title}. {trial.official_title}"
-    for phase in phases(clause.text):
-        yield _phase(phase, trial, titles)
-    for claim in designs(clause.text):
-        fact = _has(claim.trait, trial)
-        holds = None if fact is None else fact == claim.holds
-        if not holds and _title_agrees(claim, titles):
+    for match, named in phases(clause.text):
+        yield _phase(match, named, trial, titles)
+    for match, trait, affirms in designs(clause.text):
+        fact = _has(trait, trial)
+        holds = None if fact is None else fact == affirms
+        if not holds and any(titled[1:] == (trait, affirms) for titled in designs(titles)):
             # A title that contradicts the design fields leaves the matter open.
             holds = True if holds is None else None
-        if holds is False and claim.trait == "blinded" and _has_open_period(trial):
+        if holds is False and trait == "blinded" and _has_open_period(trial):
             holds = None
-        yield ruling(claim, holds, _described(claim.trait, trial))
+        yield ruling(match, holds, _described(trait, trial))
 
 
-def _phase(claim: PhaseClaim, trial: Trial, titles: str) -> Judgement:
-    recorded = {
-        "0" if code == "EARLY_PHASE1" else code[-1] for code in trial.phases if code != "NA"
-    }
-    holds: bool | None = recorded == claim.phases
-    is_part = claim.phases < recorded or (recorded == {"0"} and claim.phases == {"1"})
+def _phase(match: re.Match[str], named: set[int], trial: Trial, titles: str) -> Judgement:
+    recorded = {0} if "EARLY_PHASE1" in trial.phases else set(phases_in(trial.phase))
+    holds: bool | None = recorded == named
+    is_part = named < recorded or (recorded == {0} and named == {1})
     # Some records call their own periods "phase 1" and "phase 2".
-    rows = trial.results.flow if trial.results else ()
-    periods = {name for row in rows for name in (row.period, *row.counts)}
+    periods = {name for row in trial.flow for name in (row.period, *row.counts)}
     own = phases(". ".join([titles, *periods]))
-    is_titled = any(claim.phases == titled.phases for titled in own)
+    is_titled = any(named == titled for _, titled in own)
     if not holds and (is_part or is_titled or not trial.phases):
         holds = None
-    elif claim.denied:
+    elif is_denied(match):
         holds = not holds
-    return ruling(claim, holds, f"The record's phase is: {trial.phase or 'none given'}.")
+    return ruling(match, holds, f"The record's phase is: {trial.phase or 'none given'}.")
 
 
 def _has_open_period(trial: Trial) -> bool:
-    periods = [row.period for row in trial.results.flow] if trial.results else []
-    return any(
-        _OPEN_LABEL.search(text) for text in (*periods, *(a.description for a in trial.arms))
-    )
-
-
-def _title_agrees(claim: DesignClaim, titles: str) -> bool:
-    return any((claim.trait, claim.holds) == (own.trait, own.holds) for own in designs(titles))
+    texts = [*(row.period for row in trial.flow), *(arm.description for arm in trial.arms)]
+    return any(map(_OPEN_LABEL.search, texts))
 
 
 def _has(trait: Trait, trial: Trial) -> bool | None:
@@ -102,9 +94,8 @@ def _is_masked(trait: Trait, trial: Trial) -> bool | None:
 
 
 def _has_placebo(trial: Trial) -> bool | None:
-    names = [f"{arm.kind} {arm.title}" for arm in trial.arms] + [
-        i.name for i in trial.interventions
-    ]
+    names = [f"{arm.kind} {arm.title}" for arm in trial.arms]
+    names += [item.name for item in trial.interventions]
     if any("placebo" in name.lower() for name in names):
         # A double-dummy trial gives placebos, and yet compares two drugs.
         kinds = {arm.kind for arm in trial.arms}

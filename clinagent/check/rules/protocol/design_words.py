@@ -1,10 +1,13 @@
-"""Words for a study's design: "double-blind", "non-randomised", "no control group"."""
+"""Words for a study's phase and design: "Phase IIb/III", "double-blind", "no control group"."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
 from typing import Literal
 
+from clinagent.check.rules.phrases import cue, first_matches
 from clinagent.check.rules.protocol.stance import is_aside, is_denied
+from clinagent.records.numbers import in_digits
+from clinagent.records.vocabulary import phases_in
 
 Trait = Literal[
     "randomized",
@@ -57,30 +60,30 @@ _PHRASES: list[tuple[Trait, bool, str]] = [
     ("multicenter", False, r"(?:single|mono)-(?:cent(?:er|re|ric)|site|institution|hospital)"),
 ]
 _PATTERNS = [
-    (trait, affirms, re.compile(rf"\b(?:{source})\b", re.IGNORECASE))
+    (cue(rf"\b(?:{source})\b"), (trait, affirms))
     for trait, affirms, words in _PHRASES
     for source in [re.sub(r"(?<=[a-z)?])(?<!\(\?)-(?=[a-z(])", r"[ \\-‑–]?", words)]
 ]
+_NUMERAL = "[0-4]|iv|i{1,3}|one"
+_PHASE = re.compile(
+    rf"\b(?P<early>early[ _])?(?:phases?:?|(?-i:Ph)\.?)[ \-‑]?"
+    rf"(?P<first>{_NUMERAL})[abc]?(?:/[abc])?"
+    rf"(?:(?: ?[/\-–] ?| to |,? ?(?=phase))(?:phase[ \-]?)?(?P<second>{_NUMERAL})[abc]?"
+    r"(?![.,]?\d|-(?:arm|week|year|month)))?\b(?![.,]\d)",
+    re.IGNORECASE,
+)
 
 
-@dataclass(frozen=True)
-class DesignClaim:
-    start: int
-    end: int
-    trait: Trait
-    holds: bool
-    """False for "not blinded", and for "open-label" too."""
+def designs(text: str) -> Iterator[tuple[re.Match[str], Trait, bool]]:
+    """Each trait that the text gives a study, and whether it affirms or denies it."""
+    for match, (trait, affirms) in first_matches(text, _PATTERNS):
+        if not is_aside(match):
+            yield match, trait, affirms != is_denied(match)
 
 
-def designs(text: str) -> list[DesignClaim]:
-    """What the text says of a study's design, leaving out other or imagined studies."""
-    claims: list[DesignClaim] = []
-    for trait, affirms, pattern in _PATTERNS:
-        for match in pattern.finditer(text):
-            start, end = match.span()
-            if not any(start < claim.end and claim.start < end for claim in claims):
-                claims.append(DesignClaim(start, end, trait, affirms != is_denied(text, start)))
-    return sorted(
-        (claim for claim in claims if not is_aside(text, claim.start, claim.end)),
-        key=lambda claim: claim.start,
-    )
+def phases(text: str) -> Iterator[tuple[re.Match[str], set[int]]]:
+    """Each phase that the text gives a study: {2, 3} for "phase IIb/III", and 0 for an early 1."""
+    for match in _PHASE.finditer(text):
+        if not is_aside(match):
+            numerals = in_digits(f"{match['first']} / {match['second'] or ''}")
+            yield match, {0} if match["early"] else set(phases_in(numerals))

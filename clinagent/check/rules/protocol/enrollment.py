@@ -5,15 +5,15 @@ from itertools import combinations
 
 from clinagent.check.rules.claim import Clause, Judgement
 from clinagent.check.rules.figure import Figure
-from clinagent.check.rules.protocol.phrases import (
+from clinagent.check.rules.phrases import (
     PEOPLE,
     PLANNED,
     after,
     before,
+    cue,
     cue_words,
     reports_findings,
     ruling,
-    words,
 )
 from clinagent.records.trial import Trial
 from clinagent.records.words import has_phrase
@@ -30,7 +30,7 @@ _SIZE = (
     r"(?:enrol+ments?|sample(?: sizes?)?|size|accrual|head ?count"
     r"|recruitment|target|goal|population)"
 )
-_ENROLLED = words(
+_ENROLLED = cue(
     rf"\b(?:{_JOINED}|to (?:allocate|assign|include)"
     rf"|aim\w* for|expects|target(?:s|ing|ed)|seek(?:s|ing)) {_HEDGE}"
     rf"|\b{_SIZE}(?: \(\w+\))?(?: (?:in|of|for) (?:[\w\-]+ ){{1,4}}?)?"
@@ -38,52 +38,51 @@ _ENROLLED = words(
     rf" {_HEDGE}"
     rf"|\b(?:{PEOPLE}|enrolled|N): {_HEDGE}"
 )
-_N = words(r"\bn ?[=≈] ?~?$")
-_HAS = words(
+_N = cue(r"\bn ?[=≈] ?~?$")
+_HAS = cue(
     r"\b(?:includ\w+|involv\w+|stud(?:ied|ies|ying)|follow\w+|compris\w+|cover\w+|assigned"
     rf"|allocated|lists?|has|had|with|in|of|among|across|for|on|from|took in|plans?) {_HEDGE}"
 )
-_PEOPLE = words(
+_PEOPLE = cue(
     rf"\+? (?:(?!(?:of|in|on|to|and|vs|versus|with|for|per|were|had)\b)[\w\-]+ ){{0,3}}?{PEOPLE}\b"
 )
-_DESCRIBED_PEOPLE = words(rf"(?: [^\W\d][\w\-]*,?){{1,7}} {PEOPLE}\b")
-_SIZED = words(rf"-{PEOPLE}\b")
-_ONLY_JOINED = words(r" enrolled ?[.;]?$")
-_TOOK_PART = words(
+_DESCRIBED_PEOPLE = cue(rf"(?: [^\W\d][\w\-]*,?){{1,7}} {PEOPLE}\b")
+_SIZED = cue(rf"-{PEOPLE}\b")
+_ONLY_JOINED = cue(r" enrolled ?[.;]?$")
+_TOOK_PART = cue(
     rf"[^,;\d]{{0,60}}?\b(?:took part|participated|joined|entered|(?:were|been|be|are) "
     rf"(?:\w+ly )?(?:{_JOINED}|included|studied|planned|expected)|enrolled|randomi[sz]ed)\b"
 )
-_BARE = words(
+_BARE = cue(
     r"\+?(?: ?[,.;|()]| ?$| (?:in (?:total|all)|and|but|before|at|across|against"
     r"|of (?:a|an|the|its) |estimated|actual|planned|so far|overall))"
 )
-_IN_ARM = words(
+_IN_ARM = cue(
     r"(?: [\w\-]+){0,4}? (?:(?:to|on|in(?:to)? the|given|taking|receiving|received"
     r"|treated with)\b(?! (?:date|total|trial|study)))"
 )
-_CHOICE = words(
+_CHOICE = cue(
     r"[^;]*?\b(?:or|versus|vs|either|one of|(?:two|three|four|\d) (?:\w+ )?(?:arms|groups))\b"
 )
-_PER_ARM = words(r"(?: \w+){0,2} (?:per|in each|to each|each)(?: (?:treatment )?(?:arm|group))")
-_EVENT = words(
+_PER_ARM = cue(r"(?: \w+){0,2} (?:per|in each|to each|each)(?: (?:treatment )?(?:arm|group))")
+_EVENT = cue(
     r"(?: [\w\-]+){0,4}? (?:had|have|died|experienc\w+|develop\w+|report\w+|complet\w+"
     r"|finish\w+|discontinu\w+|withdr\w+|dropped|achiev\w+|reached|receiv"
     r"(?=ed (?:at least|study|treatment))ed|respond\w+|suffer\w+"
     r"|were (?!(?:\w+ly )?(?:enrol|recruit|random|includ|stud|plan|expect))\w+)\b"
 )
-_EVENT_BEFORE = words(
+_EVENT_BEFORE = cue(
     r"\b(?:occurr\w+|seen|reported|recorded|observed|stopped early in|discontinued in"
     r"|affect\w+|deaths?|died|events?|arm|group|analy[sz]\w+|screened)\b[^;]*$"
 )
-_SO_FAR = words(
+_SO_FAR = cue(
     r"\b(?:enrolled|recruited|randomi[sz]ed(?= (?:\w+ ){0,3}\d)|took part|participated"
     r"|actual|so far|to date|already|final)\b"
 )
-_PLANNED = words(PLANNED)
-_ANALYSED = words(r"\b(?:analys[ie]s|evaluable|per[ \-]protocol|subgroup|substudy|safety set)\b")
-_N_ANYWHERE = words(r"\bn ?=")
-_ARM_SUBJECT = words(r"\b(?:arm|group|cohort|site|part \w+) (?:\w+ ){1,2}$")
-_TRIAL_OF = words(rf"\b(?:trial|study|RCT) (?:of|in|with) {_HEDGE}")
+_ANALYSED = cue(r"\b(?:analys[ie]s|evaluable|per[ \-]protocol|subgroup|substudy|safety set)\b")
+_N_ANYWHERE = cue(r"\bn ?=")
+_ARM_SUBJECT = cue(r"\b(?:arm|group|cohort|site|part \w+) (?:\w+ ){1,2}$")
+_TRIAL_OF = cue(rf"\b(?:trial|study|RCT) (?:of|in|with) {_HEDGE}")
 _STILL_FILLING = ("RECRUITING", "NOT_YET_RECRUITING", "ENROLLING_BY_INVITATION")
 
 
@@ -105,7 +104,7 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
         if (_is_head_count(lead, tail, clause) and figure.role == "value") or (
             is_total and (figure.role == "denominator" or _may_be_head_count(lead, tail))
         ):
-            read = cue_words(lead, _ENROLLED, _HAS, _PLANNED) + " took part enrolled"
+            read = cue_words(lead, _ENROLLED, _HAS, PLANNED) + " took part enrolled"
             yield ruling(figure, _holds(figure, clause, trial), reason, read)
 
 
@@ -118,8 +117,9 @@ def _counts_an_arm(figure: Figure, clause: Clause, trial: Trial) -> bool:
             return True
     if _ENROLLED.search(lead):
         return bool(_ARM_SUBJECT.search(lead))
-    flow = trial.results.flow if trial.results else ()
-    is_arm_size = any(figure.value in row.counts.values() for row in flow if len(row.counts) > 1)
+    is_arm_size = any(
+        figure.value in row.counts.values() for row in trial.flow if len(row.counts) > 1
+    )
     is_of_trial = _CHOICE.match(text) or _TRIAL_OF.search(lead)
     if is_arm_size and not is_of_trial and _names_arm(text.split(), trial):
         return True
@@ -173,7 +173,7 @@ def _is_only_count(clause: Clause) -> bool:
 
 def _holds(figure: Figure, clause: Clause, trial: Trial) -> bool | None:
     near = f"{before(clause.text, figure)[-70:]} {after(clause.text, figure)[:30]}"
-    says_planned = bool(_PLANNED.search(near))
+    says_planned = bool(PLANNED.search(near))
     is_target = trial.enrollment_basis == "estimated"
     if figure.equals(trial.enrollment or 0):
         if is_target and not says_planned and _SO_FAR.search(near):
@@ -184,21 +184,17 @@ def _holds(figure: Figure, clause: Clause, trial: Trial) -> bool | None:
     if any(map(figure.equals, _posted_totals(trial))):
         return True
     # "Cohort A (n=71)" may name a group in words that the list of arms does not use.
-    rows = trial.results.flow[:1] if trial.results else ()
+    rows = trial.flow[:1]
     groups = (name for row in rows for name, count in row.counts.items() if count == figure.value)
     # Two arms may be the whole of the randomised trial, beside a run-in or a registry.
     pairs = (pair for row in rows for pair in combinations(filter(None, row.counts.values()), 2))
-    is_a_part = any(figure.value == a + b for a, b in pairs) or any(
-        has_phrase(clause.text, g) for g in groups
-    )
-    return None if is_a_part else False
+    is_named = any(has_phrase(clause.text, group) for group in groups)
+    return None if is_named or figure.value in map(sum, pairs) else False
 
 
 def _posted_totals(trial: Trial) -> Iterator[int]:
     """Those who started and those described at baseline, who may be fewer than those enrolled."""
-    if not trial.results:
-        return
-    for row in trial.results.flow[:1]:
+    for row in trial.flow[:1]:
         yield sum(count or 0 for count in row.counts.values())
-    for measure in trial.results.baseline[:1]:
+    for measure in trial.baseline[:1]:
         yield measure.analysed.get("Total") or 0

@@ -2,6 +2,7 @@
 
 import re
 
+from clinagent.records.synonyms import ORGANIZATIONS
 from clinagent.records.words import stem, stems, tokens
 
 # Words that a name keeps its meaning without.
@@ -17,18 +18,6 @@ _GENERIC = stems(
     "association network department children affiliated first second oncology international "
     "global system council office"
 )
-# Each row is one organisation, under the names that do not share its words or initials.
-_ALIASES = [
-    ("gsk", "glaxosmithkline", "glaxo"),
-    ("msd", "merck sharp"),
-    ("az", "astrazeneca", "astra zeneca"),
-    ("j j", "johnson johnson", "janssen"),
-    ("va", "veterans affairs"),
-    ("nih", "national institutes health"),
-    ("mass general", "massachusetts general"),
-    ("md anderson", "m d anderson"),
-    ("penn", "upenn", "university pennsylvania"),
-]
 # Firms that are named with no word such as "sponsor" to show what they are.
 _FIRMS = frozenset(
     tokens(
@@ -73,7 +62,7 @@ def is_same(written: str, recorded: str) -> bool:
     return any(
         any(_words(name) == said for name in names)
         and any(set(_words(name)) <= set(own) for name in names)
-        for names in _ALIASES
+        for names in ORGANIZATIONS
     )
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from clinagent.check.rules.claim import Clause, Judgement
-from clinagent.check.rules.protocol.phrases import first_matches, ruling, words
+from clinagent.check.rules.phrases import cue, first_matches, ruling
 from clinagent.check.rules.protocol.stance import is_aside, is_denied
 from clinagent.records.trial import Trial
 
@@ -24,7 +24,7 @@ _NOT = r"(?: not|n['’]t| never| yet to be)"
 _REGISTRY = r"(?:registry|record|ClinicalTrials\.gov|entry)"
 # Whether the words say that there are results. Earlier rows take their words from later ones.
 _PHRASES = [
-    (words(rf"\b(?:{pattern})\b"), affirms)
+    (cue(rf"\b(?:{pattern})\b"), affirms)
     for pattern, affirms in (
         (r"results(?: posted| available)?\??: (?:no|none|not \w+)", False),
         (r"results(?: posted| available)?\??: (?:yes|posted|available)", True),
@@ -49,13 +49,13 @@ _PHRASES = [
         ),
     )
 ]
-_DENIED_VERB = words(
+_DENIED_VERB = cue(
     r"(?:\b(?:not|cannot|never|yet to)|n['’]t) (?:yet )?(?:report|post|submit|find|see|show"
     r"|list|put|upload)\w* (?:\S+ ){0,2}$"
 )
-_ON_REGISTRY = words(rf"post|upload|{_REGISTRY}")
+_ON_REGISTRY = cue(rf"post|upload|{_REGISTRY}")
 # "No results were posted for nausea" is about one outcome.
-_OF_A_PART = words(
+_OF_A_PART = cue(
     r" (?:for|on|by) (?!the (?:trial|study|registry|record)|this|it\b|(?-i:[A-Z\d]))"
     r"| (?:as|in a|at a)\b"
 )
@@ -66,9 +66,9 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
     posted = f", first on {trial.results_posted.text}" if trial.results_posted else ""
     reason = f"Results are posted{posted}." if trial.has_results else "No results are posted."
     for match, affirms in first_matches(text, _PHRASES):
-        if is_aside(text, *match.span()):
+        if is_aside(match):
             continue
-        is_negated = is_denied(text, match.start()) or _DENIED_VERB.search(text[: match.start()])
+        is_negated = is_denied(match) or _DENIED_VERB.search(text[: match.start()])
         says_posted = affirms and not is_negated
         holds: bool | None = says_posted == trial.has_results
         is_in_print = any(

@@ -6,13 +6,13 @@ from typing import Literal
 
 from clinagent.answer import Verdict
 from clinagent.check.rules.claim import Clause, Judgement
+from clinagent.check.rules.phrases import cue
 from clinagent.check.rules.protocol.organizations import (
     is_akin,
     is_organization,
     is_same,
     is_vague,
 )
-from clinagent.check.rules.protocol.phrases import words
 from clinagent.check.rules.protocol.stance import is_aside, is_denied
 from clinagent.records.trial import Trial
 
@@ -64,8 +64,8 @@ _CUES: list[tuple[Role, str]] = [
     ("leader", rf"{_NAME}(?:['’]s?) (?:{_TRIAL}|[A-Z]{{3}})"),
     ("leader", rf"\b(?:[Aa]n?|[Tt]his) {_NAME} {_TRIAL}"),
 ]
-_PATTERNS = [(role, re.compile(rf"(?<![\w\-]){cue}")) for role, cue in _CUES]
-_HAS_CUE = words(
+_PATTERNS = [(role, re.compile(rf"(?<![\w\-]){words}")) for role, words in _CUES]
+_HAS_CUE = cue(
     r"sponsor|collab|fund|partner|['’]|\b(?:by|from|with|le[ad]+\w*|r[ua]n\w*|behind|trial"
     r"|study|conduct\w+|backed)\b"
 )
@@ -83,19 +83,18 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
     reason = f"The lead sponsor is {trial.sponsor.rstrip('.')}.{others}"
     for role, pattern in _PATTERNS:
         for match in pattern.finditer(text):
-            if is_aside(text, *match.span()):
+            if is_aside(match):
                 continue
-            denied = is_denied(text, match.start())
             for start, end in _names(match, trial):
                 if (fact := _plays(text[start:end], role, trial)) is not None:
-                    verdict: Verdict = "supported" if fact != denied else "unsupported"
+                    verdict: Verdict = "supported" if fact != is_denied(match) else "unsupported"
                     yield Judgement(start, end, verdict, reason, _cue_of(match))
 
 
 def _cue_of(match: re.Match[str]) -> str:
     """The words around the name, unless they run on to describe the trial."""
-    cue = match[0].replace(match["name"], " ")
-    return f"not {cue}" if len(cue.split()) <= 5 else ""
+    around = match[0].replace(match["name"], " ")
+    return f"not {around}" if len(around.split()) <= 5 else ""
 
 
 def _names(match: re.Match[str], trial: Trial) -> list[tuple[int, int]]:

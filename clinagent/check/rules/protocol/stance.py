@@ -30,11 +30,15 @@ _WISHED = re.compile(
 )
 
 
-def is_denied(text: str, start: int) -> bool:
-    """ "Was not a phase 3 trial", "rather than blinded"."""
-    return bool(_DENIAL.search(text, max(0, start - _REACH), start))
+def is_denied(words: re.Match[str]) -> bool:
+    """As in "was not a phase 3 trial" and "rather than blinded"."""
+    return _follows(_DENIAL, words)
 
 
-def is_aside(text: str, start: int, end: int) -> bool:
+def is_aside(words: re.Match[str]) -> bool:
     """Whether the words suppose something, or are about another study: "an earlier phase 2"."""
-    return bool(_SUPPOSED.search(text, max(0, start - _REACH), start) or _WISHED.match(text, end))
+    return _follows(_SUPPOSED, words) or bool(_WISHED.match(words.string, words.end()))
+
+
+def _follows(lead: re.Pattern[str], words: re.Match[str]) -> bool:
+    return bool(lead.search(words.string, max(0, words.start() - _REACH), words.start()))

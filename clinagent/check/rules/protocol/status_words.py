@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 
-from clinagent.check.rules.protocol.phrases import PEOPLE, words
+from clinagent.check.rules.phrases import PEOPLE, cue
+from clinagent.records.vocabulary import ONGOING, STOPPED
 
-WAITING, OPEN, INVITED = "NOT_YET_RECRUITING", "RECRUITING", "ENROLLING_BY_INVITATION"
+WAITING, RECRUITING, INVITED = "NOT_YET_RECRUITING", "RECRUITING", "ENROLLING_BY_INVITATION"
 ACTIVE, DONE, PAUSED = "ACTIVE_NOT_RECRUITING", "COMPLETED", "SUSPENDED"
-STOPPED, WITHDRAWN, UNKNOWN = "TERMINATED", "WITHDRAWN", "UNKNOWN"
+TERMINATED, WITHDRAWN, UNKNOWN = "TERMINATED", "WITHDRAWN", "UNKNOWN"
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ _ROWS = [
         r"|(?:enrolled|recruited) (?:no one|nobody|no patients|no participants)(?! with"
         r"| who| from| over| under| aged)"
         r"|(?:before|without) (?:enrolling|recruiting) (?:any|a single|its first)\w*",
-        Meaning((WITHDRAWN,), (STOPPED, WAITING)),
+        Meaning((WITHDRAWN,), (TERMINATED, WAITING)),
     ),
     (
         rf"{_INTAKE}{_OF_TRIAL}{_IS} (?:suspended|paused|on hold)"
@@ -101,14 +102,14 @@ _ROWS = [
     (
         # A trial whose intake is cut short may still follow its patients to the end.
         rf"{_INTAKE}{_IS} (?:stopped|halted|ended|closed|terminated) (?:early|prematurely)",
-        Meaning((STOPPED,), (ACTIVE, DONE, WITHDRAWN, PAUSED, UNKNOWN)),
+        Meaning((TERMINATED,), (ACTIVE, DONE, WITHDRAWN, PAUSED, UNKNOWN)),
     ),
     (
         r"(?:stopped|halted|ended|closed|discontinued|terminated|shut down) (?:early"
         r"|prematurely|ahead of)"
         r"|(?:prematurely|early) (?:stopped|halted|ended|closed|discontinued|terminated)|cut short"
         r"|(?:its|the trial's) (?:early |premature )?termination",
-        Meaning((STOPPED,), (WITHDRAWN, PAUSED)),
+        Meaning((TERMINATED,), (WITHDRAWN, PAUSED)),
     ),
     (
         rf"{_INTAKE}{_OF_TRIAL}{_IS} (?:closed|completed?|finished|ended|stopped|over)"
@@ -116,7 +117,7 @@ _ROWS = [
         r"|recruited)"
         rf"|(?:stopped|finished|completed|closed|ended|done) (?:its )?(?:{_INTAKE}|{_TAKING})"
         rf"|no longer (?:{_INTAKE}|{_TAKING}|open|enrol+|join)",
-        Meaning((ACTIVE, DONE, STOPPED), (PAUSED, WITHDRAWN, UNKNOWN)),
+        Meaning((ACTIVE, DONE, TERMINATED), (PAUSED, WITHDRAWN, UNKNOWN)),
     ),
     (
         rf"{_INTAKE}{_OF_TRIAL}(?: (?:is|remains|still|now|currently))+ (?:open|ongoing"
@@ -125,7 +126,7 @@ _ROWS = [
         rf"|open (?:to|for) (?:{_INTAKE}|new {PEOPLE})|(?:can|may) still (?:join|enrol+|sign up)"
         rf"|{_state('recruiting|enrolling|accruing')}|(?:{_STATED}){_TAKING}"
         rf"|(?:{_STATED})open(?= ?(?:[,.;]|$)| (?:at|in|and) )",
-        Meaning((OPEN,), (INVITED,), passing=True),
+        Meaning((RECRUITING,), (INVITED,), passing=True),
     ),
     (
         rf"{_state('withdrawn', ' from| due to an? adverse')}",
@@ -134,7 +135,7 @@ _ROWS = [
     (
         rf"{_state('terminated')}|terminated(?= (?:in|on|for|after|because|due|owing|the|its"
         r"|(?-i:[A-Z]+))\b)",
-        Meaning((STOPPED,)),
+        Meaning((TERMINATED,)),
     ),
     (
         _state(
@@ -142,7 +143,7 @@ _ROWS = [
         )
         + r"|(?:stopped|halted|abandoned|cancell?ed|discontinued)(?= (?:the|its|this|their) "
         r"(?:[\w\-]+ ){0,5}(?:trial|study)\b(?! drug| med| treat)| for futility)",
-        Meaning((STOPPED, WITHDRAWN, PAUSED)),
+        Meaning(STOPPED),
     ),
     (
         r"r[au]n (?:through )?to (?:its )?(?:planned |scheduled )?(?:completion|end)"
@@ -159,15 +160,15 @@ _ROWS = [
         )
         + r"|(?:finished|ended|concluded|wrapped up)(?= (?:in|on) (?:\w+\.?,? ){0,2}\d{4})"
         + r"|(?<=is )over(?=[,.;]|$)",
-        Meaning((DONE, STOPPED), (WITHDRAWN,)),
+        Meaning((DONE, TERMINATED), (WITHDRAWN,)),
     ),
     (
         _state("ongoing|running|under ?way|in progress") + r"|still (?:going|in follow-up)",
-        Meaning((OPEN, INVITED, ACTIVE), (PAUSED,), passing=True),
+        Meaning(ONGOING, (PAUSED,), passing=True),
     ),
     (
         rf"(?<=has )(?:already |now )?(?:started|begun|opened)(?: {_INTAKE})?",
-        Meaning((OPEN, INVITED, ACTIVE, DONE, STOPPED), (PAUSED, UNKNOWN)),
+        Meaning((*ONGOING, DONE, TERMINATED), (PAUSED, UNKNOWN)),
     ),
 ]
-MEANINGS = [(words(rf"(?:\b|(?=n['’]t))(?:{pattern})\b"), meaning) for pattern, meaning in _ROWS]
+MEANINGS = [(cue(rf"(?:\b|(?=n['’]t))(?:{pattern})\b"), meaning) for pattern, meaning in _ROWS]

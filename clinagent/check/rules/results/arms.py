@@ -83,7 +83,7 @@ class ArmNames:
 
     def __init__(self, groups: tuple[str, ...], descriptions: dict[str, str], trial: Trial) -> None:
         drugs = [
-            [treatment_words(name) for name in (drug.name, *drug.other_names)]
+            [treatment_words(name) for name in drug.names]
             for drug in trial.interventions
             if "placebo" not in treatment_words(drug.name)
         ]
@@ -105,10 +105,7 @@ class ArmNames:
 
     def mentions(self, text: str) -> list[ArmMention]:
         titled = [
-            (
-                *match.span(),
-                frozenset(g for g in self.groups if g.casefold() == match[0].casefold()),
-            )
+            (*match.span(), frozenset(g for g in self.groups if g.lower() == match[0].lower()))
             for match in self._titles.finditer(text)
             if not re.match(r" *(?:\+|plus\b)", text[match.end() :])
             and not re.search(r"(?:\+|plus) *$", text[: match.start()])
@@ -184,11 +181,8 @@ class ArmNames:
         words = set(tokens(name)) - EMPTY - {"treatment", "therapy", "dose", "care"}
         groups = frozenset(group for group in self.groups if words and words <= set(tokens(group)))
         is_telling = role in ("combination", "simplest") or len(self.groups) == 2
-        return (
-            groups
-            if is_telling and role not in ("each", "total") and groups != self.groups
-            else frozenset()
-        )
+        is_some = role not in ("each", "total") and groups != self.groups
+        return groups if is_telling and is_some else frozenset()
 
     def _in_period(self, groups: frozenset[str], text: str) -> frozenset[str]:
         """Of one treatment's blinded and open-label groups, those of the period that is named."""

@@ -7,10 +7,11 @@ from clinagent.check.rules.figure import Figure
 from clinagent.check.rules.results import cues
 from clinagent.check.rules.results.arms import ArmMention, ArmNames
 from clinagent.check.rules.results.statements import Statement
-from clinagent.check.rules.units import unit_after
+from clinagent.records.units import unit_after
 
 # A figure with those that restate it, as in "504 of 2,833 (17.8%)".
 Slot = list[Figure]
+Bound = list[tuple[Slot, ArmMention | frozenset[str] | None]]
 
 
 @dataclass(frozen=True)
@@ -41,23 +42,20 @@ class Attribution:
             return None
         if len(named) == 1 and named[0].is_comparator:
             return self.names.groups - named[0].groups, named[0].groups
-        return named[0].groups, named[-1].groups if named[1:] else self.names.others(
-            named[0].groups
-        )
+        subject = named[0].groups
+        return subject, named[-1].groups if named[1:] else self.names.others(subject)
 
 
 def read(statement: Statement, names: ArmNames) -> Attribution:
     everywhere = names.mentions(statement.text)
-    mentions = [m for m in everywhere if statement.start <= m.start < statement.end]
+    named = mentions = [m for m in everywhere if statement.start <= m.start < statement.end]
     # "The drug lowered weight by 5 kg, and blood pressure by 3 mmHg."
     inherited = [m for m in everywhere if m.start < statement.start] or everywhere
     if all(mention.is_comparator for mention in mentions):
         lent = inherited or names.mentions(statement.context)
         named = [*mentions, *(m for m in lent if m not in mentions)]
-    else:
-        named = mentions
     runs = _runs(statement, _slots(statement), mentions)
-    bound: list[tuple[Slot, ArmMention | frozenset[str] | None]] = []
+    bound: Bound = []
     free = list(mentions)
     for index, run in enumerate(runs):
         if len(run) > 1:
@@ -75,10 +73,7 @@ def read(statement: Statement, names: ArmNames) -> Attribution:
 
 
 def _bindings(
-    bound: list[tuple[Slot, ArmMention | frozenset[str] | None]],
-    statement: Statement,
-    named: list[ArmMention],
-    names: ArmNames,
+    bound: Bound, statement: Statement, named: list[ArmMention], names: ArmNames
 ) -> dict[Figure, Binding]:
     arms = [arm.groups if isinstance(arm, ArmMention) else arm for _, arm in bound]
     peers = [
@@ -91,23 +86,15 @@ def _bindings(
         if groups is None and index and _is_a_base(bound[index - 1][0][0], statement):
             groups = arms[index - 1]
         unclaimed = [m for m in _in_order(named) if m.groups not in arms]
-        if (
-            groups is None
-            and len(alike) == 1
-            and taken
-            and _is_contrast(statement, slot, bound[alike[0]][0])
-        ):
+        is_one_of_two = groups is None and len(alike) == 1 and taken
+        is_alone = groups is None and len(bound) == len(unclaimed) == 1
+        if is_one_of_two and _is_contrast(statement, slot, bound[alike[0]][0]):
             first = taken[0] or frozenset()
             # "On the drug daily" and "on demand" may both be among the drug's arms.
             is_open = len(first) > 1 and cues.UNKNOWN_ARM.match(statement.after(slot[-1]))
             rest = names.groups if is_open else names.groups - first
             groups = unclaimed[0].groups if unclaimed else rest or None
-        elif (
-            groups is None
-            and len(bound) == 1
-            and len(unclaimed) == 1
-            and not unclaimed[0].is_comparator
-        ):
+        elif is_alone and not unclaimed[0].is_comparator:
             is_lent = not statement.start <= unclaimed[0].start < statement.end
             groups = unclaimed[0].groups if is_lent or statement.context else None
         settled.append(groups)
@@ -144,10 +131,8 @@ def _are_alike(one: Figure, other: Figure, statement: Statement) -> bool:
 def _is_contrast(statement: Statement, one: Slot, other: Slot) -> bool:
     first, second = sorted((one, other), key=lambda slot: slot[0].start)
     between = statement.text[first[-1].end : second[0].start]
-    is_of_an_arm = cues.UNKNOWN_ARM.match(statement.after(one[-1]))
-    return bool(is_of_an_arm or cues.COMPARATOR.search(between)) and not cues.DIFFERENCE.search(
-        between
-    )
+    is_other = cues.UNKNOWN_ARM.match(statement.after(one[-1])) or cues.COMPARATOR.search(between)
+    return bool(is_other) and not cues.DIFFERENCE.search(between)
 
 
 def _gap(text: str, first: Figure, second: Figure) -> str:
@@ -160,12 +145,7 @@ def _slots(statement: Statement) -> list[Slot]:
         last = slots[-1][-1] if slots else None
         before = statement.before(figure)
         is_detail = (
-            figure.role == "denominator"
-            or (
-                figure.role in ("level", "lower", "upper")
-                and figure.of
-                and figure.of.role == "value"
-            )
+            (figure.of and figure.of.role == "value")
             or cues.SPREAD_BEFORE.search(before)
             or cues.RANGE_BEFORE.search(before)
         )

@@ -5,8 +5,9 @@ import re
 from dataclasses import dataclass
 
 from clinagent.check.rules.results.terms import plain_terms, times_in
+from clinagent.facts.figures import effect_text
+from clinagent.records.numbers import posted_number
 from clinagent.records.results import Analysis
-from clinagent.records.text import number
 
 ALPHA = 0.05
 _Z_95 = 1.96
@@ -15,7 +16,6 @@ _MEASURES = {
     "hazard": re.compile(r"hazard|\bHR\b|\bcox\b", re.IGNORECASE),
     "odds": re.compile(r"odds|(?-i:\bOR\b)", re.IGNORECASE),
     "risk": re.compile(r"(?:risk|rate) ratio|relative risk(?! red)|\bRR\b", re.IGNORECASE),
-    "ratio": re.compile(r"ratio\b", re.IGNORECASE),
 }
 
 
@@ -87,15 +87,7 @@ class Comparison:
         return None if self.p < ALPHA and self.excludes_no_effect is False else self.p < ALPHA
 
     def __str__(self) -> str:
-        posted = self.posted
-        test = f" for {posted.hypothesis}" if self.tests_margin else ""
-        level = f"{posted.level}% " if posted.level else ""
-        parts = (
-            posted.estimate and f"{posted.parameter or 'estimate'} {posted.estimate}",
-            posted.lower and posted.upper and f"{level}CI {posted.lower} to {posted.upper}",
-            posted.p_value and f"p {posted.p_value}{test}",
-        )
-        return ", ".join(filter(None, parts))
+        return effect_text(self.posted) + f" for {self.posted.hypothesis}" * self.tests_margin
 
 
 def by_row(analyses: tuple[Analysis, ...], rows: list[str]) -> dict[str, list[Comparison]]:
@@ -127,4 +119,5 @@ def _named_rows(analysis: Analysis, rows: list[str]) -> list[str]:
 def _comparison(analysis: Analysis) -> Comparison:
     kinds = (kind for kind, name in _MEASURES.items() if name.search(analysis.parameter))
     figures = (analysis.estimate, analysis.lower, analysis.upper, analysis.p_value.lstrip("<>=≤≥ "))
-    return Comparison(analysis, next(kinds, ""), *map(number, figures))
+    measure = next(kinds, "ratio") if analysis.is_ratio else ""
+    return Comparison(analysis, measure, *map(posted_number, figures))

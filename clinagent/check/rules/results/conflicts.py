@@ -5,9 +5,10 @@ from clinagent.check.rules.results import cues
 from clinagent.check.rules.results.arms import is_total
 from clinagent.check.rules.results.binding import Binding
 from clinagent.check.rules.results.candidates import Candidates
+from clinagent.check.rules.results.labels import is_threshold
 from clinagent.check.rules.results.matching import Match
 from clinagent.check.rules.results.statements import Statement
-from clinagent.check.rules.units import TIME_UNITS
+from clinagent.records.units import TIME_UNITS
 
 # With more figures than this astray, the sentence is about something that the record lacks.
 MOST_ASTRAY = 4
@@ -64,11 +65,8 @@ def is_kin(figure: Figure, other: Figure) -> bool:
 
 def _is_a_bound(figure: Figure, statement: Statement) -> bool:
     """As in "an ejection fraction of 45% or more", which defines a result and reports none."""
-    is_bounded = figure.hedge in ("more than", "less than")
-    is_bounded |= bool(cues.THRESHOLD_AFTER.match(statement.text, figure.end))
-    return figure.role == "value" and (
-        is_bounded or bool(cues.BETWEEN.search(statement.before(figure)))
-    )
+    is_between = figure.role == "value" and cues.BETWEEN.search(statement.before(figure))
+    return bool(is_between) or is_threshold(figure, statement.text)
 
 
 def _may_be_something_else(figure: Figure, statement: Statement, chosen: Match) -> bool:

@@ -11,7 +11,6 @@ from clinagent.check.rules.results.binding import Binding
 from clinagent.check.rules.results.candidates import Candidates
 from clinagent.check.rules.results.conflicts import is_kin, rival_of
 from clinagent.check.rules.results.matching import Match
-from clinagent.check.rules.results.reasons import describe
 from clinagent.check.rules.results.sizes import is_group_size, judge_size
 from clinagent.check.rules.results.statements import Statement
 from clinagent.check.rules.results.terms import Time, number_term
@@ -55,26 +54,19 @@ def _judge_result(
     # Counts and their hazard ratio may be posted as two outcomes, but one arm's count and the
     # other's, or an estimate and its interval, may not be taken from two.
     kin = {other for other in chosen.held if is_kin(figure, other)}
-    holder = (
-        chosen
-        if figure in chosen.held
-        else next((a for a in candidates.fair if {figure, *kin} <= a.held), None)
-    )
-    if holder:
+    holders = (each for each in (chosen, *candidates.fair) if {figure, *kin} <= each.held)
+    if holder := next(holders, None):
         if candidates.index.is_wider(holder.topic, statement.subject):
-            return (
-                "unchecked",
-                f"The record has this figure for something wider. {describe(holder)}",
-            )
+            return "unchecked", f"The record has this figure for something wider. {holder.reason}"
         binding = holder.attribution.bindings.get(figure, Binding())
         is_unplaced = binding.is_paired and binding.groups is None
         if is_unplaced and cues.UNKNOWN_ARM.match(statement.after(figure)):
             return "unchecked", "The record has this figure, but calls its arms something else."
-        return "supported", describe(holder)
+        return "supported", holder.reason
     if any({figure, *kin} <= candidates.match(topic).held for topic in candidates.possible()):
         return "unchecked", "The words fit more than one result in the record."
     rival = rival_of(figure, candidates, chosen)
-    return ("unsupported", describe(rival)) if rival else None
+    return ("unsupported", rival.reason) if rival else None
 
 
 def _judge_label(label: Figure, statement: Statement, chosen: Match) -> tuple[Verdict, str] | None:

@@ -2,17 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from typing import TypeVar
 
-from clinagent.answer import Verdict
 from clinagent.check.rules.claim import Judgement
 from clinagent.check.rules.results import cues
 from clinagent.check.rules.results.candidates import Candidates
 from clinagent.check.rules.results.matching import Match
-from clinagent.check.rules.results.reasons import describe
 from clinagent.check.rules.results.topics import Topic
-from clinagent.check.rules.results.values import comparisons_for
+from clinagent.check.rules.results.values import comparisons_for, pairs_in
 from clinagent.check.rules.results.vocabulary import BAD, GOOD
-from clinagent.check.rules.units import TIME_UNITS
+from clinagent.records.units import TIME_UNITS
+
+T = TypeVar("T")
 
 _SIGNS = {"down": -1, "less": -1, "up": 1, "more": 1}
 
@@ -59,9 +60,7 @@ def _judge_direction(
     is_bare = word.re is cues.EFFECT_VERB and not candidates.statement.figures and not has_test
     if is_bare and all(agreed) and any(_shows("significant", each) is False for each in matches):
         yield Judgement(
-            *word.span(),
-            "unchecked",
-            f"The difference was not significant. {describe(matches[0])}",
+            *word.span(), "unchecked", f"The difference was not significant. {matches[0].reason}"
         )
     elif all(agreed) or not any(agreed):
         yield _judgement(word, agreed, matches)
@@ -82,12 +81,8 @@ def _closest(candidates: Candidates) -> list[Match]:
 
 def _names_anything(candidates: Candidates) -> bool:
     """Whether it may be about something other than the trial's main result."""
-    terms = (
-        candidates.statement.subject.terms
-        - candidates.index.arm_words
-        - candidates.index.conditions
-    )
-    return bool(terms - cues.OF_FINDINGS)
+    index, terms = candidates.index, candidates.statement.subject.terms
+    return bool(terms - index.arm_words - index.conditions - cues.OF_FINDINGS)
 
 
 def _is_negated(word: re.Match[str]) -> bool:
@@ -100,18 +95,18 @@ def _is_negated(word: re.Match[str]) -> bool:
 
 
 def _judgement(word: re.Match[str], agreed: list[bool | None], matches: list[Match]) -> Judgement:
-    known = {each for each in agreed if each is not None}
-    if len(known) != 1:
+    if (holds := _only(set(agreed))) is None:
         return Judgement(*word.span(), "unchecked", "No one posted analysis settles this.")
-    verdict: Verdict = "supported" if True in known else "unsupported"
-    match = matches[agreed.index(known.pop())]
+    match = matches[agreed.index(holds)]
     topic = match.topic
     read = ["not no than", topic.name, topic.rank, *topic.terms]
     if _is_negated(word):  # "Did not significantly reduce" claims no direction.
         read += [
             verb[0] for verb in cues.EFFECT_VERB.finditer(word.string, word.end(), word.end() + 12)
         ]
-    return Judgement(*word.span(), verdict, describe(match), " ".join(read))
+    return Judgement(
+        *word.span(), "supported" if holds else "unsupported", match.reason, " ".join(read)
+    )
 
 
 def _shows(kind: str, match: Match) -> bool | None:
@@ -126,19 +121,16 @@ def _shows(kind: str, match: Match) -> bool | None:
         return _is_better(match) if len(match.attribution.mentions) == 1 else None
     margins = [each for each in posted if each.tests_margin]
     if kind == "non-inferior" or (kind == "met" and margins):
-        met = {each.is_within_margin for each in margins} - {None}
-        return met.pop() if len(met) == 1 else None
+        return _only({each.is_within_margin for each in margins})
     tests = [each for each in match.comparisons if not each.tests_margin]
     tests = tests or [each for each in posted if not each.tests_margin] or margins
-    found = {each.is_significant for each in tests} - {None}
-    if len(found) != 1:
-        return None
-    if kind in ("superior", "met") and True in found:
+    is_significant = _only({each.is_significant for each in tests})
+    if kind in ("superior", "met") and is_significant:
         sides = match.attribution.sides
         is_control = sides is not None and sides[0] <= match.attribution.names.controls
         better = _is_better(match)
         return better if better is not None else None if is_control else True
-    return found.pop()
+    return is_significant
 
 
 def _lead(match: Match) -> int | None:
@@ -146,14 +138,9 @@ def _lead(match: Match) -> int | None:
     topic, sides = match.topic, match.attribution.sides
     if not sides:
         return None
-    gaps = [
-        topic.share(one) - topic.share(other)
-        for one in topic.values
-        for other in topic.values
-        if one.group in sides[0] and other.group in sides[1] - sides[0]
-    ]
-    signs = {(gap > 0) - (gap < 0) for gap in gaps}
-    return signs.pop() if len(signs) == 1 else None
+    pairs = ((a, b) for a, b in pairs_in(topic, match.attribution) if b.group not in sides[0])
+    gaps = [topic.share(one) - topic.share(other) for one, other in pairs]
+    return _only({(gap > 0) - (gap < 0) for gap in gaps})
 
 
 def _good_direction(topic: Topic) -> int:
@@ -210,7 +197,8 @@ def _direction_agrees(word: re.Match[str], candidates: Candidates, match: Match)
         return None
     elif "change" in topic.terms or "slope" in topic.terms:
         if change := cues.CHANGE.search(statement.words):
-            sign *= _SIGNS.get(change.lastgroup or "") or _common_sign(topic)
+            common = _only({1 if arm.number > 0 else -1 for arm in topic.values})
+            sign *= _SIGNS.get(change.lastgroup or "") or common or 0
     elif cues.SPEED.match(word[0]):
         return None
     return lead == sign if sign and lead else None
@@ -224,6 +212,7 @@ def _implies_the_other_arm(candidates: Candidates, match: Match) -> bool:
     return bool(statement.figures) or (len(topic.values) == 2 and "change" not in topic.terms)
 
 
-def _common_sign(topic: Topic) -> int:
-    signs = {1 if arm.number > 0 else -1 for arm in topic.values}
-    return signs.pop() if len(signs) == 1 else 0
+def _only(answers: set[T | None]) -> T | None:
+    """The answer, if all that have one agree."""
+    given = answers - {None}
+    return given.pop() if len(given) == 1 else None

@@ -6,14 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from threading import Lock
 
-from clinagent.check.rules.results import cues
-from clinagent.check.rules.results.arms import (
-    ArmNames,
-    code_pattern,
-    doses_in,
-    title_pattern,
-    treatment_words,
-)
+from clinagent.check.rules.results import arms, cues
 from clinagent.check.rules.results.terms import (
     Glossary,
     Time,
@@ -21,11 +14,11 @@ from clinagent.check.rules.results.terms import (
     numbered_phrases,
     opposite,
     plain_terms,
-    root,
 )
 from clinagent.check.rules.results.topics import Topic, topics_of
 from clinagent.check.rules.results.vocabulary import DEMOGRAPHIC, FAINT, NARROWING
 from clinagent.records.trial import Trial
+from clinagent.records.words import root
 
 _KEPT = 64
 _FAINT_WEIGHT = 0.25
@@ -62,26 +55,27 @@ class Fit:
 class ResultsIndex:
     def __init__(self, trial: Trial) -> None:
         self.trial = trial
-        measures = (*trial.results.outcomes, *trial.results.baseline) if trial.results else ()
+        measures = (*trial.outcomes, *trial.baseline)
         self.glossary = Glossary((m.title for m in measures), (m.description for m in measures))
         self.topics = [t for t in topics_of(trial, self.glossary) if t.values or t.comparisons]
         groups = [group for measure in measures for group in measure.groups]
         groups += [total.group for total in trial.harms.totals] if trial.harms else []
         self._descriptions = {group.title: group.description for group in reversed(groups)}
-        self._names: dict[tuple[str, ...], ArmNames] = {}
+        self._names: dict[tuple[str, ...], arms.ArmNames] = {}
         self._by_term: dict[str, list[Topic]] = defaultdict(list)
         for topic in self.topics:
             for term in topic.terms:
                 self._by_term[term].append(topic)
         drugs = (drug.name for drug in trial.interventions if drug.kind in ("DRUG", "BIOLOGICAL"))
-        self._drugs = _as_terms(treatment_words(" ".join(drugs)))
+        self._drugs = _as_terms(arms.treatment_words(" ".join(drugs)))
         titles = {group for topic in self.topics for group in topic.groups}
-        self.arm_titles = title_pattern(titles)
-        self.code_names = code_pattern(drug.name for drug in trial.interventions)
-        aliases = (name for drug in trial.interventions for name in (drug.name, *drug.other_names))
-        self.arm_words = _as_terms(treatment_words(" ".join((*titles, *aliases))))
+        self.arm_titles = arms.title_pattern(titles)
+        self.code_names = arms.code_pattern(drug.name for drug in trial.interventions)
+        self.arm_words = _as_terms(
+            arms.treatment_words(" ".join((*titles, *trial.intervention_names)))
+        )
         given = [*titles, *(f"{drug.name} {drug.description}" for drug in trial.interventions)]
-        self.doses = doses_in(" ".join(given))
+        self.doses = arms.doses_in(" ".join(given))
         self.conditions = plain_terms(" ".join(trial.conditions))
         self._setting = self.conditions | plain_terms(trial.title)
         self._weights = {term: self._weight(term) for term in self._by_term}
@@ -98,15 +92,15 @@ class ResultsIndex:
         self._diseases = [plain_terms(condition) for condition in trial.conditions]
         self.primaries = [topic for topic in self.topics if topic.rank == "primary"]
 
-    def names(self, topic: Topic) -> ArmNames:
+    def names(self, topic: Topic) -> arms.ArmNames:
         if topic.groups not in self._names:
-            self._names[topic.groups] = ArmNames(topic.groups, self._descriptions, self.trial)
+            self._names[topic.groups] = arms.ArmNames(topic.groups, self._descriptions, self.trial)
         return self._names[topic.groups]
 
     def unnamed(self, text: str) -> str:
         """The text at the same length, without the trial's own name."""
         name = self.trial.acronym
-        if treatment_words(name) <= self.arm_words and " " not in name:
+        if arms.treatment_words(name) <= self.arm_words and " " not in name:
             return text
         pattern = rf"\b(?:{re.escape(name)}|{re.escape(name.upper())})\b"
         return re.sub(pattern, lambda match: "_" * len(match[0]), text)
@@ -148,12 +142,9 @@ class ResultsIndex:
 
     def coverage(self, topic: Topic, subject: Subject) -> float:
         """The share of the topic's name that the words give."""
-        is_primary = "primary" in subject.terms and topic.rank == "primary"
-        return (
-            1
-            if is_primary
-            else self._sum(topic.terms & subject.terms) / (self._sum(topic.terms) or 1)
-        )
+        if "primary" in subject.terms and topic.rank == "primary":
+            return 1
+        return self._share(topic.terms, subject)
 
     def strange(self, topic: Topic, subject: Subject) -> list[str]:
         """The telling words that are of neither the topic nor the trial."""
@@ -200,11 +191,14 @@ class ResultsIndex:
     def _sum(self, terms: frozenset[str]) -> float:
         return sum(self._weights.get(term, _FAINT_WEIGHT if term in FAINT else 1) for term in terms)
 
+    def _share(self, terms: frozenset[str], subject: Subject) -> float:
+        return self._sum(terms & subject.terms) / (self._sum(terms) or 1)
+
     def _fit(self, topic: Topic, subject: Subject) -> Fit:
         said = subject.terms
         shared = topic.terms & said
         score = self._sum(shared)
-        coverage = score / (self._sum(topic.terms) or 1)
+        coverage = self._share(topic.terms, subject)
         if topic.table == "harm":
             # An event's name is short and exact: half of it is another event.
             score *= coverage
@@ -217,13 +211,10 @@ class ResultsIndex:
         if topic.table == "harm total" and coverage > 0.85:
             score *= _TOTALS_FAVOUR
         is_primary = "primary" in said and topic.rank == "primary"
-        score = (
-            (score + is_primary) * self._kind_factor(topic, subject) * _time_factor(topic, subject)
-        )
+        score += is_primary
+        score *= self._kind_factor(topic, subject) * _time_factor(topic, subject)
         if names_something(topic.row_terms):
-            score *= 0.75 + 0.25 * self._sum(topic.row_terms & said) / (
-                self._sum(topic.row_terms) or 1
-            )
+            score *= 0.75 + 0.25 * self._share(topic.row_terms, subject)
         is_named = coverage >= (0.7 if topic.table == "harm" else 0.3) or self._sum(shared) >= 1.5
         telling = self.known(said) - self.conditions - self.arm_words - DEMOGRAPHIC
         if topic.table == "outcome" and telling and telling <= shared and coverage >= 0.2:
@@ -263,8 +254,8 @@ class ResultsIndex:
     def _kind_factor(self, topic: Topic, subject: Subject) -> float:
         said, is_harm = subject.terms, topic.table.startswith("harm")
         seriousness = said & {"serious", "nonserious"}
-        is_whole = said & {"primary", "composite", "mace"} or (
-            self._sum(topic.terms & said) > 0.7 * self._sum(topic.terms)
+        is_whole = (
+            said & {"primary", "composite", "mace"} or self._share(topic.terms, subject) > 0.7
         )
         is_change = "change" in topic.terms
         is_outcome, is_baseline = topic.table == "outcome", topic.table == "baseline"

@@ -6,7 +6,7 @@ from clinagent.check.rules.figure import Figure
 from clinagent.check.rules.results import cues
 from clinagent.check.rules.results.index import ResultsIndex
 from clinagent.check.rules.results.terms import Time, number_term, numbered_phrases
-from clinagent.check.rules.units import TIME_UNITS, unit_after
+from clinagent.records.units import TIME_UNITS, unit_after
 
 _DOSE_UNITS = ("mg", "mcg", "mg/kg", "IU")
 _PER_VOLUME = ("/dL", "/dl", "/L", "/g", "/m")
@@ -33,7 +33,11 @@ def results_and_labels(
             or (_is_a_period(figure, text, index) and len(figures) > 1)
             or cues.IN_SO_MANY.match(text, figure.end)
             or cues.SO_MANY_IN.search(text, 0, figure.start)
-            or (_is_threshold(figure, text) and is_term)
+            or (
+                is_term
+                and is_threshold(figure, text)
+                and not cues.OF_PEOPLE.match(text, figure.end)
+            )
         ):
             is_period = figure.role == "value" and figure.unit in TIME_UNITS and not is_term
             labels.append(replace(figure, role="time point") if is_period else figure)
@@ -69,8 +73,7 @@ def _is_in_a_name(figure: Figure, text: str, index: ResultsIndex) -> bool:
 
 def _recast(figure: Figure, text: str) -> Figure:
     """The figure in the part it plays among results, where that is not its usual one."""
-    is_bounded = figure.hedge in ("more than", "less than")
-    if figure.role == "age" and not is_bounded and cues.OF_THE_SAMPLE.search(text):
+    if figure.role == "age" and not figure.is_bounded and cues.OF_THE_SAMPLE.search(text):
         return replace(figure, role="value")
     name = text[: figure.start].lower().rpartition("ratio")[2]
     if figure.role == "ratio" and not figure.measure and "to baseline" in name:
@@ -83,8 +86,6 @@ def _recast(figure: Figure, text: str) -> Figure:
     return figure
 
 
-def _is_threshold(figure: Figure, text: str) -> bool:
-    if figure.role != "value" or cues.OF_PEOPLE.match(text, figure.end):
-        return False
-    is_bounded = figure.hedge in ("more than", "less than")
-    return is_bounded or bool(cues.THRESHOLD_AFTER.match(text, figure.end))
+def is_threshold(figure: Figure, text: str) -> bool:
+    is_bounded = figure.is_bounded or cues.THRESHOLD_AFTER.match(text, figure.end)
+    return figure.role == "value" and bool(is_bounded)

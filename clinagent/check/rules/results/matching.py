@@ -9,7 +9,10 @@ from clinagent.check.rules.results.comparisons import Comparison
 from clinagent.check.rules.results.statements import Statement
 from clinagent.check.rules.results.topics import ArmValue, Topic
 from clinagent.check.rules.results.values import Offer, comparisons_for, is_value, offers
-from clinagent.records.text import number
+from clinagent.records.numbers import posted_number
+
+_MOST_GROUPS = 6
+_MOST_ANALYSES = 3
 
 
 @dataclass
@@ -23,6 +26,18 @@ class Match:
     comparisons: list[Comparison] = field(default_factory=list)
     """The analyses that agree with the figures."""
 
+    @property
+    def reason(self) -> str:
+        """What the record holds, for a reader or for a model that is mending its answer."""
+        topic = self.topic
+        named = {group for mention in self.attribution.mentions for group in mention.groups}
+        shown = sorted(topic.values, key=lambda arm: arm.group not in named)[:_MOST_GROUPS]
+        values = "; ".join(arm.text for arm in shown)
+        if values and topic.unit != "people":
+            values += f" ({topic.posted_unit})"
+        analyses = map(str, (self.comparisons or topic.comparisons)[:_MOST_ANALYSES])
+        return f"For {topic.name}, the record has {'; '.join(filter(None, (values, *analyses)))}."
+
 
 def match_topic(statement: Statement, topic: Topic, attribution: Attribution) -> Match:
     result = Match(topic, attribution, comparisons=comparisons_for(topic, attribution))
@@ -33,18 +48,13 @@ def match_topic(statement: Statement, topic: Topic, attribution: Attribution) ->
             offered = list(offers(figure, topic, statement, attribution))
             agreeing = [offer for offer in offered if is_value(figure, offer, topic, statement)]
             binding = attribution.bindings.get(figure, Binding())
-            if binding.is_each and len({offer.source for offer in agreeing}) < len(
-                binding.groups or ()
-            ):
+            arms = len({offer.source for offer in agreeing})
+            if binding.is_each and arms < len(binding.groups or ()):
                 agreeing = []
             if binding.is_paired and binding.groups is None:  # "12 vs 12" needs two arms with 12.
                 taken = [source for other, source in used if other.unit == figure.unit]
-                agreeing = [
-                    offer
-                    for offer in agreeing
-                    if not isinstance(offer.source, ArmValue) or offer.source not in taken
-                ]
-                used += [(figure, offer.source) for offer in agreeing[:1]]
+                agreeing = [offer for offer in agreeing if offer.source not in taken]
+                used += [(figure, o.source) for o in agreeing[:1] if isinstance(o.source, ArmValue)]
             sources[figure.start] = agreeing or offered
         else:
             estimate = figure.of.start if figure.of and figure.role != "p" else -1
@@ -60,10 +70,8 @@ def match_topic(statement: Statement, topic: Topic, attribution: Attribution) ->
             result.held.add(figure)
         # Whatever follows must come from the same analysis.
         if analysed := [offer.source for offer in agreeing if isinstance(offer.source, Comparison)]:
-            is_new = figure.role in ("value", "ratio")
-            result.comparisons = (
-                analysed if is_new else [c for c in result.comparisons if c in analysed] or analysed
-            )
+            same = [each for each in result.comparisons if each in analysed]
+            result.comparisons = analysed if figure.role in ("value", "ratio") else same or analysed
     return result
 
 
@@ -87,17 +95,14 @@ def _details(figure: Figure, estimates: list[Offer] | None, result: Match) -> li
     analyses = [Offer(each.estimate or 0, each) for each in result.comparisons]
     if figure.role == "p":
         # A second test of the same estimate, for superiority, may be posted with no estimate.
-        posted = comparisons_for(result.topic, result.attribution)
-        if all(each.tests_margin for each in result.comparisons):
-            analyses += [Offer(0, each) for each in posted if each.estimate is None]
-        return [
-            offer
-            for offer in analyses
-            if isinstance(offer.source, Comparison) and offer.source.p is not None
-        ]
+        tests = list(result.comparisons)
+        if all(each.tests_margin for each in tests):
+            posted = comparisons_for(result.topic, result.attribution)
+            tests += [each for each in posted if each.estimate is None]
+        return [Offer(each.estimate or 0, each) for each in tests if each.p is not None]
     limited = [offer for offer in estimates or () if _limits(offer) != (None, None)]
     if figure.role == "level":
-        level = number(result.topic.dispersion.partition("%")[0])
+        level = posted_number(result.topic.dispersion.partition("%")[0])
         limited = [offer for offer in limited if isinstance(offer.source, Comparison) or level]
         return [Offer(offer.value, offer.source, out_of=level) for offer in limited] or analyses
     return limited or [offer for offer in analyses if _limits(offer) != (None, None)]
@@ -114,7 +119,9 @@ def _bears_out(figure: Figure, offer: Offer) -> bool:
     if figure.role == "denominator":
         return figure.equals(offer.out_of or 0)
     if figure.role == "level":
-        level = number(source.posted.level) if isinstance(source, Comparison) else offer.out_of
+        level = (
+            posted_number(source.posted.level) if isinstance(source, Comparison) else offer.out_of
+        )
         return level is not None and figure.equals(level)
     if figure.role == "p":
         return isinstance(source, Comparison) and _is_p(figure, source)

@@ -12,23 +12,17 @@ from clinagent.check.rules.results.statements import Statement
 def is_group_size(figure: Figure, statement: Statement) -> bool:
     if figure.role != "value" or figure.unit or figure.step < 1:
         return False
-    if cues.NOT_A_SIZE.search(statement.before(figure)):
+    before, after = statement.before(figure), statement.after(figure)
+    if cues.NOT_A_SIZE.search(before):
         return False
-    if cues.SIZE_BEFORE.search(statement.before(figure)) or cues.SIZE_AFTER.match(
-        statement.after(figure)
-    ):
-        return True
-    is_first_news = not cues.HAPPENED.search(statement.before(figure))
-    if is_first_news and cues.WHO_TOOK_PART.match(statement.after(figure)):
+    is_of_entrants = cues.WHO_TOOK_PART.match(after) and not cues.HAPPENED.search(before)
+    if is_of_entrants or cues.SIZE_BEFORE.search(before) or cues.SIZE_AFTER.match(after):
         return True
     # The second figure of "assigned 300 to the drug and 150 to placebo".
-    earlier = [other for other in statement.figures if other.start < figure.start]
-    is_allocation = cues.ALLOCATION.search(statement.words) and not cues.HAPPENED.search(
-        statement.words.replace("were", "")
-    )
-    return bool(is_allocation) and (
-        bool(earlier) or bool(cues.PEOPLE_AFTER.match(statement.after(figure)))
-    )
+    words = statement.words.replace("were", "")
+    is_allocation = cues.ALLOCATION.search(words) and not cues.HAPPENED.search(words)
+    is_later = figure != statement.figures[0]
+    return bool(is_allocation and (is_later or cues.PEOPLE_AFTER.match(after)))
 
 
 def judge_size(figure: Figure, candidates: Candidates) -> tuple[Verdict, str] | None:
@@ -43,16 +37,13 @@ def judge_size(figure: Figure, candidates: Candidates) -> tuple[Verdict, str] | 
     analysed += [topic for topic in candidates.index.topics if topic.table == "baseline"][:1]
     tables += [(topic, {f.group: f.out_of or 0 for f in topic.values}) for topic in analysed]
     for topic, sizes in tables:
-        binding = candidates.attribution(topic).bindings.get(figure, Binding())
+        attribution = candidates.attribution(topic)
+        binding = attribution.bindings.get(figure, Binding())
         arms = {group: n for group, n in sizes.items() if not is_total(group)}
         own = [n for group, n in arms.items() if binding.groups is None or group in binding.groups]
         fair = own if binding.groups is not None or binding.is_paired else []
         fair = [*fair, sum(own)] if topic.can_be_summed else fair
-        if (
-            topic.can_be_summed
-            and not binding.is_paired
-            and len(candidates.attribution(topic).mentions) > 1
-        ):
+        if topic.can_be_summed and not binding.is_paired and len(attribution.mentions) > 1:
             fair.append(sum(arms.values()))
         listing = "; ".join(f"{group} {n:,.0f}" for group, n in arms.items())
         reason = f"The groups of {topic.name} number: {listing}."

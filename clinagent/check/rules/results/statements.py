@@ -12,7 +12,7 @@ from clinagent.check.rules.results.index import ResultsIndex, Subject
 from clinagent.check.rules.results.labels import results_and_labels
 from clinagent.check.rules.results.terms import Time, times_in
 from clinagent.check.rules.results.vocabulary import DEMOGRAPHIC
-from clinagent.check.rules.units import unit_after
+from clinagent.records.units import unit_after
 
 _TEST = re.compile(r"\b(?:superiority|non[- ]?inferiority)\b", re.IGNORECASE)
 _SERIOUSNESS = frozenset({"serious", "nonserious"})

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
-from clinagent.check.rules.results.vocabulary import EMPTY, FAINT, REWORDINGS, SCALES
-from clinagent.check.rules.units import unit_after
+from clinagent.check.rules.results.vocabulary import EMPTY, FAINT, REWORDINGS
 from clinagent.records.numbers import in_digits
 from clinagent.records.synonyms import with_synonyms
-from clinagent.records.words import stem, tokens
+from clinagent.records.units import DAYS, unit_after
+from clinagent.records.words import STOP_WORDS, stem, tokens
 
 _UNIT = r"(minute|hour|day|week|month|year)s?"
 _NUMBERS = r"(\d+(?:\.\d+)?(?:(?:,? and |, ?| ?[-–] ?| to | through | or )\d+(?:\.\d+)?)*)"
@@ -50,7 +50,7 @@ class Time(NamedTuple):
     def is_about(self, other: "Time") -> bool:
         if self.unit == other.unit:
             return self.amount == other.amount
-        mine, theirs = (time.amount * SCALES.get(time.unit, ("", 0))[1] for time in (self, other))
+        mine, theirs = (time.amount * DAYS.get(time.unit, 0) for time in (self, other))
         return abs(mine - theirs) <= _TIME_SLACK * max(mine, theirs)
 
 
@@ -84,11 +84,6 @@ def plain_terms(text: str) -> frozenset[str]:
     text = re.sub(r"(?<=[A-Za-z]{3})(?=\d\d+\b)", " ", text)
     words = (stem(word) for word in tokens(with_synonyms(text)) if word not in EMPTY)
     return frozenset((*words, *bounds))
-
-
-def root(term: str) -> str:
-    """What "flared" shares with "flare", and "depression" with "depressive"."""
-    return re.sub(r"(?<=[a-z]{4})(?:ed|ing|ion|ive|ly|al|ic|ment|e|y)$", "", term)
 
 
 def opposite(term: str) -> str:
@@ -143,7 +138,7 @@ class Glossary:
 
 
 def _initialled(title: str) -> tuple[str, list[str], str]:
-    words = [word for word in tokens(title) if word not in ("of", "in", "for", "the", "and")]
+    words = [word for word in tokens(title) if word not in STOP_WORDS]
     return title, words, "".join(word[0] for word in words)
 
 

@@ -8,18 +8,15 @@ from itertools import groupby
 from clinagent.check.rules.results.comparisons import Comparison, by_row
 from clinagent.check.rules.results.terms import Glossary, Time, plain_terms, times_in
 from clinagent.check.rules.results.vocabulary import RECORD_UNITS
-from clinagent.check.rules.units import unit_after
 from clinagent.facts import Fact, Value, facts_of
 from clinagent.facts.fact import Kind
 from clinagent.records.harms import AdverseEvent
-from clinagent.records.numbers import in_digits
-from clinagent.records.results import FlowRow, Measure
-from clinagent.records.text import clip, number
+from clinagent.records.numbers import in_digits, posted_number
+from clinagent.records.results import FlowRow, Measure, names_a_composite
+from clinagent.records.text import clip
 from clinagent.records.trial import Trial
+from clinagent.records.units import unit_after
 
-_COMPOSITE = re.compile(
-    r"composite|\bMACE\b|(?:death|mortality)\b.*(?:,|\bor\b)|\bor\b.*(?:death|mortality)", re.I
-)
 _OPEN_ENDED = re.compile(r"up to|until|through|approx|about|median|maximum|end of|average", re.I)
 
 
@@ -87,6 +84,7 @@ def topics_of(trial: Trial, glossary: Glossary) -> Iterator[Topic]:
 def _rows(rows: list[Fact], measure: Measure, glossary: Glossary) -> Iterator[Topic]:
     is_baseline = measure.kind == "BASELINE"
     title = re.sub(r"^Sex\b.*|\(NIH/OMB\)", "", measure.title) if is_baseline else measure.title
+    name = "baseline " * is_baseline + f"“{clip(measure.title, 140)}”"
     title_terms = glossary.terms(title)
     background = glossary.terms(f"{measure.description[:400]} {measure.unit}")
     comparisons = by_row(measure.analyses, [fact.words for fact in rows])
@@ -95,7 +93,10 @@ def _rows(rows: list[Fact], measure: Measure, glossary: Glossary) -> Iterator[To
         by_title = [glossary.terms(fact.words) for fact in rows]
         title_terms -= frozenset[str]().union(*by_title) - frozenset.intersection(*by_title)
     dispersions = {
-        (each.row, each.group): (number(each.spread), (number(each.lower), number(each.upper)))
+        (each.row, each.group): (
+            posted_number(each.spread),
+            (posted_number(each.lower), posted_number(each.upper)),
+        )
         for each in measure.measurements
     }
     for fact in rows:
@@ -103,9 +104,7 @@ def _rows(rows: list[Fact], measure: Measure, glossary: Glossary) -> Iterator[To
         named_times, row_terms = times_in(row) or times_in(title), glossary.terms(row)
         yield Topic(
             table=fact.kind,
-            name=("baseline " if is_baseline else "")
-            + f"“{clip(measure.title, 140)}”"
-            + (f" ({row})" if row else ""),
+            name=f"{name} ({row})" if row else name,
             terms=title_terms | row_terms,
             values=tuple(
                 ArmValue(v.group, v.text, v.number, v.out_of, *dispersions[row, v.group])
@@ -122,7 +121,7 @@ def _rows(rows: list[Fact], measure: Measure, glossary: Glossary) -> Iterator[To
             times=named_times or times_in(measure.time_frame),
             is_timed=bool(named_times) or not _OPEN_ENDED.search(measure.time_frame),
             rank=measure.kind.lower(),
-            is_composite=bool(_COMPOSITE.search(row if len(rows) > 1 else title)),
+            is_composite=names_a_composite(row if len(rows) > 1 else title),
             dispersion=measure.dispersion,
             comparisons=tuple(comparisons[row]),
         )

@@ -6,7 +6,7 @@ ratio as a percentage. Nothing is derived across topics, or a big record would j
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, permutations
 
 from clinagent.check.rules.figure import Figure
 from clinagent.check.rules.results import cues
@@ -15,7 +15,7 @@ from clinagent.check.rules.results.binding import Attribution, Binding
 from clinagent.check.rules.results.comparisons import Comparison
 from clinagent.check.rules.results.statements import Statement
 from clinagent.check.rules.results.topics import ArmValue, Topic
-from clinagent.check.rules.results.vocabulary import SCALES
+from clinagent.records.units import SCALES
 
 
 @dataclass(frozen=True)
@@ -46,11 +46,10 @@ def is_value(figure: Figure, offer: Offer, topic: Topic, statement: Statement) -
         figure = replace(figure, step=figure.step * 1.5) if figure.value % 10 else figure
     if not offer.is_signed:
         return figure.equals(offer.value) or figure.equals(-offer.value)
-    is_change = topic.terms & {"change", "slope"} and "decrease" not in topic.terms
+    is_decrease = "decrease" in topic.terms
+    is_change = topic.terms & {"change", "slope"} and not is_decrease
     if figure.value < 0:
-        return figure.equals(offer.value) or (
-            "decrease" in topic.terms and figure.equals(-offer.value)
-        )
+        return figure.equals(offer.value) or (is_decrease and figure.equals(-offer.value))
     direction = direction_of(figure, statement)
     if offer.value < 0:
         is_sized = direction < 0 or (not direction and cues.UNSIGNED.search(statement.words))
@@ -64,16 +63,12 @@ def is_value(figure: Figure, offer: Offer, topic: Topic, statement: Statement) -
 
 def comparisons_for(topic: Topic, attribution: Attribution) -> list[Comparison]:
     """The analyses of the arms that the statement names."""
-    named = [mention.groups for mention in attribution.mentions]
-    return [
-        comparison
-        for comparison in topic.comparisons
-        if not (groups := set(comparison.posted.groups))
-        or (
-            all(named)
-            and sum(not groups & arm for arm in set(named)) <= max(0, len(set(named)) - 2)
-        )
-    ]
+    named = {mention.groups for mention in attribution.mentions}
+
+    def compares(groups: set[str]) -> bool:
+        return all(named) and sum(bool(groups & arm) for arm in named) >= min(len(named), 2)
+
+    return [c for c in topic.comparisons if not c.posted.groups or compares(set(c.posted.groups))]
 
 
 def offers(
@@ -90,7 +85,7 @@ def offers(
     unit = figure.unit or ("people" if cues.PEOPLE_AFTER.match(after) else "")
     scale = _scale(topic.unit, unit, topic)
     if unit == "fold" and topic.unit != "fold":
-        yield from _relative(topic, attribution, comparisons, unit, direction=0)
+        yield from _relative(topic, attribution, unit, direction=0)
         return
     if binding.is_total:
         yield from _pooled(topic, values, unit, scale, is_whole=True)
@@ -102,19 +97,16 @@ def offers(
     if cues.RANGE_BEFORE.search(before):
         yield from (Offer(limit) for arm in own for limit in arm.limits if limit is not None)
         return
-    lead = before[
-        max(
-            (f.end - statement.start for f in statement.figures if f.end <= figure.start), default=0
-        ) :
-    ]
+    ends = [other.end for other in statement.figures if other.end <= figure.start]
+    lead = statement.text[max(ends, default=statement.start) : figure.start]
     is_more = cues.MORE_AFTER.match(after) and not (
         "baseline" in after[:35] or "than at baseline" in statement.words
     )
     is_difference = bool(is_more or cues.DIFFERENCE.search(lead))
-    is_by = direction_of(figure, statement) or "by " in lead or "efficacy" in lead
-    if not (is_difference and not binding.is_paired) and not (
-        binding.has_comparator and is_by and len(values) > 1
-    ):
+    direction = direction_of(figure, statement)
+    is_by = bool(direction) or "by " in lead or "efficacy" in lead
+    is_against = binding.has_comparator and is_by and len(values) > 1
+    if not is_against and (binding.is_paired or not is_difference):
         if binding.groups is not None or binding.is_paired or len(values) == 1 or is_by:
             yield from (offer for arm in own for offer in _stated(arm, topic, unit, scale))
         if not binding.is_paired or len(own) < len(values):
@@ -122,25 +114,13 @@ def offers(
     is_of_control = binding.groups and binding.groups <= attribution.names.controls
     if is_of_control and not (is_difference or binding.has_comparator):
         return
-    if is_difference or (
-        not binding.is_paired and (is_by or binding.has_comparator or binding.groups is None)
-    ):
-        is_relative = (
-            unit == "%" and cues.RELATIVE.search(statement.words) and "absolute" not in lead
-        )
-        if not is_relative or not any(comparison.measure for comparison in comparisons):
-            yield from _differences(
-                topic,
-                attribution,
-                comparisons,
-                unit,
-                scale,
-                bool(is_difference or is_by or binding.has_comparator),
-            )
+    may_derive = is_difference or is_by or binding.has_comparator
+    if is_difference or (not binding.is_paired and (may_derive or binding.groups is None)):
+        is_relative = cues.RELATIVE.search(statement.words) and "absolute" not in lead
+        if not (unit == "%" and is_relative and any(each.measure for each in comparisons)):
+            yield from _differences(topic, attribution, unit, scale, may_derive)
         if unit == "%" and is_by:
-            yield from _relative(
-                topic, attribution, comparisons, unit, direction_of(figure, statement)
-            )
+            yield from _relative(topic, attribution, unit, direction)
 
 
 def _scale(posted: str, written: str, topic: Topic) -> float | None:
@@ -176,25 +156,15 @@ def pairs_in(topic: Topic, attribution: Attribution) -> list[tuple[ArmValue, Arm
     values = [arm for arm in topic.values if not is_total(arm.group)]
     if not (sides := attribution.sides):
         return list(combinations(values, 2)) if len(values) <= 3 else []
-    return [
-        (a, b)
-        for a in values
-        if a.group in sides[0]
-        for b in values
-        if b.group in sides[1] - {a.group}
-    ]
+    pairs = permutations(values, 2)
+    return [(a, b) for a, b in pairs if a.group in sides[0] and b.group in sides[1] - {a.group}]
 
 
 def _differences(
-    topic: Topic,
-    attribution: Attribution,
-    comparisons: list[Comparison],
-    unit: str,
-    scale: float | None,
-    may_derive: bool,
+    topic: Topic, attribution: Attribution, unit: str, scale: float | None, may_derive: bool
 ) -> Iterator[Offer]:
     is_share = topic.unit == "people" and unit in ("%", "percentage points", "points")
-    for comparison in comparisons:
+    for comparison in comparisons_for(topic, attribution):
         if comparison.estimate is not None and not comparison.measure:
             is_percent = is_share or (
                 unit == "%" and cues.PERCENT.search(comparison.posted.parameter)
@@ -213,9 +183,8 @@ def _differences(
             yield Offer((one.number - other.number) * scale)
 
 
-def _relative(
-    topic: Topic, attribution: Attribution, comparisons: list[Comparison], unit: str, direction: int
-) -> Iterator[Offer]:
+def _relative(topic: Topic, attribution: Attribution, unit: str, direction: int) -> Iterator[Offer]:
+    comparisons = comparisons_for(topic, attribution)
     ratios: list[tuple[float, Comparison | None]]
     ratios = [(each.estimate, each) for each in comparisons if each.measure and each.estimate]
     if (not ratios or unit == "fold") and "change" not in topic.terms:

@@ -2,27 +2,29 @@
 
 import re
 
+from clinagent.records.words import STOP_WORDS
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
 # Words that name no outcome and no arm.
-EMPTY = _words("""
-    a about across after against all almost also among an and any approximately are arm arms around
-    as at be been before being between both but by compared comparison did do does during each
-    either experienced experiencing for from given group groups had has have having he in into is
-    it its just least less more most nearly no not of on one only or other over per receiving
-    received recipients respectively roughly s so some taking than that the their them there these
-    they this those to under until up versus vs was were when whereas which while who whom whose
-    with within would n ci hr rr p ratio hazard odds confidence interval participant participants
-    patient patients subject subjects people person individuals number percentage percent
-    proportion study trial occurred occurring occurrence reported seen observed recorded affected
-    listed showed shown found significant significantly statistically measured assessed based using
-    defined according consisting measure outcome outcomes endpoint endpoints end point points
-    week weeks month months day days year years hour hours mg kg ml achieved achieving achieve
-    reached met registry result results posted higher lower fewer greater difference common
-    frequent often likely ls squares sd se value values fell rose risk whichever via unit units
+EMPTY = STOP_WORDS | _words("""
+    about across after against all almost also among any approximately are arm arms around as be
+    been before being between both but compared comparison did do does during each either
+    experienced experiencing from given group groups had has have having he into is it its just
+    least less more most nearly no not one only other over per receiving received recipients
+    respectively roughly s so some taking than that their them there these they this those under
+    until up versus vs was were when whereas which while who whom whose within would n ci hr rr p
+    ratio hazard odds confidence interval participant participants patient patients subject subjects
+    people person individuals number percentage percent proportion study trial occurred occurring
+    occurrence reported seen observed recorded affected listed showed shown found significant
+    significantly statistically measured assessed based using defined according consisting measure
+    outcome outcomes endpoint endpoints end point points week weeks month months day days year years
+    hour hours mg kg ml achieved achieving achieve reached met registry result results posted higher
+    lower fewer greater difference common frequent often likely ls squares sd se value values fell
+    rose risk whichever via unit units
 """)
 
 # Those of them that claim something, and so must be accounted for.
@@ -136,26 +138,3 @@ RECORD_UNITS = [
         (r"ratio|fold", "fold"),
     ]
 ]  # fmt: skip
-
-# Each unit's size in another, so that 171 mL can be held against 0.171 L.
-SCALES = {
-    "mL": ("L", 0.001),
-    "L": ("L", 1),
-    "g": ("kg", 0.001),
-    "kg": ("kg", 1),
-    "mm": ("m", 0.001),
-    "cm": ("m", 0.01),
-    "m": ("m", 1),
-    "proportion": ("%", 100),
-    "%": ("%", 1),
-    "percentage points": ("%", 1),
-    "second": ("day", 1 / 86400),
-    "minute": ("day", 1 / 1440),
-    "hour": ("day", 1 / 24),
-    "day": ("day", 1),
-    "week": ("day", 7),
-    "month": ("day", 30.44),
-    "year": ("day", 365.25),
-    "per 100 patient-years": ("per patient-year", 0.01),
-    "per 1000 patient-years": ("per patient-year", 0.001),
-}

@@ -1,8 +1,38 @@
-"""Units of measure, each in one spelling."""
+"""Units of measure, each in one spelling and with its size, and the names of the months."""
 
 import re
 
-TIME_UNITS = ("second", "minute", "hour", "day", "week", "month", "year")
+DAYS = {
+    "second": 1 / 86_400,
+    "minute": 1 / 1_440,
+    "hour": 1 / 24,
+    "day": 1,
+    "week": 7,
+    "month": 365.25 / 12,
+    "year": 365.25,
+}
+TIME_UNITS = tuple(DAYS)
+# Each unit's size in another, so that 171 mL can be held against 0.171 L.
+SCALES = {
+    "mL": ("L", 0.001),
+    "L": ("L", 1),
+    "g": ("kg", 0.001),
+    "kg": ("kg", 1),
+    "mm": ("m", 0.001),
+    "cm": ("m", 0.01),
+    "m": ("m", 1),
+    "proportion": ("%", 100),
+    "%": ("%", 1),
+    "percentage points": ("%", 1),
+    "per 100 patient-years": ("per patient-year", 0.01),
+    "per 1000 patient-years": ("per patient-year", 0.001),
+    **{unit: ("day", days) for unit, days in DAYS.items()},
+}
+MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+MONTH = (
+    r"(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
+    r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
+)
 
 # Each unit's spellings, longer ones first.
 _SPELLINGS = {

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from typing import Protocol, TypeVar
+from typing import TypeVar
 
 from clinagent.answer import Verdict
 from clinagent.check.rules.claim import Clause, Judgement
-from clinagent.check.rules.units import unit_after
+from clinagent.check.rules.figure import Figure, When
+from clinagent.records.units import unit_after
 
 Row = TypeVar("Row")
 
@@ -15,26 +16,23 @@ PEOPLE = (
     r"|men|women|male|female|volunteer|individual|veteran|survivor|mother|smoker|student|resident"
     r"|recipient|newborn|babies|boy|girl|teenager|outpatient|inpatient|enrollee|pt)s?"
 )
-PLANNED = (
+PLANNED = re.compile(
     r"\b(?:aim\w*|plan\w*|target\w*|expect\w*|estimat\w*|anticipat\w*|intend\w*|project\w*|seek\w*"
-    r"|sought|hop\w+|goal|will|would|due|schedul\w+|slated|set to|designed to|should|wants?|est)\b"
+    r"|sought|hop\w+|goal|will|would|due|schedul\w+|slated|set to|designed to|should|wants?|est)\b",
+    re.IGNORECASE,
 )
 _REACH = 160
 
 
-class Placed(Protocol):
-    @property
-    def start(self) -> int: ...
-    @property
-    def end(self) -> int: ...
-
-
-def words(pattern: str) -> re.Pattern[str]:
+def cue(pattern: str) -> re.Pattern[str]:
     return re.compile(pattern, re.IGNORECASE)
 
 
 def ruling(
-    claim: Placed | re.Match[str], holds: bool | None, reason: str, read: str = "not no yet still"
+    claim: Figure | When | re.Match[str],
+    holds: bool | None,
+    reason: str,
+    read: str = "not no yet still",
 ) -> Judgement:
     """`holds` is None when the record does not settle it. A claim in words may be a denial."""
     start, end = claim.span() if isinstance(claim, re.Match) else (claim.start, claim.end)
@@ -44,15 +42,15 @@ def ruling(
 
 def cue_words(text: str, *cues: re.Pattern[str]) -> str:
     """The words that the cues match, or match the start of."""
-    found = (match for cue in cues for match in cue.finditer(text))
+    found = (match for each in cues for match in each.finditer(text))
     return " ".join(m[0] + re.split(r"\W", text[m.end() - 1 :], maxsplit=1)[0][1:] for m in found)
 
 
-def before(text: str, claim: Placed) -> str:
+def before(text: str, claim: Figure) -> str:
     return text[max(0, claim.start - _REACH) : claim.start]
 
 
-def after(text: str, claim: Placed) -> str:
+def after(text: str, claim: Figure) -> str:
     """What follows the claim and its unit."""
     end = unit_after(text, claim.end)[1]
     return text[end : end + _REACH]
@@ -72,13 +70,13 @@ def first_matches(
                 yield match, row
 
 
-_FINDING = words(
+_FINDING = cue(
     r"\b(?:reduc|lower|rais|increas|improv|decreas|prolong|extend|achiev|show|differ|occurr)ed\b"
     r"|\b(?:fell|rose|cut|lost|died|subgroup|significant\w*|superior|versus \d|vs\.? \d)"
     r"(?<!ly fell)|\b(?:rate|incidence|survival|change|response|score)s? (?:\w+ ){0,4}"
     r"(?:was|were) \d"
 )
-_NOT_A_FINDING = words(r"(?:reduced|lowered) (?:left|ejection|LV|EF)|extended[ \-]release")
+_NOT_A_FINDING = cue(r"(?:reduced|lowered) (?:left|ejection|LV|EF)|extended[ \-]release")
 
 
 def reports_findings(clause: Clause) -> bool:
