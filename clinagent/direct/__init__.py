@@ -55,12 +55,11 @@ def is_bare_reference(question: str) -> bool:
 
 
 def _without_sources(question: str) -> Draft | None:
-    is_research = ids.find_ids(question) or says(question, [words.TRIALS, asks.PAPERS])
-    if says(
-        question, other_messages.PERSONAL + ([] if is_research else other_messages.ABOUT_ONESELF)
-    ):
+    is_research = ids.find_ids(question) or says(question, words.TRIALS, asks.PAPERS)
+    is_about_oneself = not is_research and says(question, *other_messages.ABOUT_ONESELF)
+    if is_about_oneself or says(question, *other_messages.PERSONAL):
         return Draft(text=wording.NO_ADVICE, status="declined")
-    if not ids.find_ids(question) and says(question, other_messages.DEFINITION):
+    if not ids.find_ids(question) and says(question, *other_messages.DEFINITION):
         return wording.unclear("I look things up in records, and can't explain a term.")
     if compiled(other_messages.HELP).fullmatch(question):
         return Draft(text=wording.HELP)
@@ -86,15 +85,15 @@ def _from_sources(question: str, research: Research) -> Draft:
 def _is_plainly_a_search(question: str, research: Research) -> bool:
     """ "What about Germany" changes the last search, even if that found just one trial."""
     is_after_search = earlier_in(research).is_search
-    if len(question) > LONGEST or ids.find_ids(question) or says(question, [asks.ONE]):
+    if len(question) > LONGEST or ids.find_ids(question) or says(question, asks.ONE):
         return False
-    if not is_after_search and not says(question, [words.TRIALS]):
+    if not is_after_search and not says(question, words.TRIALS):
         return False
     reading = read(question)
     if reading.details or reading.unread:
         return False
     # Some trial is sure to be called FIRST.
-    if "sort" in reading.filters and (not reading.phrases or says(question, ["the first"])):
+    if "sort" in reading.filters and (not reading.phrases or says(question, "the first")):
         return True
     is_change = reading.follow_up or reading.dropped or reading.wants & {"widen", "drop"}
     is_place = any(p.cue == "in" or places.is_region(str(p)) for p in reading.phrases)

@@ -3,7 +3,7 @@
 from clinagent import markup
 from clinagent.answer import Draft, Table
 from clinagent.direct import wording
-from clinagent.direct.queries import Filters
+from clinagent.direct.ranges import Filters
 from clinagent.direct.reading import ParsedSearch
 from clinagent.direct.wording import UnclearError
 from clinagent.tools import Research
@@ -60,11 +60,11 @@ def analysis(
     if not result.tables and not result.charts:
         lack = "the dates" if reading.chart == "timeline" else "a posted ratio with its interval"
         text = f"There is nothing to draw: none of these trials has {lack}."
-        return Draft(text=wording.paragraphs(text, read_as), status="declined")
+        return wording.declined(text, read_as)
     lead = [wording.matching(total, "trial"), *_headlines(result)]
     if len(reading.breakdowns) > 1:
         lead.append("Each table covers all of them: one is not split by the other.")
-    text = wording.paragraphs(" ".join(lead), read_as, wording.EXPORT * ("export" in reading.wants))
+    text = markup.paragraphs(" ".join(lead), read_as, wording.EXPORT * ("export" in reading.wants))
     names = [table.name for table in result.tables] + [chart.name for chart in result.charts]
     return Draft(text=text, attachments=names)
 

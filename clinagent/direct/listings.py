@@ -4,7 +4,6 @@ from dataclasses import replace
 
 from clinagent import markup
 from clinagent.answer import Draft, Table
-from clinagent.answer.reply import Status
 from clinagent.direct import wording
 from clinagent.direct.reading import ParsedSearch
 from clinagent.records.text import clip
@@ -67,10 +66,6 @@ def page_size(query: TrialQuery) -> int:
     return LISTED_PER_PAGE if is_plain_list else PER_PAGE
 
 
-def nothing(found: ToolResult, read_as: str) -> Draft:
-    return Draft(text=wording.paragraphs(markup.escape(found.summary), read_as), status="declined")
-
-
 def listing(
     found: ToolResult, reading: ParsedSearch, read_as: str, research: Research, page: int = 1
 ) -> Draft:
@@ -87,16 +82,11 @@ def listing(
         lead.append(wording.showing(total, (page - 1) * page_size(query), len(shown)))
     else:
         lead.append(f"Showing {len(shown)} of {total:,}; say “list them” for the others.")
-    text = wording.paragraphs(
-        wording.NEEDS_A_MODEL * ("judgement" in reading.wants),
-        " ".join(filter(None, lead)),
-        _reasons(trials) if _are_stopped(query) else "",
-        read_as + _small_print(query, trials),
-        wording.EXPORT * ("export" in reading.wants),
-    )
     tables = [shortened(table, len(shown), research).name for table in found.tables]
-    status: Status = "declined" if "judgement" in reading.wants else "answered"
-    return Draft(text=text, attachments=tables, status=status)
+    counts, reasons = " ".join(filter(None, lead)), _reasons(trials) * _are_stopped(query)
+    return wording.found(
+        reading.wants, tables, counts, reasons, read_as + _small_print(query, trials)
+    )
 
 
 def unlisted(reading: ParsedSearch, query: TrialQuery) -> list[str]:

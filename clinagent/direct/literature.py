@@ -2,9 +2,7 @@
 
 from typing import Any
 
-from clinagent import markup
 from clinagent.answer import Draft
-from clinagent.answer.reply import Status
 from clinagent.direct import roles, wording
 from clinagent.direct.context import Earlier
 from clinagent.direct.reading import ParsedSearch
@@ -51,18 +49,11 @@ def _answer(arguments: dict[str, Any], reading: ParsedSearch, research: Research
     # PubMed answers without a word that it does not know, which is a different question.
     if not total or "ignored" in coverage.caveat:
         advice = coverage.caveat or "Every word must match: try fewer, or a generic name."
-        text = wording.paragraphs(markup.escape(f"No papers match. {advice}"), read_as)
-        return Draft(text=text, status="declined")
+        return wording.declined(f"No papers match. {advice}", read_as)
     start = (arguments.get("page", 1) - 1) * int(arguments["limit"])
     lead = f"{wording.matching(total, 'paper')} {wording.showing(total, start, coverage.seen)}"
-    text = wording.paragraphs(
-        wording.NEEDS_A_MODEL * ("judgement" in reading.wants),
-        lead.strip(),
-        read_as,
-        wording.EXPORT * ("export" in reading.wants),
-    )
-    status: Status = "declined" if "judgement" in reading.wants else "answered"
-    return Draft(text=text, attachments=[table.name for table in found.tables], status=status)
+    tables = [table.name for table in found.tables]
+    return wording.found(reading.wants, tables, lead.strip(), read_as)
 
 
 def _filters(reading: ParsedSearch) -> dict[str, Any]:

@@ -2,10 +2,10 @@
 
 import re
 
-from clinagent import markup
 from clinagent.answer import Draft, Page
 from clinagent.direct import records, wording
 from clinagent.direct.literature import PER_PAGE
+from clinagent.direct.wording import declined
 from clinagent.records import ids
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
@@ -23,14 +23,14 @@ def trial(text: str, research: Research) -> Draft:
     if nct_ids := ids.find_nct_ids(text):
         return _records(nct_ids, research)
     if ids.find_malformed_nct_ids(text) or ids.find_ids(text) or len(text) > LONGEST_NAME:
-        return _declined(NOT_A_TRIAL)
+        return declined(NOT_A_TRIAL)
     naming = names.resolve(text, TrialQuery(), research.sources.registry)
     others = "; ".join(map(_named, naming.others[:OTHERS_SHOWN]))
     # Words that are in several titles, such as a disease, name none of those trials.
     if naming.chosen is None or (naming.others and not naming.is_exact):
         alike = [each for each in (naming.chosen, *naming.others) if each][:OTHERS_SHOWN]
         hint = f"Titles like it: {'; '.join(map(_named, alike))}." if alike else NOT_A_TRIAL
-        return _declined(f"I found no trial named “{text}”. {hint}")
+        return declined(f"I found no trial named “{text}”. {hint}")
     draft = _records([naming.chosen.id], research)
     doubts = [] if naming.is_exact else [f"“{text}” is not quite this trial's name."]
     doubts += [f"That name also fits: {others}."] if others else []
@@ -39,7 +39,7 @@ def trial(text: str, research: Research) -> Draft:
 
 def papers(text: str, research: Research) -> Draft:
     if len(text) > LONGEST_QUERY:
-        return _declined(f"A PubMed search can have up to {LONGEST_QUERY:,} characters.")
+        return declined(f"A PubMed search can have up to {LONGEST_QUERY:,} characters.")
     text = re.sub(r"^(?=[0-9]{1,9}$)", "PMID ", text)
     is_bare = not re.search(r"\w", ids.without_ids(re.sub(r"https?://\S+", " ", text)))
     if is_bare and (nct_ids := ids.find_nct_ids(text)):
@@ -58,10 +58,10 @@ def listing(page: Page, research: Research) -> Draft:
     coverage = found.coverage[0]
     # PubMed answers without a word that it does not know, which is a different question.
     if "ignored" in coverage.caveat:
-        return _declined(f"No papers match every word. {coverage.caveat}")
+        return declined(f"No papers match every word. {coverage.caveat}")
     if not found.tables:
         is_paper_search = page.tool == "search_pubmed" and not page.start
-        return _declined("I found no papers for that." if is_paper_search else "There are no more.")
+        return declined("I found no papers for that." if is_paper_search else "There are no more.")
     table = found.tables[0]
     total = coverage.total or (found.result_set.total if found.result_set else len(table.rows))
     noun = "paper" if page.tool == "search_pubmed" else "trial"
@@ -72,12 +72,8 @@ def listing(page: Page, research: Research) -> Draft:
 
 
 def _records(record_ids: list[str], research: Research) -> Draft:
-    return records.reply(", ".join(record_ids), research) or _declined(NOT_A_TRIAL)
+    return records.reply(", ".join(record_ids), research) or declined(NOT_A_TRIAL)
 
 
 def _named(trial: Trial) -> str:
     return f"{trial.id}, {clip(trial.full_title, 90)}"
-
-
-def _declined(text: str) -> Draft:
-    return Draft(text=markup.escape(text), status="declined")

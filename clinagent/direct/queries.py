@@ -1,15 +1,12 @@
 """A reading as a search of the registry, on its own or as a change to the last one."""
 
-from typing import Any
-
 from pydantic import ValidationError
 
+from clinagent.direct.ranges import Filters
 from clinagent.direct.reading import ParsedSearch
 from clinagent.direct.roles import SUBJECTS, Term
 from clinagent.direct.wording import UnclearError
 from clinagent.sources.query import TrialQuery
-
-Filters = dict[str, Any]
 
 _ALREADY_FILTERED = (
     "The last search already has a different filter of that kind, and I can't apply both. To swap "
@@ -140,9 +137,8 @@ def _narrowed(filters: Filters, new: Filters) -> Filters:
         elif name in ("text", "and_interventions"):
             filters[name] = f"{held} {value}" if name == "text" else [*held, *value]
         elif name.startswith(("min_", "max_")) or name.endswith(("_from", "_to")):
-            filters[name] = (max if name.startswith("min_") or "_from" in name else min)(
-                held, value
-            )
+            tighter = max if name.startswith("min_") or name.endswith("_from") else min
+            filters[name] = tighter(held, value)
         elif isinstance(held, list) and (both := [code for code in held if code in value]):
             filters[name] = both
         elif held != value:

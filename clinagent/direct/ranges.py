@@ -46,10 +46,9 @@ def _phases(match: re.Match[str]) -> Filters:
 def _day(text: str, step: int = 0) -> str:
     """As the tools write a date, moved on by `step` of its own years or months."""
     text = text.lower()
-    if text.endswith("year"):
-        return str(date.today().year + ["last", "this", "next"].index(text[:4]) - 1 + step)
-    if text.endswith("month"):
-        return _day(f"{date.today():%Y-%m}", ["last", "this", "next"].index(text[:4]) - 1 + step)
+    if text.endswith(("year", "month")):
+        today = f"{date.today():%Y-%m}"[: 4 if text.endswith("year") else 7]
+        return _day(today, step + {"last": -1, "this": 0, "next": 1}[text[:4]])
     year, *rest = map(int, re.findall(r"\d+", text))
     if text[:3] in MONTHS:
         rest = [MONTHS.index(text[:3]) + 1]

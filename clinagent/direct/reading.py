@@ -69,14 +69,11 @@ def read(question: str, *, for_papers: bool = False) -> ParsedSearch:
     kinds = [kind for pattern, kind in asks.FOLLOW_UPS.items() if sentence.has(pattern)]
     reading.follow_up = next(iter(kinds), None)
     reading.is_research = sentence.has(asks.RESEARCH) or not sentence.has(asks.OF_FACT)
-    opening = compiled(f"(?:{words.TRIALS}|{asks.PAPERS})(?!.*(?:on|about) th)").split(
-        sentence.text
-    )[0]
-    reading.refers_back_first = says(opening, asks.FOLLOW_UPS)
+    noun = compiled(f"(?:{words.TRIALS}|{asks.PAPERS})(?!.*(?:on|about) th)")
+    reading.refers_back_first = says(noun.split(sentence.text)[0], *asks.FOLLOW_UPS)
     for match in compiled(asks.LIMIT).finditer(sentence.text):
-        if not re.search(
-            r"(?i)(?:ph\w*|type|stage|and|or|to|/)\W*$", sentence.text[: match.start()]
-        ):
+        before = sentence.text[: match.start()]
+        if not re.search(r"(?i)(?:ph\w*|type|stage|and|or|to|/)\W*$", before):
             reading.limit = int(match["after"] or match["before"])
             kept = match["rank"] or ""
             sentence.text = sentence.text.replace(match[0], kept.ljust(len(match[0])), 1)
@@ -84,17 +81,14 @@ def read(question: str, *, for_papers: bool = False) -> ParsedSearch:
         _read_paper_filters(sentence, reading)
     else:
         _read_trial_filters(sentence, reading)
-    for pattern, want in asks.WANTS.items():
-        if sentence.take(pattern):
-            reading.wants.add(want)
+    reading.wants = set(sentence.take_each(asks.WANTS))
     if "count" in reading.wants and "sort" in reading.filters:
         reading.unread.append(f"how many are {reading.filters['sort'].replace('_', ' ')}")
     if not reading.is_for_papers:
         reading.details = [match[0] for match in sentence.take(asks.DETAILS)]
     for match in sentence.take(rf"{words.NEGATION}(?: {_BETWEEN}(?:(?:in|by) (?:the )?)?[\w'-]+)?"):
         reading.unread.append(unglued(match[0]))
-    for pattern in asks.FOLLOW_UPS:
-        sentence.take(pattern)
+    sentence.take_each(asks.FOLLOW_UPS)
     if "sort" in reading.filters:
         sentence.take("top")
     reading.unread += [match[0] for match in sentence.take(asks.OPEN_QUESTION)]
@@ -113,7 +107,7 @@ def _names(sentence: Sentence, reading: ParsedSearch) -> list[Phrase]:
         name = re.escape(phrase.words[-1])
         tied = rf"{name}[\s{TAKEN}]+{words.TRIALS}|{words.TRIALS} (?:of|on|testing) {name}"
         is_on = [rf"{re.escape(other.words[-1])},? on {name}" for other in found]
-        is_later = any(at < phrase.start for at in people) or says(text, is_on)
+        is_later = any(at < phrase.start for at in people) or says(text, *is_on)
         phrase.is_of_a_patient = is_later and not compiled(tied).search(text)
     return found
 
@@ -157,21 +151,18 @@ def _read_ranges(sentence: Sentence, reading: ParsedSearch, rules: ranges.Rules)
 
 
 def _read_sort(sentence: Sentence, reading: ParsedSearch) -> None:
-    for pattern, sort in filters.SORTS.items():
-        if sentence.take(pattern):
-            reading.filters.setdefault("sort", sort)
+    for sort in sentence.take_each(filters.SORTS):
+        reading.filters.setdefault("sort", sort)
 
 
 def _read_analysis(sentence: Sentence, reading: ParsedSearch) -> None:
-    found = [by for pattern, by in asks.BREAKDOWNS.items() if sentence.take(pattern)]
+    found = sentence.take_each(asks.BREAKDOWNS)
     anything = "|".join(asks.DIMENSIONS)
     listed = rf"(?:{anything})(?:(?:,|,? and)(?: by)? (?:{anything}))*"
     for match in sentence.take(asks.COUNTED_BY.format(listed)):
-        said = Sentence(match[0])
-        found += [by for pattern, by in asks.DIMENSIONS.items() if said.take(pattern)]
+        found += Sentence(match[0]).take_each(asks.DIMENSIONS)
     reading.breakdowns = list(dict.fromkeys(found))
-    charts = [chart for pattern, chart in asks.CHARTS.items() if sentence.take(pattern)]
-    reading.chart = next(iter(charts), None)
+    reading.chart = next(iter(sentence.take_each(asks.CHARTS)), None)
 
 
 def _add(
@@ -188,6 +179,7 @@ def _add(
         reading.unread.append(f"{match[0]} at that date")
     for name, value in meaning.items():
         held = reading.filters.get(name)
+        clashes = held not in (None, value) and not isinstance(held, list)
         if denial and name == "has_results":
             value = not value
         elif denial and name in _EVERY and len(meaning) == 1 and not held:
@@ -195,14 +187,10 @@ def _add(
             reading.denied.add(name)
         elif name in reading.denied and sentence.take_before(match, "n?or "):
             value = [code for code in reading.filters[name] if code not in value]
-        elif denial or name in reading.denied or _clashes(held, value):
+        elif denial or name in reading.denied or clashes:
             reading.unread.append(denial + match[0])
             return
         elif isinstance(value, list):
             value = list(dict.fromkeys([*(held or []), *value]))
         reading.filters[name] = value
         reading.said_at[name] = match.start()
-
-
-def _clashes(held: Any, value: Any) -> bool:
-    return held not in (None, value) and not isinstance(held, list)

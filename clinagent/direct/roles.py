@@ -71,7 +71,7 @@ def _read(phrase: Phrase, registry: Registry) -> list[Term]:
         return [Term(text, cue)]
     if known := short or _by_shape(text):
         return [known]
-    if cue == "at" and says(text, [names.INSTITUTION]):
+    if cue == "at" and says(text, names.INSTITUTION):
         return [Term(text, "place")]
     if cue in ("in", "at") and not _is_disease(text) and places.find_city(text):
         return [Term(text, "place")]

@@ -2,7 +2,6 @@
 
 import difflib
 import re
-from collections.abc import Iterable
 from functools import cache, lru_cache
 
 from clinagent.direct.grammar import names, words
@@ -22,7 +21,7 @@ def compiled(pattern: str, ending: str = r"(?![\w'-])") -> re.Pattern[str]:
     return re.compile(rf"(?<![\w'-])(?:{spaced}){ending}", re.IGNORECASE)
 
 
-def says(text: str, patterns: Iterable[str]) -> bool:
+def says(text: str, *patterns: str) -> bool:
     plain = text.translate(_TYPOGRAPHY)
     return any(compiled(pattern).search(plain) for pattern in patterns)
 
@@ -53,6 +52,10 @@ class Sentence:
         if found:
             self.text = compiled(pattern).sub(lambda m: TAKEN.center(len(m[0])), self.text)
         return found
+
+    def take_each(self, table: dict[str, str]) -> list[str]:
+        """The meanings of the rows that match, whose words are taken too."""
+        return [meaning for pattern, meaning in table.items() if self.take(pattern)]
 
     def take_before(self, match: re.Match[str], pattern: str) -> str:
         """The words that fit the pattern and lead straight up to an earlier match."""

@@ -54,7 +54,7 @@ def _answer(
     page = earlier.next_page if "more" in reading.wants and query == earlier.query else 1
     if page > 1 and (page - 1) * listings.page_size(query) >= earlier.total:
         text = f"There are no more: the search matched {earlier.total:,} in all."
-        return Draft(text=wording.paragraphs(text, read_as), status="declined")
+        return wording.declined(text, read_as)
     if "judgement" in reading.wants and query.has_results is None:
         posted = query.model_copy(update={"has_results": True})
         if research.sources.registry.count(posted):
@@ -66,7 +66,7 @@ def _answer(
     if not found.result_set.total:
         if details or "judgement" in reading.wants:
             return wording.unclear(wording.NOT_A_SEARCH, str(query))
-        return listings.nothing(found, read_as)
+        return wording.declined(found.summary, read_as)
     if details:
         return _of_one_trial(details, found, read_as, research)
     last = earlier.arguments if earlier.tool == "analyze_trials" else {}
@@ -81,10 +81,10 @@ def _of_one_trial(details: list[str], found: ToolResult, read_as: str, research:
     assert found.result_set
     question = f"{' '.join(details)} {found.retrieved[0]}"
     if found.result_set.total == 1 and (draft := records.reply(question, research)):
-        text = wording.paragraphs(draft.text, f"{read_as} That matches this one trial.")
+        text = markup.paragraphs(draft.text, f"{read_as} That matches this one trial.")
         return draft.model_copy(update={"text": text})
     problem = (
         f"Reading {wording.quoted(details)} across {found.result_set.total:,} trials takes a "
         "model, and this answer was made without one. Say “list them”, then ask about one."
     )
-    return Draft(text=wording.paragraphs(markup.escape(problem), read_as), status="declined")
+    return wording.declined(problem, read_as)

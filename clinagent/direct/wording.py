@@ -1,9 +1,10 @@
 """What a direct answer says about the question and about itself."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from clinagent import markup
 from clinagent.answer import Draft
+from clinagent.answer.reply import Status
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
 from clinagent.tools.result import ToolResult
@@ -66,6 +67,21 @@ def read_as(searched: str, glosses: dict[str, str], *, follows: bool = False) ->
     return markup.escape(f"{lead} {searched}.{f' I took {taken}.' * bool(taken)}")
 
 
+def declined(problem: str, read_as: str = "") -> Draft:
+    """`problem` is plain text, and `read_as` is Markdown."""
+    return Draft(text=markup.paragraphs(markup.escape(problem), read_as), status="declined")
+
+
+def found(wants: Collection[str], attachments: list[str], *paragraphs: str) -> Draft:
+    """What a search found. That is no answer to a question that asks for a judgement."""
+    is_judgement = "judgement" in wants
+    text = markup.paragraphs(
+        NEEDS_A_MODEL * is_judgement, *paragraphs, EXPORT * ("export" in wants)
+    )
+    status: Status = "declined" if is_judgement else "answered"
+    return Draft(text=text, attachments=attachments, status=status)
+
+
 def unclear(problem: str, understood: str = "") -> Draft:
     so_far = understood and f"I understood this much ({understood})."
     text = markup.escape(f"{problem} {so_far}")
@@ -88,7 +104,3 @@ def failed(result: ToolResult) -> Draft:
     """A service's failure leaves a line of coverage. Any other is a limit of the tool's."""
     is_outage = bool(result.coverage) or "unexpectedly" in result.summary
     return Draft(text=markup.escape(result.summary), status="failed" if is_outage else "declined")
-
-
-def paragraphs(*parts: str) -> str:
-    return "\n\n".join(filter(None, parts))

@@ -10,8 +10,6 @@ from clinagent.records import ids
 
 __all__ = ["Redacted", "notice", "redact", "redact_file_name", "without_placeholders"]
 
-# Of two rules that match at one place, the earlier names the kind.
-_RULES = [*births.RULES, *numbers.RULES, *addresses.RULES]
 # A placeholder is a clue for the next pass: the words beside a record number may be a name.
 _MOST_PASSES = 5
 _HIDDEN = "\0"
@@ -87,9 +85,13 @@ def _one_pass(text: str) -> str:
     plain = text.translate(_LOOKALIKES)
     for public in (ids.PATTERN, _PUBLIC_ID):
         plain = public.sub(lambda match: _HIDDEN * len(match[0]), plain)
-    found = [(*span, rule.kind) for rule in _RULES for span in rule.spans(plain)]
-    sketch = names.sketch(plain)
-    found += [(*span, rule.kind) for rule in names.RULES for span in rule.spans(sketch)]
+    found = []
+    # Of two rules that match at one place, the earlier names the kind.
+    for module in (births, numbers, addresses, names):
+        read = names.sketch(plain) if module is names else plain
+        # Whatever a rule matches holds its module's cue, so most questions compile none of them.
+        if re.search(module.CUE, read):
+            found += [(*span, rule.kind) for rule in module.RULES for span in rule.spans(read)]
     pieces, done = [], 0
     for start, end, kind in sorted(found, key=lambda each: each[0]):
         if start >= done:

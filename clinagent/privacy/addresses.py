@@ -26,7 +26,8 @@ _POSTCODE = r"(?:[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z]{2}|[A-Z]\d[A-Z] ?\d[A-Z]\d|\d{5}(
 _TOWN = r"(?:[ ,.]{1,3}[A-ZÀ-Þ][^\W\d]{1,20}){0,4}"
 _HOME = r"(?i:(?:home )?address|addr|(?:lives|living|resides) (?:at|on))"
 
-_PATTERNS = [
+CUE = r"\d|(?i:address)"
+RULES = [
     Rule(ADDRESS, rf"{_HOUSE},? (?:{_ANY_WORD} ){{1,3}}{_PLAINLY_A_STREET}{_AFTER}"),
     Rule(ADDRESS, rf"{_HOUSE},? (?:{_WORD} ){{1,3}}{_PERHAPS_A_STREET}{_AFTER}"),
     Rule(
@@ -46,4 +47,3 @@ _PATTERNS = [
     Rule(ADDRESS, rf"(?i){START}(?:post ?code|postal code|zip(?: ?code)?){GAP}{_POSTCODE}{END}"),
     Rule(ADDRESS, rf"\[address removed\]{_TOWN}[ ,.]{{1,3}}(?P<it>{_POSTCODE}){END}"),
 ]
-RULES = [rule._replace(cue=r"\d|(?i:address)") for rule in _PATTERNS]

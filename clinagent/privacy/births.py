@@ -24,15 +24,10 @@ _LABEL = (
 )
 _BORN = r"(?:born(?: (?:in|at) [a-z]{2,20})?(?: on)?|b\.|geb\.|geboren(?: am)?|née? le)"
 
-_PATTERNS = [
+CUE = r"(?i)\b(?:d.?o.?b|born|b\.|geb|née? le)|dob|birth|b.?day|fecha|naissance|removed"
+RULES = [
     Rule(BIRTH, rf"(?i){START}{_LABEL}{GAP}(?:on )?(?:{_WITH_DAY}|{_PART}){END}"),
     Rule(BIRTH, rf"(?i){START}{_BORN}{GAP}{_WITH_DAY}{END}"),
     Rule(BIRTH, rf"(?i){START}{_WHOLE} (?:\({_LABEL}\)|(?:is (?:his|her|the) )?{_LABEL}{END})"),
     Rule(BIRTH, rf"(?i){PERSON}[ ,(|]{{1,3}}(?P<it>{_WHOLE}){END}"),
-]
-RULES = [
-    rule._replace(
-        cue=r"(?i)\b(?:d.?o.?b|born|b\.|geb|née? le)|dob|birth|b.?day|fecha|naissance|removed"
-    )
-    for rule in _PATTERNS
 ]

@@ -64,9 +64,9 @@ _SAID_OF_A_PERSON = r"(?=,? \(?(?:aged? )?\d\d?(?:[MF,)]| ?y|-year| with)| (?:is
 _AGE_AND_SEX = r"(?=,? \(?\d\d? ?(?:[MFmf]|yo|y/o)\b)"
 # Places, sponsors and drugs: "in New York, MRN …".
 _NO_PREPOSITION = r"(?<!\b(?:in|at|by|on) )(?<!\b(?:near|with|from) )"
-_CUE = rf"(?i)\b(?:m[rsx]|mrs|miss|mdm|mme|herr|frau|sra|{_WHO}|{_KIN}|called|removed)\b|name"
+CUE = rf"(?i)\b(?:m[rsx]|mrs|miss|mdm|mme|herr|frau|sra|{_WHO}|{_KIN}|called|removed)\b|name"
 
-_PATTERNS = [
+RULES = [
     Rule(NAME, rf"{START}(?:Mr|Mrs|Ms|Miss|Mx|Mdm|Mme|Herr|Frau|Sra)(?:\. ?| ){_ANY}"),
     Rule(NAME, rf"{START}(?:mrs?|MRS(?= {_UPPER}))\.? (?:{_FULL}|{_ANY_CASE})"),
     Rule(NAME, rf"{START}(?:ms|MR|MS)\.? (?={_FIRST}){_FULL}"),
@@ -97,4 +97,3 @@ _PATTERNS = [
     ),
     Rule(NAME, rf"{PERSON}[ ,;)|*\n-]{{1,4}}(?={_FIRST}|{_SURNAME_FIRST})(?P<it>{_FULL})"),
 ]
-RULES = [rule._replace(cue=_CUE) for rule in _PATTERNS]

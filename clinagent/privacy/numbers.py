@@ -40,7 +40,8 @@ _NATIONAL = (
 _PHONE = rf"(?i:(?:tele)?phone|tel|ph|mobile|mob|cell|fax|pager|whatsapp|call)(?i: ?{_NUMBER})?"
 _EXTENSION = r"(?: ?(?:x|ext\.?) ?\d{1,5})?"
 
-_PATTERNS = [
+CUE = r"@|(?:\d[ ().-]{0,2}){3}|[A-Z]{2}\d\d"
+RULES = [
     Rule(EMAIL, r"(?<![\w.+'%-])[\w.+'%-]{1,64}@[\w-]{1,63}(?:\.[\w-]{1,63}){0,5}\.[A-Za-z]{2,24}"),
     Rule(NATIONAL, rf"{START}{_NATIONAL}{GAP}{_code(6)}{_NO_UNIT}"),
     Rule(
@@ -68,4 +69,3 @@ _PATTERNS = [
     # Longer than any PMID, and than any count that people write without commas.
     Rule(RECORD, rf"{_ALONE}(?!\d{{1,6}}0{{6}})\d{{10,13}}{_OVER}"),
 ]
-RULES = [rule._replace(cue=r"@|(?:\d[ ().-]{0,2}){3}|[A-Z]{2}\d\d") for rule in _PATTERNS]

@@ -25,12 +25,8 @@ class Rule(NamedTuple):
     kind: str
     pattern: str
     """All that it matches is removed, or only the group `it` if it has one."""
-    cue: str = ""
-    """A short pattern that every match holds. Most questions then never compile the long one."""
 
     def spans(self, text: str) -> Iterator[tuple[int, int]]:
-        if not re.search(self.cue, text):
-            return
         for match in re.finditer(self.pattern, text):
             yield match.span("it" if "it" in match.re.groupindex else 0)
 

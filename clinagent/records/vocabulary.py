@@ -54,6 +54,8 @@ STATUS_WORDS: dict[str, tuple[str, ...]] = {
     "stopped": STOPPED,
     "halted": STOPPED,
     "discontinued": STOPPED,
+    "cancelled": STOPPED,
+    "canceled": STOPPED,
     "complete": ("COMPLETED",),
     "finished": ("COMPLETED",),
     "concluded": ("COMPLETED",),

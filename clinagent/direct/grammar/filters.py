@@ -3,7 +3,7 @@
 from typing import Any
 
 from clinagent.direct.grammar.words import TRIALS
-from clinagent.records.vocabulary import ONGOING, STATUS_WORDS, STOPPED
+from clinagent.records.vocabulary import ONGOING, STATUS_WORDS
 
 _BACKED = r"(?: (?:sponsored|funded|led|run|backed|sponsors?))?"
 _BY = r"(?:(?:sponsored|funded|led|run) by (?:an? |the )?)?"
@@ -31,7 +31,6 @@ FILTERS: dict[str, dict[str, Any]] = {
     r"(?:terminated|stopped|ended|halted|finished|closed) (?:early|prematurely)|terminated|"
     r"terminations|cut short": {"statuses": ["TERMINATED"]},
     r"completed|wrapped up|(?<=are\s)(?:done|over)(?= ?(?:$|[?.]))": {"statuses": ["COMPLETED"]},
-    r"cancell?ed": {"statuses": list(STOPPED)},
     r"withdrawn": {"statuses": ["WITHDRAWN"]},
     r"suspended": {"statuses": ["SUSPENDED"]},
     r"status (?:is |of )?unknown": {"statuses": ["UNKNOWN"]},

@@ -13,7 +13,7 @@ from clinagent.direct.records.matching import beyond_treatments
 from clinagent.direct.records.passage import Passage
 from clinagent.direct.records.reading import Ask, listed
 from clinagent.direct.records.subjects import Subjects
-from clinagent.direct.wording import UnclearError, cited, quoted
+from clinagent.direct.wording import UnclearError, cited, declined, quoted
 from clinagent.markup import escape
 from clinagent.records.kinds import PAPER, TRIAL
 from clinagent.records.parts import WHOLE
@@ -35,7 +35,7 @@ def reply(question: str, research: Research) -> Draft | None:
         asked = subjects.find(question, research)
         return _answer(asked, research) if asked else None
     except UnclearError as error:
-        return Draft(text=escape(str(error)), status="declined")
+        return declined(str(error))
     except SourceError as error:
         return Draft(text=escape(str(error)), status="failed")
 
@@ -124,7 +124,7 @@ def _trials(found: list[Trial], asked: Subjects, research: Research) -> list[Pas
         for trial, written in zip(found, each, strict=True)
         for passage in written or [drafting.nothing_on(trial, ask)]
     ]
-    if ask.has("enrolment") and ask.says(grammar.THE_LARGER):
+    if ask.has("enrolment") and ask.says(r"\b(?:bigge|large|smalle|more|most|fewe)"):
         passages.insert(0, drafting.by_size(found))
     if ask.has(*grammar.FIGURES):
         passages.append(Passage("", note=comparison.caution(found)))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from clinagent import markup
 from clinagent.answer import Draft
 from clinagent.direct import wording
 from clinagent.direct.records.limits import is_beyond_the_record
@@ -57,7 +58,7 @@ def draft(
     research.tables += tables
     if asked.ask.has("judgement"):
         notices.append(NEEDS_A_MODEL)
-    text = "\n\n".join(filter(None, [*texts, *_choices(trials, asked)]))
+    text = markup.paragraphs(*texts, *_choices(trials, asked))
     if is_miss:
         return Draft(text=text, status="declined")
     return Draft(text=text, attachments=[table.name for table in tables], notices=notices)
@@ -92,9 +93,8 @@ def nothing_on(trial: Trial, ask: Ask) -> Passage:
 
 
 def by_size(trials: list[Trial]) -> Passage:
-    sized = sorted(
-        (t for t in trials if t.enrollment is not None), key=lambda t: -(t.enrollment or 0)
-    )
+    sized = [trial for trial in trials if trial.enrollment is not None]
+    sized.sort(key=lambda trial: -(trial.enrollment or 0))
     return Passage(f"From the largest to the smallest: {', '.join(map(cited, sized))}.")
 
 
@@ -107,7 +107,7 @@ def not_understood(asked: Subjects, trials: list[Trial], unread: Sequence[str]) 
     text = f"{escape(problem)} I understood this much ({records}{topics})."
     if trials and not any(trial.has_results for trial in trials):
         text += " No results are posted."
-    return Draft(text=wording.paragraphs(text, OF_A_TRIAL * bool(trials)), status="declined")
+    return Draft(text=markup.paragraphs(text, OF_A_TRIAL * bool(trials)), status="declined")
 
 
 def _choices(trials: list[Trial], asked: Subjects) -> list[str]:

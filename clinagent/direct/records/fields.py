@@ -132,9 +132,7 @@ def overview(trial: Trial, ask: Ask) -> Passage:
     where = f"{len(places)} countries" if places[3:] else ", ".join(places)
     facts = {
         "Status": trial.status_text + (f" ({trial.why_stopped})" if trial.why_stopped else ""),
-        "Design": ", ".join(
-            filter(None, [trial.phase or label(trial.study_type), str(trial.design)])
-        ),
+        "Design": f"{trial.phase or label(trial.study_type)}, {trial.design}".strip(", "),
         "Lead sponsor": trial.sponsor,
         "Enrolment": f"{trial.enrollment_text}; {who(trial)}",
         "Conditions": some(trial.conditions, 160),
@@ -179,9 +177,8 @@ def documents(trial: Trial, ask: Ask) -> Passage:
 def contacts(trial: Trial, ask: Ask) -> Passage:
     items = items_of(registration.contacts(trial))
     if not trial.contacts:
-        items += [
-            f"At {s.facility}, {s.place}: {s.contacts[0]}" for s in trial.sites if s.contacts
-        ][:5]
+        sites = [site for site in trial.sites if site.contacts][:5]
+        items += [f"At {site.facility}, {site.place}: {site.contacts[0]}" for site in sites]
     return Passage(
         say(trial, "{} lists these people." if items else "{} lists no contacts."), items
     )

@@ -306,7 +306,6 @@ FILLER = words.CHATTER | frozenset(
     """.split()  # noqa: SIM905
 )
 
-ENDS_OF_A_LIST = {"first": 1, "top": 1, "former": 1, "last": 0, "latter": 0}
 
 # These are regular expressions.
 # Put in other words before a question is read.
@@ -336,7 +335,6 @@ REWORDED = {
     rf"\bhow many {words.PEOPLE}(?=,? and (?:who|wh\w+|is|was|how)\b)": ", sample size, ",
 }
 IT = r"\b(?:it|its|(?:that|this|the same) (?:one|trial|study|paper|article)|the (?:trial|study))\b"
-THEM = r"\b(?:their|both|they|the two|each of|(?:compare|of) (?:them|these|those))\b"
 AGAIN = r"^\W*(?:(?:ok|okay|and|now|thanks)\W+)*(?:(?:what|how) about|same (?:\w+ )?for|and|now)\b"
 ASKS_ON = rf"{AGAIN}|^(?:any|how|did|was|were)\b|\bthey\b|\?\s*$"
 SEVERAL = r"\b(?:trials|studies|rcts|ones|those (?:that|with)|ph(?:ase)? ?[1-4]'?s)\b"
@@ -345,34 +343,6 @@ SEARCH = (
     r"|chart|plot|graph|export|csv|break (?:\w+ )?down|only (?:the|those|in|phase|recruiting)"
     r"|by (?:phase|status|sponsor|year|country))\b"
 )
-BEFORE_A_NAME = r"\b(?:in|of|for|from|about|on|did|does|is|was|has|the|compare|sponsors|vs)\W+$"
-BETWEEN_NAMES = (
-    r"(?:\s|[,;&/.]|\b(?:and|or|vs?|versus|with|to|against|than|from|in|the|trial|study"
-    r"|compared?|differ)\b)+"
-)
-WHETHER = r"^\W*(?:has|have|are|is|were|does|did|any|when)\b|\byet\b|\?\s*$"
-AS_A_FILTER = r"\bph(?:ase)? ?[\dI]|^\W*(?:recruiting|completed|terminated|ongoing)\b"
-JOINS_NAMES = r"[,&/]|\b(?:and|or|vs?|versus|with|against|than|to|differ)\b"
-SUBGROUP = (
-    r"\b(?:in|among|for) (?:the )?(?:wom[ae]n|men|(?:fe)?males|children|kids|elderly|older|"
-    rf"(?:{words.PEOPLE}|those) (?:with|without|who|aged|over|under) \w+)\b"
-)
-AS_PLANNED = r"\b(?:plan|target|goal|aim|expect|suppos)"
 COUNTS_PEOPLE = rf"\b(?:how many|number of) (?:\w+ )?{words.PEOPLE}"
-OUTSIDE = r"\b(?:outside(?: of)?|not in|other than|except(?: in| for)?|besides|apart from|non|ex)\b"
-GIVEN = r"\b(?:got|get|received?|given|took|on|assigned|allocated|randomi[sz]ed to)\b"
-ENDED = r"\b(?:discontinu|withdr)"
 OF_PEOPLE = rf"\b(?:{words.PEOPLE}|any(?:one|body)|who|arms?|due to|because of)\b"
-A_PHASE = r"\b(?:ph|phase|stage|class|grade|type)[ -]?[\dIV/]+[ab]?$"
-OF_THE_DESIGN = r"\b(?:get|got|given|received?|take|took|the \w+ dose|(?:have|has|there|use) an?)\b"
-WHICH_OF_TWO = r"^\W*which (?:one |trial )?(?:had|has|was|is) (?:more|fewer|less|bigger|larger)\b"
-THE_LARGER = r"\b(?:bigge|large|smalle|more|most|fewe)"
 YES_OR_NO = r"^\W*(?:is|was|are|were|has|have|did|does)\b(?!.*\b(?:know|what))"
-WHAT = r"\b(?:what|show)\b"
-TWO_THINGS = r"\b(?:and|or|also|plus)\b|[,;:?&+/]|[.-] "
-IS_IT = r"^\W*(?:is|was) it\b"
-WITH_THAT = r"\b(?:it|that|this)\b(?! trial)"
-SOME_OF = r"\b(?:which|how many|any) of\b"
-NON_SERIOUS = r"non-? ?serious"
-BY_NAME = r"\b(?:which|what|list)\b"
-ON_A_SUBJECT = r"\b(?:on|about)\b"

@@ -40,16 +40,15 @@ def answer(trial: Trial, ask: Ask) -> list[Passage]:
     if unlisted := _event_phrases(trial, ask):
         lead = say(trial, f"No adverse event listed for {{}} is named {quoted(unlisted)}.")
         return [Passage(lead, note=facts.threshold_note(harms), is_miss=True)]
-    serious = ask.has("serious") and not ask.says(grammar.NON_SERIOUS)
+    serious = ask.has("serious") and not ask.says(r"non-? ?serious")
     if ask.has("commonest"):
         return [_commonest(trial, harms, serious)]
     if serious:
         items = [f"{total.group.title}: {total.serious}" for total in harms.totals]
         lead = say(trial, "People with a serious adverse event in {}, of those at risk:")
         totals = Passage(lead, items, note=_when(harms))
-        wants_names = ask.says(grammar.BY_NAME) and not ask.has(
-            "rate", "by arm", "share", "how many"
-        )
+        wants_figures = ask.has("rate", "by arm", "share", "how many")
+        wants_names = ask.says(r"\b(?:which|what|list)\b") and not wants_figures
         return [totals, *[_commonest(trial, harms, True)] * wants_names]
     items = items_of(facts.totals(trial))
     lead = say(trial, "Adverse events in {}, as people affected of those at risk:")
@@ -118,4 +117,4 @@ def _commonest(trial: Trial, harms: Harms, serious: bool) -> Passage:
 
 
 def _when(harms: Harms) -> str:
-    return harms.time_frame and f"Time frame: {clip(harms.time_frame, 240).rstrip('.')}."
+    return clip(facts.time_frame(harms), 253)

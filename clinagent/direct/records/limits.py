@@ -2,11 +2,18 @@
 
 import re
 
+from clinagent.direct.grammar import words
 from clinagent.direct.records import grammar
 from clinagent.direct.records.matching import beyond_treatments
 from clinagent.direct.records.reading import Ask, listed, read
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import STOPPED
+
+_SUBGROUP = (
+    r"\b(?:in|among|for) (?:the )?(?:wom[ae]n|men|(?:fe)?males|children|kids|elderly|older|"
+    rf"(?:{words.PEOPLE}|those) (?:with|without|who|aged|over|under) \w+)\b"
+)
+_TWO_THINGS = r"\b(?:and|or|also|plus)\b|[,;:?&+/]|[.-] "
 
 
 def is_beyond_the_record(ask: Ask, trials: list[Trial]) -> bool:
@@ -32,13 +39,12 @@ def _has_a_stray_cue(ask: Ask, trial: Trial) -> bool:
     if not ask.topics and beyond_treatments(trial, ask):
         # Those words were looked for only in the parts of the record that serve the cues.
         return False
-    lone = [topic for cue, topic in grammar.ALONE.items() if ask.has(cue)][:1]
     usual = ["stopped" if trial.status in STOPPED else "overview"]
-    return not serves(ask, ask.topics or lone or usual)
+    return not serves(ask, ask.topics or ask.implied or usual)
 
 
 def _nests_topics(ask: Ask) -> bool:
-    clauses = map(read, re.split(grammar.TWO_THINGS, ask.text, flags=re.IGNORECASE))
+    clauses = map(read, re.split(_TWO_THINGS, ask.text, flags=re.IGNORECASE))
     rows = [set(listed(row)) for row in grammar.ASKED_TOGETHER]
     asked = (set(clause.topics) - {"overview"} for clause in clauses)
     return any(len(topics) > 1 and not any(topics <= row for row in rows) for topics in asked)
@@ -46,7 +52,7 @@ def _nests_topics(ask: Ask) -> bool:
 
 def _is_of_a_subgroup(ask: Ask) -> bool:
     is_of_figures = ask.has(*grammar.FIGURES) or (ask.phrases and not ask.topics)
-    return bool(is_of_figures) and ask.says(grammar.SUBGROUP) and not ask.has("join", "enrol")
+    return bool(is_of_figures) and ask.says(_SUBGROUP) and not ask.has("join", "enrol")
 
 
 def _wants_yes_or_no(ask: Ask) -> bool:
@@ -64,4 +70,8 @@ def _wants_a_verdict(ask: Ask, trials: list[Trial]) -> bool:
 def _is_of_a_replaced_target(ask: Ask, trial: Trial) -> bool:
     """The registry overwrites the planned enrolment with the actual one."""
     is_of_size = ask.has("enrolment") or (ask.has("how many", "enrol") and not ask.topics)
-    return is_of_size and ask.says(grammar.AS_PLANNED) and "actual" in trial.enrollment_text
+    return (
+        is_of_size
+        and ask.says(r"\b(?:plan|target|goal|aim|expect|suppos)")
+        and "actual" in trial.enrollment_text
+    )

@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass, field
 
-from clinagent.direct.records import grammar
 from clinagent.direct.records.reading import is_grammar, read
 from clinagent.records.synonyms import with_synonyms
 from clinagent.records.trial import Trial
@@ -21,6 +20,13 @@ LONGEST_NAME = 3
 # Whatever more titles than this put in brackets is an abbreviation.
 MOST_NAMESAKES = 2
 
+_BEFORE_A_NAME = r"\b(?:in|of|for|from|about|on|did|does|is|was|has|the|compare|sponsors|vs)\W+$"
+_BETWEEN_NAMES = (
+    r"(?:\s|[,;&/.]|\b(?:and|or|vs?|versus|with|to|against|than|from|in|the|trial|study"
+    r"|compared?|differ)\b)+"
+)
+_JOINS_NAMES = r"[,&/]|\b(?:and|or|vs?|versus|with|against|than|to|differ)\b"
+_A_PHASE = r"\b(?:ph|phase|stage|class|grade|type)[ -]?[\dIV/]+[ab]?$"
 _WORD = re.compile(r"[^\W_]+(?:[-\u2010-\u2013][^\W_]+)*")
 
 
@@ -90,7 +96,7 @@ def _spans(text: str) -> list[slice]:
             if not is_all_free and not (has_suffix and read(words[first][0]).meanings):
                 continue
             if _could_be_a_name(text, span):
-                is_cued = not first or re.search(grammar.BEFORE_A_NAME, text[: span.start], re.I)
+                is_cued = not first or re.search(_BEFORE_A_NAME, text[: span.start], re.I)
                 weight = 2 * _is_wholly_shaped(name) + bool(is_cued)
                 ranked.append(((not is_all_free or is_grammar(name), -weight, first - last), span))
     return [span for _, span in sorted(ranked, key=lambda pair: pair[0])]
@@ -114,7 +120,7 @@ def _could_be_a_name(text: str, span: slice) -> bool:
     name = text[span]
     if len(name) < 3 or not name[0].isalpha() or re.search(r"[^\w\s\-\u2010-\u2013]", name):
         return False
-    if re.search(grammar.A_PHASE, text[: span.stop], re.IGNORECASE):
+    if re.search(_A_PHASE, text[: span.stop], re.IGNORECASE):
         return False
     # In "step 2", the word alone would be another trial.
     if re.match(r" \d{1,3}\b(?! ?(?:mg|%|week|month|year))", text[span.stop :]):
@@ -139,9 +145,9 @@ def _may_follow(text: str, span: slice) -> bool:
         return False
     if MARK not in text:
         return True
-    before = re.search(rf"{MARK}({grammar.BETWEEN_NAMES})$", text[: span.start], re.IGNORECASE)
-    after = re.match(rf"({grammar.BETWEEN_NAMES}){MARK}", text[span.stop :], re.IGNORECASE)
-    return any(re.search(grammar.JOINS_NAMES, gap[1], re.I) for gap in (before, after) if gap)
+    before = re.search(rf"{MARK}({_BETWEEN_NAMES})$", text[: span.start], re.IGNORECASE)
+    after = re.match(rf"({_BETWEEN_NAMES}){MARK}", text[span.stop :], re.IGNORECASE)
+    return any(re.search(_JOINS_NAMES, gap[1], re.I) for gap in (before, after) if gap)
 
 
 def _confirmed(name: str, naming: names.Naming) -> Named | None:

@@ -39,11 +39,8 @@ def answer(trial: Trial, ask: Ask) -> list[Passage]:
     if found := named(trial, ask):
         return found
     phrases = beyond_treatments(trial, ask)
-    if (
-        phrases
-        and not ask.has("primary", "secondary")
-        and not holds(trial.title, " ".join(phrases))
-    ):
+    is_of_a_kind = ask.has("primary", "secondary")
+    if phrases and not is_of_a_kind and not holds(trial.title, " ".join(phrases)):
         lead = say(trial, f"No posted outcome of {{}} mentions {quoted(phrases)}. It has these:")
         return [Passage(lead, [clip(outcome.title, 140) for outcome in posted], is_miss=True)]
     if not wants_values and (kind == "SECONDARY" or ask.has("planned")):
@@ -64,9 +61,8 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
         groups = [[phrase] for phrase in phrases]
     found = [best for group in groups if (best := _best(posted, group))]
     if len(found) == 1:
-        return _shown(
-            trial, found[0], ask, 2 if _is_a_pair(*found[0][:2]) else 1, "matching outcome"
-        )
+        most = 2 if _is_a_pair(*found[0][:2]) else 1
+        return _shown(trial, found[0], ask, most, "matching outcome")
     firsts = {best[0].position: best[0] for best in found}
     return _shown(trial, list(firsts.values()), ask, MOST_SHOWN, "matching outcome")
 
@@ -83,9 +79,8 @@ def _is_a_pair(first: Measure, second: Measure | None = None) -> bool:
     """Whether the runner-up answers as well, and is not a composite or a subgroup of the best."""
     if second is None or second.is_composite:
         return False
-    return (second.kind == "PRIMARY" and first.kind != "PRIMARY") or not stems(first.title) < stems(
-        second.title
-    )
+    outranks = second.kind == "PRIMARY" and first.kind != "PRIMARY"
+    return outranks or not stems(first.title) < stems(second.title)
 
 
 def _names(outcome: Measure, phrases: list[str]) -> bool:
@@ -120,11 +115,7 @@ def _best(outcomes: Sequence[Measure], phrases: list[str]) -> list[Measure]:
     wants_composite = "composite" in words
     return sorted(
         best,
-        key=lambda o: (
-            o.is_composite != wants_composite,
-            o.kind != "PRIMARY",
-            len(stems(o.title)),
-        ),
+        key=lambda o: (o.is_composite != wants_composite, o.kind != "PRIMARY", len(stems(o.title))),
     )
 
 
@@ -132,16 +123,13 @@ def _shown(trial: Trial, chosen: list[Measure], ask: Ask, most: int, noun: str) 
     passages = [_outcome(trial, outcome, ask) for outcome in chosen[:most]]
     if rest := chosen[most:]:
         titles = some((clip(outcome.title, 110) for outcome in rest), 500)
-        passages.append(
-            Passage(escape(f"{count_of(len(rest), f'more {noun}')}, to ask for by name: {titles}"))
-        )
+        more = count_of(len(rest), f"more {noun}")
+        passages.append(Passage(escape(f"{more}, to ask for by name: {titles}")))
     return passages
 
 
 def _outcome(trial: Trial, outcome: Measure, ask: Ask) -> Passage:
-    when = (
-        f"; time frame: {clip(outcome.time_frame, 160).rstrip('.')}" if outcome.time_frame else ""
-    )
+    when = outcome.time_frame and f"; time frame: {clip(outcome.time_frame, 160).rstrip('.')}"
     unit = figures.unit_tag(outcome)[1:-1]
     title = clip(outcome.title, 300).rstrip(".")
     lead = f"{label(outcome.kind)} outcome of {{}}: {title} ({unit}{when})."

@@ -110,9 +110,9 @@ def baseline(trial: Trial, ask: Ask) -> list[Passage]:
 
 def named_baseline(trial: Trial, ask: Ask) -> list[Passage]:
     """One measure for each thing asked, and an average before its bands."""
+    wants_bands = ask.has("share") and not ask.has("average")
     measures = sorted(
-        trial.baseline,
-        key=lambda measure: (measure.statistic in ("Mean", "Median")) == ask.has("share"),
+        trial.baseline, key=lambda m: (m.statistic in ("Mean", "Median")) == wants_bands
     )
     phrases = beyond_treatments(trial, ask)
     phrases += [word for word, said in _BASELINE_WORDS.items() if ask.says(said)]
@@ -121,8 +121,6 @@ def named_baseline(trial: Trial, ask: Ask) -> list[Passage]:
         found = [m for m in measures if holds(m.title.replace("Gender", "Sex"), phrase)] or [
             m for m in measures if any(holds(value.row, phrase) for value in m.measurements)
         ]
-        if ask.has("average"):
-            found.sort(key=lambda measure: measure.statistic not in ("Mean", "Median"))
         chosen |= {measure.position: measure for measure in found[:1]}
     return [_measure(trial, measure, ask) for measure in chosen.values()]
 

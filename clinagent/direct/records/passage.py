@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from clinagent.answer import Table
 from clinagent.direct.wording import cited
 from clinagent.facts.fact import Fact
-from clinagent.markup import escape
+from clinagent.markup import escape, paragraphs
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 
@@ -36,7 +36,7 @@ class Passage:
                 lines.append(f"- … and {len(self.items) - len(lines)} more in the record.")
                 break
             lines.append(line)
-        return "\n\n".join(filter(None, [self.lead, "\n".join(lines), escape(self.note)]))
+        return paragraphs(self.lead, "\n".join(lines), escape(self.note))
 
     def table_within(self, room: int) -> Table | None:
         table = self.table

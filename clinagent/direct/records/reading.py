@@ -48,6 +48,11 @@ class Ask:
         return [meaning for meaning in self.meanings if meaning in grammar.TOPICS]
 
     @property
+    def implied(self) -> list[str]:
+        """The topic that a cue asks for when nothing else is asked."""
+        return [topic for cue, topic in grammar.ALONE.items() if self.has(cue)][:1]
+
+    @property
     def words(self) -> list[str]:
         return tokens(" ".join(self.phrases))
 

@@ -1,15 +1,13 @@
 """Where a trial runs, and whether each site is itself recruiting."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 from itertools import pairwise
 
 from clinagent.direct.grammar.names import NATIONALITIES
-from clinagent.direct.records import grammar
 from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask
-from clinagent.facts.registration import site_status
+from clinagent.facts.registration import site_status, tally
 from clinagent.records.text import count_of
 from clinagent.records.trial import Site, Trial
 from clinagent.records.words import has_phrase
@@ -19,6 +17,9 @@ from clinagent.tools.sections.sites import describe, nearest_recruiting
 
 MOST_LISTED = 25
 NEAREST = 5
+_OUTSIDE = (
+    r"\b(?:outside(?: of)?|not in|other than|except(?: in| for)?|besides|apart from|non|ex)\b"
+)
 
 
 def answer(trial: Trial, ask: Ask) -> list[Passage]:
@@ -26,11 +27,10 @@ def answer(trial: Trial, ask: Ask) -> list[Passage]:
         return [Passage(say(trial, "{} lists no sites."))]
     if found := named(trial, ask):
         return found
-    countries = Counter(site.country or "country not given" for site in trial.sites)
-    spread = "1 country" if len(countries) == 1 else f"{len(countries)} countries"
-    lead = say(
-        trial, f"{{}} lists {count_of(len(trial.sites), 'site')} in {spread}: {_tally(countries)}."
-    )
+    countries = [site.country or "country not given" for site in trial.sites]
+    spread = "1 country" if len(set(countries)) == 1 else f"{len(set(countries))} countries"
+    total = count_of(len(trial.sites), "site")
+    lead = say(trial, f"{{}} lists {total} in {spread}: {tally(countries)}.")
     is_brief = ask.has("countries") or len(trial.sites) > MOST_LISTED
     items = [] if is_brief else [_site(site, ask) for site in trial.sites]
     note = _statuses(trial, list(trial.sites)) + (" Name a place to see its sites." * is_brief)
@@ -46,10 +46,9 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
         ]
     # "Portland, Maine" is one place.
     for first, second in pairwise(places):
-        if ask.says(rf"{re.escape(first)}, *{re.escape(second)}") and find_city(
-            f"{first}, {second}"
-        ):
-            places = [f"{first}, {second}" if p == first else p for p in places if p != second]
+        both = f"{first}, {second}"
+        if ask.says(rf"{re.escape(first)}, *{re.escape(second)}") and find_city(both):
+            places = [both if place == first else place for place in places if place != second]
     passages = (_at(trial, place, ask) for place in places) if trial.sites else ()
     return [replace(p, used=place) for place, p in zip(places, passages, strict=False) if p]
 
@@ -65,7 +64,7 @@ def _at(trial: Trial, place: str, ask: Ask) -> Passage | None:
         return _nearest(trial, city, ask)
     name = place.upper() if len(place) < 4 else place.title()
     town = re.escape(place.split(",")[0])
-    outside = rf"{grammar.OUTSIDE}[ -](?:the )?{town}"
+    outside = rf"{_OUTSIDE}[ -](?:the )?{town}"
     is_outside = bool(is_region or city) and ask.says(outside)
     sites = [site for site in trial.sites if reading.holds(site) != is_outside]
     where = f"{'outside' if is_outside else 'in'} {name}"
@@ -104,11 +103,8 @@ def _nearest(trial: Trial, city: City, ask: Ask, none_in: str = "") -> Passage:
             note = f"{count_of(len(nearer), 'nearer site')} left out. {_statuses(trial, nearer)}"
     elif wants_open or (recruiting and recruiting[0] not in shown):
         note = nearest_recruiting(sorted(trial.sites, key=city.miles_to), Focus(city=city))
-    lead = (
-        f"{{}} lists no sites in {none_in}. Its {kind} nearest {city.name}:"
-        if none_in
-        else f"The {kind} of {{}} nearest {city.name}:"
-    )
+    whose = f"{{}} lists no sites in {none_in}. Its {kind}" if none_in else f"The {kind} of {{}}"
+    lead = f"{whose} nearest {city.name}:"
     return Passage(say(trial, lead), [_site(site, ask, city) for site in shown], note=note)
 
 
@@ -122,8 +118,4 @@ def _statuses(trial: Trial, sites: list[Site]) -> str:
         return (
             f"The trial's status is {trial.status_text.lower()}; its sites give none of their own."
         )
-    return f"By their own status: {_tally(Counter(site_status(site).lower() for site in sites))}."
-
-
-def _tally(counts: Counter[str]) -> str:
-    return ", ".join(f"{name} ({count:,})" for name, count in counts.most_common())
+    return f"By their own status: {tally(site_status(site).lower() for site in sites)}."

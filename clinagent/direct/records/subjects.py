@@ -16,7 +16,11 @@ from clinagent.tools.lookup import MOST_READ
 from clinagent.tools.notes import Notes
 
 _LINK = re.compile(rf"{ids.LINK.pattern}|<?(?:https?://|www\.)[^\s>]*>?", re.IGNORECASE)
-_ORDINAL = "|".join([*grammar.ENDS_OF_A_LIST, r"\d\d?(?:st|nd|rd|th)"])
+_ENDS_OF_A_LIST = {"first": 1, "top": 1, "former": 1, "last": 0, "latter": 0}
+_THEM = r"\b(?:their|both|they|the two|each of|(?:compare|of) (?:them|these|those))\b"
+_AS_A_FILTER = r"\bph(?:ase)? ?[\dI]|^\W*(?:recruiting|completed|terminated|ongoing)\b"
+_WHICH_OF_TWO = r"^\W*which (?:one |trial )?(?:had|has|was|is) (?:more|fewer|less|bigger|larger)\b"
+_ORDINAL = "|".join([*_ENDS_OF_A_LIST, r"\d\d?(?:st|nd|rd|th)"])
 _NOUN = r"(?:one|trial|study|paper|article|hit)"
 _PLACE_IN_LIST = re.compile(
     rf"\b(?P<end>first|top|last) (?P<amount>[2-5])\b"
@@ -52,10 +56,10 @@ def find(question: str, research: Research) -> Subjects | None:
     placed |= {at: [named.trial.id] for at, named in found.found.items()}
     ask = read(found.text)
     if not placed:
-        is_new = is_search and (ask.says(grammar.SEVERAL) or not ask.says(grammar.IS_IT))
+        is_new = is_search and (ask.says(grammar.SEVERAL) or not ask.says(r"^\W*(?:is|was) it\b"))
         return None if is_new else _from_thread(ask, found.unknown, notes)
     wanted = [record_id for at in sorted(placed) for record_id in placed[at]]
-    if ask.has("compare") and len(wanted) == 1 and ask.says(grammar.WITH_THAT):
+    if ask.has("compare") and len(wanted) == 1 and ask.says(r"\b(?:it|that|this)\b(?! trial)"):
         wanted = [*notes.shown[:1], *wanted] if len(notes.shown) == 1 else wanted
     if notes.topic and ask.says(grammar.AGAIN) and not (ask.meanings or ask.phrases):
         ask = read(notes.topic)
@@ -85,7 +89,7 @@ def _mark_places(text: str, notes: Notes) -> tuple[str, dict[int, list[str]]]:
             chosen = listed[-amount:] if match["end"].lower() == "last" else listed[:amount]
         elif match["number"] or " " in match[0] or _ARTICLE.search(text[: match.start()]):
             said = (match["number"] or match["ordinal"]).lower()
-            place = grammar.ENDS_OF_A_LIST[said] if said.isalpha() else int(said.rstrip("stndrh"))
+            place = _ENDS_OF_A_LIST[said] if said.isalpha() else int(said.rstrip("stndrh"))
             if place > len(listed):
                 raise UnclearError(f"The last list had only {count_of(len(listed), 'record')}.")
             chosen = [listed[place - 1]]
@@ -104,7 +108,7 @@ def _names(text: str, research: Research, is_search: bool) -> naming.Names:
         return naming.Names(text)
     is_pointing = bool(research.known.shown) and ask.says(grammar.IT) and not ask.has("compare")
     # "Papers on frailty" is a search, though some trial is sure to be called FRAILTY.
-    is_loose = ask.has("papers") and ask.says(grammar.ON_A_SUBJECT) and len(ask.words) > 2
+    is_loose = ask.has("papers") and ask.says(r"\b(?:on|about)\b") and len(ask.words) > 2
     is_plain = not ask.meanings and len(ask.phrases) > 1 and not ask.says(r"\b(?:in|and)\b")
     only_shaped = is_search or is_pointing or is_loose or is_plain
     try:
@@ -129,7 +133,7 @@ def _from_thread(ask: Ask, unknown: list[str], notes: Notes) -> Subjects | None:
     shown, is_pointing = notes.shown, ask.says(grammar.IT)
     unknown = [name for name in unknown if _is_asked_about(name, ask)]
     if len(shown) == 1:
-        if ask.says(grammar.WHICH_OF_TWO):
+        if ask.says(_WHICH_OF_TWO):
             raise UnclearError("Which trials? Name both, with “vs” between them.")
         if notes.topic and ask.meanings == ("by arm",) and ask.says(grammar.AGAIN):
             ask = ask if ask.phrases else read(notes.topic)
@@ -145,7 +149,7 @@ def _from_thread(ask: Ask, unknown: list[str], notes: Notes) -> Subjects | None:
         raise no_such_trial(max(unknown, key=len))
     if 1 < len(shown) <= MOST_READ and (ask.topics or ask.has("compare")):
         was_read = notes.last_call and "nct_ids" in notes.last_call.arguments
-        is_of_all = ask.says(grammar.THEM) and not ask.says(grammar.SOME_OF)
+        is_of_all = ask.says(_THEM) and not ask.says(r"\b(?:which|how many|any) of\b")
         if is_of_all or (was_read and not is_pointing):
             return Subjects(shown, ask, is_guess=not is_of_all)
     if is_pointing and ask.topics and not ask.phrases:
@@ -165,4 +169,4 @@ def _is_asked_about(name: str, ask: Ask) -> bool:
     """As a trial would be, and not as a drug or a disease to search for."""
     if ask.says(rf"{re.escape(name)} (?:trial|study)\b"):
         return True
-    return bool(ask.topics) and not ask.has("papers") and not ask.says(grammar.AS_A_FILTER)
+    return bool(ask.topics) and not ask.has("papers") and not ask.says(_AS_A_FILTER)

@@ -12,6 +12,11 @@ from clinagent.records.vocabulary import STOPPED
 from clinagent.records.words import stems
 from clinagent.tools import Research
 
+_WHETHER = r"^\W*(?:has|have|are|is|were|does|did|any|when)\b|\byet\b|\?\s*$"
+_GIVEN = r"\b(?:got|get|received?|given|took|on|assigned|allocated|randomi[sz]ed to)\b"
+_OF_THE_DESIGN = (
+    r"\b(?:get|got|given|received?|take|took|the \w+ dose|(?:have|has|there|use) an?)\b"
+)
 Writer = Callable[[Trial, Ask], Passage | list[Passage]]
 Finder = Callable[[Trial, Ask], list[Passage]]
 
@@ -23,10 +28,8 @@ def _deaths(trial: Trial, ask: Ask) -> list[Passage]:
     if is_of_a_cause or ask.has("effect", "outcomes", "results"):
         return outcomes.named(trial, ask) or counted
     if not counted[0].items or ask.says("mortality"):
-        return [
-            *counted,
-            *outcomes.named(trial, ask.with_only("effect").about("all cause death"))[:1],
-        ]
+        all_cause = outcomes.named(trial, ask.with_only("effect").about("all cause death"))
+        return [*counted, *all_cause[:1]]
     return counted
 
 
@@ -76,7 +79,6 @@ def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
     if trial.status in STOPPED and _is_of_the_stop(ask, topics):
         has_flow = trial.has_results and "flow" in topics
         return _written(trial, ask, ["stopped", *["flow"] * has_flow], research)
-    is_of_an_arm = ask.phrases and not own_words and ask.says(grammar.GIVEN)
     if own_words and set(topics) <= _WEAK:
         if found := _found(trial, ask, topics, read(research.known.topic)):
             kept = [t for t in topics if t == "ages" or ask.says(r"\band\b|[;&+]")]
@@ -87,15 +89,12 @@ def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
             topics = ["eligibility"]
         if not topics and not stems(" ".join(own_words)) <= stems(trial.title):
             return []
-    if (
-        ask.has("how many")
-        and (ask.has("by arm") or is_of_an_arm)
-        and topics in ([], ["enrolment"])
-    ):
+    is_by_arm = ask.has("by arm") or (ask.phrases and not own_words and ask.says(_GIVEN))
+    if ask.has("how many") and is_by_arm and topics in ([], ["enrolment"]):
         topics = ["flow"] if trial.flow else ["enrolment", "arms"]
-    if set(ask.meanings) - {"join"} == {"by arm"} and ask.says(grammar.OF_THE_DESIGN):
+    if set(ask.meanings) - {"join"} == {"by arm"} and ask.says(_OF_THE_DESIGN):
         topics = ["arms"]
-    topics = topics or [topic for cue, topic in grammar.ALONE.items() if ask.has(cue)][:1]
+    topics = topics or ask.implied
     return _written(trial, ask, topics or ["overview"] * ask.is_open, research)
 
 
@@ -103,14 +102,14 @@ def _is_of_the_stop(ask: Ask, topics: list[str]) -> bool:
     """Of a trial that was stopped, "why?" and "was it discontinued?" ask about that."""
     if topics == ["flow"]:
         is_counted = ask.has("how many", "share", "rate", "by arm") or ask.says(grammar.OF_PEOPLE)
-        return ask.says(grammar.ENDED) and not is_counted
+        return ask.says(r"\b(?:discontinu|withdr)") and not is_counted
     return ask.has("why") and set(topics) <= {"status", "start"}
 
 
 def _topics(ask: Ask) -> list[str]:
     """The topics to write on, without those that only say how another is meant."""
     topics = [t for t in ask.topics if t in WRITERS or t in fields.SENTENCES or t == "papers"]
-    is_whether = ask.says(grammar.WHETHER) and not ask.says(grammar.WHAT)
+    is_whether = ask.says(_WHETHER) and not ask.says(r"\b(?:what|show)\b")
     is_of_posting = ask.has("posted") and is_whether and not ask.has("outcomes")
     is_of_deaths = ask.has("deaths") and not ask.has("primary", "secondary")
     is_of_who = ask.has("ages", "sex", "volunteers") and not ask.says("criteria")

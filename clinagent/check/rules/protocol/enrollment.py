@@ -189,7 +189,7 @@ def _holds(figure: Figure, clause: Clause, trial: Trial) -> bool | None:
     # Two arms may be the whole of the randomised trial, beside a run-in or a registry.
     pairs = (pair for row in rows for pair in combinations(filter(None, row.counts.values()), 2))
     is_named = any(has_phrase(clause.text, group) for group in groups)
-    return None if is_named or figure.value in map(sum, pairs) else False
+    return None if is_named or any(figure.value == a + b for a, b in pairs) else False
 
 
 def _posted_totals(trial: Trial) -> Iterator[int]:
