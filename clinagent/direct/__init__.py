@@ -92,7 +92,7 @@ def _is_plainly_a_search(question: str, research: Research) -> bool:
     reading = read(question)
     if reading.details or reading.unread:
         return False
-    # Some trial is sure to be called FIRST.
+    # "The first asthma trial" asks for an order, though a trial may be called FIRST.
     if "sort" in reading.filters and (not reading.phrases or says(question, "the first")):
         return True
     is_change = reading.follow_up or reading.dropped or reading.wants & {"widen", "drop"}

@@ -13,7 +13,7 @@ from clinagent.tools import Research
 # Each costs a request.
 MOST_NAMES = 3
 
-# Capitals alone are not enough, since some trial is sure to be called ASAP.
+# Capitals alone are not enough, since a word such as "ASAP" may also be an acronym.
 _NAME = re.compile(
     r"\b[A-Z]{3,}(?:-\w+)+|\b[A-Z]{3,}(?= (?:trial|study)\b)|(?<=\babout )[A-Z]{4,}\b(?!-)"
 )

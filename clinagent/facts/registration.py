@@ -144,8 +144,8 @@ def site_counts(trial: Trial) -> list[Fact]:
         return [Fact(trial.id, "site", "", f"The record lists no sites.{named}")]
     countries = [site.country or "country not given" for site in trial.sites]
     statuses = [site_status(site).lower() for site in trial.sites]
-    in_all = f"{count_of(len(trial.sites), 'site')}. By their own status: {tally(statuses)}."
-    spread = f"Sites by country ({len(trial.countries)} in all): {tally(countries)}."
+    in_all = f"{count_of(len(trial.sites), 'site')}. By their own status: {_tally(statuses)}."
+    spread = f"Sites by country ({len(trial.countries)} in all): {_tally(countries)}."
     return [Fact(trial.id, "site", "", in_all), Fact(trial.id, "site", "", spread)]
 
 
@@ -166,7 +166,7 @@ def site(place: Site, distance: str = "") -> str:
     return f"{place.facility or 'Unnamed site'}, {place.place} ({status}{distance})"
 
 
-def tally(names: Iterable[str]) -> str:
+def _tally(names: Iterable[str]) -> str:
     return ", ".join(f"{name} {count:,}" for name, count in Counter(names).most_common())
 
 

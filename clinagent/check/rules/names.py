@@ -15,7 +15,6 @@ _SERIES_GOES_ON = re.compile(
 _LABELLED = re.compile(
     r"(?:\b(?:top|version|(?:RECIST|CTCAE)(?: v\.?)?)[ \-]|\^-?|#)$", re.IGNORECASE
 )
-_NUMBERED = re.compile(r"\W*(?:primary|secondary|measure|other pre-specified) ", re.IGNORECASE)
 _HYPHENATED = re.compile(
     rf"\b(?!(?:{'|'.join(TIME_UNITS)}|to|and|of|in|over|under|HR|OR|RR|CI)s?-)[^\W\d]\w*-$",
     re.IGNORECASE,
@@ -32,14 +31,10 @@ _FRACTION = re.compile(
 )
 _INTERVAL = re.compile(r"-(?:hour|week|month|year)ly\b")
 _COUNTS = re.compile(r" (?:of|vs|versus) |/| \w+s\b(?<!was)(?<!has)(?<! is)")
-_COUNTS_PARTS = re.compile(r"[ \-](?:arm|site|are|were)")
-_COUNTS_PEOPLE = re.compile(r" (?:patients|participants|people|died|deaths|(?:of|vs\.?) \d)")
 
 
 def is_in_a_name(number: str, before: str, after: str) -> bool:
     """As in COVID-19, type 2, PIONEER 6, grade 3 or 4, 6-minute walk and every 2 weeks."""
-    if _NUMBERED.fullmatch(before) and after.startswith(":"):
-        return True
     if _LABELLED.search(before) or _FRACTION.match(after) or re.search(r"\d:$", before):
         return True
     unit = unit_after(after, 0)[0]
@@ -56,13 +51,5 @@ def is_in_a_name(number: str, before: str, after: str) -> bool:
         is_an_arm = re.search(r"\b(?:the|each) (?:\S+ ){0,3}(?:group|arm) $", before)
         return not is_an_arm
     if _SERIES_GOES_ON.search(before):
-        is_next = len(number) == 1
-        return is_next and not _starts_a_count(before, after)
+        return len(number) == 1 and not (before.endswith(", ") and _COUNTS.match(after))
     return number.isdecimal() and bool(_ACRONYM.search(before)) and not _COUNTS.match(after)
-
-
-def _starts_a_count(before: str, after: str) -> bool:
-    """As in "phase 3, 2 arms" and "9 are phase 3 and 4 are phase 2"."""
-    if before.endswith(", ") and (_COUNTS_PEOPLE.match(after) or _COUNTS_PARTS.match(after)):
-        return True
-    return bool(re.match(r" (?:(?:are|were|is) )?(?:in )?phase\b", after))

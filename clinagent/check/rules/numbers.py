@@ -11,7 +11,7 @@ from clinagent.check.rules.roles import REACH, with_role
 from clinagent.records.numbers import Number, find_numbers, in_digits
 from clinagent.records.units import unit_after
 
-# Most ones are pronouns.
+# "One" is mostly a pronoun, so it is a figure only before these words.
 _COUNTED_ONE = re.compile(
     r"\bone(?=[ \-](?:\w+ )?(?:patient|participant|person|subject|death|case|event|site|arm|year"
     r"|month|week|day|died|per ?cent)\b| (?:vs|versus|of \d|on placebo|in each|in the))",

@@ -59,7 +59,7 @@ def after(text: str, claim: Figure) -> str:
 def first_matches(
     text: str, table: Iterable[tuple[re.Pattern[str], Row]]
 ) -> Iterator[tuple[re.Match[str], Row]]:
-    """Every match of a table of phrases, where earlier rows take their words from later ones."""
+    """Every match of a table of phrases, but none that overlaps an earlier row's."""
     taken: list[re.Match[str]] = []
     for pattern, row in table:
         for match in pattern.finditer(text):

@@ -97,18 +97,11 @@ def _upper_limit(figure: Figure, place: _Place) -> Figure | None:
 
 def _lower_limit(figure: Figure, place: _Place) -> Figure | None:
     """After "95% CI", or unannounced, as in "0.79 (0.69–0.90)" and "HR 0.79, 0.69–0.90"."""
-    is_bracketed = (
-        place.last
-        and place.last is place.estimate
-        and re.fullmatch(r" *[(\[]", place.gap)
-        and _CLOSES_BRACKET.match(place.after)
-    )
-    follows_a_ratio = (
-        place.last
-        and place.last.role == "ratio"
-        and re.fullmatch(r"[,;] ", place.gap)
-        and _CLOSES_RANGE.match(place.after)
-    )
+    last, gap, after = place.last, place.gap, place.after
+    opens_bracket = last and last is place.estimate and re.fullmatch(r" *[(\[]", gap)
+    is_bracketed = opens_bracket and _CLOSES_BRACKET.match(after)
+    is_after_ratio = last and last.role == "ratio" and re.fullmatch(r"[,;] ", gap)
+    follows_a_ratio = is_after_ratio and _CLOSES_RANGE.match(after)
     if is_bracketed or follows_a_ratio or _OPENS_INTERVAL.search(place.before):
         return replace(figure, role="lower", of=place.estimate)
     return None

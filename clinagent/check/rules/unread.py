@@ -19,12 +19,12 @@ _HARMLESS = " ; ".join(sorted(FAINT | NEUTRAL | NOT_A_TREATMENT))
 _ENGLISH = frozenset(
     tokens("the and with of to for by at from than was were is are had has have it this")
 )
-# How many words that the record lacks go with each of those, in an English sentence at most.
+# An English sentence has at most this many words that the record lacks for each of those.
 _STRANGE_PER_ENGLISH = 4
 
 
 def is_readable(clause: Clause, judgements: list[Judgement], trial: Trial) -> bool:
-    """Whether it is English, by its small words, or by the rules' and the record's."""
+    """Whether it is English: few of its words are unknown to both the rules and the record."""
     if _DECIMAL_COMMA.search(clause.text):
         return False
     words = re.findall(r"\b[^\W\dA-Z]+\b", _without(clause.text, judgements))

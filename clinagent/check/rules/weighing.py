@@ -1,19 +1,18 @@
-"""Putting a clause to the judges, and deciding how far their word can be taken."""
+"""Running every judge on a clause, and keeping only the verdicts that can be trusted."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 
 from clinagent.check.rules import protocol, results
 from clinagent.check.rules.claim import Clause, Judgement
+from clinagent.check.rules.phrases import cue
 from clinagent.check.rules.unread import is_readable, unread
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 
-_DENIED_FIGURE = re.compile(
+_DENIED_FIGURE = cue(
     r"(?:\bnot|n[’']t|\brather than|\binstead of) (?:(?:the|an?) )?"
-    r"(?:(?:HR|OR|RR|hazard ratio|p) (?:of |= ?)?|in )?-?\d",
-    re.IGNORECASE,
+    r"(?:(?:HR|OR|RR|hazard ratio|p) (?:of |= ?)?|in )?-?\d"
 )
 _MOST_TRIALS = 6
 
@@ -35,7 +34,7 @@ def weigh(clause: Clause, ids: list[str], trials: Mapping[str, Trial]) -> list[J
 
 def _against(clause: Clause, trial: Trial) -> list[Judgement]:
     posted = results.judge(clause, trial)
-    # A figure that a result holds is no wrong enrolment, and a copied title is no claim.
+    # A figure that belongs to a result or a copied title is not also judged as an enrolment.
     taken = [range(each.start, each.end) for each in posted] + results.names_in(clause, trial)
     registered = [
         each

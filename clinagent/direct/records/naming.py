@@ -159,7 +159,7 @@ def _confirmed(name: str, naming: names.Naming) -> Named | None:
         exact = trials
     if not exact:
         return None
-    # A device called SPRINT does not unmake the trial that has the acronym.
+    # A trial's acronym counts even if another trial tests a device of that name.
     is_acronym = any(_squashed(trial.acronym) == _squashed(name) for trial in exact)
     witnesses = exact if is_acronym else trials
     if any(_is_a_subject(name, trial) for trial in witnesses):

@@ -1,13 +1,15 @@
 """Where a trial runs, and whether each site is itself recruiting."""
 
 import re
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
 
 from clinagent.direct.grammar.names import NATIONALITIES
 from clinagent.direct.records.passage import Passage, say
 from clinagent.direct.records.reading import Ask
-from clinagent.facts.registration import site_status, tally
+from clinagent.facts.registration import site_status
 from clinagent.records.text import count_of
 from clinagent.records.trial import Site, Trial
 from clinagent.records.words import has_phrase
@@ -30,7 +32,7 @@ def answer(trial: Trial, ask: Ask) -> list[Passage]:
     countries = [site.country or "country not given" for site in trial.sites]
     spread = "1 country" if len(set(countries)) == 1 else f"{len(set(countries))} countries"
     total = count_of(len(trial.sites), "site")
-    lead = say(trial, f"{{}} lists {total} in {spread}: {tally(countries)}.")
+    lead = say(trial, f"{{}} lists {total} in {spread}: {_tally(countries)}.")
     is_brief = ask.has("countries") or len(trial.sites) > MOST_LISTED
     items = [] if is_brief else [_site(site, ask) for site in trial.sites]
     note = _statuses(trial, list(trial.sites)) + (" Name a place to see its sites." * is_brief)
@@ -118,4 +120,8 @@ def _statuses(trial: Trial, sites: list[Site]) -> str:
         return (
             f"The trial's status is {trial.status_text.lower()}; its sites give none of their own."
         )
-    return f"By their own status: {tally(site_status(site).lower() for site in sites)}."
+    return f"By their own status: {_tally(site_status(site).lower() for site in sites)}."
+
+
+def _tally(names: Iterable[str]) -> str:
+    return ", ".join(f"{name} ({count:,})" for name, count in Counter(names).most_common())

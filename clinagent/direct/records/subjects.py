@@ -107,7 +107,7 @@ def _names(text: str, research: Research, is_search: bool) -> naming.Names:
     if is_of_several and not may_name:
         return naming.Names(text)
     is_pointing = bool(research.known.shown) and ask.says(grammar.IT) and not ask.has("compare")
-    # "Papers on frailty" is a search, though some trial is sure to be called FRAILTY.
+    # "Papers on frailty" is a search, even if a trial is called FRAILTY.
     is_loose = ask.has("papers") and ask.says(r"\b(?:on|about)\b") and len(ask.words) > 2
     is_plain = not ask.meanings and len(ask.phrases) > 1 and not ask.says(r"\b(?:in|and)\b")
     only_shaped = is_search or is_pointing or is_loose or is_plain

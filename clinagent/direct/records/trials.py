@@ -68,7 +68,7 @@ FINDERS: list[tuple[Finder, tuple[str, ...]]] = [
         ("eligibility", "inclusion", "exclusion", "can", "join", "enrol", "bound"),
     ),
 ]
-# Beside words of the asker's own, these may be only a manner of speaking.
+# Topics that give way when the question also names something, as in "tell me about nausea".
 _WEAK = {"overview", "arms", "status", "contacts", "sex", "ages", "enrolment", "posted", "duration"}
 
 

@@ -13,7 +13,8 @@ from clinagent.check.rules.phrases import (
     reports_findings,
     ruling,
 )
-from clinagent.check.rules.protocol.bounds import Side, is_in_range, keeps_out, opposite, side_of
+from clinagent.check.rules.protocol.bounds import Side, is_in_range, keeps_out, side_of
+from clinagent.check.rules.roles import OLDEST
 from clinagent.records.trial import Trial, years
 from clinagent.records.units import DAYS
 
@@ -51,7 +52,7 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
         if not (side := side_of(figure, text)):
             continue
         if keeps_out(figure, text, clause.context) and not is_in_range(figure, text):
-            side = opposite(side)
+            side = "above" if side == "below" else "below"
         is_entry = bool(_ENTRY.search(text))
         if not is_entry and _A_SHARE.search(before(text, figure)):
             continue
@@ -65,7 +66,7 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
 def is_age(figure: Figure, text: str) -> bool:
     if figure.role == "age":
         return not _OTHER_MEASURE.search(before(text, figure))
-    if figure.unit not in ("", "year") or figure.value > 120 or figure.step != 1:
+    if figure.unit not in ("", "year") or figure.value > OLDEST or figure.step != 1:
         return False
     lead = before(text, figure)
     is_bare = not figure.unit and not lead.strip("<>≤≥ ")
@@ -79,9 +80,8 @@ def _is_limit(figure: Figure, side: Side, text: str, trial: Trial) -> bool | Non
     if recorded is not None:
         gap = recorded / one - figure.value
         # "Under 18" is "up to 17".
-        is_next = _STRICT.search(before(text, figure)) and round(gap, 2) == (
-            1 if side == "above" else -1
-        )
+        step = 1 if side == "above" else -1
+        is_next = _STRICT.search(before(text, figure)) and round(gap, 2) == step
         if abs(gap) < 0.05 or is_next:
             return True
     # A cohort or a country may have a limit of its own.

@@ -7,18 +7,11 @@ from clinagent.check.rules.phrases import after, before, cue
 
 Side = Literal["above", "below", ""]
 
-_FILL = (
-    r"(?: (?:the|an?|age|ages|aged|of|is|was|limit|last|past|previous|prior|preceding|set"
-    r"|at|eligible|allowed|for entry))*:? ?$"
-)
+_FILL = r"(?: (?:the|an?|age[sd]?|of|is|was|limit|set|at|eligible|allowed|for entry))*:? ?$"
 _THAN = r"(?: than)?(?: or equal to| than)"
 _BEFORE: list[tuple[Side, str]] = [
-    (
-        "below",
-        r"\b(?:no|not) (?:be )?(?:more|greater|higher|older|longer) than|\bnot (?:to )?exceed\w*",
-    ),
+    ("below", r"\b(?:no|not) (?:be )?(?:more|greater|higher|older) than|\bnot (?:to )?exceed\w*"),
     ("above", r"\b(?:no|not) (?:be )?(?:less|lower|younger|fewer) than"),
-    ("below", r"\bin the (?:last|past|previous|prior|preceding)"),
     (
         "above",
         r"[>≥⩾]|>/?=|=>|\b(?:at least|over|above|exceed\w*|minimum|from the age|from age"
@@ -42,7 +35,6 @@ _FROM = cue(
     r"\d ?(?:%|[a-z]+)? ?(?:to|through|[-–—~]) ?$"
     r"|\bbetween (?:\w+ ){0,3}[\d.,]*\d ?\S* and $"
 )
-_RESTATED = cue(r"[\d.,]+ ?[^\s\d()]* ?[(\[]$")
 _BETWEEN = cue(r"\bbetween (?:the )?(?:ages? )?(?:of )?$")
 _KEEPS_OUT = cue(
     r"\b(?:exclu\w+|ineligible|barred|bars|rule[ds] (?:\w+ )?out|disqualif\w+|kept out"
@@ -61,8 +53,6 @@ _BREAK = cue(r";|,? (?:but|while|whereas)\b|, and\b| and (?=exclud|requir)")
 def side_of(figure: Figure, text: str) -> Side:
     """ "above" for "at least 30", "30 or more" and the 30 of "30 to 45"."""
     lead, tail = before(text, figure)[-60:], after(text, figure)
-    # "≥ 48 mmol/mol (6.5%)" gives one bound in two units.
-    lead = _RESTATED.sub("", lead)
     if _TO.match(tail) or _BETWEEN.search(lead):
         return "above"
     if _FROM.search(lead):
@@ -81,16 +71,10 @@ def keeps_out(figure: Figure, text: str, context: str = "") -> bool:
     """Whether the figure describes people who may not join."""
     lead = _BREAK.split(text[: figure.start])[-1]
     tail = _BREAK.split(text[figure.end :])[0]
-    if barring := list(_KEEPS_OUT.finditer(lead)):
-        return not _LETS_IN.search(lead, barring[-1].end()) or barring[-1][0].lower().startswith(
-            "no"
-        )
+    if barring := [*_KEEPS_OUT.finditer(lead)][-1:]:
+        return barring[0][0].lower().startswith("no") or not _LETS_IN.search(lead, barring[0].end())
     if _LETS_IN.search(lead):
         return False
     return bool(
-        _KEEPS_OUT.search(tail if _KEEPS_OUT.search(tail) or _LETS_IN.search(tail) else context)
+        _KEEPS_OUT.search(tail) or (_KEEPS_OUT.search(context) and not _LETS_IN.search(tail))
     )
-
-
-def opposite(side: Side) -> Side:
-    return "above" if side == "below" else "below" if side else ""

@@ -34,7 +34,7 @@ _NAMES = {
 _INTAKE = r"(?:recruit|enrol+|accru)(?:ment|ing|al)"
 _ENDS = r"(?:complet\w+|finish\w*|end(?:s|ed|ing)?|conclu\w+|clos(?:e[ds]?|ing|ure)|wrap\w* up)"
 _GAP = r"(?: [\w\-.'’]+){0,7}?"
-# Earlier rows take their words from later ones.
+# Of two rows that overlap, the earlier wins.
 _CUES = [
     (cue(rf"\b(?:{pattern})\b"), milestone)
     for pattern, milestone in (
@@ -101,8 +101,8 @@ _BREAK = cue(r"[,;]| and ")
 
 def milestones(text: str) -> list[tuple[int, KeyDate]]:
     """The milestones that the text names, each with its place, in reading order."""
-    found = [(match.start(), milestone) for match, milestone in first_matches(text, _CUES)]
-    return sorted(found, key=lambda item: item[0])
+    found = {match.start(): milestone for match, milestone in first_matches(text, _CUES)}
+    return sorted(found.items())
 
 
 def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
@@ -123,9 +123,7 @@ def _milestone(clause: Clause, index: int) -> KeyDate:
     named = [milestone for _, milestone in milestones(lead)]
     if index and _RANGE.fullmatch(lead):
         is_intake = _OF_INTAKE.search(text[: dates[index - 1].start])
-        is_list = index > 1 and _RANGE.fullmatch(
-            text[dates[index - 2].end : dates[index - 1].start]
-        )
+        is_list = index > 1 and _RANGE.fullmatch(text, dates[index - 2].end, dates[index - 1].start)
         if is_intake or is_list or _milestone(clause, index - 1) != START:
             return _UNRECORDED
         return _EITHER_END if "primary" in text else END
@@ -147,14 +145,10 @@ def _milestone(clause: Clause, index: int) -> KeyDate:
 
 
 def _against(when: When, milestone: KeyDate, text: str, trial: Trial) -> Judgement:
-    recorded: dict[str, TrialDate] = {
-        field: value for field in milestone.fields if (value := getattr(trial, field))
-    }
+    recorded = {field: day for field in milestone.fields if (day := getattr(trial, field))}
     if not recorded:
         return ruling(when, None, f"The record has no date of {_NAMES[milestone.fields[0]]}.")
-    reason = " ".join(
-        f"The date of {_NAMES[field]} is {value}." for field, value in recorded.items()
-    )
+    reason = " ".join(f"The date of {_NAMES[field]} is {day}." for field, day in recorded.items())
     verdicts = {_fits(when, value, milestone.slack) for value in recorded.values()}
     holds = True if True in verdicts else None if None in verdicts else False
     cues = (pattern for pattern, named in _CUES if named.fields and not named.slack)

@@ -99,10 +99,8 @@ def _has_placebo(trial: Trial) -> bool | None:
     if any("placebo" in name.lower() for name in names):
         # A double-dummy trial gives placebos, and yet compares two drugs.
         kinds = {arm.kind for arm in trial.arms}
-        is_arm = any(
-            arm.title.lower().startswith("placebo") or "placebo" in arm.kind.lower()
-            for arm in trial.arms
-        )
+        is_titled = any(arm.title.lower().startswith("placebo") for arm in trial.arms)
+        is_arm = is_titled or "PLACEBO_COMPARATOR" in kinds
         return True if is_arm or "ACTIVE_COMPARATOR" not in kinds else None
     notes = [*names, trial.summary, trial.official_title, *(arm.description for arm in trial.arms)]
     return None if not trial.arms or _INERT.search(" ".join(notes)) else False

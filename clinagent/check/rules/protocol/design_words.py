@@ -27,7 +27,7 @@ _BLIND = r"(?:blind(?:ed|ing)?|mask(?:ed|ing))"
 _STUDY = r"(?=,?(?: [\w\-/]+,?){0,5}? (?:trial|study|design|comparison|RCT|cohort|analysis)\b)"
 _NOT_A_STAGE = r"(?! (?:extension|run-in|lead-in|phase(?! [1-4I])|period|follow-up|rescue))"
 # A hyphen stands for a space too. Each row is a trait, whether the words affirm it, and the words.
-# Earlier rows take their words from later ones.
+# Of two rows that overlap, the earlier wins.
 _PHRASES: list[tuple[Trait, bool, str]] = [
     ("single-blind", True, rf"single-{_BLIND}{_NOT_A_STAGE}|masking(?::| is| was) single"),
     ("double-blind", True, rf"double-(?:{_BLIND}|dummy)|masking(?::| is| was) double"),
@@ -65,12 +65,11 @@ _PATTERNS = [
     for source in [re.sub(r"(?<=[a-z)?])(?<!\(\?)-(?=[a-z(])", r"[ \\-‑–]?", words)]
 ]
 _NUMERAL = "[0-4]|iv|i{1,3}|one"
-_PHASE = re.compile(
+_PHASE = cue(
     rf"\b(?P<early>early[ _])?(?:phases?:?|(?-i:Ph)\.?)[ \-‑]?"
     rf"(?P<first>{_NUMERAL})[abc]?(?:/[abc])?"
     rf"(?:(?: ?[/\-–] ?| to |,? ?(?=phase))(?:phase[ \-]?)?(?P<second>{_NUMERAL})[abc]?"
-    r"(?![.,]?\d|-(?:arm|week|year|month)))?\b(?![.,]\d)",
-    re.IGNORECASE,
+    r"(?![.,]?\d|-(?:arm|week|year|month)))?\b(?![.,]\d)"
 )
 
 

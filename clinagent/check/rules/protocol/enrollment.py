@@ -94,13 +94,11 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
         if figure.unit or figure.step < 1 or figure.role not in ("value", "denominator"):
             continue
         lead, tail = before(text, figure), after(text, figure)
-        if tail.startswith((" more ", " fewer ")):
+        if tail.startswith((" more ", " fewer ")) or _PER_ARM.match(tail):
+            continue
+        if _counts_an_arm(figure, clause, trial) or _counts_events(figure, lead, tail):
             continue
         is_total = figure.equals(trial.enrollment)
-        if _PER_ARM.match(tail) or _counts_an_arm(figure, clause, trial):
-            continue
-        if _counts_events(figure, lead, tail):
-            continue
         if (_is_head_count(lead, tail, clause) and figure.role == "value") or (
             is_total and (figure.role == "denominator" or _may_be_head_count(lead, tail))
         ):

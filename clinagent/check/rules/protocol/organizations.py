@@ -39,11 +39,6 @@ def is_organization(name: str) -> bool:
     return bool(_FIRMS.intersection(found) or _BODIES.intersection(map(stem, found)))
 
 
-def is_vague(name: str) -> bool:
-    """ "University" alone, or "Ltd", names nobody."""
-    return len(said := _words(name)) < 2 and _GENERIC.issuperset(said)
-
-
 def is_same(written: str, recorded: str) -> bool:
     said, own = _words(written), _words(recorded)
     if not said or not own:
@@ -67,7 +62,9 @@ def is_same(written: str, recorded: str) -> bool:
 
 
 def is_akin(written: str, recorded: str) -> bool:
-    """Whether the names share a telling word, as a translation or a sister body would."""
+    """Whether the names share a telling word, as a translation would, or the first is too vague."""
+    if len(_words(written)) < 2 and _GENERIC.issuperset(_words(written)):
+        return True
     said, own = set(_words(written)) - _GENERIC, set(_words(recorded)) - _GENERIC
     return bool(said & own) and (said <= own or own <= said or len(said & own) > 1)
 

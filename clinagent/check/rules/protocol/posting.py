@@ -22,7 +22,7 @@ _BE = (
 )
 _NOT = r"(?: not|n['’]t| never| yet to be)"
 _REGISTRY = r"(?:registry|record|ClinicalTrials\.gov|entry)"
-# Whether the words say that there are results. Earlier rows take their words from later ones.
+# Whether the words say that there are results. Of two rows that overlap, the earlier wins.
 _PHRASES = [
     (cue(rf"\b(?:{pattern})\b"), affirms)
     for pattern, affirms in (
@@ -71,9 +71,8 @@ def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
         is_negated = is_denied(match) or _DENIED_VERB.search(text[: match.start()])
         says_posted = affirms and not is_negated
         holds: bool | None = says_posted == trial.has_results
-        is_in_print = any(
-            not paper.is_background for paper in trial.references
-        ) and not _ON_REGISTRY.search(text)
+        has_papers = any(not paper.is_background for paper in trial.references)
+        is_in_print = has_papers and not _ON_REGISTRY.search(text)
         if not holds and (is_in_print if says_posted else _OF_A_PART.match(text, match.end())):
             holds = None
         yield ruling(match, holds, reason)

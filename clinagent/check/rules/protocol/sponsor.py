@@ -6,13 +6,7 @@ from typing import Literal
 
 from clinagent.answer import Verdict
 from clinagent.check.rules.claim import Clause, Judgement
-from clinagent.check.rules.phrases import cue
-from clinagent.check.rules.protocol.organizations import (
-    is_akin,
-    is_organization,
-    is_same,
-    is_vague,
-)
+from clinagent.check.rules.protocol.organizations import is_akin, is_organization, is_same
 from clinagent.check.rules.protocol.stance import is_aside, is_denied
 from clinagent.records.trial import Trial
 
@@ -65,10 +59,6 @@ _CUES: list[tuple[Role, str]] = [
     ("leader", rf"\b(?:[Aa]n?|[Tt]his) {_NAME} {_TRIAL}"),
 ]
 _PATTERNS = [(role, re.compile(rf"(?<![\w\-]){words}")) for role, words in _CUES]
-_HAS_CUE = cue(
-    r"sponsor|collab|fund|partner|['’]|\b(?:by|from|with|le[ad]+\w*|r[ua]n\w*|behind|trial"
-    r"|study|conduct\w+|backed)\b"
-)
 _PART = re.compile(r"(?:(?!, (?!Inc|Ltd|LLC)| and ).)+")
 _OPENING = re.compile(
     r"^(?:(?:and|[Tt]he|This|An?|In|Its|Both|While|Although|Yes|No|With|Phase \w+),? +|[ ,]+)+"
@@ -77,7 +67,7 @@ _OPENING = re.compile(
 
 def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
     text = clause.text
-    if not trial.sponsor or not _HAS_CUE.search(text):
+    if not trial.sponsor:
         return
     others = f" Collaborators: {'; '.join(trial.collaborators[:6])}." if trial.collaborators else ""
     reason = f"The lead sponsor is {trial.sponsor.rstrip('.')}.{others}"
@@ -132,29 +122,17 @@ def _plays(name: str, role: Role, trial: Trial) -> bool | None:
         if role == "leader" and name != trial.sponsor and _is_own_name(name, trial):
             return None
         return joins if role == "collaborator" else leads
-    if is_vague(name):
-        return None
-    if _is_own_name(name, trial) or any(
-        is_akin(name, other)
-        for other in (trial.sponsor, *trial.collaborators)
-        if role == "collaborator" or other == trial.sponsor
-    ):
+    rivals = (trial.sponsor, *trial.collaborators) if role == "collaborator" else [trial.sponsor]
+    if _is_own_name(name, trial) or any(is_akin(name, other) for other in rivals):
         return None
     if role == "leader":
-        is_host = any(
-            is_same(name, place)
-            for place in (*trial.officials, *(s.facility for s in trial.sites[:3]))
-        )
+        hosts = (*trial.officials, *(site.facility for site in trial.sites[:3]))
+        is_host = any(is_same(name, host) for host in hosts)
         return False if is_organization(name) and not is_host else None
     return None if name.isupper() and not is_organization(name) else False
 
 
 def _is_own_name(name: str, trial: Trial) -> bool:
     """Whether it names the trial, its drug or its disease."""
-    own = (
-        trial.full_title,
-        trial.id,
-        *trial.conditions,
-        *(item.name for item in trial.interventions),
-    )
+    own = (trial.full_title, trial.id, *trial.conditions, *trial.intervention_names)
     return not is_organization(name) and any(name.lower() in text.lower() for text in own)

@@ -33,17 +33,12 @@ _BEGIN = r"(?:start(?:ed)?|beg[aiu]n|open(?:ed)?|launch(?:ed)?|commenced?)"
 _IS = r"(?: (?:is|was|has|have|been|now|already|since|currently|temporarily))*"
 _OF_TRIAL = r"(?: (?:in|to|for|into|of) (?:[\w\-]+ ){0,4}?[\w\-]+)?"
 # Where a bare word is a status: after a verb or label, as an item in a list, or before "trial".
+_LEADS = (
+    "is are was were been as not but still now currently actively both already never remains "
+    "remain longer has have yet also status"
+)
 _STATED = "|".join(
-    f"(?<={lead})"
-    for lead in (
-        *(rf"\b{word} " for word in ("is", "are", "was", "were", "been", "as", "not", "but")),
-        *(rf"\b{word} " for word in ("still", "now", "currently", "actively", "both", "already")),
-        *(
-            rf"\b{word} "
-            for word in ("never", "remains", "remain", "longer", "has", "have", "yet", "also")
-        ),
-        *("n't ", "n’t ", "'s ", ": ", "\\bstatus "),
-    )
+    [*(rf"(?<=\b{word} )" for word in _LEADS.split()), "(?<=n['’]t )|(?<='s )|(?<=: )"]
 )
 _ITEM_START = r"(?:^|(?<=[,;|(·—–\"“])|(?<=[,;|·—–] )|(?<= and ))"
 _ITEM_END = r"(?= ?(?:[,;|).·—–(\"”]|$)| and | with | but | in (?:\w+ ){0,2}\d{4})"
@@ -60,7 +55,7 @@ def _state(word: str, unless: str = "(?!)") -> str:
 
 
 _AN_OBJECT = r" (?:by|the|an?|its|their|all|treatment|follow|primary|\d)"
-# Earlier rows take their words from later ones.
+# Of two rows that overlap, the earlier wins.
 _ROWS = [
     (
         rf"status{_OF_TRIAL} (?:is |was |as |of |now |currently |listed )*\W?unknown|unknown status"
@@ -128,10 +123,7 @@ _ROWS = [
         rf"|(?:{_STATED})open(?= ?(?:[,.;]|$)| (?:at|in|and) )",
         Meaning((RECRUITING,), (INVITED,), passing=True),
     ),
-    (
-        rf"{_state('withdrawn', ' from| due to an? adverse')}",
-        Meaning((WITHDRAWN,)),
-    ),
+    (_state("withdrawn", " from| due to an? adverse"), Meaning((WITHDRAWN,))),
     (
         rf"{_state('terminated')}|terminated(?= (?:in|on|for|after|because|due|owing|the|its"
         r"|(?-i:[A-Z]+))\b)",

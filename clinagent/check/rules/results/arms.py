@@ -4,26 +4,25 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 
+from clinagent.check.rules.phrases import cue
 from clinagent.check.rules.results import cues
 from clinagent.check.rules.results.vocabulary import EMPTY, INERT, NOT_A_TREATMENT
 from clinagent.records.trial import Arm, Trial
 from clinagent.records.words import stem, tokens
 
-_TOTAL = re.compile(r"(?:total|overall|all)\b(?: (?:participants|patients|subjects|study))?$", re.I)
-_CONTROL = re.compile(
-    r"control(?! of)|comparator|usual|standard|conventional|traditional|wait|\bno (?:treat|interv)",
-    re.I,
+_TOTAL = cue(r"(?:total|overall|all)\b(?: (?:participants|patients|subjects|study))?$")
+_CONTROL = cue(
+    r"control(?! of)|comparator|usual|standard|conventional|traditional|wait|\bno (?:treat|interv)"
 )
-_ADDED_TO = re.compile(r"\+|/|\b(?:plus|and|with|then)\b", re.IGNORECASE)
+_ADDED_TO = cue(r"\+|/|\b(?:plus|and|with|then)\b")
 _LETTERED = re.compile(r"\b(?i:arm|group|cohort|part) ([A-Z]|\d)\b")
-_REGIMEN = re.compile(r"\b(\d+)[ -](day|week|month)s?\b", re.IGNORECASE)
-_INTERVAL = re.compile(r"\b(?:every (\d+) weeks|(\d+)-weekly|q(\d+)w)\b", re.IGNORECASE)
+_REGIMEN = cue(r"\b(\d+)[ -](day|week|month)s?\b")
+_INTERVAL = cue(r"\b(?:every (\d+) weeks|(\d+)-weekly|q(\d+)w)\b")
 _CODE = re.compile(r"\b[A-Za-z]{2,} \d{3,}(?=$|[),;])")
-_COMBINED = re.compile(r"([a-z]{7,})[/-]([a-z]{7,})", re.IGNORECASE)
-_WORD = re.compile(
+_COMBINED = cue(r"([a-z]{7,})[/-]([a-z]{7,})")
+_WORD = cue(
     rf"{cues.DOSE.pattern}|(?-i:{_LETTERED.pattern})|{_INTERVAL.pattern}"
-    r"|\d+-(?:day|week|month)\b|[^\W_]+",
-    re.IGNORECASE,
+    r"|\d+-(?:day|week|month)\b|[^\W_]+"
 )
 
 _Span = tuple[int, int, frozenset[str]]
@@ -69,13 +68,13 @@ def treatment_words(text: str) -> frozenset[str]:
 def title_pattern(groups: Iterable[str]) -> re.Pattern[str]:
     """Finds the longer titles written out in full, which no reading of their words can better."""
     titles = sorted((g for g in groups if " " in g and not is_total(g)), key=len, reverse=True)
-    return re.compile(rf"(?<![\w/])(?:{'|'.join(map(re.escape, titles)) or '(?!)'})(?![\w/])", re.I)
+    return cue(rf"(?<![\w/])(?:{'|'.join(map(re.escape, titles)) or '(?!)'})(?![\w/])")
 
 
 def code_pattern(drugs: Iterable[str]) -> re.Pattern[str]:
     """Finds code names written with a space, whose digits are no figure."""
     codes = {code for drug in drugs for code in _CODE.findall(drug) if not cues.DOSE.search(drug)}
-    return re.compile(rf"\b(?:{'|'.join(sorted(codes)) or '(?!)'})\b", re.IGNORECASE)
+    return cue(rf"\b(?:{'|'.join(sorted(codes)) or '(?!)'})\b")
 
 
 class ArmNames:
@@ -113,8 +112,8 @@ class ArmNames:
         for start, end, _ in titled:
             text = text[:start] + "_" * (end - start) + text[end:]
         spans = self._named(_COMBINED.sub(self._unless_another, text))
-        for role, cue in cues.ROLES.items():
-            for match in cue.finditer(text):
+        for role, wording in cues.ROLES.items():
+            for match in wording.finditer(text):
                 if not (groups := self._called(match[0], role) or self._playing(role)):
                     continue
                 start, end = match.span()
@@ -133,7 +132,7 @@ class ArmNames:
                 is_each=bool(cues.ROLES["each"].match(text, start)),
                 is_total=bool(cues.ROLES["total"].match(text, start)),
             )
-            for start, end, groups in _narrowed(sorted(spans + titled, key=lambda span: span[0]))
+            for start, end, groups in sorted(spans + titled, key=lambda span: span[0])
         ]
 
     def _unless_denied(self, groups: frozenset[str], before: str) -> frozenset[str]:
@@ -177,12 +176,11 @@ class ArmNames:
         return None if best == self.groups and len(best) > 1 else best
 
     def _called(self, name: str, role: str) -> frozenset[str]:
-        """The groups whose titles use the same word for their part, as "Combination Arm" does."""
+        """The groups whose titles use the same word for their part, as "Standard Care" does."""
         words = set(tokens(name)) - EMPTY - {"treatment", "therapy", "dose", "care"}
         groups = frozenset(group for group in self.groups if words and words <= set(tokens(group)))
-        is_telling = role in ("combination", "simplest") or len(self.groups) == 2
-        is_some = role not in ("each", "total") and groups != self.groups
-        return groups if is_telling and is_some else frozenset()
+        is_telling = role in ("control", "active") and len(self.groups) == 2 and len(groups) == 1
+        return groups if is_telling else frozenset()
 
     def _in_period(self, groups: frozenset[str], text: str) -> frozenset[str]:
         """Of one treatment's blinded and open-label groups, those of the period that is named."""
@@ -190,30 +188,9 @@ class ArmNames:
         return frozenset(g for g in groups if len(said) == 1 and said[0].search(g)) or groups
 
     def _playing(self, role: str) -> frozenset[str]:
-        if role in ("control", "each", "total"):
-            return self.controls if role == "control" else self.groups
         if role == "active":
             return self.groups - self.controls if self.controls else frozenset()
-        if role in ("highest", "lowest"):
-            if titled := frozenset(g for g in self.groups if role[:-3] in tokens(g)):
-                return titled
-            scale = {g: max(p.doses) for g, p in self._profiles.items() if p.doses}
-        else:
-            scale = {g: p.size for g, p in self._profiles.items() if p.size}
-        if len(set(scale.values())) < 2:
-            return frozenset()
-        end = (max if role in ("highest", "combination") else min)(scale.values())
-        return frozenset(group for group, place in scale.items() if place == end)
-
-
-def _narrowed(spans: list[_Span]) -> list[_Span]:
-    """In "during maintenance, 12 on A and 9 on B", the first name narrows down the others."""
-    if len(spans) < 2:
-        return spans
-    first = spans[0][2]
-    if all(first & groups and first - groups and groups - first for _, _, groups in spans[1:]):
-        return [(start, end, groups & first) for start, end, groups in spans[1:]]
-    return spans
+        return self.controls if role == "control" else self.groups
 
 
 def doses_in(text: str) -> frozenset[float]:

@@ -80,26 +80,16 @@ def _bindings(
         [i for i, (other, _) in enumerate(bound) if _are_alike(slot[0], other[0], statement)]
         for slot, _ in bound
     ]
-    settled = []
-    for index, ((slot, _), alike) in enumerate(zip(bound, peers, strict=True)):
-        groups, taken = arms[index], [arms[i] for i in alike if arms[i]]
+    settled = list(arms)
+    unclaimed = [mention for mention in _in_order(named) if mention.groups not in arms]
+    for index, groups in enumerate(arms):
         if groups is None and index and _is_a_base(bound[index - 1][0][0], statement):
-            groups = arms[index - 1]
-        unclaimed = [m for m in _in_order(named) if m.groups not in arms]
-        is_one_of_two = groups is None and len(alike) == 1 and taken
-        is_alone = groups is None and len(bound) == len(unclaimed) == 1
-        if is_one_of_two and _is_contrast(statement, slot, bound[alike[0]][0]):
-            first = taken[0] or frozenset()
-            # "On the drug daily" and "on demand" may both be among the drug's arms.
-            is_open = len(first) > 1 and cues.UNKNOWN_ARM.match(statement.after(slot[-1]))
-            rest = names.groups if is_open else names.groups - first
-            groups = unclaimed[0].groups if unclaimed else rest or None
-        elif is_alone and not unclaimed[0].is_comparator:
-            is_lent = not statement.start <= unclaimed[0].start < statement.end
-            groups = unclaimed[0].groups if is_lent or statement.context else None
-        settled.append(groups)
+            settled[index] = arms[index - 1]
+    if arms == [None] and len(unclaimed) == 1 and not unclaimed[0].is_comparator:
+        is_lent = not statement.start <= unclaimed[0].start < statement.end
+        settled = [unclaimed[0].groups if is_lent or statement.context else None]
     bindings: dict[Figure, Binding] = {}
-    has_comparator = any(m.is_comparator for m in _in_order(named) if m.groups not in arms)
+    has_comparator = any(mention.is_comparator for mention in unclaimed)
     for (slot, arm), groups, alike in zip(bound, settled, peers, strict=True):
         taken = [settled[i] for i in alike if settled[i]]
         binding = Binding(
@@ -126,13 +116,6 @@ def _are_alike(one: Figure, other: Figure, statement: Statement) -> bool:
     if one is other or any(_is_a_base(f, statement) for f in (one, other)):
         return False
     return other.unit in (one.unit, "") or (not one.unit and other.unit != "%")
-
-
-def _is_contrast(statement: Statement, one: Slot, other: Slot) -> bool:
-    first, second = sorted((one, other), key=lambda slot: slot[0].start)
-    between = statement.text[first[-1].end : second[0].start]
-    is_other = cues.UNKNOWN_ARM.match(statement.after(one[-1])) or cues.COMPARATOR.search(between)
-    return bool(is_other) and not cues.DIFFERENCE.search(between)
 
 
 def _gap(text: str, first: Figure, second: Figure) -> str:
@@ -197,8 +180,6 @@ def _listed(
     following = [m for m in mentions if m.start > run[-1][-1].end]
     named = _in_order(following if len(following) >= len(run) else mentions)
     arms: list[frozenset[str] | None] = [mention.groups for mention in named]
-    if len(arms) > len(run):  # "The drug, at 5 mg and at 10 mg" names two arms, not three.
-        arms = [m.groups for m in named if not any(other.groups < m.groups for other in named)]
     if len(run) == 2 and len(named) == 1 and len(named[0].groups) == 1:
         arms = [named[0].groups, names.groups - named[0].groups]
         if named[0].is_comparator:

@@ -1,9 +1,9 @@
 """A posted analysis in numbers, and the row of its outcome that it compares."""
 
 import math
-import re
 from dataclasses import dataclass
 
+from clinagent.check.rules.phrases import cue
 from clinagent.check.rules.results.terms import plain_terms, times_in
 from clinagent.facts.figures import effect_text
 from clinagent.records.numbers import posted_number
@@ -11,11 +11,10 @@ from clinagent.records.results import Analysis
 
 ALPHA = 0.05
 _Z_95 = 1.96
-_RATIO_MARGIN = re.compile(r"margin\D{0,20}(1\.\d+)", re.IGNORECASE)
 _MEASURES = {
-    "hazard": re.compile(r"hazard|\bHR\b|\bcox\b", re.IGNORECASE),
-    "odds": re.compile(r"odds|(?-i:\bOR\b)", re.IGNORECASE),
-    "risk": re.compile(r"(?:risk|rate) ratio|relative risk(?! red)|\bRR\b", re.IGNORECASE),
+    "hazard": cue(r"hazard|\bHR\b|\bcox\b"),
+    "odds": cue(r"odds|(?-i:\bOR\b)"),
+    "risk": cue(r"(?:risk|rate) ratio|relative risk(?! red)|\bRR\b"),
 }
 
 
@@ -36,13 +35,8 @@ class Comparison:
 
     @property
     def is_within_margin(self) -> bool | None:
-        """Whether a test of non-inferiority passed, by its p-value or by the margin for a ratio."""
-        if self.p is not None and not self._is_p_of_no_difference:
-            return self.p < ALPHA
-        margin = _RATIO_MARGIN.search(self.posted.margin)
-        if margin and self.measure and self.upper is not None:
-            return self.upper < float(margin[1])
-        return None
+        """Whether a test of non-inferiority passed, by its p-value."""
+        return None if self.p is None or self._is_p_of_no_difference else self.p < ALPHA
 
     @property
     def notes(self) -> str:

@@ -26,8 +26,6 @@ def is_firm(candidates: Candidates) -> bool:
         return False
     if topic.is_timed and statement.subject.times and not topic.is_at(statement.subject.times):
         return False
-    if len(held) > 1 and len(astray) == 1:
-        return True
     strange = candidates.index.strange(topic, statement.subject)
     if statement.words != statement.text or cues.RESPECTIVELY.search(statement.text):
         return not strange  # Where a sentence moves from one topic to the next is a guess.

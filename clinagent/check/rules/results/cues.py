@@ -27,7 +27,6 @@ _NOT_OF_A_STUDY = (
 _LESS = rf"more slowly|lower|fewer|less|(?:smaller|shorter){_NOT_OF_A_STUDY}|slower|rarer"
 _MORE = rf"higher|more|greater|(?:larger|bigger|longer|further){_NOT_OF_A_STUDY}|faster|commoner"
 
-_OF_A_SIZE = r"(?:(?:[\w\-]+ )?dose|\w+(?= (?:group|arm)\b)|one\b)"
 # Arms that are named by their part in the trial.
 ROLES = {
     "control": cue(
@@ -45,10 +44,6 @@ ROLES = {
         r"|\bactive (?:treatment|drug|therapy)|\b(?:on|with|given) the (?:study )?(?:drug"
         r"|intervention|vaccine)\b"
     ),
-    "combination": cue(r"\bcombination\b|\bcombined (?:therapy|treatment)|\btriple\b"),
-    "simplest": cue(r"\bmonotherapy\b|\bdual\b"),
-    "highest": cue(rf"\b(?:high(?:er|est)?|top|larger)[ -]{_OF_A_SIZE}"),
-    "lowest": cue(rf"\b(?:low(?:er|est)?|smaller)[ -]{_OF_A_SIZE}"),
     "total": cue(r"(?:^|(?<=[|;:→] ))(?:total|overall)(?= \(n ?=|: -?\d)"),
     "each": cue(r"\b(?:in|of|to) (?:each|both|either) (?:of (?:\S+ ){1,2})?(?:\w+ )?"
         r"(?:arm|group)s?\b|\bper (?:arm|group)"),

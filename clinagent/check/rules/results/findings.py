@@ -37,10 +37,6 @@ def judge_findings(candidates: Candidates) -> Iterator[Judgement]:
             is_denied = bool(cues.NEGATIVE.match(word[0]) or _is_negated(word))
             is_headline = kind in ("met", "non-inferior") and chosen.topic.rank == "primary"
             shown = [_shows(kind, each) for each in matches] if is_sure or is_headline else []
-            if kind == "favoured" and not set(shown) - {None}:
-                continue
-            if kind == "no difference" and not any(each.topic.comparisons for each in matches):
-                continue
             yield _judgement(word, [None if s is None else s != is_denied for s in shown], matches)
     way = cues.COMPARATIVE.search(text, *span) or cues.EFFECT_VERB.search(text, *span)
     if way and (candidates.is_named or chosen.held or is_hinted - candidates.index.conditions):
@@ -52,7 +48,9 @@ def _judge_direction(
 ) -> Iterator[Judgement]:
     if _is_negated(word):
         if not has_test and word.re is cues.EFFECT_VERB:
-            yield _judgement(word, [_denial(word, candidates, each) for each in matches], matches)
+            # "Did not reduce" is fair where no difference was significant.
+            shown = (_shows("significant", each) for each in matches)
+            yield _judgement(word, [each is False or None for each in shown], matches)
         return
     agreed = [_direction_agrees(word, candidates, each) for each in matches]
     if all(each is None for each in agreed):
@@ -159,15 +157,6 @@ def _good_direction(topic: Topic) -> int:
 def _is_better(match: Match) -> bool | None:
     lead, good = _lead(match), _good_direction(match.topic)
     return lead == good if lead and good else None
-
-
-def _denial(word: re.Match[str], candidates: Candidates, match: Match) -> bool | None:
-    """Whether "did not reduce" is fair: it is, unless a significant difference went that way."""
-    significant = _shows("significant", match)
-    if not significant:
-        return None if significant is None else True
-    agrees = _direction_agrees(word, candidates, match)
-    return None if agrees is None else not agrees
 
 
 def _direction_agrees(word: re.Match[str], candidates: Candidates, match: Match) -> bool | None:

@@ -24,8 +24,6 @@ _KEPT = 64
 _FAINT_WEIGHT = 0.25
 _CONDITION_WEIGHT = 0.6
 _BACKGROUND_WEIGHT = 0.3
-# Outcomes that repeat a harm total have longer titles, and so more words to match.
-_TOTALS_FAVOUR = 1.08
 _OF_ANY_RESULT = plain_terms("change baseline mean average time rate event score level treatment")
 _HARM_WORDS = frozenset({"adverse", "event", "serious", "nonserious"})
 
@@ -56,7 +54,7 @@ class ResultsIndex:
     def __init__(self, trial: Trial) -> None:
         self.trial = trial
         measures = (*trial.outcomes, *trial.baseline)
-        self.glossary = Glossary((m.title for m in measures), (m.description for m in measures))
+        self.glossary = Glossary([m.title for m in measures] + [m.description for m in measures])
         self.topics = [t for t in topics_of(trial, self.glossary) if t.values or t.comparisons]
         groups = [group for measure in measures for group in measure.groups]
         groups += [total.group for total in trial.harms.totals] if trial.harms else []
@@ -107,11 +105,7 @@ class ResultsIndex:
 
     def terms(self, text: str) -> frozenset[str]:
         terms = self.glossary.terms(self.unnamed(text))
-        terms = terms.union(*(self._by_root.get(root(term), ()) for term in terms - FAINT))
-        for short in re.findall(r"\b[A-Z]{3,6}\b", text):
-            if short.lower() not in self._by_term:
-                terms |= self.glossary.guess(short)
-        return terms
+        return terms.union(*(self._by_root.get(root(term), ()) for term in terms - FAINT))
 
     def quoted_in(self, text: str) -> list[Topic]:
         """The outcomes whose title the text copies, capitals and all."""
@@ -208,8 +202,6 @@ class ResultsIndex:
             score *= 0.6 + 0.4 * coverage
             extra = (topic.background & said) - shared - self._setting - self._drugs
             score += _BACKGROUND_WEIGHT * min(self._sum(self.known(extra)), 2)
-        if topic.table == "harm total" and coverage > 0.85:
-            score *= _TOTALS_FAVOUR
         is_primary = "primary" in said and topic.rank == "primary"
         score += is_primary
         score *= self._kind_factor(topic, subject) * _time_factor(topic, subject)

@@ -43,8 +43,6 @@ def judge_size(figure: Figure, candidates: Candidates) -> tuple[Verdict, str] | 
         own = [n for group, n in arms.items() if binding.groups is None or group in binding.groups]
         fair = own if binding.groups is not None or binding.is_paired else []
         fair = [*fair, sum(own)] if topic.can_be_summed else fair
-        if topic.can_be_summed and not binding.is_paired and len(attribution.mentions) > 1:
-            fair.append(sum(arms.values()))
         listing = "; ".join(f"{group} {n:,.0f}" for group, n in arms.items())
         reason = f"The groups of {topic.name} number: {listing}."
         if any(map(figure.equals, fair)):

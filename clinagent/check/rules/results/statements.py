@@ -7,6 +7,7 @@ from itertools import pairwise
 from clinagent.check.rules.claim import Clause
 from clinagent.check.rules.figure import Figure
 from clinagent.check.rules.numbers import find_figures
+from clinagent.check.rules.phrases import cue
 from clinagent.check.rules.results import cues
 from clinagent.check.rules.results.index import ResultsIndex, Subject
 from clinagent.check.rules.results.labels import results_and_labels
@@ -14,7 +15,7 @@ from clinagent.check.rules.results.terms import Time, times_in
 from clinagent.check.rules.results.vocabulary import DEMOGRAPHIC
 from clinagent.records.units import unit_after
 
-_TEST = re.compile(r"\b(?:superiority|non[- ]?inferiority)\b", re.IGNORECASE)
+_TEST = cue(r"\b(?:superiority|non[- ]?inferiority)\b")
 _SERIOUSNESS = frozenset({"serious", "nonserious"})
 
 
@@ -47,7 +48,7 @@ def statements_in(clause: Clause, index: ResultsIndex) -> list[Statement]:
     text = index.unnamed(clause.text)
     figures, labels = results_and_labels(_figures_in(text, index), text, index)
     wording = index.arm_titles.sub(lambda title: " " * len(title[0]), text)
-    for role in ("control", "active", "highest", "lowest"):
+    for role in ("control", "active"):
         wording = cues.ROLES[role].sub(lambda name: " " * len(name[0]), wording)
     # Outcomes have "Superiority" in their titles, but a finding of it names none of them.
     wording = _TEST.sub(lambda name: " " * len(name[0]), wording)
@@ -99,7 +100,7 @@ def _figures_in(text: str, index: ResultsIndex) -> list[Figure]:
 def _cuts(text: str, wording: str, figures: list[Figure], index: ResultsIndex) -> list[int]:
     """Where the words move on to another topic or time point, with a claim on either side."""
     findings = [
-        m.start() for cue in (*cues.FINDINGS.values(), cues.EFFECT_VERB) for m in cue.finditer(text)
+        m.start() for way in (*cues.FINDINGS.values(), cues.EFFECT_VERB) for m in way.finditer(text)
     ]
     values = [figure for figure in figures if figure.role in ("value", "ratio", "p")]
     claims = sorted([*findings, *(figure.start for figure in values)])

@@ -5,32 +5,30 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 
+from clinagent.check.rules.phrases import cue
 from clinagent.check.rules.results.vocabulary import EMPTY, FAINT, REWORDINGS
 from clinagent.records.numbers import in_digits
 from clinagent.records.synonyms import with_synonyms
 from clinagent.records.units import DAYS, unit_after
-from clinagent.records.words import STOP_WORDS, stem, tokens
+from clinagent.records.words import stem, tokens
 
 _UNIT = r"(minute|hour|day|week|month|year)s?"
 _NUMBERS = r"(\d+(?:\.\d+)?(?:(?:,? and |, ?| ?[-–] ?| to | through | or )\d+(?:\.\d+)?)*)"
-_TIMES = re.compile(
+_TIMES = cue(
     rf"\b{_UNIT}[ \-]?{_NUMBERS}(?!\.?\d| ?{_UNIT})"
     rf"|(?<![<>=≤≥])(?<![<>=≤≥] )(?<!every )\b{_NUMBERS}[ \-]?{_UNIT}\b"
-    r"(?![ \-]walk| old| of age| (?:or|and) (?:older|over|younger|under))",
-    re.IGNORECASE,
+    r"(?![ \-]walk| old| of age| (?:or|and) (?:older|over|younger|under))"
 )
-_OTHER_TIMES = re.compile(
+_OTHER_TIMES = cue(
     r"\b(?:(\d+)(?:st|nd|rd|th)?|one)[ \-]"
-    r"((?:min(?:ute)?|hour|day|week|wk|mo(?:nth)?|year|yr)s?)\b(?![ \-]walk)",
-    re.IGNORECASE,
+    r"((?:min(?:ute)?|hour|day|week|wk|mo(?:nth)?|year|yr)s?)\b(?![ \-]walk)"
 )
 _LIMIT = r"(\d+(?:\.\d+)?)"
 _BOUNDS = {
-    side: re.compile(
+    side: cue(
         rf"(?:[{signs}]=?|\b(?:{words})(?: than)?(?: or equal to)?(?: the age of| age)?) ?{_LIMIT}"
         r"(?!\d| (?:day|week|month))"
-        rf"|{_LIMIT}(?:%| \w+)? (?:or|and) (?:{words})\b",
-        re.IGNORECASE,
+        rf"|{_LIMIT}(?:%| \w+)? (?:or|and) (?:{words})\b"
     )
     for side, signs, words in [
         ("<", "<≤", "under|below|less|younger|lower|at most"),
@@ -38,7 +36,7 @@ _BOUNDS = {
     ]
 }
 _DEFINITION = re.compile(r"[(\[]([A-Za-z0-9\-]{2,10}?)s?[)\]]")
-_ANY_REWORDING = re.compile("|".join(pattern.pattern for pattern, _ in REWORDINGS), re.IGNORECASE)
+_ANY_REWORDING = cue("|".join(pattern.pattern for pattern, _ in REWORDINGS))
 # A half-year is written as 24 weeks, 26 weeks or 6 months.
 _TIME_SLACK = 0.09
 
@@ -110,12 +108,11 @@ def names_something(terms: Iterable[str]) -> bool:
 
 
 class Glossary:
-    """A record's own abbreviations, as in "Major Molecular Response (MMR)", or its initials."""
+    """A record's own abbreviations, as in "Major Molecular Response (MMR)"."""
 
-    def __init__(self, titles: Iterable[str], notes: Iterable[str]) -> None:
-        self._titles = [_initialled(title) for title in dict.fromkeys(titles)]
+    def __init__(self, texts: Iterable[str]) -> None:
         self._meanings: dict[str, frozenset[str]] = {}
-        for title in (*(title for title, _, _ in self._titles), *dict.fromkeys(notes)):
+        for title in dict.fromkeys(texts):
             for match in _DEFINITION.finditer(title):
                 meaning = plain_terms(_spelled_out(match[1], title[: match.start()]))
                 if names_something(meaning) and len(short := tokens(match[1])) == 1:
@@ -127,20 +124,6 @@ class Glossary:
         shorts = terms & self._meanings.keys()
         return (terms - shorts).union(*(self._meanings[short] for short in shorts))
 
-    def guess(self, short: str) -> frozenset[str]:
-        """The words of a title that have these initials."""
-        if stem(short.lower()) in self._meanings:
-            return frozenset()
-        for _, words, initials in self._titles:
-            if (at := initials.find(short.lower())) >= 0:
-                return plain_terms(" ".join(words[at : at + len(short)]))
-        return frozenset()
-
-
-def _initialled(title: str) -> tuple[str, list[str], str]:
-    words = [word for word in tokens(title) if word not in STOP_WORDS]
-    return title, words, "".join(word[0] for word in words)
-
 
 def _spelled_out(short: str, before: str) -> str:
     """The fewest words that end `before`, start as the abbreviation does and hold its letters."""
@@ -148,6 +131,6 @@ def _spelled_out(short: str, before: str) -> str:
     if sum(map(str.isupper, short)) < 2:
         return ""
     words = before.split()
-    in_order = re.compile(r"\W*(?:\d+\W*)?" + ".*?".join(letters), re.IGNORECASE)
+    in_order = cue(r"\W*(?:\d+\W*)?" + ".*?".join(letters))
     endings = (" ".join(words[-count:]) for count in range(1, len(letters) + 4))
     return next((ending for ending in endings if in_order.match(ending)), "")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import groupby
 
+from clinagent.check.rules.phrases import cue
 from clinagent.check.rules.results.comparisons import Comparison, by_row
 from clinagent.check.rules.results.terms import Glossary, Time, plain_terms, times_in
 from clinagent.check.rules.results.vocabulary import RECORD_UNITS
@@ -17,7 +18,7 @@ from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 from clinagent.records.units import unit_after
 
-_OPEN_ENDED = re.compile(r"up to|until|through|approx|about|median|maximum|end of|average", re.I)
+_OPEN_ENDED = cue(r"up to|until|through|approx|about|median|maximum|end of|average")
 
 
 @dataclass(frozen=True, slots=True)

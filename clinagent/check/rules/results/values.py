@@ -95,7 +95,6 @@ def offers(
             yield from (Offer(arm.spread) for arm in own if arm.spread is not None)
         return
     if cues.RANGE_BEFORE.search(before):
-        yield from (Offer(limit) for arm in own for limit in arm.limits if limit is not None)
         return
     ends = [other.end for other in statement.figures if other.end <= figure.start]
     lead = statement.text[max(ends, default=statement.start) : figure.start]

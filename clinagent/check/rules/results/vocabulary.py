@@ -1,7 +1,6 @@
 """Word lists for telling what a result is about. The patterns of phrasing are in `cues`."""
 
-import re
-
+from clinagent.check.rules.phrases import cue
 from clinagent.records.words import STOP_WORDS
 
 
@@ -72,7 +71,7 @@ INERT = _words("placebo sham vehicle saline dummy pbo")
 _TREATING = r"(?=treatment|intervention|injection|therapy)"
 # One wording for what sentences and records say in many. Earlier lines are applied first.
 REWORDINGS = [
-    (re.compile(pattern, re.IGNORECASE), wording)
+    (cue(pattern), wording)
     for pattern, wording in [
         (r"\b(?:non|not)[- ]?serious\b|other \(not including serious\)", "nonserious"),
         (r"\bnon[- ](?=[a-z])", "non"),
@@ -117,14 +116,13 @@ REWORDINGS = [
         (r"\bmain\b|\bco-?primary\b", "primary"),
         (r"\bintent(?:ion)?[- ]to[- ]treat\b", "ITT"),
         (r"\bper[- ]protocol\b", "PP"),
-        (r"\bblood sugar\b", "glucose"),
         (r"\bLDL-C\b", "LDL cholesterol"),
     ]
 ]  # fmt: skip
 
 # How a record's unit of measure is written, for the units that a sentence can be held to.
 RECORD_UNITS = [
-    (re.compile(pattern, re.IGNORECASE), unit)
+    (cue(pattern), unit)
     for pattern, unit in [
         (r"(?:per|/) ?100[ -]?(?:p|sub)\w*[ -]?y|100 PY", "per 100 patient-years"),
         (r"(?:per|/) ?1,?000[ -]?(?:p|sub)\w*[ -]?y", "per 1000 patient-years"),
