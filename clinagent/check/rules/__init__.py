@@ -9,6 +9,7 @@ word is left over (`unread`).
 from collections.abc import Iterable, Mapping
 
 from clinagent.answer import Finding
+from clinagent.check.confirm import NO_CLAIM
 from clinagent.check.rules.citing import Piece, pieces_of
 from clinagent.check.rules.claim import Judgement
 from clinagent.check.rules.clauses import clauses_of
@@ -49,5 +50,5 @@ def _finding(unit: Unit, judgements: Iterable[Judgement]) -> Finding:
     return Finding(
         sentence=unit.text,
         verdict=verdict,
-        reason=reason or "It makes no claim that can be compared with a record.",
+        reason=reason or NO_CLAIM,
     )

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from clinagent.check.confirm import NO_CLAIM
 from clinagent.check.rules import protocol, results
 from clinagent.check.rules.claim import Clause, Judgement
 from clinagent.check.rules.phrases import cue
@@ -52,7 +53,7 @@ def _against(clause: Clause, trial: Trial) -> list[Judgement]:
         return [replace(wrong[0], reason=lead), *wrong]
     if not doubts and (left := unread(clause, matched, trial)):
         return _unchecked(f'Nothing in the record could be tied to "{clip(", ".join(left), 80)}".')
-    return doubts or matched or _unchecked("It makes no claim that can be compared with a record.")
+    return doubts or matched or _unchecked(NO_CLAIM)
 
 
 def _unchecked(reason: str) -> list[Judgement]:

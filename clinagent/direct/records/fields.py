@@ -82,7 +82,7 @@ def _sex(trial: Trial) -> str:
 
 
 def _duration(trial: Trial) -> str:
-    frames = some((o.time_frame for o in trial.planned_outcomes if o.kind == "PRIMARY"), 400)
+    frames = some((o.time_frame for o in trial.primary_outcomes), 400)
     return (
         f"The time frame of the primary outcome of {{}}: {frames.rstrip('.') or 'not given'}. "
         f"The trial's dates: {dates(trial)}."
@@ -127,7 +127,7 @@ SENTENCES: dict[str, Callable[[Trial], str]] = {
 
 
 def overview(trial: Trial, ask: Ask) -> Passage:
-    primary = (o.title for o in trial.planned_outcomes if o.kind == "PRIMARY")
+    primary = (o.title for o in trial.primary_outcomes)
     places = trial.countries
     where = f"{len(places)} countries" if places[3:] else ", ".join(places)
     facts = {

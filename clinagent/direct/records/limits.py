@@ -70,8 +70,5 @@ def _wants_a_verdict(ask: Ask, trials: list[Trial]) -> bool:
 def _is_of_a_replaced_target(ask: Ask, trial: Trial) -> bool:
     """The registry overwrites the planned enrolment with the actual one."""
     is_of_size = ask.has("enrolment") or (ask.has("how many", "enrol") and not ask.topics)
-    return (
-        is_of_size
-        and ask.says(r"\b(?:plan|target|goal|aim|expect|suppos)")
-        and "actual" in trial.enrollment_text
-    )
+    says_planned = ask.says(r"\b(?:plan|target|goal|aim|expect|suppos)")
+    return is_of_size and says_planned and trial.enrollment_basis == "actual"

@@ -6,6 +6,7 @@ from typing import Literal
 
 from clinagent.answer import Verdict
 from clinagent.check.rules.claim import Clause, Judgement
+from clinagent.check.rules.phrases import cue
 from clinagent.check.rules.protocol.organizations import is_akin, is_organization, is_same
 from clinagent.check.rules.protocol.stance import is_aside, is_denied
 from clinagent.records.trial import Trial
@@ -59,6 +60,10 @@ _CUES: list[tuple[Role, str]] = [
     ("leader", rf"\b(?:[Aa]n?|[Tt]his) {_NAME} {_TRIAL}"),
 ]
 _PATTERNS = [(role, re.compile(rf"(?<![\w\-]){words}")) for role, words in _CUES]
+_HAS_CUE = cue(
+    r"sponsor|collab|fund|partner|['’]|\b(?:by|from|with|le[ad]+\w*|r[ua]n\w*|behind|trial"
+    r"|study|conduct\w+|backed)\b"
+)
 _PART = re.compile(r"(?:(?!, (?!Inc|Ltd|LLC)| and ).)+")
 _OPENING = re.compile(
     r"^(?:(?:and|[Tt]he|This|An?|In|Its|Both|While|Although|Yes|No|With|Phase \w+),? +|[ ,]+)+"
@@ -67,7 +72,7 @@ _OPENING = re.compile(
 
 def judge(clause: Clause, trial: Trial) -> Iterator[Judgement]:
     text = clause.text
-    if not trial.sponsor:
+    if not trial.sponsor or not _HAS_CUE.search(text):
         return
     others = f" Collaborators: {'; '.join(trial.collaborators[:6])}." if trial.collaborators else ""
     reason = f"The lead sponsor is {trial.sponsor.rstrip('.')}.{others}"

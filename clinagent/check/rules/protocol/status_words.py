@@ -158,9 +158,5 @@ _ROWS = [
         _state("ongoing|running|under ?way|in progress") + r"|still (?:going|in follow-up)",
         Meaning(ONGOING, (PAUSED,), passing=True),
     ),
-    (
-        rf"(?<=has )(?:already |now )?(?:started|begun|opened)(?: {_INTAKE})?",
-        Meaning((*ONGOING, DONE, TERMINATED), (PAUSED, UNKNOWN)),
-    ),
 ]
 MEANINGS = [(cue(rf"(?:\b|(?=n['’]t))(?:{pattern})\b"), meaning) for pattern, meaning in _ROWS]
