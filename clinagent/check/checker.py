@@ -7,7 +7,7 @@ from clinagent.answer import Finding
 from clinagent.check import sentences
 from clinagent.check.citations import says_not_found
 from clinagent.check.claims import Claim, claims_of
-from clinagent.check.confirm import MOST_NEAREST, Checked, confirm
+from clinagent.check.confirm import MOST_NEAREST, Checked, confirm, is_worked_out
 from clinagent.check.grounds import MOST_LEANED_ON, Conversation, Grounds
 from clinagent.check.reader import Reader, ReaderError, read
 from clinagent.check.shelf import Fetched, Shelf
@@ -127,11 +127,16 @@ def _by_reader(
 
 
 def _by_rules(claim: Claim, finding: Finding, grounds: Grounds) -> Checked:
+    nearest = grounds.nearest(claim)[:MOST_NEAREST]
+    # The rules know only some of the closed list.
+    if finding.verdict == "unsupported" and is_worked_out(claim, nearest):
+        reason = "A figure in it may be worked out from the record, which takes a model to judge."
+        return Checked(claim, "unchecked", reason, nearest)
     return Checked(
         claim,
         finding.verdict,
         finding.reason,
-        grounds.nearest(claim)[:MOST_NEAREST],
+        nearest,
         makes_a_claim=finding.verdict != "unchecked" or bool(claim.cited or claim.figures),
         figures=["matched"] * len(claim.figures) if finding.verdict == "supported" else [],
     )

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from clinagent.answer import Finding, Verdict
-from clinagent.check.claims import Claim
+from clinagent.check.claims import SMALL, Claim
 from clinagent.check.reader import Opinion
 from clinagent.facts import Fact
 from clinagent.facts.derivations import Quantities, derived, stated
@@ -47,7 +47,8 @@ def confirm(
 ) -> Checked:
     """`given` is every line that the reader had."""
     # A figure beside a citation is a claim, whatever a record may have told the reader.
-    if opinion.judgement == "no_claim" and not (claim.cited and claim.figures):
+    is_a_claim = claim.cited and claim.figures and claim.unit.kind not in ("header", "heading")
+    if opinion.judgement == "no_claim" and not is_a_claim:
         return Checked(claim, "unchecked", NO_CLAIM, makes_a_claim=False)
     named = [
         line for line in opinion.lines if _may_serve(line, (*claim.cited, *claim.nearby), claim)
@@ -70,7 +71,8 @@ def confirm(
         "computed": _Basis([line for line in named if line.kind == "computed"]),
         "asked": _Basis([line for line in named if line.kind == "asked"]),
     }
-    how_many = Quantities([len(records - {""})] if len(records) > 1 else [])
+    # It may count the records that it rests on, or a few things in them, such as the doses.
+    how_many = Quantities([len(records - {""}), *range(2, min(len(named) + 1, SMALL))])
     found = []
     for figure in claim.figures:
         basis = next((name for name, lines in bases.items() if lines.state(figure)), "")
@@ -85,6 +87,13 @@ def confirm(
     return Checked(
         claim, "supported", opinion.reason or "The lines bear it out.", named, figures=found
     )
+
+
+def is_worked_out(claim: Claim, lines: Sequence[Fact]) -> bool:
+    """Whether it has a figure that no line states, and that one row gives by the closed list."""
+    stating, rows = _Basis(lines), [_Basis([line]) for line in lines if line.values]
+    unstated = [figure for figure in claim.figures if not stating.state(figure)]
+    return any(row.give(figure) for figure in unstated for row in rows)
 
 
 class _Basis:

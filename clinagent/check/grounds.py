@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from clinagent.check.claims import Claim
 from clinagent.check.index import Index, terms
 from clinagent.check.locate import Located, for_the_reader, locate
 from clinagent.check.shelf import Fetched
 from clinagent.facts import Fact
-from clinagent.facts.derivations import BOUND, Quantities, derived, stated
+from clinagent.facts.derivations import BOUND, Quantities, derived, stated, totals
 from clinagent.records.numbers import Number, find_numbers
 
 # A sentence with no citation could mean any record around it, so only a few are looked through.
@@ -70,13 +71,15 @@ class Grounds:
         if not strange:
             return []
         located = self._locate(claim)
+        near = list(dict.fromkeys([*named, *located.lines]))
         groups = [
-            list(dict.fromkeys([*named, *located.lines])),
+            near,
             [fact for fact in self._shown if fact.kind == "identity"],
             # With no words to go by, it may be worked out from any line that the model was shown.
             *([fact] for fact in self._shown if located.is_unsure or not fact.record),
+            *([f] for index in self._around(claim) for f in index.facts if f.kind == "passage"),
         ]
-        worked_out = Quantities(value for group in groups for value in derived(group))
+        worked_out = Quantities(chain(totals(near), *map(derived, groups)))
         return [figure for figure in strange if not worked_out.hold(figure, BOUND)]
 
     @cached_property

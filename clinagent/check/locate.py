@@ -1,7 +1,7 @@
 """Choosing the lines that a claim may rest on. Nothing here judges a claim."""
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from heapq import nlargest
 
 from clinagent.check.claims import Claim
@@ -20,6 +20,8 @@ CONTEXT_WEIGHT = 0.3
 SHOWN_WEIGHT = 0.4
 # An outcome with more lines than this is not given whole.
 MOST_BESIDE = 6
+# Past these many lines for a claim, long notes on method are cut as the tools cut them.
+MOST_IN_FULL = 3
 # Past these many characters of lines, the reader gets no more key lines, or other lines.
 ROOM_FOR_KEY_LINES = 24_000
 ROOM = 4_000
@@ -85,17 +87,22 @@ def for_the_reader(
     located, everything = list(located), [fact for index in indexes for fact in index.facts]
     chosen = {fact for each in located for fact in each.lines}
     chosen |= {fact for fact in everything if fact.kind == "identity"}
-    size = sum(len(fact.body) for fact in chosen)
+    in_full = {fact for each in located for fact in each.lines[:MOST_IN_FULL]}
+
+    def as_given(fact: Fact) -> Fact:
+        return replace(fact, words=fact.brief) if fact.brief and fact not in in_full else fact
+
+    size = sum(len(as_given(fact).body) for fact in chosen)
     is_unsure = sum(each.is_unsure for each in located) > len(located) / 3
     for room, facts in [
         (ROOM_FOR_KEY_LINES, [fact for fact in everything if fact.is_key]),
         (ROOM_WHEN_UNSURE, [*shown, *everything]) if is_unsure else (ROOM, shown),
     ]:
         for fact in facts:
-            if size + len(fact.body) <= room and fact not in chosen:
+            if fact not in chosen and size + (length := len(as_given(fact).body)) <= room:
                 chosen.add(fact)
-                size += len(fact.body)
-    return list(dict.fromkeys(fact for fact in everything if fact in chosen))
+                size += length
+    return list(dict.fromkeys(as_given(fact) for fact in everything if fact in chosen))
 
 
 def _best(

@@ -15,4 +15,4 @@ def buckets(heading: str, counts: Iterable[tuple[str, int]], total: int, *, over
         Value(name, f"{name}: {count:,} ({round(100 * count / total, 1):g}%)", count, total)
         for name, count in counts
     )
-    return Fact("", "count", heading, "", values, unit="trials", can_be_summed=not overlap)
+    return Fact("", "count", heading, "", values, unit="trials", are_apart=not overlap)

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from clinagent.facts.fact import Fact
 from clinagent.records.numbers import Amount, Number, find_numbers
-from clinagent.records.units import DAYS
+from clinagent.records.units import DAYS, unit_after
 
 T = TypeVar("T")
 
@@ -23,9 +23,9 @@ MOST_SUMMED = 8
 
 # No effect, and the usual levels of significance: "the interval includes 1", "p < 0.05".
 _CONVENTIONS = (0, 1, 0.05, 0.01, 0.001, 0.0001)
-_DAYS = {unit: DAYS[unit] for unit in ("hour", "day", "week", "month", "year")}
-_TIME = "|".join(_DAYS)
-_DURATION = re.compile(rf"(\d+(?:\.\d+)?)[ -]?({_TIME})|({_TIME})s? (\d+)", re.IGNORECASE)
+_TIME = "|".join(DAYS)
+_AMOUNT = re.compile(r"\d+(?:\.\d+)?")
+_TIME_POINT = re.compile(rf"({_TIME})s? (\d+)", re.IGNORECASE)
 _METRIC = r"(?:[kmµμn]?g|mcg|m?l|lit(?:er|re)s?|k?m|met(?:er|re)s?)\b"
 _MEASURED = re.compile(rf"(\d+(?:\.\d+)?) ?{_METRIC}", re.IGNORECASE)
 _DATE = re.compile(r"\b((?:19|20)\d\d)-(\d\d)(?:-(\d\d))?")
@@ -71,10 +71,24 @@ def derived(facts: Sequence[Fact]) -> Iterator[float]:
     yield from _across(facts[:MOST_PAIRED])
 
 
+def totals(facts: Sequence[Fact]) -> Iterator[float]:
+    """Sums of two counts that may share people. They confirm nothing, and are not invented."""
+    alike: dict[str, list[float]] = defaultdict(list)
+    for fact in facts[:MOST_PAIRED]:
+        if fact.kind == "passage":
+            alike[fact.words] += _by_kind([fact])[1]
+        elif fact.kind == "outcome" and fact.unit == "people":
+            for value in fact.values:
+                alike[value.group] += filter(None, [value.number, value.out_of])
+    return (sum(pair) for counts in alike.values() for pair in combinations(counts, 2))
+
+
 def _from_row(fact: Fact) -> Iterator[float]:
     values = [(v.number, v.out_of) for v in fact.values[:MOST_PAIRED] if v.number is not None]
     numbers = [number for number, _ in values]
     yield from _compared(numbers)
+    if fact.are_apart and fact.unit != "trials":
+        yield from map(sum, _subsets([size for _, size in values if size]))
     if fact.unit in ("people", "trials"):
         counts = [(number, size) for number, size in values if size]
         yield from (size - number for number, size in counts)
@@ -85,7 +99,7 @@ def _from_row(fact: Fact) -> Iterator[float]:
         for some in _subsets(counts) if fact.can_be_summed else ():
             total = sum(number for number, _ in some)
             size = some[0][1] if fact.unit == "trials" else sum(size for _, size in some)
-            yield from (total, size, size - total, 100 * total / size, 100 - 100 * total / size)
+            yield from (total, size - total, 100 * total / size, 100 - 100 * total / size)
     elif re.search("percent|%|proportion|probability|per 100", fact.unit, re.IGNORECASE):
         yield from _from_percentages(numbers)
         yield from _from_percentages([100 * number for number in numbers if abs(number) <= 1])
@@ -114,6 +128,7 @@ def _across(facts: Sequence[Fact]) -> Iterator[float]:
     yield from map(sum, _subsets(columns["identity", "", ""]))
     percentages, others = _by_kind([f for f in facts if f.kind in ("passage", "count", "computed")])
     yield from _from_percentages(percentages)
+    yield from _compared(_by_kind([fact for fact in facts if fact.kind == "count"])[1])
     counts = [value for value in others if value.is_integer()]
     yield from (100 * part / whole for part, whole in permutations(counts, 2) if 0 < part < whole)
 
@@ -145,13 +160,16 @@ def _from_dates(fact: Fact) -> Iterator[float]:
 
 
 def _in_other_units(fact: Fact, worked_out: Sequence[float]) -> Iterator[float]:
-    times = [(float(a or d), b or c) for a, b, c, d in _DURATION.findall(fact.text)]
-    sizes = [float(size) for size in _MEASURED.findall(fact.text)]
+    text = fact.text
+    amounts = [(float(n[0]), unit_after(text, n.end())[0]) for n in _AMOUNT.finditer(text)]
+    times = [(amount, unit) for amount, unit in amounts if unit in DAYS]
+    times += [(float(amount), unit) for unit, amount in _TIME_POINT.findall(text)]
+    sizes = [float(size) for size in _MEASURED.findall(text)]
     if unit := re.match(_TIME, fact.unit, re.IGNORECASE):
         times += [(value, unit[0]) for value in chain(stated([fact]), worked_out)]
     elif re.match(_METRIC, fact.unit, re.IGNORECASE):
         sizes += chain(stated([fact]), worked_out)
-    yield from (value * _DAYS[u.lower()] / days for value, u in times for days in _DAYS.values())
+    yield from (value * DAYS[u.lower()] / days for value, u in times for days in DAYS.values())
     yield from (size * factor for size in sizes for factor in (1000, 0.001))
 
 

@@ -54,8 +54,8 @@ class Fact:
     """Its words for where room is short, if they are fewer."""
     unit: str = field(default="", compare=False)
     """Of its values, as posted. "people" and "trials" are counts out of their group's size."""
-    can_be_summed: bool = field(default=False, compare=False)
-    """Its values are counts, and nobody is in two of its groups."""
+    are_apart: bool = field(default=False, compare=False)
+    """Nobody is in two of its groups."""
     is_key: bool = field(default=False, compare=False)
     """Almost any claim about its record may turn on it."""
     origin: Measure | Analysis | FlowRow | AdverseEvent | None = field(default=None, compare=False)
@@ -64,6 +64,10 @@ class Fact:
     def __hash__(self) -> int:
         # Hashing its values too would be most of the time that a check takes.
         return hash((self.record, self.heading, self.words))
+
+    @property
+    def can_be_summed(self) -> bool:
+        return self.are_apart and self.unit in ("people", "trials")
 
     @cached_property
     def body(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from clinagent.facts.fact import Fact, Value
 from clinagent.facts.results import are_apart
 from clinagent.records.harms import AdverseEvent, Harms, Rate
+from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 
 HEADING = "Adverse events, as people affected/at risk"
@@ -29,7 +30,7 @@ def totals(trial: Trial) -> list[Fact]:
             name,
             _values(rates),
             unit="people",
-            can_be_summed=are_apart(trial, (rate.at_risk for rate in rates.values())),
+            are_apart=are_apart(trial, (rate.at_risk for rate in rates.values())),
             is_key=name != "Any non-serious",
         )
         for name, rates in rows.items()
@@ -42,7 +43,7 @@ def notes(trial: Trial) -> list[Fact]:
         return []
     described = harms.description and f"Sponsor's note: {harms.description}"
     lines = [threshold_note(harms), time_frame(harms), described]
-    return [Fact(trial.id, "note", HEADING, line) for line in lines if line]
+    return [Fact(trial.id, "note", HEADING, line, brief=clip(line, 300)) for line in lines if line]
 
 
 def events(trial: Trial, chosen: Iterable[AdverseEvent] | None = None) -> list[Fact]:
@@ -50,7 +51,7 @@ def events(trial: Trial, chosen: Iterable[AdverseEvent] | None = None) -> list[F
     if not (harms := trial.harms):
         return []
     sizes = (max(each.serious.at_risk or 0, each.other.at_risk or 0) for each in harms.totals)
-    can_be_summed = are_apart(trial, sizes)
+    apart = are_apart(trial, sizes)
     return [
         Fact(
             trial.id,
@@ -59,7 +60,7 @@ def events(trial: Trial, chosen: Iterable[AdverseEvent] | None = None) -> list[F
             event_name(event) + (event.notes and f" (note: {event.notes})"),
             _values(event.rates),
             unit="people",
-            can_be_summed=can_be_summed,
+            are_apart=apart,
             origin=event,
         )
         for event in chosen or sorted(harms.events, key=lambda event: -event.most_affected)

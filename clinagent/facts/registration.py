@@ -69,7 +69,14 @@ def fields(trial: Trial) -> list[Fact]:
         "Purpose": " ".join(trial.summary.split()),
     }
     return [
-        Fact(trial.id, "registration", "", f"{name}: {value}", is_key=name == "Conditions")
+        Fact(
+            trial.id,
+            "registration",
+            "",
+            f"{name}: {value}",
+            brief=f"{name}: {clip(value, 300)}",
+            is_key=name in ("Conditions", "Dates"),
+        )
         for name, value in named.items()
         if value
     ]
@@ -120,7 +127,9 @@ def eligibility(trial: Trial) -> list[Fact]:
 
 def population(trial: Trial) -> list[Fact]:
     lines = [f"Eligibility: {who(trial)}.", trial.population and f"Population: {trial.population}"]
-    return [Fact(trial.id, "criterion", "", line) for line in lines if line]
+    return [
+        Fact(trial.id, "criterion", "", line, is_key=line is lines[0]) for line in lines if line
+    ]
 
 
 def who(trial: Trial) -> str:

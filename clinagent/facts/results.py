@@ -76,7 +76,7 @@ def rows(trial: Trial, measure: Measure) -> list[Fact]:
     title = heading(measure)
     kind: Kind = "baseline" if measure.kind == "BASELINE" else "outcome"
     unit = "people" if _counts_people(measure) else measure.unit
-    found = []
+    found: list[Fact] = []
     for row, measurements in groupby(measure.measurements, key=lambda value: value.row):
         values = tuple(_value(measurement, measure) for measurement in measurements)
         fact = Fact(
@@ -86,7 +86,7 @@ def rows(trial: Trial, measure: Measure) -> list[Fact]:
             row,
             values,
             unit=unit,
-            can_be_summed=unit == "people" and are_apart(trial, (v.out_of for v in values)),
+            are_apart=are_apart(trial, (v.out_of for v in values)),
             is_key=_is_key(measure) and not found,
             origin=measure,
         )
@@ -138,7 +138,7 @@ def flow_row(trial: Trial, row: FlowRow) -> Fact:
         flow_step(row) + (row.note and f" (note: {clip(row.note, 300)})"),
         values,
         unit="people",
-        can_be_summed=sum(filter(None, started.counts.values())) <= (trial.enrollment or 0),
+        are_apart=sum(filter(None, started.counts.values())) <= (trial.enrollment or 0),
         is_key=row is trial.results.flow[0],
         origin=row,
     )

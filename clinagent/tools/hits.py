@@ -68,7 +68,10 @@ def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
         tables=[table],
         coverage=[coverage],
         result_set=result_set,
-        facts=[Fact(nct_id, "registration", "As listed", line) for nct_id, line in listed.items()],
+        facts=[
+            Fact(nct_id, "registration", f"Listed by {query.sort}", f"No. {rank}: {line}")
+            for rank, (nct_id, line) in enumerate(listed.items(), start + 1)
+        ],
     )
 
 

@@ -7,7 +7,7 @@ import pytest
 from clinagent import ClinAgent, ClinAgentError
 from tests.fakes.model import calls, error
 from tests.fakes.reader import numbered
-from tests.fakes.records import outcome, study
+from tests.fakes.records import article, outcome, study
 
 A, B = "NCT99000001", "NCT99000002"
 READ = calls(("search_trials", {"nct_ids": [A], "sections": ["results"]}))
@@ -100,6 +100,27 @@ def test_a_reader_cannot_wave_a_cited_figure_through_as_no_claim(model, reader, 
     assert answer.text == f"{RIGHT} {SWAPPED}†"
 
 
+def test_a_header_that_only_names_trials_is_not_marked(model, reader, agent):
+    reader.finds("VELA 2", "no_claim")
+    table = f"| | VELA 2 [{A}] |\n| - | - |\n| Enrolled | 2,400 |"
+    assert ask(model, agent, table).text == table
+
+
+def test_the_reader_is_told_how_a_list_was_sorted(model, reader, agent):
+    largest = calls(("search_trials", {"intervention": "velatrexin", "sort": "largest"}))
+    ask(model, agent, f"The largest is VELA-HF [{A}].", first=largest)
+    assert "Listed by largest\nL" in reader.requests[0].question
+    assert f"No. 1: [{A}]" in reader.requests[0].question
+
+
+def test_the_rules_do_not_call_a_figure_wrong_that_the_closed_list_gives(registry, agent):
+    responders = outcome("Responders", {"Velatrexin": (1357, 973)})
+    responders["classes"][0]["title"] = "Day 729 (n=1187)"
+    registry.add(study("NCT99000101", outcomes=[responders]))
+    (finding,) = agent.check("At day 729, 82% on velatrexin were responders [NCT99000101].")
+    assert finding.verdict == "unchecked"
+
+
 def test_only_a_claim_that_is_in_no_line_is_marked(model, reader, agent):
     aside = f"Its newsletter was monthly [{A}]."
     reader.finds("newsletter", "not_found")
@@ -144,6 +165,40 @@ def test_a_figure_that_is_in_nothing_retrieved_never_stands(model, request, has_
         assert "7.431" not in answer.markdown
         assert "nothing that was retrieved" in answer.removed[0].reason
         assert agent.check(invented, reader=has_reader)[0].verdict == "unchecked"
+
+
+@pytest.mark.parametrize("has_reader", [True, False])
+@pytest.mark.parametrize(
+    "true",
+    [
+        "Only 46 patients were analysed for pain [NCT99000101].",
+        "La durata mediana è stata di 12,6 ore [PMID 99000101].",
+        "La recidiva ha colpito il 14% dei pazienti [PMID 99000101].",
+        "Se analizaron 141 pacientes [PMID 99000101].",
+        "絶対差は約29ポイントです [PMID 99000101]。",
+    ],
+)
+def test_a_figure_worked_out_from_a_line_is_not_taken_for_an_invention(
+    model, registry, pubmed, request, has_reader, true
+):
+    if has_reader:
+        request.getfixturevalue("reader")
+    pain = outcome(
+        "Pain", {"Velatrexin": (22, 11.7), "Placebo": (24, 22.5)}, unit="mm", param="MEAN"
+    )
+    registry.add(study("NCT99000101", enrollment=50, outcomes=[pain]))
+    abstract = (
+        "We analysed 80 on velatrexin and 61 on placebo. Ventilation lasted 757 min. "
+        "Clots recurred in 57 of 411. Relapse was rarer (34.6% vs. 64.0%)."
+    )
+    pubmed.add(article(99000101, abstract=abstract))
+    both = calls(
+        ("search_trials", {"nct_ids": ["NCT99000101"], "sections": ["results"]}),
+        ("search_pubmed", {"pmids": ["99000101"]}),
+    )
+    with ClinAgent() as agent:
+        answer = ask(model, agent, true, true, first=both)
+    assert (answer.repaired, answer.removed) == ([], [])
 
 
 @pytest.mark.parametrize(

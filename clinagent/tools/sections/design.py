@@ -19,7 +19,7 @@ def section(trial: Trial, focus: Focus) -> Section:
         ],
     }
     blocks = [
-        Block.of(f"{name}:", matching, name.lower(), in_full=bool(focus.find))
+        Block.of(f"{name}:", matching, name.lower(), in_full=bool(focus.find) or name == "Design")
         for name, facts in lists.items()
         if (matching := [fact for fact in facts if focus.matches(name, fact.body)])
     ]
