@@ -15,7 +15,7 @@ from bot.chat.limits import Limits
 from bot.chat.platform import Message, Platform, Subject
 from bot.chat.question import Place, Question
 from bot.chat.queue import Queue, Workflow, current_attempt, step
-from clinagent import Answer, ClinAgent, ClinAgentError, faults, privacy
+from clinagent import Answer, ClinAgent, ClinAgentError, faults, privacy, waiting
 from clinagent.agent import graph
 from clinagent.direct import Rule
 from clinagent.watch import Watches
@@ -47,7 +47,10 @@ class Bot:
 
     def _run(self, workflow: Workflow, first: Any, *rest: Any) -> None:
         if isinstance(first, dict):
-            workflow.run(Job(self, Question.from_stored(first)), *rest)
+            job = Job(self, Question.from_stored(first))
+            # The sources' pace is shared by asker, whatever the kind of job.
+            with waiting.on_behalf_of(waiting.Waiter(job.place.user)):
+                workflow.run(job, *rest)
         else:
             workflow.run(self, first)
 

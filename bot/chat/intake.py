@@ -52,11 +52,12 @@ def check_by_reader(bot: Bot, click: Question, check_id: str) -> None:
     """Each press costs a model's call, so each counts as a question."""
     if not (job_id := bot.queue.id_for_click(click.id)):
         return
-    press = click.model_copy(update={"id": job_id})
+    # A check is private, even if its button was pressed inside a thread.
+    press = click.in_thread(None).model_copy(update={"id": job_id})
     if reason := bot.limits.refusal(press):
         bot.queue.start_now(answers.refuse, press, reason)
     else:
-        bot.queue.add(checks.check_by_reader, press, check_id, line=_check_line(click))
+        bot.queue.add(checks.check_by_reader, press, check_id, line=_check_line(press))
 
 
 def forget(bot: Bot, command: Question) -> None:

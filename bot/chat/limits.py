@@ -9,6 +9,7 @@ from langgraph.store.base import BaseStore
 from bot.chat.question import Question
 from bot.chat.queue import Queue
 from clinagent.limits import too_long
+from clinagent.records.text import count_of
 from clinagent.settings import Settings
 from clinagent.state.collection import Collection
 from clinagent.state.formats import Format, digest
@@ -16,7 +17,7 @@ from clinagent.state.formats import Format, digest
 WINDOW_SECONDS = 60.0
 # So that one person can't fill the queue for everyone.
 MOST_WAITING_EACH = 300
-TOO_FAST = "I take up to {:,} questions a minute from one person. Please ask that again shortly."
+TOO_FAST = "I take up to {} a minute from one person. Please ask that again shortly."
 TOO_BUSY = "I have too many questions waiting to take another. Please ask again in a few minutes."
 
 # Stored under the first platform's name, for all of them.
@@ -39,7 +40,7 @@ class Limits:
         elif has_backlog or self._queue.is_full():
             limit, reason = "queue depth", TOO_BUSY
         elif not self._count(question):
-            limit, reason = "rate", TOO_FAST.format(self._per_minute)
+            limit, reason = "rate", TOO_FAST.format(count_of(self._per_minute, "question"))
         else:
             return None
         details = {"question": question.id, "figures": {"limit": limit}}

@@ -79,7 +79,7 @@ class Question(Data):
     def is_follow_up(self) -> bool:
         return self.ts not in (None, self.place.thread)
 
-    def in_thread(self, thread: str) -> Self:
+    def in_thread(self, thread: str | None) -> Self:
         return self.model_copy(update={"place": self.place.model_copy(update={"thread": thread})})
 
     def stored(self) -> Record:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Annotated, Literal, TypedDict
 
@@ -21,6 +21,7 @@ from clinagent.agent.vetted import Vetted
 from clinagent.agent.vetting import vet
 from clinagent.answer import Answer, Finding, Usage
 from clinagent.check.checker import Report, TooLongError, check
+from clinagent.check.confirm import Checked
 from clinagent.check.grounds import Conversation
 from clinagent.check.shelf import Shelf
 from clinagent.direct import discussion
@@ -210,7 +211,8 @@ class Conversations:
             )
             if report.problem:
                 log.warning("Question %s was not all read. %s", work.question.id, report.problem)
-            return report
+            sentences = [_without_earlier_words(each, conversation) for each in report.sentences]
+            return replace(report, sentences=sentences)
 
         try:
             return vet(attempt.draft, checked, work.research, "\n".join(conversation.questions))
@@ -234,6 +236,21 @@ def _conversation(attempt: Attempt, state: State, work: Work) -> Conversation:
         subjects=work.research.notes.retrieved or notes.shown,
         heard="\n".join([*heard, work.research.briefing(), str(date.today())]),
     )
+
+
+def _without_earlier_words(checked: Checked, conversation: Conversation) -> Checked:
+    """An answer is shared without the questions before it, and outlives their askers' `forget`.
+
+    So its evidence quotes none of them, and their searches only where a verdict rests on one.
+    """
+
+    def is_earlier(line: Fact) -> bool:
+        if line.kind == "asked":
+            return line.body != conversation.questions[-1]
+        is_only_near = checked.verdict == "unchecked" and line.kind == "count"
+        return is_only_near and line not in conversation.shown
+
+    return replace(checked, lines=[line for line in checked.lines if not is_earlier(line)])
 
 
 def _history(state: State, question: Question) -> list[BaseMessage]:

@@ -153,6 +153,7 @@ class FakeSlack:
         (button,) = (action for text, action in rules.choices(post.content) if text == label)
         is_private = post.response_url is not None
         container = {"type": "message", "channel_id": post.channel, "message_ts": post.ts}
+        container |= {"thread_ts": post.thread_ts} if post.thread_ts else {}
         payload = {"type": "block_actions", "team": {"id": TEAM}, "api_app_id": APP}
         payload |= {"user": {"id": user, "team_id": TEAM}, "channel": {"id": post.channel}}
         payload |= {"container": container | {"is_ephemeral": is_private}}

@@ -33,8 +33,7 @@ def _compose_reading(job: Job, check_id: str) -> list[Message]:
     first = job.bot.queue.question_of(check, check_id)
     if first is None or first.place.user != job.place.user:
         return job.note(wording.CHECK_GONE)
-    seconds = job.bot.settings.question_seconds
-    with waiting.on_behalf_of(waiting.Waiter(job.place.user)), waiting.within(seconds):
+    with waiting.within(job.bot.settings.question_seconds):
         return _checked(job, first.text, reader=True)
 
 

@@ -18,11 +18,11 @@ def register(app: App, slack: Workspace) -> None:
             ack(wording.COMMAND_HELP)
         elif commands.FORGET.fullmatch(question.text):
             ack(**dialogs.forget_prompt(question.id))
+        elif refusal := slack.bot.limits.refusal(question):
+            ack(refusal)
         elif order := commands.about_watches(question.text):
             intake.manage_watches(slack.bot, question, *order)
             ack()
-        elif refusal := slack.bot.limits.refusal(question):
-            ack(refusal)
         else:
             slack.bot.queue.add(threads.start, question, job_id=f"{question.id}:thread")
             ack()

@@ -32,6 +32,7 @@ SAMPLES = {
         "what was the HR?",
         "Is that significant?",
         "Safety: how many deaths?",
+        "show evidence",
     ],
     Intent.CARRIES_ON: [
         "and in Spain?",
@@ -41,6 +42,11 @@ SAMPLES = {
         "¿Y los efectos adversos?",
         "Und wie viele sind gestorben?",
         "Muéstrame los centros",
+        "Gracias, ¿y los efectos adversos?",
+        "Danke, und die Nebenwirkungen?",
+        "Quali sono gli eventi avversi, grazie?",
+        "Спасибо, какая смертность?",
+        "No he entendido, ¿cuántos murieron?",
         "副作用は\uff1f",
         "副作用を教えて",
         "كم عدد المرضى؟",
@@ -55,12 +61,18 @@ SAMPLES = {
         "good pizza near the hospital?",
         "Muchas gracias",
         "Danke schön!",
+        "Vale, gracias",
+        "Gracias, muy útil",
         "谢谢",
     ],
     Intent.FOR_PEOPLE: [
         "@someone is this the trial?",
         "Ben, who sponsors it?",
-        "Ben, ¿lo has visto?",
+        "José, thoughts?",
+        "Ben, looks good?",
+        "Ben, take a look",
+        "shall we discuss over lunch?",
+        "have you read Müller 2021?",
         "@someone hast du das gesehen?",
         "is it recruiting, ben?",
         "any sites in Paris, Ben?",
@@ -117,7 +129,8 @@ def test_a_follow_up_in_another_language_goes_to_the_model_if_that_person_asked_
     root = slack.mention("NCT99000001")
     slack.replies_to(root)
 
-    slack.say("¿Y los efectos adversos?", thread=root)
+    slack.say("Vale, gracias", thread=root)
+    slack.say("Gracias, ¿y los efectos adversos?", thread=root)
     assert "¿De qué ensayo?" in slack.replies_to(root, 2)[1].text
 
     slack.say("¿Vamos a comer?", thread=root, **BEN)

@@ -1,7 +1,10 @@
 """The message shortcut, and the check's place in the reasoning view."""
 
+from dataclasses import replace
+
 from bot.slack.blocks.trace import trace_view
-from clinagent import Answer, Finding, Step
+from clinagent import Answer, Finding, Step, waiting
+from clinagent.sources.pace import Pace
 from tests.fakes import slack_blocks
 from tests.fakes.model import error
 from tests.fakes.slack import on_both_transports
@@ -52,6 +55,24 @@ def test_the_reader_sees_a_message_only_when_asked_and_then_redacted(slack, read
     assert "48151623" not in request.question
 
 
+def test_a_reading_stays_private_when_its_button_is_pressed_inside_a_thread(slack, reader):
+    (reply,) = slack.replies_to(slack.shortcut(f"{LINK} enrolled 3,100.", thread_ts="1.2"))
+
+    read = press_read(slack, replace(reply, thread_ts="1.2"))
+
+    assert "A model read" in read.text
+    assert all(post.response_url for post in slack.posts)
+
+
+def test_a_check_waits_for_the_registry_in_its_askers_share_of_the_pace(slack, monkeypatch):
+    askers = []
+    monkeypatch.setattr(Pace, "wait", lambda _: askers.append(waiting.current().asker))
+
+    slack.replies_to(slack.shortcut(f"{LINK} enrolled 3,100.", user="U0EVE"))
+
+    assert set(askers) == {"U0EVE"}
+
+
 def test_a_reading_counts_as_a_question_and_says_when_the_reader_is_down(
     slack, reader, bot, monkeypatch
 ):
@@ -62,7 +83,7 @@ def test_a_reading_counts_as_a_question_and_says_when_the_reader_is_down(
     first, second = (slack.replies_to(slack.shortcut(long))[0] for _ in range(2))
 
     assert "I couldn't check that message. The model" in press_read(slack, first).text
-    assert "1 questions a minute" in press_read(slack, second).text
+    assert "1 question a minute" in press_read(slack, second).text
     assert len(reader.requests) == 1
 
 

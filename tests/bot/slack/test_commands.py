@@ -66,3 +66,11 @@ def test_a_click_and_the_home_tab_are_acknowledged_though_slack_never_answers(sl
         assert slack.send_event({"type": "app_home_opened", "user": ASKER, "tab": "home"})
     finally:
         released.set()
+
+
+def test_a_watch_command_counts_as_a_question_since_it_may_ask_one(slack, bot, monkeypatch):
+    monkeypatch.setenv("CLINAGENT_QUESTIONS_PER_MINUTE", "1")
+    bot.restart()
+    slack.replies_to(slack.command("/clinagent watch me heart failure trials"))
+
+    assert "a minute" in str(slack.command("/clinagent watch me asthma trials").ack)

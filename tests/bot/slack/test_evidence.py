@@ -7,6 +7,7 @@ import pytest
 from tests.fakes import records
 from tests.fakes.model import calls
 from tests.fakes.slack_blocks import choices, nodes
+from tests.fakes.slack_server import ASKER
 
 A = "NCT99000001"
 LINKS = {A: f"https://clinicaltrials.gov/study/{A}"}
@@ -94,3 +95,22 @@ def test_long_evidence_is_paged_and_no_sentence_is_left_out(slack, model, reader
     assert view.text == pages[-2]
     assert all("".join(pages).count(sentence) == 1 for sentence in sentences)
     assert not slack.refusals
+
+
+def test_evidence_keeps_no_words_of_an_earlier_question_which_its_asker_may_erase(
+    slack, model, reader, bot
+):
+    search = calls(("search_trials", {"condition": "aardvark"}))
+    model.script(search, "[declined] None.", READ, f"At 71, the ratio was 0.78 [{A}]. Aardvarks?")
+    reader.finds("At 71", "borne_out", line=r"0\.78|is 71")
+    reader.finds("Aardvarks", "not_found")
+    question = slack.mention("My aardvark is 71. Any trials?")
+    slack.replies_to(question)
+    slack.mention("Did velatrexin help?", thread=question, user="U0BEN")
+    reply = slack.replies_to(question, 2)[-1]
+
+    bot.running.agent.forget(ASKER)
+
+    view = slack.click(reply, "Show evidence")
+    assert "Supported: At 71" in view.text
+    assert "aardvark" not in view.text
