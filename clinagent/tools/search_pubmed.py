@@ -117,7 +117,7 @@ def _search(query: PaperQuery, start: int, limit: int, context: Context) -> Tool
     lead = [
         f"{total}, as PubMed read it: {clip(hits.translation or query.terms, 400)}",
         ignored and f"{ignored}{doubt}",
-        _TAG_HINT if ignored and "[" in query.terms else "",
+        _TAG_HINT if "[" in query.terms and (ignored or not hits.total) else "",
         hits.caveat,
         "" if hits.total else "Try fewer or other words, a generic name, or no filters.",
     ]

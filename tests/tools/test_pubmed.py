@@ -54,6 +54,10 @@ def test_an_empty_or_impossible_query_is_not_sent(tools, pubmed, arguments):
     assert not pubmed.requests
 
 
+def test_an_empty_search_with_a_tag_says_what_the_tag_covers(tools):
+    assert "put AND before" in tools.papers(query="velatrexin[ti] AND dizziness[ti]").text
+
+
 def test_a_word_that_pubmed_dropped_is_reported_to_model_and_reader(tools):
     result = tools.papers(query="velatrexin zzyzx")
     assert "ignored: zzyzx" in result.text
