@@ -103,6 +103,14 @@ def test_links_to_headings_lead_somewhere():
     assert not broken
 
 
+def test_the_paths_that_the_manual_names_exist():
+    text = "".join(page.read_text() for page in PAGES)
+    paths = re.findall(r"`((?:benchmarks|bot|clinagent|deploy|tests)/[\w./-]*)`", text)
+    layout = (ROOT / "docs/architecture.md").read_text()
+    paths += [f"clinagent/{name}" for name in re.findall(r"(?m)^\| `([\w./]+(?:/|\.py))`", layout)]
+    assert paths and [path for path in paths if not (ROOT / path).exists()] == []
+
+
 def test_the_readme_links_to_every_page():
     readme, *manual = PAGES
     assert [page.name for page in manual if f"(docs/{page.name})" not in readme.read_text()] == []
