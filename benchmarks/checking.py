@@ -74,8 +74,11 @@ def _agree(instructions: str, message: str) -> str:
 
 def _milliseconds(shelf: Shelf, text: str = ANSWER, reader: Reader | None = _agree) -> float:
     started = time.perf_counter()
-    check(text, shelf, reader)
-    return 1000 * (time.perf_counter() - started)
+    report = check(text, shelf, reader)
+    elapsed = time.perf_counter() - started
+    if reader and (report.problem or not report.was_read):
+        raise RuntimeError(f"Rules stood in for the reader. {report.problem}")
+    return 1000 * elapsed
 
 
 def _large_trial() -> dict[str, Any]:

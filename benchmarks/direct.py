@@ -58,7 +58,7 @@ def _cold(folder: Path, variables: dict[str, str]) -> Iterator[Figure]:
     libraries, ask, usage = map(statistics.median, zip(*rounds, strict=True))
     yield Figure("Importing LangGraph and sqlite-utils", libraries, "ms")
     yield Figure("A cold ask, beyond that", ask - libraries, "ms", 500)
-    yield Figure("--help", usage, "ms", 500)
+    yield Figure("A cold --help", usage, "ms", 500)
 
 
 def _timed(work: Callable[[], object]) -> float:

@@ -57,8 +57,9 @@ def measure() -> Iterator[Figure]:
                 is_refused, seconds, megabytes = pool.apply(_read, [path])
             if is_refused != (what in REFUSED):
                 raise RuntimeError(f"{what} was {'refused' if is_refused else 'read'}")
-            yield Figure(what, seconds, "s CPU", SECONDS if is_refused else None)
-            yield Figure("  peak memory", megabytes, "MB", MEGABYTES if is_refused else None)
+            outcome = "Refused" if is_refused else "Read"
+            yield Figure(f"{outcome}: {what}", seconds, "s CPU", SECONDS if is_refused else None)
+            yield Figure("Its peak memory", megabytes, "MB", MEGABYTES if is_refused else None)
 
 
 def _read(path: Path) -> tuple[bool, float, float]:

@@ -135,6 +135,8 @@ def running(
         given |= {} if is_paced else {"CTGOV_RATE": "1000"}
         environment = {f"CLINAGENT_{name}": value for name, value in given.items()}
         environment |= {"CLINAGENT_DATA_DIR": folder, **model.environment()}
+        # The scripted model cannot read for the check, and MODEL_CALLS counts no such call.
+        environment["CLINAGENT_READER"] = "none"
         log = Path(folder, "bot.log")
         try:
             with (

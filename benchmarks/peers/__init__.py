@@ -6,7 +6,7 @@ import subprocess
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.figure import Figure
+from benchmarks.figure import Figure, Table
 from benchmarks.peers import namespace
 
 RECORDS = "recorded data"
@@ -15,13 +15,14 @@ STAND_IN = ROOT.parent / "shared" / "tools" / "standin"
 BIOMCP = ROOT / "build" / "biomcp" / "bin" / "biomcp"
 
 
-def measure() -> Iterator[Figure]:
+def measure() -> Iterator[Figure | Table]:
     if not STAND_IN.exists():
         print("  Skipped: the recorded data is not in ../shared.")
         return
-    # The table goes to standard error as it is measured, and the figures come back as JSON.
     command = namespace.command("benchmarks.peers.comparison")
     # Keys, proxies and settings stay behind.
     env = {"PATH": os.environ["PATH"]}
     done = subprocess.run(command, cwd=ROOT, env=env, stdout=subprocess.PIPE, check=True)
-    yield from (Figure(**fields) for fields in json.loads(done.stdout))
+    results = json.loads(done.stdout)
+    yield Table(**results["table"])
+    yield from (Figure(**fields) for fields in results["figures"])

@@ -2,7 +2,6 @@
 
 import gc
 import json
-import os
 import resource
 import statistics
 import sys
@@ -12,13 +11,14 @@ from contextlib import AbstractContextManager
 from dataclasses import asdict
 from typing import NamedTuple
 
-from benchmarks.figure import Figure
+from benchmarks.figure import Figure, Table
 from benchmarks.peers import BIOMCP, clients, jobs, namespace, standin
 from benchmarks.peers.jobs import Job
 from benchmarks.peers.standin import StandIn
 
 ROUNDS = 7
 OURS, BARE, PEER = "ClinAgent", "Bare API", "BioMCP"
+COLUMNS = ["Job", "Time, ms", "CPU, ms", "Requests", "Bytes", "Characters", "Facts"]
 
 Client = Callable[[Job, StandIn], AbstractContextManager[clients.Work]]
 
@@ -37,26 +37,35 @@ def main(left: str | None = None) -> None:
     # As the bot and the command do.
     gc.set_threshold(100_000)
     compared: dict[str, Client] = {OURS: clients.ours, BARE: clients.bare}
+    why_not = ""
     if not namespace.is_sealed(left):
-        _say("BioMCP is skipped: no loopback-only network namespace could be made for it.")
+        why_not = "no loopback-only network namespace could be made for it"
     else:
         namespace.start_loopback()
         if BIOMCP.exists():
             compared[PEER] = clients.biomcp
         else:
-            _say("BioMCP is skipped: it is not installed. `make bench` installs it.")
-    figures: list[Figure] = []
+            why_not = "it is not installed. `make bench` installs it"
+    medians, figures = {}, []
     with standin.running() as api:
-        _say("| Job | Client | Time, ms | CPU, ms | Requests | Bytes | Characters | Facts |")
-        _say("| --- | --- |" + " ---: |" * 6)
         for job in jobs.all_of(api):
-            medians = _medians(job, compared, api)
-            for name, (*sizes, found, wanted) in medians.items():
-                cells = [job.name, name, *(f"{size:,.0f}" for size in sizes)]
-                _say(f"| {' | '.join(cells)} | {found:.0f}/{wanted:.0f} |")
-            figures += _against_targets(job, medians)
-    _say(f"Medians of {ROUNDS}; load average {os.getloadavg()[0]:.1f} on {os.cpu_count()} cores.")
-    json.dump([asdict(figure) for figure in figures], sys.stdout)
+            print(f"  Measuring: {job.name}", file=sys.stderr, flush=True)
+            medians[job.name] = _medians(job, compared, api)
+            figures += map(asdict, _against_targets(job, medians[job.name]))
+    json.dump({"table": asdict(table_of(medians, why_not)), "figures": figures}, sys.stdout)
+
+
+def table_of(medians: dict[str, dict[str, Sample]], why_not: str = "") -> Table:
+    """A row for each job and client. `why_not` is the reason if BioMCP is not among them."""
+    rows = [
+        [f"{job}: {client}", *(f"{size:,.0f}" for size in sizes), f"{found:.0f}/{wanted:.0f}"]
+        for job, samples in medians.items()
+        for client, (*sizes, found, wanted) in samples.items()
+    ]
+    if why_not:
+        return Table(COLUMNS, rows, f"BioMCP was left out: {why_not}.")
+    ahead = [job for job, samples in medians.items() if samples[PEER].ms < samples[OURS].ms]
+    return Table(COLUMNS, rows, f"BioMCP was quicker on: {'; '.join(ahead) or 'none'}.")
 
 
 def _medians(job: Job, compared: dict[str, Client], api: StandIn) -> dict[str, Sample]:
@@ -91,19 +100,15 @@ def _cpu_seconds() -> float:
 
 def _against_targets(job: Job, medians: dict[str, Sample]) -> Iterator[Figure]:
     ours = medians[OURS]
-    yield Figure(f"{job.name}: facts missing", ours.wanted - ours.found, "facts", 0)
+    yield Figure(f"{job.name}: facts missing", ours.wanted - ours.found, "", 0)
     yield Figure(
         f"{job.name}: time, against bare calls", 100 * ours.ms / medians[BARE].ms, "%", 125
     )
     if PEER in medians:
-        yield Figure(f"{job.name}: requests", ours.requests, "sent", medians[PEER].requests)
+        yield Figure(f"{job.name}: requests", ours.requests, "", medians[PEER].requests)
     if job.module:
         share = 100 * ours.characters / len(job.module)
         yield Figure(f"{job.name}: characters, against raw", share, "%", 20)
-
-
-def _say(line: str) -> None:
-    print(f"  {line}", file=sys.stderr, flush=True)
 
 
 if __name__ == "__main__":
