@@ -32,7 +32,7 @@ from clinagent.state.answers import Answers
 from clinagent.state.databases import open_databases
 from clinagent.tools import Research
 from clinagent.tools.lists import FOR_THE_MODEL, Attached, answered_without, read_files
-from clinagent.waiting import Stopped, Waiter, on_behalf_of
+from clinagent.waiting import Stopped, Waiter, on_behalf_of, stop_if_cancelled
 
 log = logging.getLogger(__name__)
 
@@ -104,7 +104,6 @@ class ClinAgent:
         asked = replace(asked, text=text, context=heard[-MAX_CONTEXT:].strip())
         if refusal := limits.too_long(typed) or ("" if markup.printable(text).strip() else EMPTY):
             return _logged(_plain_answer(asked, "declined", refusal))
-        cancelled = cancelled or (lambda: False)
         waiter = Waiter(asked.asker, cancelled)
         try:
             with self.databases.lock(asked.conversation), on_behalf_of(waiter):
@@ -112,7 +111,7 @@ class ClinAgent:
                     return finished
                 attached = read_files(files, with_question=text != LIST_THEM) if files else None
                 report = _harmless(on_step, asked)
-                answer = self._saved(self._answer(asked, attached, report, cancelled))
+                answer = self._saved(self._answer(asked, attached, report))
         except UploadError as error:
             answer = _plain_answer(asked, "declined", str(error))
         except Exception as error:
@@ -174,13 +173,7 @@ class ClinAgent:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _answer(
-        self,
-        question: Question,
-        attached: Attached | None,
-        on_step: OnStep,
-        cancelled: Callable[[], bool],
-    ) -> Answer:
+    def _answer(self, question: Question, attached: Attached | None, on_step: OnStep) -> Answer:
         started = time.monotonic()
         turns = self._finished_turns(question.conversation)
         if attached and not attached.ids:
@@ -191,11 +184,10 @@ class ClinAgent:
             rebuilds = self.sources.cache.file.rebuilds
             research = Research(self.sources, self._sandbox, memory.notes(turns), on_step)
             try:
-                if cancelled():
-                    raise Stopped(STOPPED)
+                stop_if_cancelled()
                 if attached and attached.ids:
                     research.attach(attached)
-                answer = self.conversations.answer(Work(question, research, cancelled), turns)
+                answer = self.conversations.answer(Work(question, research), turns)
             except Exception as error:
                 answer = _failure(question, error, research.steps)
             if rebuilds == self.sources.cache.file.rebuilds:

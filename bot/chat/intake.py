@@ -94,7 +94,7 @@ def export(bot: Bot, click: Question, answer_id: str, kind: Format) -> None:
 
 
 def _check_line(question: Question) -> str:
-    """A line of their own, since their address for replies expires."""
+    """Checks wait behind no question, since their address for replies expires."""
     return f"{question.place.conversation}:checks"
 
 

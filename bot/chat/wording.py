@@ -7,10 +7,6 @@ HELP = (
     "To work on your own list, attach a file of NCT IDs. "
     "To check someone's message, choose “Check the figures” from its menu."
 )
-FAILED = (
-    "Sorry, something went wrong on my side and I couldn't answer. Please ask again. "
-    "If it keeps happening, whoever runs ClinAgent will find the cause in its log."
-)
 KEEPS_CRASHING = (
     "Sorry, I crashed each time I worked on this, so I have given up on it. "
     "Please ask in another way, or for less at once."

@@ -1,7 +1,7 @@
 """Calls to Slack. Each is tried once, and has a deadline on the whole call."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 from http.client import HTTPException
 from typing import Any, TypeVar
@@ -15,6 +15,7 @@ from bot.chat.delivery import Refused, Unavailable
 from clinagent import waiting
 
 CALL_SECONDS = 30
+PAGE_SIZE = 200
 
 _RATE_LIMITS = {"rate_limited", "ratelimited"}
 _PASSING = _RATE_LIMITS | {
@@ -59,6 +60,16 @@ def call(request: Callable[[], T], seconds: float) -> T:
         raise (Lacking if code in _LACKING or is_unknown else Refused)(code) from None
     except (OSError, HTTPException) as error:
         raise Unavailable(str(getattr(error, "reason", type(error).__name__))) from None
+
+
+def pages(read: Callable[..., SlackResponse], **arguments: Any) -> Iterator[list[dict[str, Any]]]:
+    """The messages of each page. The SDK's own paging would go round the deadline in `Api`."""
+    cursor = None
+    while True:
+        page = read(**arguments, limit=PAGE_SIZE, cursor=cursor)
+        yield page["messages"]
+        if not (cursor := (page["response_metadata"] or {}).get("next_cursor")):
+            return
 
 
 def respond(url: str, thread: str | None, content: dict[str, Any], seconds: int = 0) -> None:

@@ -2,19 +2,19 @@
 
 import logging
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from bot.chat import listening
 from bot.chat.delivery import Refused, Unavailable
 from bot.chat.question import Question
-from bot.slack import channels
+from bot.slack import api, channels
 from bot.slack.payloads import Payload, plain_text
 from bot.slack.workspace import Workspace
 from clinagent import ClinAgent
 from clinagent.state.collection import Collection
 from clinagent.state.formats import Format, digest
 
-PAGE_SIZE = 200
 MOST_PAGES = 5
 MOST_MESSAGES = 40
 MESSAGE_CHARACTERS = 2_000
@@ -61,28 +61,21 @@ def _read_to(question: Question, agent: ClinAgent) -> str | None:
 
 
 def _fetch(slack: Workspace, question: Question, read_to: str | None) -> list[Payload]:
-    client = slack.api.within(TIMEOUT_SECONDS)
-    found: dict[str, Payload] = {}
-    cursor = None
-    for _ in range(MOST_PAGES):
-        page = client.conversations_replies(
-            channel=question.place.channel,
-            ts=question.place.thread or "",
-            oldest=read_to,
-            latest=question.ts,
-            limit=PAGE_SIZE,
-            cursor=cursor,
-        )
-        # The thread's first message comes with every page, whatever the range.
-        found |= {message["ts"]: message for message in page["messages"]}
-        metadata: Payload = page.get("response_metadata") or {}
-        if not (cursor := metadata.get("next_cursor")):
-            start, end = float(read_to or 0), float(question.ts or 0)
-            unread = [found[ts] for ts in sorted(found, key=float) if start < float(ts) < end]
-            return [each for each in unread if _is_news(each, slack.bot_id)][-MOST_MESSAGES:]
-    # Pages run from the oldest, and "that trial" must not be taken from a stale part of the talk.
-    log.info("Question %s goes without its thread, which is too long.", question.id)
-    return []
+    read, place = slack.api.within(TIMEOUT_SECONDS).conversations_replies, question.place
+    paged = api.pages(
+        read, channel=place.channel, ts=place.thread, oldest=read_to, latest=question.ts
+    )
+    pages = list(islice(paged, MOST_PAGES + 1))
+    if len(pages) > MOST_PAGES:
+        # Pages run from the oldest, and "that trial" must not be taken from stale talk.
+        log.info("Question %s goes without its thread, which is too long.", question.id)
+        return []
+    # The thread's first message comes with every page, whatever the range.
+    found = {float(message["ts"]): message for page in pages for message in page}
+    unread = [
+        found[ts] for ts in sorted(found) if float(read_to or 0) < ts < float(question.ts or 0)
+    ]
+    return [each for each in unread if _is_news(each, slack.bot_id)][-MOST_MESSAGES:]
 
 
 def _is_news(message: Payload, us: str) -> bool:

@@ -103,7 +103,7 @@ def step_down(slack: Workspace, message: Message, send: Callable[[Form], str]) -
                 lacking.append(needs)
         else:
             for feature in lacking:
-                slack.lacks(feature)
+                slack.note_lack_of(feature)
             return sent
     raise Refused(code)
 
@@ -137,17 +137,17 @@ def _respond(slack: Workspace, url: str, thread: str | None, message: Message) -
                 raise
         else:
             if tried > 1 and forms[0][0] == "newer blocks":
-                slack.lacks(private)
+                slack.note_lack_of(private)
             return
 
 
 def _reply_directly(
     slack: Workspace, place: Place, message: Message, attempt: Attempt, why: Refused
 ) -> None:
-    asker, word = place.destination(is_person=True), replies.note(wording.REPLY_REFUSED.format(why))
+    asker, note = place.destination(is_person=True), replies.note(wording.REPLY_REFUSED.format(why))
     try:
-        # The word has the job's tag, so that it comes once however many parts follow it.
-        _announce(slack, asker, [word], attempt.job, attempt.since)
+        # The note has the job's tag, so that it comes once however many parts follow it.
+        _announce(slack, asker, [note], attempt.job, attempt.since)
     except Refused:
         lost = wording.REPLY_LOST.format(why)
         slack.api.chat_postEphemeral(channel=place.channel, user=place.user, text=lost)
@@ -185,14 +185,8 @@ def _read(slack: Workspace, channel: str, thread: str | None, oldest: str) -> It
     """The messages of a thread, or of a channel outside its threads, with their metadata."""
     replies_there = partial(slack.api.conversations_replies, ts=thread or "")
     read = replies_there if thread else slack.api.conversations_history
-    cursor = None
-    while True:
-        page = read(
-            channel=channel, oldest=oldest, include_all_metadata=True, limit=200, cursor=cursor
-        )
-        yield from page["messages"]
-        if not (cursor := (page["response_metadata"] or {}).get("next_cursor")):
-            return
+    for page in api.pages(read, channel=channel, oldest=oldest, include_all_metadata=True):
+        yield from page
 
 
 def _allowing_for_skew(since: float) -> str:

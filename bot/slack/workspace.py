@@ -41,12 +41,12 @@ class Workspace:
         return self.api.within(VIEW_SECONDS)
 
     def whisper(self, response_url: str, text: str, thread: str | None = None) -> None:
-        """A listener's word to the person who clicked, if Slack takes it at once."""
+        """Tell only the person who clicked, and give up unless Slack takes it at once."""
         with suppress(Refused, Unavailable):
             api.respond(response_url, thread, {"text": text}, LISTENER_SECONDS)
 
     def has(self, feature: Feature) -> bool:
-        """A store that fails costs a reply only this shortcut."""
+        """True if the store fails: the feature is then tried, at the cost of a refused call."""
         try:
             lack = _LACKING.get(self.store, f"{self.team}:{feature}")
             return lack is None or time.time() - lack["found"] > REMEMBERED_SECONDS
@@ -54,7 +54,7 @@ class Workspace:
             log.warning("What the workspace lacks could not be read (%s).", type(error).__name__)
             return True
 
-    def lacks(self, feature: Feature) -> None:
+    def note_lack_of(self, feature: Feature) -> None:
         log.info("Workspace %s lacks %s, so replies go without.", self.team, feature)
         try:
             _LACKING.put(self.store, f"{self.team}:{feature}", {"found": time.time()})

@@ -1,15 +1,13 @@
 """How much work a model has put into one question, and how much it may."""
 
-import math
 import time
-from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from langchain_core.messages import AIMessage
 
+from clinagent import waiting
 from clinagent.answer import Usage
 from clinagent.tools import Research
-from clinagent.waiting import Stopped
 
 MAX_ROUNDS = 8
 MAX_CALLS = 24
@@ -22,10 +20,7 @@ class Effort:
     """One question's progress."""
 
     research: Research
-    cancelled: Callable[[], bool]
     instructions: str
-    deadline: float = math.inf
-    """By the monotonic clock."""
     rounds: int = 0
     calls: int = 0
     usage: Usage = field(default_factory=Usage)
@@ -34,7 +29,7 @@ class Effort:
 
     @property
     def is_late(self) -> bool:
-        return time.monotonic() >= self.deadline
+        return time.monotonic() >= waiting.current().deadline
 
     def limit_reached(self) -> str | None:
         used = self.usage
@@ -45,10 +40,6 @@ class Effort:
         if used.input_tokens + used.output_tokens >= MAX_TOKENS:
             return "token"
         return "time" if self.is_late else None
-
-    def stop_if_cancelled(self) -> None:
-        if self.cancelled():
-            raise Stopped("Stopped.")
 
     def count(self, reply: AIMessage) -> None:
         tokens = reply.usage_metadata

@@ -1,14 +1,13 @@
-"""When a model call fails: whether to try again, and what to tell the reader."""
+"""When a model call fails: whether to try again, and what to tell the asker."""
 
+import itertools
 import math
 import re
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
-from dataclasses import dataclass
-from typing import NoReturn, Self, TypeVar
+from typing import TypeVar
 
-import tenacity
 from langchain_core.exceptions import ContextOverflowError
 
 from clinagent import waiting
@@ -50,58 +49,29 @@ class BrokenOff(Exception):
     """The service ended a reply before the model had finished it."""
 
 
-@dataclass(frozen=True)
 class _Fault:
     """What an SDK's exception says, in the same terms for every SDK."""
 
-    status: int | None
-    kinds: str
-    body: str
-    """Only for matching: a service may echo the key or the question in it."""
-    retry_after: float
-    overflow: bool
-
-    @classmethod
-    def of(cls, error: BaseException) -> Self:
+    def __init__(self, error: BaseException) -> None:
         # Gemini's client wraps the exception that has the details, and OpenAI's extends it.
         chain = [error, error.__cause__] if error.__cause__ else [error]
         codes = (getattr(each, name, None) for each in chain for name in ("status_code", "code"))
-        body = " ".join(map(str, chain))
+        self.status = status = next((code for code in codes if isinstance(code, int)), 0)
+        # Only for matching: a service may echo the key or the question in it.
+        self.body = body = " ".join(map(str, chain))
         headers = getattr(getattr(chain[-1], "response", None), "headers", {})
         delay = found[1] if (found := _RETRY_DELAY.search(body)) else headers.get("retry-after", "")
-        return cls(
-            status=next((code for code in codes if isinstance(code, int)), None),
-            # By name, because importing either SDK's classes would load that SDK.
-            kinds=" ".join(kind.__name__ for kind in type(error).__mro__),
-            body=body,
-            retry_after=float(delay) if re.fullmatch(r"\d+(\.\d+)?", delay) else 0.0,
-            overflow=isinstance(error, ContextOverflowError),
-        )
-
-    @property
-    def timed_out(self) -> bool:
-        return "Timeout" in self.kinds or "DEADLINE_EXCEEDED" in self.body
-
-    @property
-    def broken_off(self) -> bool:
-        return BrokenOff.__name__ in self.kinds
-
-    @property
-    def unreachable(self) -> bool:
-        return "Connection" in self.kinds or "TransportError" in self.kinds
-
-    @property
-    def out_of_credit(self) -> bool:
-        return self.status == 402 or bool(_NO_CREDIT.search(self.body))
-
-    @property
-    def out_for_the_day(self) -> bool:
-        return self.status == 429 and "PerDay" in self.body
-
-    @property
-    def unavailable(self) -> bool:
-        is_busy = self.status in (408, 429) or (self.status or 0) >= 500
-        return is_busy or self.unreachable or self.broken_off
+        self.retry_after = float(delay) if re.fullmatch(r"\d+(\.\d+)?", delay) else 0.0
+        # By name, because importing either SDK's classes would load that SDK.
+        kinds = " ".join(kind.__name__ for kind in type(error).__mro__)
+        self.timed_out = "Timeout" in kinds or "DEADLINE_EXCEEDED" in body
+        self.unreachable = "Connection" in kinds or "TransportError" in kinds
+        self.overflow = isinstance(error, ContextOverflowError)
+        self.broken_off = isinstance(error, BrokenOff)
+        self.out_of_credit = status == 402 or bool(_NO_CREDIT.search(body))
+        self.out_for_the_day = status == 429 and "PerDay" in body
+        is_busy = status in (408, 429) or status >= 500
+        self.unavailable = is_busy or self.unreachable or self.broken_off
 
     @property
     def pause(self) -> float:
@@ -115,8 +85,8 @@ class _Fault:
         return 0
 
     @property
-    def passing(self) -> bool:
-        """Whether a wait may cure it. A time-out has used up the reader's patience."""
+    def is_temporary(self) -> bool:
+        """Whether a wait may cure it. A time-out has used up the asker's patience."""
         if self.timed_out or self.out_of_credit or self.out_for_the_day or self.overflow:
             return False
         return self.unavailable and self.retry_after <= LONGEST_WAIT
@@ -151,7 +121,7 @@ class _Fault:
             return "is over its rate limit. Try again in a minute."
         if self.broken_off:
             return "is overloaded, and broke off its reply. Try again shortly."
-        if self.status is None:
+        if not self.status:
             return "sent a reply that could not be read. Try again."
         if self.status >= 500:
             return f"is having trouble (HTTP {self.status}). Try again shortly."
@@ -163,59 +133,30 @@ def persist(call: Callable[[], T], choice: ModelChoice) -> T:
 
     Each attempt ends at the model's time-out. Stop ends an attempt or a wait, with `Stopped`.
     """
-    retrying = tenacity.Retrying(
-        retry=tenacity.retry_if_exception(lambda error: _Fault.of(error).passing),
-        wait=_seconds_to_wait,
-        stop=lambda state: _is_last_attempt(state) or _is_out_of_time(state),
-        sleep=_wait,
-        retry_error_callback=lambda state: _give_up(state, choice),
-    )
-    try:
-        return retrying(lambda: _attempt(call, choice.timeout))
-    except (waiting.Stopped, ModelError):
-        raise
-    except Exception as error:
-        raise _Fault.of(error).as_error(choice) from None
-
-
-def _attempt(call: Callable[[], T], timeout: float) -> T:
-    waiting.stop_if_cancelled()
-    started = time.monotonic()
-    try:
-        return waiting.call(call, timeout)
-    except Exception as error:
+    for attempt in itertools.count(1):
+        waiting.stop_if_cancelled()
+        started = time.monotonic()
+        try:
+            return waiting.call(call, choice.timeout)
+        except waiting.Stopped:
+            raise
+        except Exception as error:
+            fault = _Fault(error)
         # Gemini is told the time-out, and reports it as a server error just before it is up.
-        if (_Fault.of(error).status or 0) >= 500 and time.monotonic() - started > 0.8 * timeout:
-            raise TimeoutError from None
-        raise
-
-
-def _fault_in(state: tenacity.RetryCallState) -> _Fault:
-    error = state.outcome and state.outcome.exception()
-    assert error
-    return _Fault.of(error)
-
-
-def _seconds_to_wait(state: tenacity.RetryCallState) -> float:
-    return max(tenacity.wait_exponential(FIRST_WAIT)(state), _fault_in(state).retry_after)
-
-
-def _is_last_attempt(state: tenacity.RetryCallState) -> bool:
-    attempts = ATTEMPTS_TO_CONNECT if _fault_in(state).unreachable else ATTEMPTS
-    return state.attempt_number >= attempts
-
-
-def _is_out_of_time(state: tenacity.RetryCallState) -> bool:
-    return state.upcoming_sleep > max(BRIEF_WAIT, waiting.current().deadline - time.monotonic())
+        if fault.status >= 500 and time.monotonic() - started > 0.8 * choice.timeout:
+            fault = _Fault(TimeoutError())
+        attempts = ATTEMPTS_TO_CONNECT if fault.unreachable else ATTEMPTS
+        if not fault.is_temporary or attempt >= attempts:
+            break
+        seconds = max(FIRST_WAIT * 2 ** (attempt - 1), fault.retry_after)
+        if seconds > max(BRIEF_WAIT, waiting.current().deadline - time.monotonic()):
+            # No pause: that one question has no time to wait says nothing of the next.
+            raise ModelError(str(fault.as_error(choice)))
+        _wait(seconds)
+    raise fault.as_error(choice)
 
 
 def _wait(seconds: float) -> None:
     news = f"Wait {math.ceil(seconds)} seconds for the model, which is busy"
     with waiting.current().announce(news) if seconds > BRIEF_WAIT else nullcontext():
         waiting.sleep(seconds)
-
-
-def _give_up(state: tenacity.RetryCallState, choice: ModelChoice) -> NoReturn:
-    error = _fault_in(state).as_error(choice)
-    # That one question has no time to wait says nothing of how the next will fare.
-    raise error if _is_last_attempt(state) else ModelError(str(error))

@@ -1,4 +1,4 @@
-"""When the model gives no answer: what the reader is told, and how long it is left alone."""
+"""When the model gives no answer: what the asker is told, and how long it is left alone."""
 
 import math
 import time

@@ -1,7 +1,6 @@
 """The conversation graph: model → check → repair, or direct instead or after; then remember."""
 
 import logging
-from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Annotated, Literal, TypedDict
@@ -53,7 +52,6 @@ class Work:
 
     question: Question
     research: Research
-    cancelled: Callable[[], bool]
 
 
 class State(TypedDict, total=False):
@@ -173,7 +171,7 @@ class Conversations:
         work = runtime.context
         history = _history(state, work.question)
         try:
-            attempt = self._reasoner.run(history, work.question.text, work.research, work.cancelled)
+            attempt = self._reasoner.run(history, work.question.text, work.research)
         except ModelError as error:
             log.warning("Question %s goes without the model. %s", work.question.id, error)
             self._outage.note(error)

@@ -19,6 +19,7 @@ from langchain_core.runnables import Runnable
 from langchain_core.utils.function_calling import convert_to_openai_function
 from langgraph.runtime import Runtime
 
+from clinagent import waiting
 from clinagent.agent import prompt, replies
 from clinagent.agent.effort import MAX_CALLS, Effort
 from clinagent.agent.failures import ModelError, persist
@@ -63,12 +64,11 @@ class _Reason(AgentMiddleware[AgentState[Any], Effort]):
         def ask(reminder: str | None) -> AIMessage:
             # A reminder is only ever in the request, so a stored turn has one human message.
             messages = [*request.messages, HumanMessage(reminder)] if reminder else request.messages
-            effort.stop_if_cancelled()
             call = partial(handler, request.override(messages=messages))
             reply = persist(call, self._choice).result[0]
             assert isinstance(reply, AIMessage)
             effort.count(reply)
-            effort.stop_if_cancelled()
+            waiting.stop_if_cancelled()
             return replies.mended(reply, messages)
 
         for reminder in (prompt.WRAP_UP,) * 2 if limit else (None, prompt.NUDGE):
@@ -105,7 +105,7 @@ class _Act(AgentMiddleware[AgentState[Any], Effort]):
         return {"messages": results, "jump_to": "model"}
 
     def _run(self, call: ToolCall, effort: Effort) -> ToolMessage:
-        effort.stop_if_cancelled()
+        waiting.stop_if_cancelled()
         effort.calls += 1
         text, ok = prompt.NOT_RUN, False
         if effort.calls <= MAX_CALLS and not effort.is_late:

@@ -1,7 +1,7 @@
 """A model's drafts: the first for a question, and a second if that fails the check."""
 
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import TYPE_CHECKING, Any
@@ -47,16 +47,9 @@ class Reasoner:
     def __str__(self) -> str:
         return str(self._choice)
 
-    def run(
-        self,
-        history: list[BaseMessage],
-        question: str,
-        research: Research,
-        cancelled: Callable[[], bool],
-    ) -> Attempt:
+    def run(self, history: list[BaseMessage], question: str, research: Research) -> Attempt:
         """Work on the question, after the whole earlier turns in `history`."""
-        instructions = prompt.instructions(date.today(), research.briefing())
-        effort = Effort(research, cancelled, instructions, waiting.current().deadline)
+        effort = Effort(research, prompt.instructions(date.today(), research.briefing()))
         draft, messages = self._continue([*history, HumanMessage(question)], effort)
         return Attempt(draft, messages[len(history) :], effort)
 

@@ -41,7 +41,7 @@ class Judged(Claim):
     verdict: Verdict
     reason: str
     was_judged: bool
-    """False if the reply that it was due in was faulty."""
+    """False if the reader's reply for its batch was faulty."""
 
     @property
     def is_right(self) -> bool:
@@ -68,7 +68,7 @@ def bundled() -> list[Claim]:
 
 def judge(claims: Sequence[Claim], settings: Settings) -> Iterator[Judged]:
     """By the settings' reader, or else by rules. Raises an error if the reader is down."""
-    reader = _insistent(choice) if (choice := settings.reader_choice) else None
+    reader = _reader_that_must_answer(choice) if (choice := settings.reader_choice) else None
     with tempfile.TemporaryDirectory(prefix="clinagent-eval-") as scratch:
         apart = settings.model_copy(update={"data_dir": Path(scratch), "sample": True})
         with closing(sample.sources(apart)) as sources:
@@ -97,7 +97,7 @@ def sections(readers: Figures) -> dict[str, list[list[str]]]:
     }
 
 
-def _insistent(choice: ModelChoice) -> Reader:
+def _reader_that_must_answer(choice: ModelChoice) -> Reader:
     """The check carries on by rules when its reader is down, which would score nothing."""
     reader = ReadingModel(choice).reader()
 

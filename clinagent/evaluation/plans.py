@@ -7,7 +7,7 @@ from typing import Any
 
 from clinagent.answer import Step
 
-# Fewer of these fetch part of the same thing. Fewer of anything else make another search.
+# A subset of these fetches nothing new. A subset of any other argument is another search.
 _PARTS = ("nct_ids", "pmids", "sections")
 
 

@@ -38,7 +38,7 @@ _FORMULA = re.compile(r'(^|[;\t\n])(?=[\s"]*[=+\-@＝＋－＠])')
 
 
 def item_of(result: Result) -> str:
-    """A code that tells nothing, as an answer's id is random. Its letter keeps it from numbers."""
+    """A code that hides the back end. The "R" stops a spreadsheet from reading it as a number."""
     return f"R{digest(result.answers[-1].id)[:8].upper()}"
 
 

@@ -20,7 +20,7 @@ from clinagent.sources import Sources
 from clinagent.tools import TOOLS, Research
 from clinagent.tools.notes import Notes
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult
-from clinagent.waiting import Stopped
+from clinagent.waiting import Stopped, Waiter, on_behalf_of
 from tests.fakes.model import KEY, calls, empty, error, hang, truncated
 
 GEMINI, OPENAI = "gemini:gemini-3.8-flash", "openai:scripted"
@@ -53,7 +53,8 @@ def reasoner(model, monkeypatch):
 def ask(reasoner, research):
     def run(spec=OPENAI, history=(), cancelled=lambda: False, **options):
         stored = messages_from_dict(json.loads(json.dumps(messages_to_dict(history))))
-        return reasoner(spec, **options).run(stored, "Is it done?", research, cancelled)
+        with on_behalf_of(Waiter(cancelled=cancelled)):
+            return reasoner(spec, **options).run(stored, "Is it done?", research)
 
     return run
 
@@ -299,6 +300,6 @@ def test_threads_that_share_a_reasoner_get_their_own_answers(model, reasoner, re
     model.respond, model.delay = lambda request: request.text.upper(), 0.02
     shared, questions = reasoner(GEMINI), [f"question {n}" for n in range(8)]
     with ThreadPoolExecutor(8) as pool:
-        attempts = list(pool.map(lambda q: shared.run([], q, research, lambda: False), questions))
+        attempts = list(pool.map(lambda q: shared.run([], q, research), questions))
     assert [attempt.draft.text for attempt in attempts] == [q.upper() for q in questions]
     assert {attempt.usage.model_calls for attempt in attempts} == {1}

@@ -13,6 +13,7 @@ from bot.chat.layout.findings import evidence_groups
 from bot.chat.platform import Message, Reporter, Shown
 from bot.chat.queue import current_attempt, recovery, step, workflow
 from clinagent import Answer, Chart, waiting
+from clinagent.service import BROKEN
 from clinagent.tools.lists import FOR_THE_MODEL
 
 # Events are sent side by side, so one may overtake another that was written just before it.
@@ -85,7 +86,7 @@ def _parts(job: Job, reporter: Reporter) -> list[dict[str, Any]]:
             result = _ask(job, reporter)
             messages = job.render_answer(result)
     except Exception as error:
-        return job.note(job.reason(error, wording.FAILED))
+        return job.note(job.reason(error, BROKEN))
     charts = [] if job.place.is_private else result.charts
     return [*messages, *({"chart": chart.model_dump(mode="json")} for chart in charts)]
 

@@ -29,7 +29,7 @@ def _compose(job: Job) -> list[Message]:
 
 @step("compose_reading")
 def _compose_reading(job: Job, check_id: str) -> list[Message]:
-    """The text is the first job's, so it is redacted, and gone once that job is erased."""
+    """The button holds no text. It is read from the first check's job, unless that is erased."""
     first = job.bot.queue.question_of(check, check_id)
     if first is None or first.place.user != job.place.user:
         return job.note(wording.CHECK_GONE)

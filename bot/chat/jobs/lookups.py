@@ -8,6 +8,7 @@ from bot.chat.platform import Message
 from bot.chat.queue import step, workflow
 from clinagent import privacy
 from clinagent.direct import Rule, lookups
+from clinagent.service import BROKEN
 
 _RULES = {"trial": lookups.trial, "pubmed": lookups.papers}
 
@@ -45,4 +46,4 @@ def _answer(job: Job, asked: str, rule: Rule) -> list[Message]:
         with job.crash_limit():
             return job.render_answer(job.bot.agent.respond(job.request(asked, rule=rule)))
     except Exception as error:
-        return job.note(job.reason(error, wording.FAILED))
+        return job.note(job.reason(error, BROKEN))

@@ -54,10 +54,8 @@ def _carry_out(job: Job, verb: str, answer_id: str) -> dict[str, Any]:
 
 @step("announce_watches")
 def _announce(job: Job, outcome: dict[str, Any]) -> bool:
-    channel, attempt = (
-        job.place.destination(is_person=False),
-        Attempt(job.question.id, outcome["at"]),
-    )
+    channel = job.place.destination(is_person=False)
+    attempt = Attempt(job.question.id, outcome["at"])
     try:
         job.bot.delivery.once(partial(job.platform.announce, channel, outcome["messages"]), attempt)
     except Refused:

@@ -1,12 +1,10 @@
 """The card that a pasted link unfurls to. Unfurls take no `rich_text`, so it is plain text."""
 
 from collections.abc import Callable, Iterable
-from datetime import date
 from typing import Any
 
 from bot.chat.layout.text import clip
 from bot.slack.blocks.text import Block, plain_text
-from clinagent.answer import FICTIONAL, Coverage, Source
 from clinagent.records.article import Article
 from clinagent.records.kinds import PAPER, TRIAL, Kind
 from clinagent.records.trial import Trial
@@ -40,10 +38,6 @@ def paper_card(article: Article, small_print: str) -> Block:
 
 
 CARDS: dict[Kind, Callable[[Any, str], Block]] = {TRIAL: trial_card, PAPER: paper_card}
-
-
-def provenance(source: Source, as_of: date | None, caveat: str, *, fictional: bool) -> str:
-    return FICTIONAL if fictional else str(Coverage(source=source, as_of=as_of, caveat=caveat))
 
 
 def _card(title: str, blocks: list[Block]) -> Block:

@@ -8,14 +8,7 @@ from typing import Any, Literal
 
 from bot.chat.layout.text import Grid, Line, Part, Span, bold, clip, unstyled
 from bot.slack.blocks.classic import classic
-from bot.slack.blocks.text import (
-    Block,
-    escape,
-    is_blank,
-    plain,
-    plain_text,
-    rich_text,
-)
+from bot.slack.blocks.text import Block, escape, is_blank, plain, plain_text, rich_text
 from clinagent.answer import NO_VALUE
 
 # Slack refuses blocks near 13,200 characters in all, and a table at 10,000.

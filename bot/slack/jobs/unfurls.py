@@ -10,6 +10,7 @@ from bot.slack.blocks import cards
 from bot.slack.blocks.text import Block
 from bot.slack.workspace import Workspace
 from clinagent import ClinAgent
+from clinagent.answer import FICTIONAL, Coverage
 from clinagent.errors import ClinAgentError
 from clinagent.records.kinds import keys_by_kind
 from clinagent.sources.found import by_name
@@ -38,14 +39,14 @@ def _attach_cards(job: Job, links: dict[str, str], target: dict[str, str]) -> No
 
 def _cards(agent: ClinAgent, record_ids: list[str]) -> dict[str, Block]:
     """Nobody asked for a card, so a record that can't be had goes without one."""
-    sources, fictional = agent.sources, agent.settings.sample
     made: dict[str, Block] = {}
     for kind, keys in keys_by_kind(record_ids).items():
         try:
-            found = sources.of[kind].read(keys)
+            found = agent.sources.of[kind].read(keys)
         except ClinAgentError as error:
             log.info("No cards for %ss (%s).", kind.noun, type(error).__name__)
             continue
-        note = cards.provenance(kind.source, found.as_of, found.caveat, fictional=fictional)
+        coverage = Coverage(source=kind.source, as_of=found.as_of, caveat=found.caveat)
+        note = FICTIONAL if agent.settings.sample else str(coverage)
         made |= {id_: cards.CARDS[kind](each, note) for id_, each in by_name(found.records).items()}
     return made

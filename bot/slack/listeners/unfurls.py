@@ -20,22 +20,18 @@ MOST_CARDS = 5
 def register(app: App, slack: Workspace) -> None:
     @app.event("link_shared")
     def on_link_shared(event: Payload, context: BoltContext) -> None:
-        _queue_cards(slack, event, context)
-
-
-def _queue_cards(slack: Workspace, event: Payload, context: BoltContext) -> None:
-    records = [(link["url"], _record_at(link["url"])) for link in event["links"]]
-    links = dict([(url, record) for url, record in records if record][:MOST_CARDS])
-    if not links or event.get("user") == context.bot_user_id:
-        return
-    # A draft has no channel or timestamp yet, only this id.
-    if event.get("unfurl_id") and event.get("source"):
-        target = {"unfurl_id": event["unfurl_id"], "source": event["source"]}
-    else:
-        target = {"channel": event["channel"], "ts": event["message_ts"]}
-    place = Place(team=team_of(context), channel=event["channel"], user=event.get("user", ""))
-    paste = Question(id=f"unfurl:{digest(str([target, links]))}", text="", place=place)
-    slack.bot.queue.add(unfurls.unfurl, paste, links, target)
+        records = [(link["url"], _record_at(link["url"])) for link in event["links"]]
+        links = dict([(url, record) for url, record in records if record][:MOST_CARDS])
+        if not links or event.get("user") == context.bot_user_id:
+            return
+        # A draft has no channel or timestamp yet, only this id.
+        if event.get("unfurl_id") and event.get("source"):
+            target = {"unfurl_id": event["unfurl_id"], "source": event["source"]}
+        else:
+            target = {"channel": event["channel"], "ts": event["message_ts"]}
+        place = Place(team=team_of(context), channel=event["channel"], user=event.get("user", ""))
+        paste = Question(id=f"unfurl:{digest(str([target, links]))}", text="", place=place)
+        slack.bot.queue.add(unfurls.unfurl, paste, links, target)
 
 
 def _record_at(url: str) -> str:

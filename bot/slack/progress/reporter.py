@@ -95,7 +95,7 @@ class Reporter:
             self.shown["may_have_strays"] = not error.is_rate_limit
             raise
         except Lacking:
-            self._slack.lacks("streams")
+            self._slack.note_lack_of("streams")
             return
         self._is_open = True
         self._run.save(self._ts)

@@ -48,7 +48,7 @@ def set_status(slack: Workspace, question: Question, to: Literal["processing", "
             initiator_user_id=question.place.user,
         )
     except Lacking:
-        slack.lacks("sessions")
+        slack.note_lack_of("sessions")
     except Refused as error:
         log.info("Question %s has no status (%s).", question.id, error)
 

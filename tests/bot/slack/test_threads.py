@@ -101,7 +101,7 @@ def test_a_crash_in_the_agent_yields_an_apology_without_its_details(slack, monke
 
     (reply,) = slack.replies_to(slack.mention("NCT99000001"))
 
-    assert reply.text.startswith("Sorry")
+    assert reply.text.startswith("Something went wrong on my side")
     assert "internal detail" not in reply.text
 
 
