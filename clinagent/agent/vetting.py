@@ -3,10 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from itertools import groupby
 
 from clinagent import markup
 from clinagent.agent.vetted import Vetted
 from clinagent.answer import UNCHECKED_MARK, Draft, Finding, Tally
+from clinagent.answer.findings import Reading
 from clinagent.check import sentences
 from clinagent.check.checker import Report
 from clinagent.check.citations import NOTHING_LEFT, check_citations
@@ -19,10 +21,12 @@ TABLE_INSTEAD = "What I wrote did not pass the check, so here is the data itself
 SOURCE_INSTEAD = "What I wrote did not pass the check, so I am not giving it. Please see {cited}."
 NOT_ATTACHED = "A table or chart that this answer refers to could not be attached."
 MOST_NAMES = 20
-MOST_QUOTED = 2
 LONGEST_QUOTE = 700
 
-_YES_OR_NO = re.compile(r"\W*(?:yes|no)(?:,(?: \w+){1,3})?\W*", re.IGNORECASE)
+# In any language, a sentence of one short word is such an answer.
+_YES_OR_NO = re.compile(
+    r"\W*(?:(?:yes|no)(?:,(?: \w+){1,3})?|[^\s\d]{1,4}[.!。।])\W*", re.IGNORECASE
+)
 
 
 def vet(draft: Draft, check: Callable[[str], Report], research: Research, asked: str) -> Vetted:
@@ -45,12 +49,13 @@ def vet(draft: Draft, check: Callable[[str], Report], research: Research, asked:
     posted = cited.model_copy(update={"text": text, "notices": notices})
 
     claims = [each for each in kept if each.makes_a_claim]
-    says_something = claims or any(map(_quotes, wrong))
+    says_something = claims or any(each.instead for each in wrong)
     is_a_refusal = posted.status == "declined" and bool(text)
     if text == NOTHING_LEFT or (failed and not says_something and not is_a_refusal):
         return Vetted(_data_instead(posted, failed, research), [*failed, *unknown], report=report)
     findings = [each.finding for each in claims]
-    return Vetted(posted, [*failed, *unknown], _tally(claims, report), findings, report)
+    tally = _tally(claims, report) if claims or not is_a_refusal else Tally()
+    return Vetted(posted, [*failed, *unknown], tally, findings, report)
 
 
 def _tally(claims: list[Checked], report: Report) -> Tally:
@@ -59,11 +64,20 @@ def _tally(claims: list[Checked], report: Report) -> Tally:
         matched=figures["matched"],
         counted=figures["counted"],
         computed=figures["computed"],
+        asked=figures["asked"],
         marked=sum(each.in_no_line for each in claims),
         claims=len(claims),
         supported=sum(each.verdict == "supported" for each in claims),
-        reader="failed" if report.problem else "read" if report.was_read else "off",
+        reader=_reading(report),
     )
+
+
+def _reading(report: Report) -> Reading:
+    if report.was_read:
+        return "partly" if report.problem else "read"
+    if report.problem:
+        return "failed"
+    return "off" if report.had_lines else "no records"
 
 
 def _without_unknown_attachments(draft: Draft, research: Research) -> tuple[Draft, list[Finding]]:
@@ -103,16 +117,15 @@ def _edited(text: str, edits: dict[sentences.Unit, str], wrong: list[Checked]) -
 
 
 def _quotes(wrong: Checked) -> list[str]:
-    """The lines that it got wrong, so that a harm or a main result cannot vanish with it."""
-    lines = [line for line in wrong.lines if line.record or line.kind == "count"]
-    if not wrong.is_refuted:
-        # Of lines that are only the nearest, the second is wanted if it completes an outcome.
-        lines[1:] = [x for x in lines[1:] if x.heading == lines[0].heading and x.kind != "harm"]
-    return [
-        f"{f'The record [{line.record}] says' if line.record else 'ClinAgent counted'}: "
-        f"“{markup.escape(clip(line.text, LONGEST_QUOTE).rstrip('.'))}”."
-        for line in lines[:MOST_QUOTED]
-    ]
+    """One for each heading."""
+    quotes = []
+    for (record, heading), lines in groupby(wrong.instead, lambda x: (x.record, x.heading)):
+        bodies = (line.brief if line.kind == "analysis" else line.body for line in lines)
+        body = "; ".join(clip(each, LONGEST_QUOTE).rstrip(".") for each in bodies)
+        words = f"{clip(heading, LONGEST_QUOTE).rstrip('.:')}: {body}" if heading else body
+        source = f"The record [{record}] says" if record else "ClinAgent counted"
+        quotes.append(f"{source}: “{markup.escape(words)}”.")
+    return quotes
 
 
 def _without_figures(header: Checked) -> str:
@@ -160,5 +173,7 @@ def _data_instead(draft: Draft, failed: list[Finding], research: Research) -> Dr
 
 def _notice(wrong: list[Checked]) -> str:
     what = f"{count_of(len(wrong), 'statement')} {'was' if len(wrong) == 1 else 'were'}"
-    fate = "replaced by the source's own words" if all(map(_quotes, wrong)) else "removed"
+    fate = (
+        "replaced by the source's own words" if all(each.instead for each in wrong) else "removed"
+    )
     return f"{what} {fate}, for not matching the records."

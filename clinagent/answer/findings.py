@@ -8,8 +8,10 @@ from clinagent.answer.data import Data
 from clinagent.records.text import count_of
 
 Verdict = Literal["supported", "unsupported", "unchecked"]
+Reading = Literal["read", "partly", "off", "failed", "no records", ""]
 
 UNCHECKED_MARK = "†"
+PARTLY_READ = "partly checked by rules only (the reader failed), so a wrong claim may have passed"
 
 
 class Finding(Data):
@@ -30,7 +32,7 @@ class Finding(Data):
 class Tally(Data):
     """What the check made of a model's prose. The figures are those in the text as posted.
 
-    Internal: `claims`, `supported` and `reader`.
+    Internal: `asked`, `claims`, `supported` and `reader`.
     """
 
     matched: int = 0
@@ -41,14 +43,19 @@ class Tally(Data):
     unsupported_at_first: int = 0
     """Sentences and attachments of the first draft that failed, whatever became of them."""
 
+    asked: int = 0
     claims: int = 0
     supported: int = 0
-    reader: Literal["read", "off", "failed", ""] = ""
+    reader: Reading = ""
     """Empty if nothing was checked, and in answers stored before there was a reader."""
 
     def __str__(self) -> str:
-        if self.reader == "read":
+        if self.reader == "no records":
+            return "not checked against any record"
+        if self.reader in ("read", "partly"):
             parts = [self._of_claims, self.computed and "some figures are from the model's code"]
+            parts.append(self.asked and "some figures are the asker's own")
+            parts.append(self.reader == "partly" and PARTLY_READ)
             parts.append(self.marked and f"{UNCHECKED_MARK} found in no line of the records")
         elif self.reader:
             why = "the reader is off" if self.reader == "off" else "the reader failed"

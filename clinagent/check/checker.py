@@ -7,8 +7,15 @@ from clinagent.answer import Finding
 from clinagent.check import sentences
 from clinagent.check.citations import says_not_found
 from clinagent.check.claims import Claim, claims_of
-from clinagent.check.confirm import MOST_NEAREST, Checked, confirm, is_worked_out
+from clinagent.check.confirm import (
+    MOST_NEAREST,
+    Checked,
+    confirm,
+    is_in_another_convention,
+    is_worked_out,
+)
 from clinagent.check.grounds import MOST_LEANED_ON, Conversation, Grounds
+from clinagent.check.instead import instead_of
 from clinagent.check.reader import Reader, ReaderError, read
 from clinagent.check.shelf import Fetched, Shelf
 from clinagent.errors import ClinAgentError
@@ -35,6 +42,7 @@ class Report:
     was_read: bool = False
     problem: str = ""
     """Why the reader, though asked, did not read all of it."""
+    had_lines: bool = True
 
 
 def check(
@@ -53,13 +61,18 @@ def check(
     claims = [_by_current_ids(claim, fetched) for claim in claims]
     grounds = Grounds(fetched, conversation or Conversation())
 
-    checked, problem = _passed(claims, earlier), ""
+    before = earlier.sentences if earlier and earlier.was_read else []
+    refuted = [each for each in before if each.is_refuted]
+    sound = [each for each in before if each.verdict != "unsupported" and not each.in_no_line]
+    checked, problem = _carried_over(claims, [] if earlier and earlier.problem else sound), ""
     if reader and grounds.bear_on(claims):
         try:
             for batch in _batches([claim for claim in claims if claim not in checked]):
                 checked |= _by_reader(reader, batch, claims, grounds)
         except ReaderError as error:
             problem = str(error)
+    # A sentence that was refuted and came back must not pass because the second reading failed.
+    checked = _carried_over(claims, refuted) | checked
     was_read = bool(checked)
     if len(checked) < len(claims):
         # The rules are slow to import, and a check with a reader needs none of them.
@@ -73,9 +86,10 @@ def check(
         checked |= {each.claim: each for each in unread}
     if conversation:
         found = [_without_invention(checked[claim], fetched, grounds) for claim in claims]
+        found = [_with_its_stand_in(each, grounds) for each in found]
     else:
         found = [_of_real_records(checked[claim], fetched) for claim in claims]
-    return Report(found, was_read, problem)
+    return Report(found, was_read, problem, had_lines=not grounds.are_empty)
 
 
 def _claims(markdown: str, *, is_an_answer: bool) -> list[Claim]:
@@ -88,16 +102,10 @@ def _claims(markdown: str, *, is_an_answer: bool) -> list[Claim]:
     return claims
 
 
-def _passed(claims: Sequence[Claim], earlier: Report | None) -> dict[Claim, Checked]:
-    """The reader's verdicts that still hold, on unchanged sentences under the same lead-in."""
-    if not earlier or not earlier.was_read or earlier.problem:
-        return {}
-    sound = {
-        _as_meant(each.claim): each
-        for each in earlier.sentences
-        if each.verdict != "unsupported" and not each.in_no_line
-    }
-    kept = ((claim, sound.get(_as_meant(claim))) for claim in claims)
+def _carried_over(claims: Sequence[Claim], earlier: Sequence[Checked]) -> dict[Claim, Checked]:
+    """These verdicts, for the sentences that are unchanged and under the same lead-in."""
+    by_meaning = {_as_meant(each.claim): each for each in earlier}
+    kept = ((claim, by_meaning.get(_as_meant(claim))) for claim in claims)
     return {claim: replace(each, claim=claim) for claim, each in kept if each}
 
 
@@ -132,6 +140,10 @@ def _by_rules(claim: Claim, finding: Finding, grounds: Grounds) -> Checked:
     if finding.verdict == "unsupported" and is_worked_out(claim, nearest):
         reason = "A figure in it may be worked out from the record, which takes a model to judge."
         return Checked(claim, "unchecked", reason, nearest)
+    if finding.verdict == "unsupported" and is_in_another_convention(claim, nearest):
+        return Checked(
+            claim, "unchecked", "Its way of writing numbers takes a model to read.", nearest
+        )
     return Checked(
         claim,
         finding.verdict,
@@ -152,6 +164,17 @@ def _without_invention(checked: Checked, fetched: Fetched, grounds: Grounds) -> 
         reason = f'"{invented[0].text}" is in nothing that was retrieved, computed or asked.'
         return Checked(checked.claim, "unsupported", reason, checked.lines)
     return checked
+
+
+def _with_its_stand_in(checked: Checked, grounds: Grounds) -> Checked:
+    if checked.verdict != "unsupported":
+        return checked
+    claim, lines = checked.claim, checked.lines
+    if checked.is_refuted:
+        return replace(checked, instead=instead_of(claim, lines, grounds.likeliest(claim, ())))
+    named = () if lines == grounds.nearest(claim)[:MOST_NEAREST] else lines
+    instead = instead_of(claim, (), grounds.likeliest(claim, named))
+    return replace(checked, lines=instead, instead=instead)
 
 
 def _of_real_records(checked: Checked, fetched: Fetched) -> Checked:

@@ -1,12 +1,12 @@
 """A text as the claims that it may make, each with the records that it cites or leans on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from clinagent.check.plain import cited, plain, uncited
 from clinagent.check.sentences import Unit, paragraphs
-from clinagent.records.numbers import Number, find_numbers, in_digits
+from clinagent.records.numbers import Amount, Number, find_numbers, in_digits
 
 # Smaller number words are mostly pronouns and turns of speech, which are for the reader.
 SMALL = 10
@@ -30,7 +30,10 @@ class Claim:
     def figures(self) -> list[Number]:
         # "&" keeps the numbers on either side of a citation apart.
         words = in_digits(uncited(self.text.replace("[", "& [")), SMALL)
-        return [number for number in find_numbers(words) if not number.is_in_a_name]
+        figures = [number for number in find_numbers(words) if not number.is_in_a_name]
+        around = [*figures, *find_numbers(self.context)]
+        has_thousand = any(Amount(1000, 1) in number.amounts for number in around)
+        return list(map(_or_per_thousand, figures)) if has_thousand else figures
 
 
 def claims_of(markdown: str, units: Sequence[Unit]) -> list[Claim]:
@@ -45,6 +48,12 @@ def claims_of(markdown: str, units: Sequence[Unit]) -> list[Claim]:
             context = f"{lead_in} {before}".strip()
             claims[unit] = Claim(unit, text, tuple(cited(text)), nearby, context, not before)
     return list(claims.values())
+
+
+def _or_per_thousand(figure: Number) -> Number:
+    """Beside "1,000", 164 may be 16.4%."""
+    shares = (Amount(each.value / 10, each.step / 10) for each in figure.amounts)
+    return figure if figure.is_percent else replace(figure, amounts=(*figure.amounts, *shares))
 
 
 def _words(unit: Unit) -> str:

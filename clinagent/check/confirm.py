@@ -1,7 +1,7 @@
 """The last word on a claim: the reader's opinion stands only as far as code can confirm it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from clinagent.answer import Finding, Verdict
 from clinagent.check.claims import SMALL, Claim
@@ -14,6 +14,7 @@ from clinagent.records.text import clip
 MOST_NEAREST = 3
 LONGEST_EVIDENCE = 1_200
 NO_CLAIM = "It makes no claim that can be compared with a record."
+_TITLES = ("header", "heading")
 
 
 @dataclass(frozen=True)
@@ -29,7 +30,9 @@ class Checked:
     is_refuted: bool = False
     """Its lines are those that the reader found to contradict it."""
     figures: Sequence[str] = ()
-    """For each figure that was confirmed: "matched", "counted" or "computed"."""
+    """For each figure that was confirmed: "matched", "counted", "computed" or "asked"."""
+    instead: Sequence[Fact] = ()
+    """In an answer, the lines that a wrong sentence gives way to."""
 
     @property
     def finding(self) -> Finding:
@@ -46,9 +49,12 @@ def confirm(
     claim: Claim, opinion: Opinion, nearest: Sequence[Fact], given: Sequence[Fact]
 ) -> Checked:
     """`given` is every line that the reader had."""
-    # A figure beside a citation is a claim, whatever a record may have told the reader.
-    is_a_claim = claim.cited and claim.figures and claim.unit.kind not in ("header", "heading")
-    if opinion.judgement == "no_claim" and not is_a_claim:
+    # A figure in a row or beside a citation is a claim, whatever a record may have told the reader.
+    kind = claim.unit.kind
+    is_a_claim = claim.figures and (kind == "row" or (claim.cited and kind not in _TITLES))
+    is_agreed = opinion.judgement in ("borne_out", "no_claim")
+    is_the_askers = is_agreed and _only_repeats_the_asker(claim, opinion.lines)
+    if is_the_askers or (opinion.judgement == "no_claim" and not is_a_claim):
         return Checked(claim, "unchecked", NO_CLAIM, makes_a_claim=False)
     named = [
         line for line in opinion.lines if _may_serve(line, (*claim.cited, *claim.nearby), claim)
@@ -80,7 +86,7 @@ def confirm(
         if not basis and not how_many.hold(figure):
             reason = f'"{figure.text}" is not in the lines that the rest of it rests on.'
             return Checked(claim, "unchecked", reason, named, in_no_line=True)
-        found += [basis] * (basis not in ("", "asked"))
+        found += [basis] * bool(basis)
     if "computed" in found or all(line.kind == "computed" for line in own):
         reason = "It rests on the output of code that the model wrote, which is in no record."
         return Checked(claim, "unchecked", reason, named, figures=found)
@@ -94,6 +100,15 @@ def is_worked_out(claim: Claim, lines: Sequence[Fact]) -> bool:
     stating, rows = _Basis(lines), [_Basis([line]) for line in lines if line.values]
     unstated = [figure for figure in claim.figures if not stating.state(figure)]
     return any(row.give(figure) for figure in unstated for row in rows)
+
+
+def is_in_another_convention(claim: Claim, lines: Sequence[Fact]) -> bool:
+    """Whether the lines state a figure of it only if that is not read as English, as with 3.131."""
+    stating = _Basis(lines)
+    return any(
+        stating.state(figure) and not stating.state(replace(figure, amounts=figure.amounts[:1]))
+        for figure in claim.figures
+    )
 
 
 class _Basis:
@@ -110,6 +125,12 @@ class _Basis:
     def give(self, figure: Number) -> bool:
         self._derived = self._derived or Quantities(derived(self._lines))
         return self._derived.hold(figure)
+
+
+def _only_repeats_the_asker(claim: Claim, lines: Sequence[Fact]) -> bool:
+    """As when it sums up a patient."""
+    is_theirs = {line.kind for line in lines} == {"asked"} and not claim.cited
+    return is_theirs and all(map(_Basis(lines).state, claim.figures))
 
 
 def _may_serve(line: Fact, records: Sequence[str], claim: Claim) -> bool:

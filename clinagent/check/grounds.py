@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 
 from clinagent.check.claims import Claim
@@ -44,10 +44,15 @@ class Grounds:
         self._said = Index(fact for fact in said if fact not in in_records)
         self._indexes = [*self._records.values(), self._said]
         self._located: dict[Claim, Located] = {}
+        self._worked_out = cache(_worked_out)
+
+    @property
+    def are_empty(self) -> bool:
+        return not any(index.facts for index in self._indexes)
 
     def bear_on(self, claims: Sequence[Claim]) -> bool:
         """False where there is no line at all, and for small talk."""
-        if not any(index.facts for index in self._indexes):
+        if self.are_empty:
             return False
         if self._shown or any(c.cited or c.figures or not c.text.isascii() for c in claims):
             return True
@@ -56,6 +61,14 @@ class Grounds:
 
     def nearest(self, claim: Claim) -> list[Fact]:
         return self._locate(claim).lines
+
+    def likeliest(self, claim: Claim, named: Sequence[Fact]) -> list[Fact]:
+        """What a model may have meant: lines that the reader named, then results that it saw."""
+        # Every event has the words of a total, so a total is seldom among the nearest.
+        own, around = terms(claim.text), (f for index in self._around(claim) for f in index.facts)
+        in_all = [f for f in around if f.kind == "harm total" and own & terms(f.words)]
+        lines = dict.fromkeys([*self.nearest(claim), *named, *in_all])
+        return sorted(lines, key=lambda x: (x not in named, x not in self._seen, x.kind == "note"))
 
     def lines_for(self, claims: Sequence[Claim]) -> list[Fact]:
         """What a reader needs to judge these."""
@@ -71,16 +84,23 @@ class Grounds:
         if not strange:
             return []
         located = self._locate(claim)
-        near = list(dict.fromkeys([*named, *located.lines]))
+        around = [fact for index in self._around(claim) for fact in index.facts]
         groups = [
-            near,
-            [fact for fact in self._shown if fact.kind == "identity"],
+            tuple(dict.fromkeys([*named, *located.lines])),
+            tuple(fact for fact in self._shown if fact.kind == "identity"),
             # With no words to go by, it may be worked out from any line that the model was shown.
-            *([fact] for fact in self._shown if located.is_unsure or not fact.record),
-            *([f] for index in self._around(claim) for f in index.facts if f.kind == "passage"),
+            *((fact,) for fact in self._seen if located.is_unsure or not fact.record),
+            *((f,) for f in around if f.kind == "passage" or (f.is_key and f.values)),
         ]
-        worked_out = Quantities(chain(totals(near), *map(derived, groups)))
-        return [figure for figure in strange if not worked_out.hold(figure, BOUND)]
+        worked_out = list(map(self._worked_out, groups))
+        return [f for f in strange if not any(each.hold(f, BOUND) for each in worked_out)]
+
+    @cached_property
+    def _seen(self) -> dict[Fact, None]:
+        """The lines shown for this question, and the rows that earlier turns still hold."""
+        rows = (f for index in self._records.values() for f in index.facts if f.values)
+        heard = self._conversation.heard
+        return self._shown | {f: None for f in rows if all(v.text in heard for v in f.values)}
 
     @cached_property
     def _heard(self) -> Quantities:
@@ -107,3 +127,7 @@ class Grounds:
         leaned_on = list(claim.nearby or self._records)[:MOST_LEANED_ON]
         records = [self._records[i] for i in claim.cited or leaned_on if i in self._records]
         return [*records, self._said]
+
+
+def _worked_out(lines: Sequence[Fact]) -> Quantities:
+    return Quantities(chain(totals(lines), derived(lines)))

@@ -9,7 +9,7 @@ from clinagent.markup import CITATION
 
 # Compatibility forms are folded, but 10² must not become 102, nor 1½ become 11⁄2.
 _KEPT_APART = ("<super>", "<fraction>")
-_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|code|mark|sub)>|<!--.*?-->", re.IGNORECASE)
+_TAG = re.compile(r"</?(?:b|i|u|em|strong|span|code|mark|sub)>", re.IGNORECASE)
 _BREAK = re.compile(r"<br ?/?>|\n[ \t]*>", re.IGNORECASE)
 _MARKS = re.compile(r"\\(?=\W|_)|[*`]|~~|(?<![A-Za-z])_+|_+(?![A-Za-z])")
 _ADDRESS = re.compile(r"(?:https?://|\bdoi:? ?(?=10\.)|\b(?=10\.\d{4,9}/))[^\s|]*[^\s|.,;)]", re.I)

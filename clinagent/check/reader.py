@@ -21,6 +21,7 @@ Reader = Callable[[str, str], str]
 Judgement = Literal["borne_out", "contradicted", "not_found", "no_claim"]
 
 LONGEST_LINE = 1_500
+LONGEST_ENTRY = 5_000
 
 INSTRUCTIONS = """\
 You check a text about clinical research against numbered lines from its sources. Use only the \
@@ -58,8 +59,8 @@ class Opinion:
 
 class _Entry(BaseModel):
     s: int
-    lines: list[int] = []
-    reason: str = ""
+    lines: list[int] | None = None
+    reason: str | None = None
     verdict: Judgement
 
     @field_validator("s", "lines", "verdict", mode="before")
@@ -76,19 +77,14 @@ def read(
 ) -> dict[Claim, Opinion]:
     """Its opinion on each of the `wanted` claims that it gave one on. The rest are context."""
     entries = _entries(reader(INSTRUCTIONS, f"{_listed(lines)}\n\n{_numbered(text, wanted)}"))
-    opinions = {
-        wanted[entry.s - 1]: Opinion(
-            entry.verdict,
-            [
-                lines[number - 1]
-                for number in dict.fromkeys(entry.lines)
-                if 0 < number <= len(lines)
-            ],
-            clip(_one_line(entry.reason), 300),
-        )
-        for entry in entries
-        if 0 < entry.s <= len(wanted)
-    }
+    opinions = {}
+    for entry in entries:
+        numbers = dict.fromkeys(entry.lines or ())
+        named = [lines[number - 1] for number in numbers if 0 < number <= len(lines)]
+        # One that names only lines that do not exist is no reading of these.
+        if 0 < entry.s <= len(wanted) and (named or not numbers):
+            reason = clip(_one_line(entry.reason or ""), 300)
+            opinions[wanted[entry.s - 1]] = Opinion(entry.verdict, named, reason)
     if not opinions:
         raise ReaderError("The reader's reply could not be understood.")
     return opinions
@@ -126,8 +122,9 @@ def _entries(reply: str) -> list[_Entry]:
     """Every sound entry, whatever surrounds it: a fence, thinking aloud, or a reply cut short."""
     entries, decoder = [], json.JSONDecoder(strict=False)
     for start in (at for at, character in enumerate(reply) if character == "{"):
+        entry = reply[start : start + LONGEST_ENTRY]
         with suppress(ValueError, ValidationError, RecursionError):
-            entries.append(_Entry.model_validate(decoder.raw_decode(reply, start)[0]))
+            entries.append(_Entry.model_validate(decoder.raw_decode(entry)[0]))
     return entries
 
 

@@ -15,11 +15,11 @@ _BLOCKS = MarkdownIt("commonmark", {"html": False}).enable("table").disable(["re
 _MARKER = re.compile(r"(?:[ \t>]|[-+*](?=\s)|\d{1,9}[.)](?=\s))*")
 _CITED = rf"(?:\s*{CITATION.pattern})"
 # A citation after the full stop belongs to the sentence before it, unless it is the next subject.
-_STOP = re.compile(rf"[.!?][\"'”’)*_]*(?:{_CITED}+\.?[*_]*(?=\s+[^\sa-z(]|\s*$))?(?=\s|$)")
+_STOP = re.compile(rf"[.!?।؟۔][\"'”’)*_]*(?:{_CITED}+\.?[*_]*(?=\s+[^\sa-z(]|\s*$))?(?=\s|$)")
 # Chinese and Japanese put no space after theirs.
 _STOP = re.compile(rf"{_STOP.pattern}|[。！？][」）]*{_CITED}*")
 _NEVER_LAST = re.compile(
-    r"\b(?:vs?|e\.g|i\.e|cf|approx|ca|incl|excl|resp|figs?|drs?|prof|mrs?|st)\.$", re.I
+    r"\b(?:vs?|e\.g|i\.e|cf|approx|ca|incl|excl|resp|bzw|ggü|figs?|drs?|prof|mrs?|st)\.$", re.I
 )
 # As after a copied title: "Change in Weight. [kg, mean]" or "Change in Weight. [NCT…]:".
 _UNIT_TAG = re.compile(r"\[(?!NCT|PMID|table|chart)[^\W\d][^\]]*\](?![(\[])|\[[^\]]*\]:", re.I)
@@ -145,7 +145,8 @@ def _ends_sentence(before: str, stop: str, after: str) -> bool:
             "[" in stop and after[0].isupper()
         )
     # "eGFR" and "p = 0.03" can open a sentence; an ordinary word in lower case seldom does.
-    return not re.match(r"[a-z]{2,}\b", after)
+    word = re.match(r"[^\W\d_]{2,}\b", after)
+    return not (word and word[0].islower())
 
 
 def _only_introduces(unit: Unit) -> bool:

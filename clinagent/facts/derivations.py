@@ -92,6 +92,7 @@ def _from_row(fact: Fact) -> Iterator[float]:
     if fact.unit in ("people", "trials"):
         counts = [(number, size) for number, size in values if size]
         yield from (size - number for number, size in counts)
+        yield 1000  # as in "164 per 1,000"
         yield from _from_percentages([100 * number / size for number, size in counts])
         # A row may give its own denominator, as in "Day 729 (n=1187)".
         sizes = [size for named in find_numbers(fact.words) for size in named.values]

@@ -11,12 +11,13 @@ LONGEST = 40
 
 _NUMBER = re.compile(
     r"(?P<digits>(?:\d+|(?<![\w.,)\]%])(?=\.\d))"
-    r"(?:[.,·٫٬'’．]\d+|[ \u00a0\u2009\u202f]\d{3}(?!\d))*(?:[万萬]\d{0,4})?)"
+    r"(?:[.,·٫٬'’．]\d+|[ \u00a0\u2009\u202f]\d{3}(?!\d))*"
+    r"(?:(?:만 (?=\d)|[万萬만千천])(?:\d,\d{3}|\d{0,4})){0,2})"
     r"(?P<suffix> ?[%％٪]|(?:[eE]| ?[x×] ?10\^?)[-−]\d\d?\b|(?:k| million| billion)\b)?"
 )
 _POSTED = re.compile(r"(?P<sign>[-+]?)(?P<digits>[\d.,]*\d)[.,]?(?P<power>[eE][-+]?\d+)?")
 _SCALES = {"k": 1e3, " million": 1e6, " billion": 1e9}
-_MARKS = str.maketrans("·٫．٬’\u00a0\u2009\u202f萬", "...''   万")
+_MARKS = str.maketrans("·٫．٬’\u00a0\u2009\u202f萬만천", "...''   万万千")
 _IN_A_NAME = re.compile(r"(?:[A-Za-z]|[A-Z][A-Za-z]?[A-Z0-9][-‐‑])$")
 # The whole part is grouped in threes, or as in India, by a mark that is not the decimal one.
 _CONVENTIONS = [
@@ -96,12 +97,14 @@ def _number(digits: str, suffix: str, follows_a_name: bool) -> Number:
 def _amounts(written: str) -> tuple[Amount, ...]:
     if written.isdecimal():
         return (Amount(float(written), 1),)
-    myriads, mark, rest = written.partition("万")
-    if mark:
-        return tuple(
-            Amount(amount.value * 1e4 + int(rest or 0), 1 if rest else amount.step * 1e4)
-            for amount in _amounts(myriads)
-        )
+    for mark, scale in [("万", 1e4), ("千", 1e3)]:
+        if mark in written:
+            before, _, after = written.replace(" ", "").partition(mark)
+            return tuple(
+                Amount(many.value * scale + rest.value, rest.step if after else many.step * scale)
+                for many in _amounts(before)
+                for rest in _amounts(after or "0")[:1]
+            )
     return tuple(
         Amount(float(f"0{whole}.{rest}"), 10.0 ** -len(rest)) for whole, rest in _readings(written)
     )
