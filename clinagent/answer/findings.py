@@ -55,7 +55,7 @@ class Tally(Data):
         if self.reader in ("read", "partly"):
             parts = [self._of_claims, self.computed and "some figures are from the model's code"]
             parts.append(self.asked and "some figures are the asker's own")
-            parts.append(self.reader == "partly" and PARTLY_READ)
+            parts.append(PARTLY_READ if self.reader == "partly" else "")
             parts.append(self.marked and f"{UNCHECKED_MARK} found in no line of the records")
         elif self.reader:
             why = "the reader is off" if self.reader == "off" else "the reader failed"
