@@ -184,8 +184,12 @@ class Settings(BaseSettings):
     @property
     def reader_choice(self) -> ModelChoice | None:
         """The model that reads for the check, or None to check by rules."""
-        spec = self.reader or str(self.model_choice or "none")
-        return self._choice("CLINAGENT_READER", spec, self.reader_url or self.model_url)
+        model = self.model_choice
+        spec = self.reader or str(model or "none")
+        # One provider's key must not go to another's address.
+        is_elsewhere = model and not spec.lower().startswith(model.backend)
+        url = self.reader_url or (None if is_elsewhere else self.model_url)
+        return self._choice("CLINAGENT_READER", spec, url)
 
     def _key(self, backend: str) -> SecretStr | None:
         key: SecretStr | None = getattr(self, KEY_NAMES[backend].lower())

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from bot.__main__ import main
+from clinagent import Settings
 
 QUESTION = "NCT99000001"
 
@@ -64,3 +65,14 @@ def test_a_line_that_sets_nothing_is_named_by_its_number(clinagent, rest):
     Path(".env").write_text(f"PORT=\n\nCLINAGENT_SLACK_CHANNELS{rest}\n")
     out = clinagent("doctor").out
     assert "warn Settings: Line 3 of .env is ignored" in out and "C0SECRET" not in out
+
+
+@pytest.mark.parametrize(
+    ("reader", "url"),
+    [(None, "http://127.0.0.1:9/v1"), ("openai:small", "http://127.0.0.1:9/v1"), ("gemini", None)],
+)
+def test_the_models_address_is_the_readers_only_with_the_same_provider(reader, url):
+    settings = Settings(
+        model="openai:big", model_url="http://127.0.0.1:9/v1", reader=reader, GOOGLE_API_KEY="g-1"
+    )
+    assert settings.reader_choice.url == url
