@@ -60,7 +60,7 @@ SAMPLES = {
         "really?",
         "NCT99000002 looks like a better fit",
         "Smaller than expected.",
-        "will raise at journal club",
+        "one for the journal club",
         "good pizza near the hospital?",
         "Muchas gracias",
         "Danke schön!",
