@@ -7,14 +7,15 @@ from clinagent.answer.findings import Finding
 from clinagent.records import ids
 
 BY_THE_READER = (
-    "A model read each sentence beside the records, and code compared its numbers. Under each "
-    "are the lines that the verdict rests on, or for an unchecked one the nearest."
+    "A model read the text beside the records, and code compared its numbers. Under each "
+    "sentence are the lines that the verdict rests on, or for an unchecked one the nearest."
 )
 BY_RULES = (
     "Compared with the records by code alone. Under each sentence are the nearest lines, which "
     "may not bear on it."
 )
 UNCHECKED = "Unchecked means neither right nor wrong."
+NOT_READ = "The reader did not judge it, so rules did."
 LONG_HEADING = 30
 
 
@@ -32,7 +33,8 @@ def method(*, was_read: bool) -> str:
 
 def reason(finding: Finding, *, was_read: bool) -> str:
     """A reader's reason for agreeing only retells the lines, and less exactly."""
-    return "" if was_read and finding.verdict == "supported" else " ".join(finding.reason.split())
+    agrees = was_read and finding.verdict == "supported" and NOT_READ not in finding.reason
+    return "" if agrees else " ".join(finding.reason.split())
 
 
 def quotations(finding: Finding, *, fictional: bool) -> Iterator[Quotation]:

@@ -32,7 +32,7 @@ class Finding(Data):
 class Tally(Data):
     """What the check made of a model's prose. The figures are those in the text as posted.
 
-    Internal: `asked`, `claims`, `supported` and `reader`.
+    Internal: `asked`, `claims`, `supported`, `reader` and `was_read`.
     """
 
     matched: int = 0
@@ -49,10 +49,14 @@ class Tally(Data):
     reader: Reading = ""
     """Empty if nothing was checked, and in answers stored before there was a reader."""
 
+    @property
+    def was_read(self) -> bool:
+        return self.reader in ("read", "partly")
+
     def __str__(self) -> str:
         if self.reader == "no records":
             return "not checked against any record"
-        if self.reader in ("read", "partly"):
+        if self.was_read:
             parts = [self._of_claims, self.computed and "some figures are from the model's code"]
             parts.append(self.asked and "some figures are the asker's own")
             parts.append(PARTLY_READ if self.reader == "partly" else "")

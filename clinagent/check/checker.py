@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from clinagent.answer import Finding
+from clinagent.answer.evidence import NOT_READ
 from clinagent.check import sentences
 from clinagent.check.citations import says_not_found
 from clinagent.check.claims import Claim, claims_of
@@ -29,7 +30,6 @@ MAX_RECORDS = 200
 # One reading takes at most this many claims, about this many records.
 CLAIMS_READ = 60
 RECORDS_READ = 15
-NOT_READ = "The reader did not judge it, so rules did."
 
 
 class TooLongError(ClinAgentError):

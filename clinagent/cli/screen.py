@@ -56,7 +56,7 @@ def show_trace(answer: Answer) -> None:
         say(f"Model calls: {usage.model_calls}. Tokens: {tokens}. {usage.seconds:.1f} s.", "dim")
     if answer.findings:
         say("\nEvidence", "bold")
-        was_read = answer.checked.reader == "read"
+        was_read = answer.checked.was_read
         show_findings(answer.findings, was_read=was_read, fictional=answer.fictional)
 
 

@@ -29,7 +29,7 @@ class ReaderOffer:
 
 def evidence_groups(answer: Answer) -> list[list[Line]]:
     """A summary, each sentence with all its lines, and small print. Nothing is left out."""
-    was_read = answer.checked.reader == "read"
+    was_read = answer.checked.was_read
     groups = [
         [
             _sentence(finding, prose.inline(finding.sentence), was_read),

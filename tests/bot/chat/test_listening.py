@@ -60,7 +60,7 @@ SAMPLES = {
         "really?",
         "NCT99000002 looks like a better fit",
         "Smaller than expected.",
-        "one for the journal club",
+        "good enough for now",
         "good pizza near the hospital?",
         "Muchas gracias",
         "Danke schön!",
