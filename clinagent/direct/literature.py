@@ -24,10 +24,13 @@ def reply(reading: ParsedSearch, earlier: Earlier, research: Research) -> Draft:
         if terms and (reading.follow_up == "among" or reading.phrases[0].cue == "in"):
             terms = f"{kept['query']} {terms}"
         terms, arguments = terms or kept["query"], kept | arguments
+    elif follows and terms and reading.follow_up == "among" and not earlier.is_search:
+        reading.unread.append(terms)
     elif follows and earlier.query:
         terms = f"{_subject(earlier.query)} {terms}".strip()
     if reading.phrases and reading.phrases[0].join == "versus":
         reading.unread.append(f"against {reading.phrases[0]}")
+    reading.unread += sorted(reading.wants & {"split", "share"})
     if reading.unread or (earlier.is_paper_search and not reading.asks_again):
         return wording.unclear(wording.cannot_read(reading.unread), terms and f"papers on {terms}")
     if not terms:

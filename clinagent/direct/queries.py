@@ -74,7 +74,8 @@ def changed(earlier: TrialQuery, reading: ParsedSearch, new: Filters) -> Filters
         _drop(filters, name)
     if "drop" in reading.wants:
         return _without(filters, new)
-    is_added = any(phrase.cue == "with" or phrase.is_of_a_patient for phrase in reading.phrases)
+    adding = ("with",) if earlier.intervention or "condition" not in new else ("with", "in")
+    is_added = any(phrase.cue in adding or phrase.is_of_a_patient for phrase in reading.phrases)
     is_narrower = reading.follow_up == "among" or is_added
     if "widen" in reading.wants and not is_narrower:
         return _widened(filters, new)
@@ -82,6 +83,8 @@ def changed(earlier: TrialQuery, reading: ParsedSearch, new: Filters) -> Filters
         return _narrowed(filters, new)
     if reading.follow_up != "swap" and any(role in filters and role in new for role in SUBJECTS):
         raise UnclearError(_ALREADY_FILTERED)
+    if "condition" in filters and "condition" in new:
+        reading.glosses[new["condition"]] = f"a new subject, in place of {filters['condition']}"
     for name in new:
         _drop(filters, name)
     return filters | new

@@ -7,7 +7,7 @@ from typing import Any, get_args
 from clinagent.direct import phrases, ranges
 from clinagent.direct.grammar import asks, filters, words
 from clinagent.direct.phrases import Phrase
-from clinagent.direct.sentence import TAKEN, Sentence, compiled, says, unglued
+from clinagent.direct.sentence import TAKEN, Sentence, compiled, late_openers, says, unglued
 from clinagent.records.vocabulary import SponsorClass, Status
 
 # Every trial has exactly one of these, so "not this" is the same as "any of the others".
@@ -82,13 +82,16 @@ def read(question: str, *, for_papers: bool = False) -> ParsedSearch:
     else:
         _read_trial_filters(sentence, reading)
     reading.wants = set(sentence.take_each(asks.WANTS))
-    if "count" in reading.wants and "sort" in reading.filters:
+    if ("count" in reading.wants or reading.breakdowns) and "sort" in reading.filters:
         reading.unread.append(f"how many are {reading.filters['sort'].replace('_', ' ')}")
     if not reading.is_for_papers:
         reading.details = [match[0] for match in sentence.take(asks.DETAILS)]
     for match in sentence.take(rf"{words.NEGATION}(?: {_BETWEEN}(?:(?:in|by) (?:the )?)?[\w'-]+)?"):
         reading.unread.append(unglued(match[0]))
     sentence.take_each(asks.FOLLOW_UPS)
+    reading.unread += late_openers(sentence.text, words.FILLER)
+    if reading.breakdowns:
+        sentence.take(rf"^who|most(?=.* {words.TRIALS})")
     if "sort" in reading.filters:
         sentence.take("top")
     reading.unread += [match[0] for match in sentence.take(asks.OPEN_QUESTION)]
@@ -97,7 +100,7 @@ def read(question: str, *, for_papers: bool = False) -> ParsedSearch:
 
 
 def _names(sentence: Sentence, reading: ParsedSearch) -> list[Phrase]:
-    """After a person, or in "asthma, on warfarin", a name is hers unless tied to "trials"."""
+    """A name after a person, or beside one in a follow-up, is hers unless tied to "trials"."""
     text = sentence.text
     people = [match.start() for match in compiled(words.PERSON).finditer(text)]
     people += [at for name, at in reading.said_at.items() if name in _OF_A_PERSON]
@@ -107,8 +110,8 @@ def _names(sentence: Sentence, reading: ParsedSearch) -> list[Phrase]:
         name = re.escape(phrase.words[-1])
         tied = rf"{name}[\s{TAKEN}]+{words.TRIALS}|{words.TRIALS} (?:of|on|testing) {name}"
         is_on = [rf"{re.escape(other.words[-1])},? on {name}" for other in found]
-        is_later = any(at < phrase.start for at in people) or says(text, *is_on)
-        phrase.is_of_a_patient = is_later and not compiled(tied).search(text)
+        is_hers = says(text, *is_on) or any(at < phrase.start or reading.follow_up for at in people)
+        phrase.is_of_a_patient = is_hers and not compiled(tied).search(text)
     return found
 
 
@@ -147,6 +150,7 @@ def _read_paper_filters(sentence: Sentence, reading: ParsedSearch) -> None:
 def _read_ranges(sentence: Sentence, reading: ParsedSearch, rules: ranges.Rules) -> None:
     for pattern, meaning in rules.items():
         for match in sentence.take(pattern):
+            sentence.take_before(match, "will ")
             _add(meaning(match), match, sentence, reading)
 
 

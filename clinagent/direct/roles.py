@@ -68,7 +68,8 @@ def _read(phrase: Phrase, registry: Registry) -> list[Term]:
     if len(text) == 1 or text.isdecimal() or compiled(names.INSTITUTION).fullmatch(text):
         return [Term(text, "")]
     if cue in _CERTAIN_CUES:
-        return [Term(text, cue)]
+        is_real = cue != "sponsor" or registry.count(TrialQuery(sponsor=text))
+        return [Term(text, cue if is_real else "")]
     if known := short or _by_shape(text):
         return [known]
     if cue == "at" and says(text, names.INSTITUTION):

@@ -3,6 +3,7 @@
 import difflib
 import re
 from functools import cache, lru_cache
+from itertools import dropwhile
 
 from clinagent.direct.grammar import names, words
 from clinagent.records.numbers import in_digits
@@ -83,6 +84,13 @@ def respelt(word: str, vocabulary: frozenset[str]) -> str:
     # A changed ending makes another word, as in "treatments", "recurrent" or "stable".
     slips = (known for known in close if known[-1] == word[-1] or not word.startswith(known[:-1]))
     return word if word in vocabulary else next(slips, word)
+
+
+def late_openers(text: str, filler: frozenset[str]) -> list[str]:
+    """The words of `OPENERS` that come after their clause has begun to ask something."""
+    clauses = (re.findall(rf"[\w'§{TAKEN}]+", part) for part in re.split(r"[,;:?!.(]| - ", text))
+    asked = (dropwhile(lambda word: word.lower() in filler, clause) for clause in clauses)
+    return [word for clause in asked for word in clause if word in words.OPENERS]
 
 
 def unglued(text: str) -> str:

@@ -38,6 +38,8 @@ def test_a_question_gets_its_own_answer_and_not_the_whole_record(agent):
         "when did enrollment finish in VELA-HF": ["no date for the end of recruitment"],
         "pmids for VELA-HF pls, ta": ["1 linked paper"],
         "what did the control group get in VELA-HF": ["2 arms"],
+        "I wonder if VELA-HF is blinded": ["double masking"],
+        "start date and enrolment of VELA-HF": ["2,400"],
         "is vela-hf blinded": ["double masking"],
         "what did VELA-HF show": ["192", "241", "0.78", "superiority"],
         "all-cause mortality HR in VELA-HF": ["0.93", "0.73 to 1.18"],
@@ -128,12 +130,35 @@ def test_a_word_that_the_answer_would_pass_over_is_declined_by_name(agent, quest
         ["deaths in VELA-HF", "lung cancer only"],
         ["how many patients were planned for VELA-HF"],
         ["how complete was follow-up in VELA-HF"],
+        ["was the result of VELA-HF down to mortality or to something else?"],
+        ["did women get as much out of velatrexin as men in VELA-HF?"],
+        ["which secondary endpoints did VELA-HF not meet?"],
+        ["which endpoints did VELA-HF miss?"],
+        ["who wasn't followed up in VELA-HF?"],
+        ["which sites are in both VELA-HF and NCT99000004"],
+        ["how many had both dizziness and pneumonia in VELA-HF?"],
+        ["average hazard ratio of VELA-HF and NCT99000004"],
+        ["were the arms of VELA-HF different?"],
+        ["would you have stopped VELA-HF?"],
+        ["is the comparator in VELA-HF ok?"],
+        ["were the SAEs in VELA-HF related to the drug?"],
+        ["how many events did VELA-HF need"],
+        ["who sponsors VELA-HF", "what else do they sponsor?"],
+        ["who sponsors VELA-HF", "did they write the paper?"],
+        ["results of VELA-HF", "is that better than NCT99000004?"],
     ],
 )
 def test_known_words_that_together_ask_for_something_else_are_declined(agent, turns):
     answer = last(agent, *turns)
     assert answer.status == "declined"
     assert "A model would read it" in answer.text
+
+
+def test_a_plain_word_is_a_trials_acronym_only_where_a_name_would_stand(agent, registry):
+    registry.add(study("NCT99000010", acronym="REPEAT"))
+    answer = last(agent, "VELA-HF", "how many people to repeat it against an active comparator?")
+    assert answer.status == "declined"
+    assert cited(agent.ask("who ran repeat and when did it start")) == ["NCT99000010"]
 
 
 def test_a_class_of_drugs_that_opens_a_title_is_not_the_trials_name(agent, registry):

@@ -115,6 +115,12 @@ def test_a_word_that_many_names_start_with_is_not_a_drug_or_a_sponsor(agent, reg
         ["heart failure trials", "which need velatrexin"],
         ["heart failure trials", "any in lung cancer?"],
         ["heart failure trials", "are you sure?"],
+        ["heart failure trials", "what about lung cancer patients?"],
+        ["heart failure trials", "what about in lung cancer?"],
+        ["heart failure trials", "do they all use velatrexin?"],
+        ["how many velatrexin trials will complete?"],
+        ["how many velatrexin trials were really completed?"],
+        ["which sponsors have the most patients in velatrexin trials?"],
         ["does velatrexin cause heart failure?"],
         ["is velatrexin used for heart failure?"],
         ["side effects of velatrexin"],
@@ -200,6 +206,23 @@ def test_narrowing_that_cannot_be_applied_is_declined_and_named(agent):
 )
 def test_a_follow_up_adds_replaces_or_drops_a_filter(agent, turns, trials):
     assert cited(last_of(agent, "velatrexin trials", *turns)) == trials
+
+
+def test_a_follow_up_that_replaces_the_condition_says_so(agent):
+    answer = last_of(agent, "heart failure trials", "what about lung cancer?")
+    assert "a new subject, in place of heart failure" in answer.text
+
+
+def test_words_before_sponsor_are_a_name_only_if_someone_has_it(agent):
+    answer = last_of(agent, "velatrexin trials", "Wer ist der Sponsor?")
+    assert (answer.status, answer.search) == ("declined", None)
+    assert "in English" in answer.text
+
+
+def test_who_has_the_most_trials_is_a_breakdown(agent):
+    top = agent.ask("Who are the top sponsors of velatrexin trials?")
+    assert "Northwind Pharma: 2" in top.text
+    assert "By country" in agent.ask("which countries have the most velatrexin studies?").text
 
 
 def test_a_search_is_counted_broken_down_and_charted(agent):

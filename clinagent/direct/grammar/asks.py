@@ -54,7 +54,7 @@ WANTS = {
     r"work(?:s|ed)?(?! on)|help(?:s|ed)?(?! me| us)|(?:in)?effective|efficacious|safer?|better|"
     r"superior|beneficial|benefits?|evidence|any good": "judgement",
     r"drop|remove|forget|ignore": "drop",
-    r"also|too|as well|include|add": "widen",
+    r"also|too(?! many)|as well|include|add": "widen",
 }
 
 _RANK = r"largest|biggest|smallest|newest|latest|oldest|earliest|most recent"
@@ -73,9 +73,9 @@ DETAILS = (
 
 # A search gives a list, which answers none of these.
 OPEN_QUESTION = (
-    r"(?:^|(?<=[,.?:]\s))(?:wh(?:en|ere|o)|would|will)(?:'s)?(?! you)|how|why|most|than|says?|"
-    r"should|usual(?! care)|typical|causes?|(?:do|would|will) (?:i|we)(?! have| know)|"
-    r"ok(?:ay)? (?:with|for|on)|"
+    r"(?:^|(?<=[,.?:]\s))(?:wh(?:en|ere|o)|do|can|could)(?:'s)?"
+    r"(?! you| u\b| any| some| i\b| we)|how|why|most|than|"
+    r"says?|should|usual(?! care)|typical|causes?|(?:would|will|do (?:i|we))(?! you| like| have)|"
     rf"(?:which|what) (?:sites|{PEOPLE})|sites(?=.* {TRIALS})"
 )
 # Words that ask what is true, unless something shows that the question is about research.
@@ -92,7 +92,7 @@ ONE = r"its|it|(?:th(?:is|at)|first|second|third|last) (?:one|trial|study)"
 
 # How a question refers to the last answer.
 FOLLOW_UPS = {
-    r"(?:what|how) about|same(?: thing| search| again)?|instead|i meant?|switch to|"
+    r"(?:what|how) about|same(?! trial| stud)(?: thing| search| again)?|instead|i meant?|switch to|"
     r"change (?:it )?to": "swap",
     rf"(?:th[eo]se|them|they)(?: {TRIALS})?|(?:that|this|the|my|our) (?:list|set|file)|"
     rf"^which(?!.* {TRIALS})|(?:only|just) (?:the|in|with|from)|(?:narrow|filter|limit|"

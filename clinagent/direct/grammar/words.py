@@ -31,9 +31,7 @@ REWORDED = {
     rf"\bnon-?(?={AFTER_NON})": "non ",
     rf"-(?={TIME_UNIT}-old)": " ",
     rf"(?<=phase[ -])one\b|\bone(?= {TIME_UNIT})": "1",
-    r"\bhw\b": "how",
     r"\b(?:drop|remove|hide) (?:everything|all) (?:but|except)\b": "only",
-    r"\bmny\b": "many",
     r"\bincl\b\.?": "including",
     r"\bexcl\b\.?": "excluding",
     r"\b(?:triall?(?:ed|ing)|tried|researched|examined|explored|assessed)\b": "tested",
@@ -50,12 +48,12 @@ ASIDES = (
     r"afternoon)|good (?:morning|afternoon|evening)|(?:thanks?|thank you) (?:a \w+|in advance)|"
     r"^(?:morning|afternoon|evening)(?= all|[,!])|nothing fancy|the deal with|"
     r"(?:^|(?:i|we|just)(?: \w+)? )need|(?:an? )?summary of|summari[sz]e(?! th[eo])|"
-    r"real quick|quick (?:q|one)|^(?:no|nope|sorry|oops)(?=,)|too many|if (?:at all )?possible|"
+    r"real quick|quick (?:q|one)|^(?:no|nope|sorry|oops)(?=,)|too many(?=,)|if possible|"
     r"when you (?:get|have) a (?:chance|sec|second|minute|moment)|off the top of your head|"
     r"out of (?:interest|curiosity)|by any chance|do me a favou?r|these days|"
-    r"(?:clinical ?trials\.gov|ct\.? ?gov)|"
+    r"(?:clinical ?trials\.gov|ct\.? ?gov)|right now|"
     r"(?:my|our) (?:mom|mum|mother|dad|father|wife|husband|partner|sister|brother|friend|aunt|"
-    r"uncle|grand\w+)|(?:wo)?men (?:and|or) (?:wo)?men|never mind|at the moment|as of (?:now|today)"
+    r"uncle|grand\w+)|(?:wo)?men or (?:wo)?men|never mind|at the moment|as of (?:now|today)"
 )
 
 # A word before a name that says what the name is, or how it joins the name before.
@@ -85,24 +83,29 @@ CUES_AFTER = {
     r"area": "near",
 }
 
-# Small words, politeness and chatter, which mean nothing in any question.
-CHATTER = STOP_WORDS | frozenset(
+# These mean nothing before a question begins ("I wonder if…"), and a great deal inside it.
+OPENERS = frozenset(
     """
-    about abt actually afaik ah all already alright am any anybody anybody's anyone anyone's
-    anything anyway anywhere apologies appreciate appreciated are as asap ask atm available awesome
-    ballpark basically be been being both bother brilliant btw buddy but chatting check cheers
-    clinical clinicaltrials colleague colleagues cooking cool ctgov curious current currently data
-    dear did dig do does doing down dunno each either exactly fetch folks fyi get gimme give given
-    go going gonna got gotta grab grateful great guys had handy has have having he hello her here
-    hey hi his hiya hmm honestly hope hopefully hoping howdy i idea ideally if im into is it its
-    just kinda kindly know lemme let like list listed lol look looking lovely many mate maybe me
-    meant my nice now oh ok okay one only oops our out overall participant patient people perfect
-    perhaps person please pls plz possibly presently pt pts put q quick quickly r re really registry
-    remind right rn run see seen she show so some someone something sorry still studied studying
-    stuff super sure ta table tell thank thanks thanx that their then there think this tho thx today
-    tomorrow ty u uh um umm up use used using wanna want wanted wants was we well were what whats
-    whether which whilst who whole whose wonder wondered wondering wow ya yeah yep yet yo you your
-    yup
+    actually hope hoping idea ideally if like maybe meant nice ok okay our perhaps possibly really
+    right sure think want wanted wants well whether
+    """.split()  # noqa: SIM905
+)
+# Small words, politeness and chatter, which mean nothing in any question.
+CHATTER = (STOP_WORDS | OPENERS).union(
+    """
+    about abt afaik ah all already alright am any anybody anybody's anyone anyone's anything anyway
+    anywhere apologies appreciate appreciated are as asap ask atm available awesome ballpark
+    basically be been being bother brilliant btw buddy but chatting check cheers clinical
+    clinicaltrials colleague colleagues cooking cool ctgov curious current currently data dear did
+    dig do does doing down dunno either exactly fetch folks fyi get gimme give given go going gonna
+    got gotta grab grateful great guys had handy has have having he hello her here hey hi his hiya
+    hmm honestly hopefully howdy i im into is it its just kinda kindly know lemme let list listed
+    lol look looking lovely many mate me my now oh one only oops out overall participant patient
+    people perfect person please pls plz presently pt pts put q quick quickly r re registry remind
+    rn run see seen she show so some someone something sorry still studied studying stuff super ta
+    table tell thank thanks thanx that their then there this tho thx today tomorrow ty u uh um umm
+    up use used using wanna was we were what whats which whilst who whole whose wonder wondered
+    wondering wow ya yeah yep yet yo you your yup
     """.split()  # noqa: SIM905
 )
 

@@ -22,7 +22,7 @@ TOPICS = {
     "suspension, cancelled, canceled, end early, ended early, pulled, paused, on hold, abandoned, "
     "killed, shut down, what happened to, what happened with, cut short, "
     "pull the plug, pulled the plug, went wrong, axed, scrapped, prematurely, "
-    "never started, never start, never got going, never opened, never began, never enrolled, "
+    "never started, never start, never got going, never opened, never began, never enroll, "
     "never recruited, off the ground, called off, canned, shelved, fell through, fall through, "
     "go ahead, went ahead",
     "phase": "phase, ph, ph1, ph2, ph3, ph4, phase 1, phase 2, phase 3, phase 4, phase i, "
@@ -71,7 +71,6 @@ TOPICS = {
     "reported results, results reported, data yet, have data, has data",
     "outcomes": "outcome, endpoint, end point, outcome measure, ep, measuring, measured",
     "results": "result, finding, find, found, efficacy, topline, top line, showed, turn out, "
-    "hit, meet, met, miss, missed, positive, negative, succeed, successful, fail, failed, "
     "bottom line, headline, takeaway, win, pan out, event count, event rate, conclusion, "
     "came out of, come out of, came of, conclude, did show, did it show, does show, "
     "does it show, trial show, study show, how did go, how did it go, how did do, how did it do",
@@ -117,17 +116,17 @@ CUES = {
     "primary": "primary, main, co primary, coprimary",
     "secondary": "secondary, key secondary",
     "planned": "planned, planning, prespecified, pre specified, time frame",
-    "future": "will, expect, expected, supposed",
+    "future": "will, expect, expected",
     "order": "first, last, latest, early, again, so far",
     "ever": "ever",
     "more": "more, most",
-    "not": "not, no",
+    "not": "not, no, didn, didnt, doesn, doesnt, don, hasnt, isn, isnt, wasn, wasnt",
     "how": "how was, how were, how is, how are",
     "by arm": "by arm, per arm, each arm, both arm, by group, per group, each group, both group, "
     "by treatment, between arm, between group, between the arm, between the group, across arm, "
     "placebo arm, placebo group, each treatment arm, each treatment group, by treatment arm, "
     "active drug, active arm, active group, active treatment, control arm, control group, "
-    "by dose, per dose, each dose, both dose, across dose, dose related, high dose, low dose, "
+    "by dose, per dose, each dose, both dose, across dose, high dose, low dose, in both arm, "
     "higher dose, lower dose, top dose, by dose group, each dose group, by cohort, each cohort",
     "readout": "readout, read out, reading out",
     "effect": "ratio, hazard ratio, hr, odds ratio, risk ratio, relative risk, p value, pvalue, "
@@ -135,8 +134,7 @@ CUES = {
     "estimate, significant, significance, statistically, non inferior, noninferior, "
     "non inferiority, noninferiority, superior, superiority, reduce, reduced, reduction, "
     "improve, improved, improvement, benefit",
-    "commonest": "most common, commonest, most frequent, top, most reported, common, frequent, "
-    "worst",
+    "commonest": "most common, commonest, most frequent, top, most reported, common, frequent",
     "rate": "rate, incidence, how common, how often, how frequent, freq, frequency, "
     "experienced, case",
     "average": "mean, median, average, avg",
@@ -145,7 +143,7 @@ CUES = {
     "when": "when, date, dt, what year, which year, how long ago",
     "why": "why, reason, how come, explanation",
     "can": "can, could, would, able",
-    "enrol": "enroll, enrol, enrolled, recruit, recruited",
+    "enrol": "enroll, enrol, recruit, recruited",
     "join": "join, joining, refer, participate, take part, enter, sign up, get in, take, include, "
     "included",
     "end": "completed, complete, finish, finished, end, ended, done, close",
@@ -157,7 +155,11 @@ CUES = {
     "near": "near, nearest, closest, close to, nearby, within, mile, km",
     "compare": "compare, compared, comparison, comparing, versus, vs, v, side by side, differ, "
     "difference, different, contrast, against, head to head, stack up",
-    "judgement": "better, effective, work, worked",
+    "judgement": "better, effective, work, worked, hit, meet, met, miss, missed, positive, "
+    "negative, succeed, successful, fail, failed",
+    "because": "because, due, down to",
+    "reasoning": "else, back, in both, as much, a say, you think, what if, only on, related to",
+    "both": "both",
 }
 
 # What a cue asks for when nothing else is asked.
@@ -233,10 +235,8 @@ RULES = [
 
 _FIGURES = "results, outcomes, deaths, serious, harms, flow, baseline"
 _CRITERIA = "eligibility, inclusion, exclusion, ages, sex, volunteers"
-_DATES = (
-    "start, completion, primary completion, last enrolled, first posted, updated, posted, dates, "
-    "duration, status, stopped"
-)
+_EVENTS = "start, completion, primary completion, last enrolled, first posted, updated, posted"
+_DATES = f"{_EVENTS}, dates, duration, status, stopped"
 _DESIGN = "design, phase, arms, doses, interventions, conditions, purpose, sponsor, collaborators"
 OF_A_PAPER = "papers, its trial, id, title, authors, journal, doi, retraction"
 
@@ -248,9 +248,9 @@ GOES_WITH = {
     "average": "results, outcomes, baseline",
     "effect": "results, outcomes, deaths",
     "judgement": "results, outcomes",
-    "commonest": _FIGURES,
+    "commonest": "deaths, serious, harms, flow, baseline",
     "people": f"{_FIGURES}, enrolment, arms",
-    "enrol": f"{_CRITERIA}, {_DATES}, enrolment, flow, baseline",
+    "enrol": f"{_CRITERIA}, {_EVENTS}, dates, status, stopped, enrolment, flow, baseline",
     "when": f"{_DATES}, outcomes, papers, documents",
     "why": "stopped, purpose, flow, status, start",
     "future": f"{_DATES}, enrolment",
@@ -258,7 +258,10 @@ GOES_WITH = {
     "ever": "start, posted, results, papers",
     "bound": f"{_CRITERIA}, doses",
     "more": "overview, deaths, serious, harms, flow, enrolment, papers, countries, sites",
-    "not": "stopped, status, start, posted, flow, sites, countries, design, arms, results",
+    "not": "stopped, status, start, posted, flow, sites, design, arms",
+    "can": f"{_CRITERIA}, sites, contacts, papers, documents, doi",
+    "because": f"{_DATES}, flow",
+    "both": f"{_DATES}, {_DESIGN}, overview, enrolment, results, outcomes, papers",
     "how": f"{_DESIGN}, harms, results, status",
 }
 # The topics of one clause are all in one row. Otherwise one narrows another: "deaths by country".
@@ -268,7 +271,7 @@ ASKED_TOGETHER = [
     "enrolment, design, arms, status",
     "baseline, results",
     f"{_CRITERIA}, conditions, enrolment",
-    _DATES.replace("duration, ", ""),
+    f"{_EVENTS}, dates, status, stopped",
     "duration, start, completion, dates",
     f"{_DESIGN}, status, title, id",
     "sites, countries, contacts, status",
@@ -295,14 +298,13 @@ OF_ANY_EVENT = "event least experience suffer total"
 
 FILLER = words.CHATTER | frozenset(
     """
-    according across actual also among around back because between boss brief briefly came come
-    confirm ct d day deck didn didnt doesn doesnt don due else entire est estimated everyone exact
-    few figure from getting gov happen happened happens hasnt help how hows individual isn isnt key
-    ll low lower m made main meeting mention mentioned much name nowadays number occur occurred off
-    old per plus ppl profile ran receive received record report reported reporting s said say
-    scheduled sheet short side slide spreadsheet state studies study subject t target team than
-    thats them these they those though tied too tracker trial upper value ve very w wasn wasnt way
-    whens wheres while whom whos why yes
+    according actual also among around between boss brief briefly came come confirm ct d day deck
+    each entire est estimated everyone exact few figure from getting gov happen happened happens
+    help how hows individual key ll low lower m made main meeting mention mentioned much name
+    nowadays number occur occurred off old per plus ppl profile ran receive received record report
+    reported reporting s said say scheduled sheet short side slide spreadsheet state studies study
+    subject t target team than thats them these they those though tied too tracker trial upper value
+    ve very w way whens wheres while whom whos why yes
     """.split()  # noqa: SIM905
 )
 
@@ -316,13 +318,14 @@ REWORDED = {
     r"\b(?:2ry|2°|2o)(?!\w)": "secondary",
     r"\bend ?pts?\b": "endpoint",
     r"\bpbo\b": "placebo",
-    r"\b(?:can|could|would|will) (?:you|u|i (?:get|have|see))\b|\bor not\b": " ",
+    r"\benrolled\b": "enroll",  # Its stem is that of "enrolment".
+    r"\b(?:(?:can|could|will) (?:you|u|\w+ tell|(?:i|we) (?:get|have|see))|would like)\b|"
+    r"\b(?:or not|right now|as well(?! as)|if you \w+)\b": " ",
     r"\b(?:i|we|just) (?:\w+ )?need\b|\bneed(?= the| its| to know)|^need\b": " ",
     r"\b(?:bc|b/c|cos|coz|cuz)(?= of\b)": "because",
     r"\brul(?:es?|ed|ing) ((?:[\w-]+ ){1,3})out\b": r"rule out \1",
     r"\bwhere (?:do|does|did) ((?:\S+\s+){0,3}?)\s*stand\b": r"status \1",
     r"(?:\band|[,+&]) *(?:the |its )?n\b(?![-=/])|\bn(?= ?(?:and\b|[,+&]))": ", sample size, ",
-    r"(?<=[a-z] )(?:ok|okay)\?": "allowed?",
     r"(?<=\d)[ -]?(?:h|hrs?)\b": " hour",
     r"(?:\b|(?<=\d))wks?(?![a-z])": " week ",
     r"(?<=\d)[ -]?(?:mos?|mths?)\b": " month",
@@ -343,6 +346,6 @@ SEARCH = (
     r"|chart|plot|graph|export|csv|break (?:\w+ )?down|only (?:the|those|in|phase|recruiting)"
     r"|by (?:phase|status|sponsor|year|country))\b"
 )
-COUNTS_PEOPLE = rf"\b(?:how many|number of) (?:\w+ )?{words.PEOPLE}"
+COUNTS_PEOPLE = rf"\b(?:how many|number of) (?:\w+ )?(?:{words.PEOPLE}|events)"
 OF_PEOPLE = rf"\b(?:{words.PEOPLE}|any(?:one|body)|who|arms?|due to|because of)\b"
-YES_OR_NO = r"^\W*(?:is|was|are|were|has|have|did|does)\b(?!.*\b(?:know|what))"
+YES_OR_NO = r"^\W*(?:(?:so|and|but) )?(?:is|was|are|were|has|have|did|does)\b(?!.*\b(?:know|what))"

@@ -10,8 +10,8 @@ from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import STOPPED
 
 _SUBGROUP = (
-    r"\b(?:in|among|for) (?:the )?(?:wom[ae]n|men|(?:fe)?males|children|kids|elderly|older|"
-    rf"(?:{words.PEOPLE}|those) (?:with|without|who|aged|over|under) \w+)\b"
+    r"\b(?:wom[ae]n|men|(?:fe)?males|children|kids|adults|elderly|older|those on|"
+    rf"(?:in|among|for) (?:the )?(?:{words.PEOPLE}|those) (?:with|without|who|aged|over|under))\b"
 )
 _TWO_THINGS = r"\b(?:and|or|also|plus)\b|[,;:?&+/]|[.-] "
 
@@ -19,10 +19,12 @@ _TWO_THINGS = r"\b(?:and|or|also|plus)\b|[,;:?&+/]|[.-] "
 def is_beyond_the_record(ask: Ask, trials: list[Trial]) -> bool:
     wants_others = ask.has("compare") or ask.says(grammar.SEVERAL)
     return (
-        _has_a_stray_cue(ask, trials[0])
+        ask.has("reasoning")
+        or _has_a_stray_cue(ask, trials[0])
         or _nests_topics(ask)
         or _is_of_a_subgroup(ask)
         or (wants_others and ask.is_open and not ask.phrases and len(trials) == 1)
+        or (len(trials) > 1 and ask.has("average") and ask.has("effect"))
         or _wants_yes_or_no(ask)
         or _wants_a_verdict(ask, trials)
         or any(_is_of_a_replaced_target(ask, trial) for trial in trials)
@@ -51,19 +53,21 @@ def _nests_topics(ask: Ask) -> bool:
 
 
 def _is_of_a_subgroup(ask: Ask) -> bool:
-    is_of_figures = ask.has(*grammar.FIGURES) or (ask.phrases and not ask.topics)
-    return bool(is_of_figures) and ask.says(_SUBGROUP) and not ask.has("join", "enrol")
+    is_of_entry = ask.has("join", "enrol", "can", "eligibility", "inclusion", "exclusion")
+    is_of_some = ask.has("effect") and ask.says(rf"\b{words.PEOPLE} (?!in\b)")
+    return (is_of_some or ask.says(_SUBGROUP)) and not (is_of_entry or ask.topics == ["baseline"])
 
 
 def _wants_yes_or_no(ask: Ask) -> bool:
     is_a_list = bool(ask.topics) and set(ask.topics) <= grammar.NOT_YES_OR_NO
     is_narrowed = ask.phrases or ask.has("effect", "judgement")
-    return is_a_list and ask.says(grammar.YES_OR_NO) and not is_narrowed
+    return ask.says(grammar.YES_OR_NO) and (ask.has("compare") or (is_a_list and not is_narrowed))
 
 
 def _wants_a_verdict(ask: Ask, trials: list[Trial]) -> bool:
     """A trial's primary results show whether it worked, but not how, for whom, or which is best."""
-    is_plain = not (trials[1:] or beyond_treatments(trials[0], ask) or ask.says(r"\bhow do"))
+    is_of_a_part = beyond_treatments(trials[0], ask) or ask.has("secondary")
+    is_plain = not (trials[1:] or is_of_a_part or ask.says(r"\b(?:how|which|who|than)\b"))
     return ask.has("judgement") and not is_plain
 
 

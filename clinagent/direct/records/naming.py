@@ -20,7 +20,7 @@ LONGEST_NAME = 3
 # Whatever more titles than this put in brackets is an abbreviation.
 MOST_NAMESAKES = 2
 
-_BEFORE_A_NAME = r"\b(?:in|of|for|from|about|on|did|does|is|was|has|the|compare|sponsors|vs)\W+$"
+_BEFORE_A_NAME = r"\b(?:[io]n|of|for|from|about|did|does|is|[wh]as|the|ran|compare|sponsors|vs)\W+$"
 _BETWEEN_NAMES = (
     r"(?:\s|[,;&/.]|\b(?:and|or|vs?|versus|with|to|against|than|from|in|the|trial|study"
     r"|compared?|differ)\b)+"
@@ -95,8 +95,10 @@ def _spans(text: str) -> list[slice]:
             has_suffix = last == first + 1 and is_free[last] and len(words[last][0]) <= 3
             if not is_all_free and not (has_suffix and read(words[first][0]).meanings):
                 continue
-            if _could_be_a_name(text, span):
-                is_cued = not first or re.search(_BEFORE_A_NAME, text[: span.start], re.I)
+            is_cued = not first or re.search(_BEFORE_A_NAME, text[: span.start], re.I)
+            # Many a plain word is some trial's acronym, so it must stand where a name does.
+            is_plain = name.isalpha() and name.islower() and last + 1 < len(words)
+            if (is_cued or not is_plain) and _could_be_a_name(text, span):
                 weight = 2 * _is_wholly_shaped(name) + bool(is_cued)
                 ranked.append(((not is_all_free or is_grammar(name), -weight, first - last), span))
     return [span for _, span in sorted(ranked, key=lambda pair: pair[0])]

@@ -6,6 +6,7 @@ from dataclasses import replace
 from clinagent.direct.records.matching import beyond_treatments, holds
 from clinagent.direct.records.passage import Passage, items_of, not_posted, say
 from clinagent.direct.records.reading import Ask
+from clinagent.direct.sentence import says
 from clinagent.direct.wording import quoted
 from clinagent.facts import figures
 from clinagent.facts.analyses import analysis_line
@@ -70,8 +71,8 @@ def named(trial: Trial, ask: Ask) -> list[Passage]:
 def _of_the_kind(trial: Trial, ask: Ask) -> list[Measure]:
     kinds = [kind.upper() for kind in ("primary", "secondary") if ask.has(kind)]
     posted = trial.outcomes
-    if ask.has("average"):
-        posted = tuple(o for o in posted if stems(o.statistic) & {"mean", "median"})
+    if (wants_mean := ask.has("average")) or ask.says("how many"):
+        posted = tuple(o for o in posted if says(o.statistic, "mean|median") == wants_mean)
     return [outcome for outcome in posted if not kinds or outcome.kind in kinds]
 
 

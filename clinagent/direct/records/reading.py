@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from clinagent.direct.records import grammar
-from clinagent.direct.sentence import respelt
+from clinagent.direct.sentence import late_openers, respelt
 from clinagent.records.words import stem, tokens
 
 # Shorter words are too often one letter away from another word.
@@ -91,6 +91,7 @@ def read(text: str) -> Ask:
             meanings.append(meaning)
             run = []
     meanings += ["people"] if re.search(grammar.COUNTS_PEOPLE, plain, re.IGNORECASE) else []
+    meanings += ["reasoning"] if late_openers(plain, grammar.FILLER) else []
     return Ask(text, _settled(meanings), tuple(dict.fromkeys(phrases)))
 
 

@@ -137,7 +137,8 @@ def _from_thread(ask: Ask, unknown: list[str], notes: Notes) -> Subjects | None:
             raise UnclearError("Which trials? Name both, with “vs” between them.")
         if notes.topic and ask.meanings == ("by arm",) and ask.says(grammar.AGAIN):
             ask = ask if ask.phrases else read(notes.topic)
-        if _narrows_the_figures(ask, read(notes.topic)):
+        # "Is that significant?", after side effects, is not about the outcomes.
+        if ask.has("effect") and not ask.topics and read(notes.topic).has("harms", "serious"):
             raise UnclearError(cannot_read([]))
         is_asking = ask.meanings or (ask.phrases and ask.says(grammar.ASKS_ON))
         is_wider = ask.has("papers") and ask.phrases
@@ -156,13 +157,6 @@ def _from_thread(ask: Ask, unknown: list[str], notes: Notes) -> Subjects | None:
         how = "Say which, such as “the second one”." if shown else "Give its NCT ID or its name."
         raise UnclearError(f"Which trial do you mean? {how}")
     return None
-
-
-def _narrows_the_figures(ask: Ask, earlier: Ask) -> bool:
-    """As "what about women?" does after results, or "is that significant?" after side effects."""
-    if ask.topics in (["ages"], ["sex"]):
-        return ask.says(grammar.AGAIN) and earlier.has(*grammar.FIGURES)
-    return ask.has("effect") and not ask.topics and earlier.has("harms", "serious")
 
 
 def _is_asked_about(name: str, ask: Ask) -> bool:

@@ -85,7 +85,7 @@ def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
             return [*found, *_written(trial, ask, kept, research)]
         if not topics and ask.has("rate") and trial.harms:
             return harms.answer(trial, ask)
-        if not topics and ask.has("can", "join", "enrol", "bound"):
+        if not topics and ask.has("can", "join", "enrol", "bound") and not ask.has("people"):
             topics = ["eligibility"]
         if not topics and not stems(" ".join(own_words)) <= stems(trial.title):
             return []
@@ -94,7 +94,8 @@ def passages(trial: Trial, ask: Ask, research: Research) -> list[Passage]:
         topics = ["flow"] if trial.flow else ["enrolment", "arms"]
     if set(ask.meanings) - {"join"} == {"by arm"} and ask.says(_OF_THE_DESIGN):
         topics = ["arms"]
-    topics = topics or ask.implied
+    if not (ask.phrases and ask.meanings == ("how many",)):
+        topics = topics or ask.implied
     return _written(trial, ask, topics or ["overview"] * ask.is_open, research)
 
 
@@ -132,6 +133,7 @@ def _found(trial: Trial, ask: Ask, topics: list[str], earlier: Ask) -> list[Pass
         is_loose = finder is participants.named_criteria or (
             finder in (participants.named_baseline, sites.named) and earlier.has(*grammar.FIGURES)
         )
+        is_loose |= finder is outcomes.named and ask.says(grammar.YES_OR_NO)
         may_guess = is_open and (not is_loose or earlier.has(*cues))
         is_invited = ask.has(*cues) and not ask.has("enrolment")
         is_apt = (is_invited or may_guess) and serves(ask, [cues[0], *topics])
