@@ -144,6 +144,8 @@ def test_a_word_that_the_answer_would_pass_over_is_declined_by_name(agent, quest
         ["were the SAEs in VELA-HF related to the drug?"],
         ["how many events did VELA-HF need"],
         ["who sponsors VELA-HF", "what else do they sponsor?"],
+        ["SAEs in VELA-HF", "what about pneumonia patients?"],
+        ["how did the youngest patients in VELA-HF do?"],
         ["who sponsors VELA-HF", "did they write the paper?"],
         ["results of VELA-HF", "is that better than NCT99000004?"],
     ],

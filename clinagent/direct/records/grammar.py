@@ -258,7 +258,7 @@ GOES_WITH = {
     "ever": "start, posted, results, papers",
     "bound": f"{_CRITERIA}, doses",
     "more": "overview, deaths, serious, harms, flow, enrolment, papers, countries, sites",
-    "not": "stopped, status, start, posted, flow, sites, design, arms",
+    "not": "stopped, status, start, posted, flow, sites",
     "can": f"{_CRITERIA}, sites, contacts, papers, documents, doi",
     "because": f"{_DATES}, flow",
     "both": f"{_DATES}, {_DESIGN}, overview, enrolment, results, outcomes, papers",
@@ -300,14 +300,13 @@ FILLER = words.CHATTER | frozenset(
     """
     according actual also among around between boss brief briefly came come confirm ct d day deck
     each entire est estimated everyone exact few figure from getting gov happen happened happens
-    help how hows individual key ll low lower m made main meeting mention mentioned much name
-    nowadays number occur occurred off old per plus ppl profile ran receive received record report
-    reported reporting s said say scheduled sheet short side slide spreadsheet state studies study
-    subject t target team than thats them these they those though tied too tracker trial upper value
-    ve very w way whens wheres while whom whos why yes
+    help how hows individual key ll low lower m main meeting mention mentioned much name nowadays
+    number occur occurred off old per plus ppl profile ran receive received record report reported
+    reporting s said say scheduled sheet short side slide spreadsheet state studies study subject t
+    target team than thats them these they those tied too tracker trial upper value ve very w way
+    whens wheres whom whos why yes
     """.split()  # noqa: SIM905
 )
-
 
 # These are regular expressions.
 # Put in other words before a question is read.
@@ -320,7 +319,7 @@ REWORDED = {
     r"\bpbo\b": "placebo",
     r"\benrolled\b": "enroll",  # Its stem is that of "enrolment".
     r"\b(?:(?:can|could|will) (?:you|u|\w+ tell|(?:i|we) (?:get|have|see))|would like)\b|"
-    r"\b(?:or not|right now|as well(?! as)|if you \w+)\b": " ",
+    r"\b(?:or not|right now|as well(?! as)|if you have)\b": " ",
     r"\b(?:i|we|just) (?:\w+ )?need\b|\bneed(?= the| its| to know)|^need\b": " ",
     r"\b(?:bc|b/c|cos|coz|cuz)(?= of\b)": "because",
     r"\brul(?:es?|ed|ing) ((?:[\w-]+ ){1,3})out\b": r"rule out \1",

@@ -10,7 +10,7 @@ from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import STOPPED
 
 _SUBGROUP = (
-    r"\b(?:wom[ae]n|men|(?:fe)?males|children|kids|adults|elderly|older|those on|"
+    r"\b(?:(?:wo)?men|(?:fe)?males|children|kids|adults|elderly|(?:old|young)e(?:r|st)|those on|"
     rf"(?:in|among|for) (?:the )?(?:{words.PEOPLE}|those) (?:with|without|who|aged|over|under))\b"
 )
 _TWO_THINGS = r"\b(?:and|or|also|plus)\b|[,;:?&+/]|[.-] "
@@ -22,7 +22,7 @@ def is_beyond_the_record(ask: Ask, trials: list[Trial]) -> bool:
         ask.has("reasoning")
         or _has_a_stray_cue(ask, trials[0])
         or _nests_topics(ask)
-        or _is_of_a_subgroup(ask)
+        or _is_of_a_subgroup(ask, beyond_treatments(trials[0], ask))
         or (wants_others and ask.is_open and not ask.phrases and len(trials) == 1)
         or (len(trials) > 1 and ask.has("average") and ask.has("effect"))
         or _wants_yes_or_no(ask)
@@ -52,9 +52,9 @@ def _nests_topics(ask: Ask) -> bool:
     return any(len(topics) > 1 and not any(topics <= row for row in rows) for topics in asked)
 
 
-def _is_of_a_subgroup(ask: Ask) -> bool:
+def _is_of_a_subgroup(ask: Ask, own_words: list[str]) -> bool:
     is_of_entry = ask.has("join", "enrol", "can", "eligibility", "inclusion", "exclusion")
-    is_of_some = ask.has("effect") and ask.says(rf"\b{words.PEOPLE} (?!in\b)")
+    is_of_some = any(ask.says(rf"{re.escape(own)} {words.PEOPLE}") for own in own_words)
     return (is_of_some or ask.says(_SUBGROUP)) and not (is_of_entry or ask.topics == ["baseline"])
 
 
