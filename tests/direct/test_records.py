@@ -249,6 +249,7 @@ def test_a_disease_or_its_initials_is_not_taken_for_a_trial(agent, registry):
         (["SAEs in VELA-HF", "what about pneumonia"], "NCT99000001", "48/1,202"),
         (["VELA-HF", "how much dizziness did they see"], "NCT99000001", "83/1,202"),
         (["who sponsors VELA-HF", "what about NCT99000002"], "NCT99000002", "lead sponsor of"),
+        (["who sponsors VELA-HF", "same for NCT99000002"], "NCT99000002", "lead sponsor of"),
         (["NCT99000004 vs VELA-HF", "who sponsors the second one"], "NCT99000001", "Northwind"),
         (["which trial is PMID 99000001 from", "how big was it"], "NCT99000001", "2,400"),
     ],

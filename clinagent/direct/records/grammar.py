@@ -321,6 +321,7 @@ REWORDED = {
     r"\b(?:(?:can|could|will) (?:you|u|\w+ tell|(?:i|we) (?:get|have|see))|would like)\b|"
     r"\b(?:or not|right now|as well(?! as)|if you have)\b": " ",
     r"\b(?:i|we|just) (?:\w+ )?need\b|\bneed(?= the| its| to know)|^need\b": " ",
+    r"^(?:(?:ok|and|now)\W+)?same(?: thing| question)?(?= for\b)": " ",
     r"\b(?:bc|b/c|cos|coz|cuz)(?= of\b)": "because",
     r"\brul(?:es?|ed|ing) ((?:[\w-]+ ){1,3})out\b": r"rule out \1",
     r"\bwhere (?:do|does|did) ((?:\S+\s+){0,3}?)\s*stand\b": r"status \1",
