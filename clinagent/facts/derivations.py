@@ -115,6 +115,9 @@ def _from_words(fact: Fact) -> Iterator[float]:
     yield from (100 * (1 - value) for value in others if 0 < value < 10)
     if fact.kind != "analysis":
         yield from _compared(others)
+        yield from (
+            100 * part / whole for part, whole in permutations(others, 2) if 0 < part < whole
+        )
 
 
 def _across(facts: Sequence[Fact]) -> Iterator[float]:

@@ -174,6 +174,7 @@ def test_a_figure_that_is_in_nothing_retrieved_never_stands(model, request, has_
         "Only 46 patients were analysed for pain [NCT99000101].",
         "La durata mediana è stata di 12,6 ore [PMID 99000101].",
         "La recidiva ha colpito il 14% dei pazienti [PMID 99000101].",
+        "Die Rate betrug 28% der Kontrolle [PMID 99000101].",
         "Se analizaron 141 pacientes [PMID 99000101].",
         "絶対差は約29ポイントです [PMID 99000101]。",
     ],
@@ -189,7 +190,8 @@ def test_a_figure_worked_out_from_a_line_is_not_taken_for_an_invention(
     registry.add(study("NCT99000101", enrollment=50, outcomes=[pain]))
     abstract = (
         "We analysed 80 on velatrexin and 61 on placebo. Ventilation lasted 757 min. "
-        "Clots recurred in 57 of 411. Relapse was rarer (34.6% vs. 64.0%)."
+        "Decline was 0.053 and 0.192. Clots recurred in 57 of 411. "
+        "Relapse was rarer (34.6% vs. 64.0%)."
     )
     pubmed.add(article(99000101, abstract=abstract))
     both = calls(

@@ -39,7 +39,11 @@ def judge(
 def _judge(piece: Piece, trials: Mapping[str, Trial]) -> list[Judgement]:
     if len(piece.text) > MAX_SENTENCE or sum(map(str.isdecimal, piece.text)) > MAX_SENTENCE_DIGITS:
         return [Judgement(0, 0, "unchecked", "It is too long to check without a model.")]
-    return [each for clause, ids in clauses_of(piece) for each in weigh(clause, ids, trials)]
+    return [
+        each
+        for clause, ids in clauses_of(piece)
+        for each in weigh(clause, ids, trials, is_cited=piece.is_cited)
+    ]
 
 
 def _finding(unit: Unit, judgements: Iterable[Judgement]) -> Finding:

@@ -32,6 +32,7 @@ class Piece:
     """Its lead-in. The sentence before it may be about another outcome, so that is left out."""
     ids: list[str]
     """Its own, or else the one record that the text around it cites."""
+    is_cited: bool
 
 
 def pieces_of(markdown: str, *, within_items: bool) -> dict[Unit, list[Piece]]:
@@ -46,11 +47,11 @@ def pieces_of(markdown: str, *, within_items: bool) -> dict[Unit, list[Piece]]:
         last = around if claim.opens_paragraph else last
         if unit.kind == "row" and unit.parent:
             for text, ids in read_row(unit.text, unit.parent.text):
-                found[unit].append(Piece(text, lead_in, ids or _leaned_on(text, around)))
+                found[unit].append(Piece(text, lead_in, ids or _leaned_on(text, around), bool(ids)))
         elif unit.kind not in ("header", "code"):
             for text in _sentences(unit, claim.text):
                 last = cited(text) or _leaned_on(text, last if _CARRIES_ON.match(text) else around)
-                found[unit].append(Piece(text, lead_in, last))
+                found[unit].append(Piece(text, lead_in, last, bool(cited(text))))
     return found
 
 

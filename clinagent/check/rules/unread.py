@@ -34,6 +34,12 @@ def is_readable(clause: Clause, judgements: list[Judgement], trial: Trial) -> bo
     return sum(not index_of(trial).has_root(term) for term in strange) <= allowed
 
 
+def passed_over(clause: Clause, judgements: list[Judgement], trial: Trial) -> frozenset[str]:
+    """The words that are neither in a judged claim nor in what the record says of it."""
+    reasons = _roots(" ".join(each.reason for each in judgements))
+    return _strange(_without(clause.text, judgements), judgements, trial) - reasons
+
+
 def unread(clause: Clause, matched: list[Judgement], trial: Trial) -> list[str]:
     """The words that are in no matched claim, and are not the names of the trial or its parts."""
     text = _without(clause.text, matched)

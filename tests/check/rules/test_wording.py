@@ -109,3 +109,17 @@ def test_a_telling_word_keeps_another_outcomes_figures_from_passing():
 )
 def test_what_the_record_cannot_settle_is_unchecked(text):
     assert verdict(text).verdict == "unchecked", verdict(text).reason
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No placebo patient had a fracture worth reporting [1].",
+        "None of the three fracture analyses changed significantly [1].",
+        "There were 42 deaths on intensive control and its alternative combined [2].",
+        "Fractures on placebo numbered 61 in VELA-REDUCED [1].",
+        "It studied strokes [2]. Roughly 36 on intensive control were needed to prevent a stroke.",
+    ],
+)
+def test_a_sentence_that_is_read_only_in_part_is_not_called_wrong(text):
+    assert verdict(text).verdict != "unsupported", verdict(text).reason

@@ -27,6 +27,10 @@ def is_firm(candidates: Candidates) -> bool:
     if topic.is_timed and statement.subject.times and not topic.is_at(statement.subject.times):
         return False
     strange = candidates.index.strange(topic, statement.subject)
+    # Where a measure has several rows, one sentence often takes figures from two of them.
+    is_a_row = topic.row and topic.table in ("outcome", "baseline")
+    if is_a_row and astray and (strange or (held and topic.times)):
+        return False
     if statement.words != statement.text or cues.RESPECTIVELY.search(statement.text):
         return not strange  # Where a sentence moves from one topic to the next is a guess.
     is_anchored = held or candidates.index.coverage(topic, statement.subject) >= 0.5
@@ -68,7 +72,7 @@ def _is_a_bound(figure: Figure, statement: Statement) -> bool:
 
 
 def _may_be_something_else(figure: Figure, statement: Statement, chosen: Match) -> bool:
-    """A count of sites, a length of follow-up, a spread, or a misread arm's value."""
+    """A count of sites, a length of follow-up, a spread, a total, or a misread arm's value."""
     topic, bindings = chosen.topic, chosen.attribution.bindings
     if figure.role == "p":
         return any(each.allows(figure.value) for each in topic.comparisons if not figure.hedge)
@@ -91,7 +95,9 @@ def _may_be_something_else(figure: Figure, statement: Statement, chosen: Match) 
         is_count |= all(v.number % 1 == 0 for v in topic.values)
         if not (is_placed and is_count) or any(figure.value == v.out_of for v in topic.values):
             return True
-    if any(value.spread and figure.equals(value.spread) for value in topic.values):
+    others = [number for value in topic.values for number in (value.spread, *value.limits)]
+    others += [sum(value.number for value in topic.values)] * (is_count and len(topic.values) > 1)
+    if any(number and figure.equals(number) for number in others):
         return True
     # Two figures that seem to be for one arm show that a name was misread.
     twins = [

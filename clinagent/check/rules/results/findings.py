@@ -39,7 +39,10 @@ def judge_findings(candidates: Candidates) -> Iterator[Judgement]:
             shown = [_shows(kind, each) for each in matches] if is_sure or is_headline else []
             yield _judgement(word, [None if s is None else s != is_denied for s in shown], matches)
     way = cues.COMPARATIVE.search(text, *span) or cues.EFFECT_VERB.search(text, *span)
-    if way and (candidates.is_named or chosen.held or is_hinted - candidates.index.conditions):
+    # A word in capitals is part of a trial's name.
+    if not way or way[0].isupper():
+        return
+    if candidates.is_named or chosen.held or is_hinted - candidates.index.conditions:
         yield from _judge_direction(way, candidates, matches, has_test)
 
 
