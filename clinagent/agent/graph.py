@@ -3,6 +3,7 @@
 import logging
 from dataclasses import dataclass, field, replace
 from datetime import date
+from importlib import import_module
 from typing import Annotated, Literal, TypedDict
 
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
@@ -97,6 +98,8 @@ class Conversations:
             self._reasoner.connect()
         if self._reading:
             self._reading.connect()
+        elif self._reasoner:
+            import_module("clinagent.check.rules")
 
     def turns(self, conversation: str) -> list[memory.Turn]:
         checkpoint = self._databases.checkpointer.get(_config(conversation))

@@ -55,7 +55,7 @@ class AdverseEvent:
 
     @property
     def most_affected(self) -> int:
-        return max((rate.affected or 0 for rate in self.rates.values()), default=0)
+        return max([rate.affected or 0 for rate in self.rates.values()] or [0])
 
 
 @dataclass(frozen=True, slots=True)

@@ -43,7 +43,8 @@ def tokens(text: str) -> list[str]:
     """The words of the text, in lower case and without accents."""
     if not text.isascii():
         letters = unicodedata.normalize("NFKD", text.replace("®", " ").replace("™", " "))
-        text = "".join(letter for letter in letters if not unicodedata.combining(letter))
+        accents = {ord(mark): None for mark in set(letters) if unicodedata.combining(mark)}
+        text = letters.translate(accents) if accents else letters
     return re.findall(r"[^\W_]+", text.casefold())
 
 
@@ -61,7 +62,7 @@ def root(word: str) -> str:
 
 
 def stems(text: str) -> frozenset[str]:
-    return frozenset(stem(word) for word in tokens(text) if word not in STOP_WORDS)
+    return frozenset(map(stem, set(tokens(text)) - STOP_WORDS))
 
 
 @lru_cache(maxsize=8192)

@@ -25,7 +25,11 @@ def compare(trials: Sequence[Trial], name: str) -> Table:
 
 def caution(trials: Sequence[Trial]) -> str:
     """Why their figures may not be comparable. Wording is all that code can compare."""
-    differing = [name for name, read in _ASPECTS.items() if len(set(map(read, trials))) > 1]
+    differing = [
+        name
+        for name, parts in _ASPECTS.items()
+        if any(len(set(map(read, trials))) > 1 for read in parts)
+    ]
     if not differing:
         return "These are separate trials, so a difference between them is not a tested one."
     listed = " and ".join(filter(None, (", ".join(differing[:-1]), differing[-1])))
@@ -65,12 +69,12 @@ _ROWS: dict[str, Callable[[Trial], str]] = {
     "Its time frame": lambda trial: o.time_frame if (o := _first_primary(trial)) else "",
     "Its result": _primary_result,
 }
-_ASPECTS: dict[str, Callable[[Trial], Hashable]] = {
-    "primary endpoints": lambda trial: frozenset(stems(o.title) for o in trial.primary_outcomes),
-    "time frames": lambda trial: frozenset(stems(o.time_frame) for o in trial.primary_outcomes),
-    "populations": lambda trial: (
-        who(trial),
-        stems(" ".join(trial.conditions)),
-        stems(" ".join(item.text for item in trial.criteria)),
-    ),
+_ASPECTS: dict[str, list[Callable[[Trial], Hashable]]] = {
+    "primary endpoints": [lambda trial: frozenset(stems(o.title) for o in trial.primary_outcomes)],
+    "time frames": [lambda trial: frozenset(stems(o.time_frame) for o in trial.primary_outcomes)],
+    "populations": [
+        who,
+        lambda trial: stems(" ".join(trial.conditions)),
+        lambda trial: stems(" ".join(item.text for item in trial.criteria)),
+    ],
 }

@@ -17,6 +17,7 @@ _DENIED_FIGURE = cue(
     r"(?:(?:HR|OR|RR|hazard ratio|p) (?:of |= ?)?|in )?-?\d"
 )
 _MOST_TRIALS = 6
+_MOST_PASSED_OVER = 2
 _QUANTIFIERS = frozenset(["no", "none", "all", "any", "every"])
 
 
@@ -75,7 +76,9 @@ def _is_firm(clause: Clause, wrong: list[Judgement], left: frozenset[str], is_ci
         word in _QUANTIFIERS - own and {"cause", "than"}.isdisjoint(words[at + 1 : at + 3])
         for at, word in enumerate(words)
     )
-    return not (is_quantified and (is_of_a_figure or left)) and (is_cited or not left)
+    if is_quantified and (is_of_a_figure or left):
+        return False
+    return (is_of_a_figure or len(left) <= _MOST_PASSED_OVER) if is_cited else not left
 
 
 def _unchecked(reason: str) -> list[Judgement]:

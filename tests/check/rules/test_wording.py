@@ -117,6 +117,7 @@ def test_what_the_record_cannot_settle_is_unchecked(text):
         "No placebo patient had a fracture worth reporting [1].",
         "None of the three fracture analyses changed significantly [1].",
         "There were 42 deaths on intensive control and its alternative combined [2].",
+        "Body weight fell by 3.2 kg on velatrexin while climbing by 0.4 kg on placebo [1].",
         "Fractures on placebo numbered 61 in VELA-REDUCED [1].",
         "It studied strokes [2]. Roughly 36 on intensive control were needed to prevent a stroke.",
     ],
