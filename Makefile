@@ -1,5 +1,5 @@
 PYTHON ?= python3
-WORKERS ?= 3
+WORKERS ?= 4
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 PEER := build/biomcp
@@ -9,8 +9,10 @@ PEER := build/biomcp
 run: setup
 	@$(BIN)/python scripts/run.py
 
+# Many tests start a process, and each would compile the source anew where Python saves no bytecode.
 test: setup
-	$(BIN)/pytest -q -n $(WORKERS) --dist loadfile -m "not real_records" \
+	@$(BIN)/python -m compileall -q bot clinagent
+	$(BIN)/pytest -q -n $(WORKERS) --dist worksteal -m "not real_records" \
 		--ignore tests/crashes --ignore tests/postgres
 
 # These two start a PostgreSQL server of their own, so one must be installed.
