@@ -15,6 +15,8 @@ ACCEPTANCE = Path(__file__).resolve().parents[3] / "shared" / "acceptance"
     [
         pytest.param(ACCEPTANCE / "claims.jsonl", 0.6, id="acceptance"),
         pytest.param(SETS / "claims.jsonl", 0.6, id="claims"),
+        # Looser wording, which the rules decline more often.
+        pytest.param(SETS / "claims-paraphrased.jsonl", 0.5, id="paraphrased"),
         # Only two of its sentences are false.
         pytest.param(ACCEPTANCE / "natural.jsonl", 0, id="natural"),
     ],

@@ -124,3 +124,8 @@ def test_what_the_record_cannot_settle_is_unchecked(text):
 )
 def test_a_sentence_that_is_read_only_in_part_is_not_called_wrong(text):
     assert verdict(text).verdict != "unsupported", verdict(text).reason
+
+
+def test_a_multiple_in_words_is_not_passed_on_its_direction_alone():
+    text = "Fractures were more than twice as frequent with placebo as with velatrexin [1]."
+    assert verdict(text).verdict != "supported"

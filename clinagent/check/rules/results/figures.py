@@ -15,6 +15,8 @@ from clinagent.check.rules.results.sizes import is_group_size, judge_size
 from clinagent.check.rules.results.statements import Statement
 from clinagent.check.rules.results.terms import Time, number_term
 
+_OF_CHANGE = {"change", "slope", "decrease"}
+
 
 def judge_figures(candidates: Candidates) -> Iterator[Judgement]:
     statement, chosen = candidates.statement, candidates.chosen
@@ -40,8 +42,11 @@ def _read(figure: Figure, statement: Statement, chosen: Match | None) -> str:
         topic = chosen.topic
         said = [cues.CHANGE_AFTER.match(after), cues.MORE_AFTER.match(after)]
         said += [cues.FOR_A_TEST.match(after)]
-        said += [*cues.CHANGE.finditer(before), *cues.HAPPENED.finditer(statement.words)]
-        words += [topic.name, topic.rank, topic.posted_unit, *topic.terms, *topic.groups]
+        said += cues.HAPPENED.finditer(statement.words)
+        # A posted number that the record does not call a change has no direction to match.
+        if (chosen.comparisons and figure.unit == "%") or topic.terms & _OF_CHANGE:
+            said += cues.CHANGE.finditer(before)
+        words += [topic.name, topic.rank, topic.posted_unit, *topic.terms]
         words += [statement.text[arm.start : arm.end] for arm in chosen.attribution.mentions]
         words += [each.posted.parameter for each in chosen.comparisons]
     return " ".join([*words, *(word[0] for word in said if word)])

@@ -28,7 +28,7 @@ EMPTY = STOP_WORDS | _words("""
 
 # Those of them that claim something, and so must be accounted for.
 CLAIMING = _words("""
-    no not only most least more less higher lower fewer greater significant significantly met
+    no not only most least more less higher lower fewer greater significant significantly met twice
 """)
 
 # Words that claim nothing, though they may stand in an outcome's title.
