@@ -100,7 +100,9 @@ def _may_be_something_else(figure: Figure, statement: Statement, chosen: Match) 
     if any(number and figure.equals(number) for number in others):
         return True
     # Beside a figure that matches, the arm's own value is wrong only if its sign was read rightly.
-    is_own = any(figure.has_size(v.number) and binding.groups == {v.group} for v in topic.values)
+    is_own = any(
+        figure.has_size(v.number) and binding.groups == frozenset([v.group]) for v in topic.values
+    )
     if is_own and any(is_kin(figure, other) for other in chosen.held):
         return True
     # Two figures that seem to be for one arm show that a name was misread.
