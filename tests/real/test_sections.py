@@ -205,7 +205,7 @@ def test_one_call_gives_emperor_preserved_beside_the_right_arms(search):
     assert "Placebo (n=2,991): 8.67" in text
     assert "Empagliflozin (n=2,997): 6.86" in text
     assert "0.79 (95.03% CI 0.69 to 0.90)" in text
-    assert text.count("\nAnalysis") == 10
+    assert text.count("\n- Analysis") == 10
     assert len(text) < 5000
 
 
