@@ -231,7 +231,7 @@ def _conversation(attempt: Attempt, state: State, work: Work) -> Conversation:
         questions=[*(turn["question"] for turn in turns), work.question.text],
         shown=work.research.facts,
         earlier=[
-            *counts.said(*memory.notes(turns).counted),
+            *counts.said(*work.research.earlier.counted),
             *(Fact("", "computed", "", line) for line in reversed(printed)),
         ],
         subjects=work.research.notes.retrieved or notes.shown,

@@ -57,7 +57,7 @@ class Research:
         self._abandoned = 0
         self._started = time.monotonic()
         self._sandbox = sandbox
-        self._earlier = earlier
+        self.earlier = earlier
         self._on_step = on_step or (lambda progress: None)
 
     @property
@@ -95,7 +95,7 @@ class Research:
 
     @property
     def known(self) -> Notes:
-        return Notes.merged([self._earlier, self.notes])
+        return Notes.merged([self.earlier, self.notes])
 
     def call(self, tool: str, arguments: dict[str, Any]) -> ToolResult:
         """Run a tool. Whatever goes wrong comes back as a result that says what to do next."""
@@ -131,7 +131,7 @@ class Research:
     def point_at(self, named: list[str]) -> None:
         """Let "it" mean the last of these ids. That retrieves none of them."""
         pointer = Notes(shown=named[-1:], listed=named if named[1:] else [])
-        self._earlier = Notes.merged([self._earlier, pointer])
+        self.earlier = Notes.merged([self.earlier, pointer])
 
     def start_over(self) -> None:
         """Forget what the calls so far found. The trace keeps them, and an attached list stays."""
