@@ -84,8 +84,15 @@ class Bot(ExitStack):
         """The bot's server lasts as long as its process, and the next start needs the port."""
         sockets = {}
         server = create_server(site, map=sockets, **options)
+
+        def close_in_its_own_thread():
+            # Under the lock, or a loop that is already awake closes the pipe before it is written.
+            with server.trigger.lock:
+                server.trigger.thunks.append(lambda: wasyncore.close_all(sockets))
+                server.trigger.pull_trigger()
+
         self.callback(wait_for, lambda: not sockets, "the server to close")
-        self.callback(server.trigger.pull_trigger, lambda: wasyncore.close_all(sockets))
+        self.callback(close_in_its_own_thread)
         self.callback(server.task_dispatcher.shutdown)
         return server
 
