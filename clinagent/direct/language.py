@@ -17,10 +17,21 @@ FEWEST_IDEOGRAPHS = 6
 def is_foreign_request(text: str) -> bool:
     """Few of its words are English's small ones, and it has a question mark or other letters."""
     words = [word for word in tokens(ids.without_ids(text)) if word.isalpha()]
-    if ONLY_ENGLISH.intersection(words) or 3 * sum(word in FILLER for word in words) > len(words):
+    if _is_english(words, one_small_in=3):
         return False
     letters = [letter for letter in text if letter.isalpha() and not letter.isascii()]
     if not QUESTION_MARKS.isdisjoint(text):
         return len(words) > 1 or bool(letters)
     ideographs = sum(unicodedata.east_asian_width(letter) == "W" for letter in letters)
     return bool(letters) and (len(words) >= FEWEST_WORDS or ideographs >= FEWEST_IDEOGRAPHS)
+
+
+def is_hardly_english(text: str) -> bool:
+    """A request may have no question mark or accent, but English has a small word in every few."""
+    words = [word for word in tokens(text) if word.isalpha()]
+    return len(words) > FEWEST_WORDS and not _is_english(words, one_small_in=5)
+
+
+def _is_english(words: list[str], *, one_small_in: int) -> bool:
+    small = sum(word in FILLER for word in words)
+    return not ONLY_ENGLISH.isdisjoint(words) or one_small_in * small > len(words)
