@@ -28,8 +28,8 @@ _CODES = {
 class Table(Data):
     """Rows that code built from records. Every text in it is plain, not Markdown.
 
-    Internal: `computed`, `after_paragraphs`, `headings`, `text_rows`, `numeric_columns` and
-    `markdown`.
+    Internal: `computed`, `after_paragraphs`, `in_full`, `headings`, `text_rows`,
+    `numeric_columns` and `markdown`.
     """
 
     name: str
@@ -43,6 +43,8 @@ class Table(Data):
     """Made by code that the model wrote."""
     after_paragraphs: int | None = None
     """How many paragraphs of the prose come before it, unless they all do."""
+    in_full: list["Table"] = Field(default_factory=list)
+    """What a workbook holds in its place, if that is more rows, columns or tables."""
 
     @property
     def headings(self) -> list[str]:
