@@ -92,6 +92,7 @@ class Settings(BaseSettings):
     reader: str | None = None
     reader_url: BaseUrl | None = None
     model_timeout: float = Field(60, gt=0)
+    share_records: bool = False
     google_api_key: SecretStr | None = Field(None, validation_alias="GOOGLE_API_KEY")
     deepseek_api_key: SecretStr | None = Field(None, validation_alias="DEEPSEEK_API_KEY")
     openai_api_key: SecretStr | None = Field(None, validation_alias="OPENAI_API_KEY")

@@ -5,6 +5,7 @@ from clinagent.answer.data import Data
 from clinagent.answer.findings import UNCHECKED_MARK, Finding, Tally, Verdict
 from clinagent.answer.provenance import Citation, Coverage, Page, Search, long_date
 from clinagent.answer.reply import FICTIONAL, Answer, Draft, Status
+from clinagent.answer.screening import Criterion, PatientData, Screening
 from clinagent.answer.table import NO_VALUE, Cell, Table
 from clinagent.answer.trace import Progress, Step, Usage
 from clinagent.records.kinds import Source
@@ -18,11 +19,14 @@ __all__ = [
     "Chart",
     "Citation",
     "Coverage",
+    "Criterion",
     "Data",
     "Draft",
     "Finding",
     "Page",
+    "PatientData",
     "Progress",
+    "Screening",
     "Search",
     "Source",
     "Status",

@@ -12,6 +12,7 @@ from clinagent.answer.chart import Chart
 from clinagent.answer.data import Data
 from clinagent.answer.findings import Finding, Tally
 from clinagent.answer.provenance import Citation, Coverage, Page, Search
+from clinagent.answer.screening import PatientData, Screening
 from clinagent.answer.table import Table
 from clinagent.answer.trace import Step, Usage
 
@@ -62,7 +63,7 @@ class Draft(Data):
 class Answer(Data):
     """The reply to one question.
 
-    Internal: `search`, `more`, `body` and `footer`.
+    Internal: `search`, `more`, `patient_data`, `body` and `footer`.
     """
 
     id: str
@@ -85,6 +86,10 @@ class Answer(Data):
     search: Search | None = None
     more: Page | None = None
     """Where its list goes on, if it does."""
+    screenings: list[Screening] = Field(default_factory=list)
+    """The trials on a patient's worksheet, best first."""
+    patient_data: PatientData | None = None
+    """It holds a patient's facts, from a note or from a record file."""
     steps: list[Step] = Field(default_factory=list)
     findings: list[Finding] = Field(default_factory=list)
     """One for each posted sentence that makes a claim."""

@@ -1,0 +1,1 @@
+"""Pre-screening: a patient's facts, the trials that may suit, and a verdict on each criterion."""
