@@ -36,23 +36,23 @@ def ask(
     exports = {format: path for format, path in wanted.items() if path}
     _require_apart(list(exports.values()), files)
 
-    from clinagent.cli import saving, screen
+    from clinagent.cli import display, saving
 
     with open_agent(sample) as agent:
-        with screen.progress() as on_step:
+        with display.progress() as on_step:
             answer = agent.ask(" ".join(question or []), conversation, files=files, on_step=on_step)
         if as_json:
             fields = answer.model_dump(mode="json") | {"markdown": answer.markdown}
             print(json.dumps(fields, indent=2))
         else:
-            screen.show_answer(answer)
+            display.show_answer(answer)
             if trace:
-                screen.show_trace(answer)
+                display.show_trace(answer)
         saved = [saving.save_charts(agent, answer, out)]
         for format, path in exports.items():
             saved.append(saving.save_export(agent, answer, format, path, out, replace=True))
     if not as_json:
-        screen.show_how_to_continue("ask", answer.conversation, sample=sample)
+        display.show_how_to_continue("ask", answer.conversation, sample=sample)
     if answer.status == "failed" or not all(saved):
         raise typer.Exit(1)
 

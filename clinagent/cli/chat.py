@@ -47,17 +47,17 @@ def chat(
 ) -> None:
     """Ask questions and follow-ups, one after another."""
     from clinagent.answer import FICTIONAL
-    from clinagent.cli import screen
+    from clinagent.cli import display
 
     last: Answer | None = None
     conversation = conversation or uuid.uuid4().hex
     with open_agent(sample) as agent:
         model = agent.settings.model_choice
-        screen.note("Ask about clinical trials. /help lists the commands.")
-        screen.note(f"Answering with {model}." if model else NO_MODEL)
+        display.note("Ask about clinical trials. /help lists the commands.")
+        display.note(f"Answering with {model}." if model else NO_MODEL)
         lines = _lines()
         if agent.settings.sample:
-            screen.note("\n  ".join([f"\n{FICTIONAL} Try:", *TO_TRY]))
+            display.note("\n  ".join([f"\n{FICTIONAL} Try:", *TO_TRY]))
             lines = _or_a_demonstration(lines)
         for line in lines:
             word, _, rest = line.partition(" ")
@@ -65,59 +65,59 @@ def chat(
                 case "/quit" | "/exit":
                     break
                 case "/help":
-                    screen.note(HELP)
+                    display.note(HELP)
                 case "/new":
                     conversation, last = uuid.uuid4().hex, None
-                    screen.note("Started a new conversation.")
+                    display.note("Started a new conversation.")
                 case "/trace" if last:
-                    screen.show_trace(last)
+                    display.show_trace(last)
                 case "/trace":
-                    screen.note("There is no answer to trace yet.")
+                    display.note("There is no answer to trace yet.")
                 case "/file" if rest:
                     last = _answer(agent, "", conversation, out, _paths(rest)) or last
                 case "/file":
-                    screen.note("Say which file: /file PATH")
+                    display.note("Say which file: /file PATH")
                 case "/export" if last:
                     _export(agent, last, rest, out)
                 case "/export":
-                    screen.note("There is no answer to export yet.")
+                    display.note("There is no answer to export yet.")
                 case command if command.startswith("/"):
-                    screen.note(f"There is no command {line}.\n{HELP}")
+                    display.note(f"There is no command {line}.\n{HELP}")
                 case _:
                     last = _answer(agent, line, conversation, out, []) or last
     if last:
-        screen.show_how_to_continue("chat", conversation, sample=sample)
+        display.show_how_to_continue("chat", conversation, sample=sample)
 
 
 def _answer(
     agent: "ClinAgent", question: str, conversation: str, out: Path, files: list[Path]
 ) -> "Answer | None":
-    from clinagent.cli import saving, screen
+    from clinagent.cli import display, saving
 
     try:
-        with screen.progress() as on_step:
+        with display.progress() as on_step:
             answer = agent.ask(question, conversation, files=files, on_step=on_step)
     except KeyboardInterrupt:
-        screen.note("Stopped.")
+        display.note("Stopped.")
         return None
-    screen.show_answer(answer)
+    display.show_answer(answer)
     saving.save_charts(agent, answer, out)
     return answer
 
 
 def _export(agent: "ClinAgent", answer: "Answer", typed: str, out: Path) -> None:
-    from clinagent.cli import saving, screen
+    from clinagent.cli import display, saving
 
     word, _, rest = typed.strip().partition(" ")
     paths = _paths(rest)
     if word.lower() not in ("csv", "ris") or len(paths) > 1:
-        screen.note("Say which: /export csv or /export ris, and then a path if you wish.")
+        display.note("Say which: /export csv or /export ris, and then a path if you wish.")
         return
     try:
         format: Format = "csv" if word.lower() == "csv" else "ris"
         saving.save_export(agent, answer, format, paths[0] if paths else None, out, replace=False)
     except KeyboardInterrupt:
-        screen.note("Stopped.")
+        display.note("Stopped.")
 
 
 def _paths(typed: str) -> list[Path]:

@@ -39,7 +39,7 @@ def check(
         raise typer.BadParameter("Give the text, or --file, or pipe it in.")
 
     from clinagent.answer import FICTIONAL, evidence
-    from clinagent.cli import screen
+    from clinagent.cli import display
 
     try:
         words = " ".join(text) if text and text != ["-"] else _read(file)
@@ -54,11 +54,11 @@ def check(
         print(markup.printable(problem), file=sys.stderr)
         raise typer.Exit(ERROR) from None
     if agent.settings.sample:
-        screen.say(FICTIONAL, "bold", stderr=as_json)
+        display.say(FICTIONAL, "bold", stderr=as_json)
     if as_json:
         print(json.dumps([finding.model_dump() for finding in findings], indent=2))
     else:
-        screen.show_findings(
+        display.show_findings(
             findings,
             was_read=reader,
             fictional=agent.settings.sample,

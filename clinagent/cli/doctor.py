@@ -7,13 +7,13 @@ STYLES = {"ok": "green", "off": "yellow", "warn": "bold yellow", "FAIL": "bold r
 
 def doctor() -> None:
     """Check the settings and every service, and say what to fix."""
-    from clinagent.cli import checkup, screen
+    from clinagent.cli import checkup, display
 
     failed = False
     for name, result in checkup.run():
-        screen.say(f"{result.state:<5}{name}: {result.found}", STYLES[result.state])
+        display.say(f"{result.state:<5}{name}: {result.found}", STYLES[result.state])
         if result.fix:
-            screen.say(f"     {result.fix}")
+            display.say(f"     {result.fix}")
         failed |= result.state == "FAIL"
     if failed:
         raise typer.Exit(1)

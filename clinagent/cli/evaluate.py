@@ -46,7 +46,7 @@ def evaluate(
 
     The set "claims" scores the check's reader instead, and --model then names the reader.
     """
-    from clinagent.cli import screen
+    from clinagent.cli import display
     from clinagent.evaluation import claims, experts, questions, report, scores, sheets, table
 
     if file == claims.NAME:
@@ -74,33 +74,33 @@ def evaluate(
     except OSError as error:
         raise ClinAgentError(f"Cannot use {error.filename or out}: {error.strerror}.") from None
     except KeyboardInterrupt:
-        screen.note(f"Stopped. The answers so far are in {out}. The same command resumes.")
+        display.note(f"Stopped. The answers so far are in {out}. The same command resumes.")
         raise typer.Exit(130) from None
     if as_json:
         print(json.dumps(summary, indent=2))
     else:
         _show(summary["backends"], table.sections(summary))
-    screen.note(f"Report: {out / 'report.html'}")
+    display.note(f"Report: {out / 'report.html'}")
     if blank and not filled:
-        screen.note(f"For phase 3 and an overall score, have experts fill in {blank}.")
+        display.note(f"For phase 3 and an overall score, have experts fill in {blank}.")
 
 
 def _score_readers(models: list[str] | None, *, as_json: bool) -> None:
-    from clinagent.cli import screen
+    from clinagent.cli import display
     from clinagent.evaluation import claims
 
     runs = {}
     for name, settings in _backends(models, "reader", sample=True).items():
-        screen.note(f"Reading with {name if settings.reader_choice else 'no model, by rules'}.")
+        display.note(f"Reading with {name if settings.reader_choice else 'no model, by rules'}.")
         runs[name] = list(claims.judge(claims.bundled(), settings))
         for problem in {each.reason for each in runs[name] if not each.was_judged}:
-            screen.note(f"{problem} The sentences of that call count as unchecked.")
+            display.note(f"{problem} The sentences of that call count as unchecked.")
     summary = claims.summary(runs)
     if as_json:
         print(json.dumps(summary, indent=2))
     else:
         _show(summary["readers"], claims.sections(summary["readers"]))
-        screen.say(f"The rest were unchecked; --json lists every miss. {claims.ORIGIN}")
+        display.say(f"The rest were unchecked; --json lists every miss. {claims.ORIGIN}")
 
 
 def _backends(
@@ -129,7 +129,7 @@ def _backends(
 
 
 def _run(questions: "list[Question]", settings: "Settings", out: Path) -> "list[Result]":
-    from clinagent.cli import screen
+    from clinagent.cli import display
     from clinagent.evaluation.running import run
 
     results = []
@@ -137,12 +137,12 @@ def _run(questions: "list[Question]", settings: "Settings", out: Path) -> "list[
         results.append(result)
         place = f"[{len(results)}/{len(questions)}] {result.backend} {result.question.id}"
         faults = f": {'; '.join(result.mark.faults)}" if result.mark.faults else ""
-        screen.note(f"{place} {result.mark.verdict}{faults}{' (kept)' if is_kept else ''}")
+        display.note(f"{place} {result.mark.verdict}{faults}{' (kept)' if is_kept else ''}")
     return results
 
 
 def _match_items(filled: "dict[Path, Ratings]", known: set[str]) -> None:
-    from clinagent.cli import screen
+    from clinagent.cli import display
 
     for path, ratings in filled.items():
         items = {item for item, _ in ratings}
@@ -151,7 +151,7 @@ def _match_items(filled: "dict[Path, Ratings]", known: set[str]) -> None:
                 f"{path} rates no answer of this run. Use the --out and --model that made it."
             )
         if strays := sorted(items - known):
-            screen.note(f"{path}: not in this run, so left out: {', '.join(strays)}.")
+            display.note(f"{path}: not in this run, so left out: {', '.join(strays)}.")
 
 
 def _show(backends: "Figures", sections: dict[str, list[list[str]]]) -> None:

@@ -16,7 +16,7 @@ def feedback(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list instead.")] = False,
 ) -> None:
     """List the thumbs up and down from Slack, newest first."""
-    from clinagent.cli import screen
+    from clinagent.cli import display
     from clinagent.state.feedback import Feedback
 
     with open_agent(sample=False) as agent:
@@ -26,18 +26,18 @@ def feedback(
         return
     for rating, answer in rated:
         heading = f"Thumbs {rating.vote} · {rating.asker} · {rating.at:%Y-%m-%d %H:%M} UTC"
-        screen.say(heading, "bold green" if rating.vote == "up" else "bold red")
+        display.say(heading, "bold green" if rating.vote == "up" else "bold red")
         if rating.comment:
-            screen.say(_labelled("Comment", rating.comment))
+            display.say(_labelled("Comment", rating.comment))
         if answer:
-            screen.say(_labelled("Question", answer.question))
-            screen.say(_labelled("Answer", answer.text))
-            screen.show_trace(answer)
+            display.say(_labelled("Question", answer.question))
+            display.say(_labelled("Answer", answer.text))
+            display.show_trace(answer)
         else:
-            screen.say("The question and its answer have been erased.")
-        screen.say("")
+            display.say("The question and its answer have been erased.")
+        display.say("")
     ups = sum(rating.vote == "up" for rating, _ in rated)
-    screen.say(f"{ups} up, {len(rated) - ups} down." if rated else "No feedback yet.")
+    display.say(f"{ups} up, {len(rated) - ups} down." if rated else "No feedback yet.")
 
 
 def _labelled(label: str, text: str) -> str:

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clinagent.cli import screen
+from clinagent.cli import display
 from clinagent.errors import ClinAgentError
 
 if TYPE_CHECKING:
@@ -19,9 +19,9 @@ def save_charts(agent: "ClinAgent", answer: "Answer", folder: Path) -> bool:
         for chart in answer.charts:
             name = "-".join(re.findall(r"[a-z0-9]+", chart.title.lower()))[:60] or "chart"
             path = _write(folder / f"{name}.png", agent.draw(chart), replace=False)
-            screen.note(f"Saved the chart “{chart.title}” to {path}")
+            display.note(f"Saved the chart “{chart.title}” to {path}")
     except ClinAgentError as error:
-        screen.say(str(error), stderr=True)
+        display.say(str(error), stderr=True)
         return False
     return True
 
@@ -40,9 +40,9 @@ def save_export(
         export = agent.export(answer, format)
         if path is None or path.is_dir():
             path, replace = (path or folder) / export.filename, False
-        screen.note(f"Saved {_write(path, export.data, replace=replace)}: {export.note}")
+        display.note(f"Saved {_write(path, export.data, replace=replace)}: {export.note}")
     except ClinAgentError as error:
-        screen.say(f"No {format.upper()} file was saved. {error}", stderr=True)
+        display.say(f"No {format.upper()} file was saved. {error}", stderr=True)
         return False
     return True
 
