@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 from bot.chat import wording
 from bot.chat.delivery import Attempt, Delivery
 from bot.chat.layout.answer import answer_parts
-from bot.chat.layout.text import Line, Part, Span
 from bot.chat.limits import Limits
 from bot.chat.platform import Message, Platform, Subject
 from bot.chat.question import Place, Question
@@ -18,6 +17,7 @@ from bot.chat.queue import Queue, Workflow, current_attempt, step
 from clinagent import Answer, ClinAgent, ClinAgentError, faults, privacy, waiting
 from clinagent.agent import graph
 from clinagent.direct import Rule
+from clinagent.styled.text import Line, Part, Span
 from clinagent.watch import Watches
 
 T = TypeVar("T")

@@ -12,10 +12,10 @@ from wsgiref.types import WSGIApplication
 
 from bot.chat.delivery import Attempt
 from bot.chat.layout.findings import ReaderOffer
-from bot.chat.layout.text import Part
 from bot.chat.question import Destination, Question
 from bot.chat.queue import Workflow
 from clinagent import Answer, Progress, Upload
+from clinagent.styled.text import Part
 
 Message = dict[str, Any]
 """One message in the platform's own form. A job stores it as JSON before it is posted."""

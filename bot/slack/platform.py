@@ -8,7 +8,6 @@ from wsgiref.types import WSGIApplication
 from slack_bolt import App
 from slack_bolt.adapter.wsgi import SlackRequestHandler
 
-from bot.chat.layout.text import Part
 from bot.chat.platform import Message, Subject
 from bot.chat.question import Question
 from bot.chat.queue import Workflow
@@ -18,6 +17,7 @@ from bot.slack.channels import Channels
 from bot.slack.jobs import shares, stops, threads, unfurls
 from bot.slack.progress import reporter, streams
 from bot.slack.workspace import Workspace
+from clinagent.styled.text import Part
 
 
 class Slack(Workspace):

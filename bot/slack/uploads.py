@@ -7,7 +7,6 @@ from typing import TypedDict
 from urllib.request import urlopen
 
 from bot.chat.delivery import Attempt, Refused
-from bot.chat.layout.text import clip
 from bot.chat.platform import File
 from bot.chat.question import Question
 from bot.slack import api, posting
@@ -16,6 +15,7 @@ from bot.slack.payloads import Payload
 from bot.slack.workspace import Workspace
 from clinagent.errors import ClinAgentError
 from clinagent.markup import printable
+from clinagent.styled.text import clip
 
 UPLOAD_SECONDS = 60
 TITLE_BYTES = 200

@@ -8,11 +8,11 @@ from typing import Any
 from bot.chat.bot import Job
 from bot.chat.delivery import Attempt, Refused
 from bot.chat.layout import watches as layout
-from bot.chat.layout.text import Line, Span
 from bot.chat.question import Destination
 from bot.chat.queue import step, workflow
 from clinagent.errors import ClinAgentError
 from clinagent.records import ids
+from clinagent.styled.text import Line, Span
 from clinagent.watch import Subject, subjects_in, subjects_of
 
 BUTTON = "button"

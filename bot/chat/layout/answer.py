@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from bot.chat import wording
-from bot.chat.layout import prose
-from bot.chat.layout.text import Grid, Line, Part, Span, bold, clip
 from clinagent.answer import FICTIONAL, Answer, Citation, Table
 from clinagent.records.text import clip as clip_words
+from clinagent.styled import prose
+from clinagent.styled.text import Grid, Line, Part, Span, bold, clip
 
 SOURCE_CHARACTERS = 200
 QUESTION_BYTES = 160

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bot.chat.layout import prose
-from bot.chat.layout.text import Line, Span, bold, clip
 from clinagent.answer import FICTIONAL, Answer, Finding, evidence
 from clinagent.check.verdicts import WORST_FIRST, in_brief
 from clinagent.records import ids
 from clinagent.records.numbers import find_numbers
 from clinagent.records.text import count_of
+from clinagent.styled import prose
+from clinagent.styled.text import Line, Span, bold, clip
 
 MAX_FINDINGS = 30
 MAX_LINES = 3

@@ -6,11 +6,11 @@
 from collections.abc import Iterator, Sequence
 from datetime import date
 
-from bot.chat.layout.text import Line, Span, bold, clip
 from clinagent.answer import long_date
 from clinagent.records import ids
 from clinagent.records.kinds import PAPER
 from clinagent.records.text import count_of
+from clinagent.styled.text import Line, Span, bold, clip
 from clinagent.watch import MAX_WATCHES, Change, Watch
 
 HOW_TO = (

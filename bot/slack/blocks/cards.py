@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from bot.chat.layout.text import clip
 from bot.slack.blocks.text import Block, plain_text
 from clinagent.records.article import Article
 from clinagent.records.kinds import PAPER, TRIAL, Kind
 from clinagent.records.trial import Trial
+from clinagent.styled.text import clip
 
 TITLE_BYTES = 600
 FACT_BYTES = 300

@@ -3,12 +3,12 @@
 import json
 from typing import Any
 
-from bot.chat.layout.text import Line, Span, bold, clip
 from bot.slack import wording
 from bot.slack.blocks.buttons import button
 from bot.slack.blocks.text import Block, modal, plain_text, rich_text
 from clinagent.answer import FICTIONAL, Answer, Citation
 from clinagent.state.feedback import MAX_COMMENT, Rating
+from clinagent.styled.text import Line, Span, bold, clip
 
 COMMENT = "comment"
 FORGET = "forget"

@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.chat.layout.text import Line, Span, unstyled
 from bot.chat.layout.watches import HOW_TO, name_of
 from bot.slack import wording
 from bot.slack.blocks.buttons import button
 from bot.slack.blocks.text import Block, plain_text, rich_text
+from clinagent.styled.text import Line, Span, unstyled
 from clinagent.watch import Watch
 
 UNWATCH = "unwatch"

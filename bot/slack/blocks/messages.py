@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import Any, Literal
 
-from bot.chat.layout.text import Grid, Line, Part, Span, bold, clip, unstyled
 from bot.slack.blocks.classic import classic
 from bot.slack.blocks.text import Block, escape, is_blank, plain, plain_text, rich_text
 from clinagent.answer import NO_VALUE
+from clinagent.styled.text import Grid, Line, Part, Span, bold, clip, unstyled
 
 # Slack refuses blocks near 13,200 characters in all, and a table at 10,000.
 MESSAGE_BYTES = 10_000

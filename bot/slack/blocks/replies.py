@@ -5,13 +5,13 @@ from dataclasses import replace
 
 from bot.chat.layout.answer import QUESTION_BYTES, answer_parts
 from bot.chat.layout.findings import ReaderOffer
-from bot.chat.layout.text import Line, Part, Span, clip
 from bot.chat.platform import Subject
 from bot.slack import wording
 from bot.slack.blocks import buttons, steps
 from bot.slack.blocks.messages import Message, condense, pack
 from bot.slack.blocks.text import Block, escape, rich_text
 from clinagent.answer import Answer
+from clinagent.styled.text import Line, Part, Span, clip
 
 ROOT_BYTES = 3_000
 # A slash command's URL takes five messages, and some may go on blocks that Slack refuses.

@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from bot.chat.layout.text import clip
 from bot.slack.blocks.text import Block, inert, plain_text
 from clinagent.answer import Progress, Step
+from clinagent.styled.text import clip
 
 Chunk = dict[str, str]
 

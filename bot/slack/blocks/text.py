@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from bot.chat.layout.text import Line, Span
 from clinagent.markup import encodable, printable
+from clinagent.styled.text import Line, Span
 
 Block = dict[str, Any]
 

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Sequence
 
-from bot.chat.layout.text import Line, Span, bold, clip
 from bot.slack.blocks.steps import purpose_of
 from bot.slack.blocks.text import Block, modal, plain_text, rich_text
 from clinagent.answer import Answer, Finding, Step
+from clinagent.styled.text import Line, Span, bold, clip
 
 # A modal holds 100 blocks and 250 kB of JSON, in which a byte of text can take three.
 MAX_STEPS = 90

@@ -8,9 +8,9 @@ import pytest
 from bot import app, platforms
 from bot.chat import intake
 from bot.chat.delivery import Unavailable
-from bot.chat.layout.text import Line, unstyled
 from bot.chat.question import Place, Question
 from clinagent.settings import Settings
+from clinagent.styled.text import Line, unstyled
 from tests.fakes import compiled_sql
 from tests.fakes.slack_server import wait_for
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
-from bot.chat.layout.text import Grid, Line, Part, Span
 from clinagent import markup
+from clinagent.styled.text import Grid, Line, Part, Span
 
 Urls = Mapping[str, str]
 
