@@ -1,0 +1,1 @@
+"""The one name of a thing that records spell in many ways."""
