@@ -37,6 +37,11 @@ def encodable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
+def for_xml(text: str) -> str:
+    """The text without the characters that would make a document unreadable."""
+    return re.sub("[\ufffe\uffff]", "", printable(encodable(text)))
+
+
 def escape(text: str) -> str:
     """Plain text as one line of Markdown that reads the same."""
     return _MARKS.sub(r"\\\g<0>", " ".join(printable(text).split()))

@@ -142,11 +142,13 @@ class ClinAgent:
         """Internal: a stored answer with its trace, if it belongs to this conversation."""
         return self._answers.get(answer_id, conversation)
 
-    def export(self, answer: Answer, format: exports.Format) -> exports.Export:
-        """Every trial behind the answer as CSV, or the papers that it cites as RIS."""
+    def export(
+        self, answer: Answer, format: exports.Format, *, all_matches: bool = False
+    ) -> exports.Export:
+        """The answer's trials as CSV, its tables as XLSX, a DOCX brief, or its records as RIS."""
         if answer.fictional and not self.settings.sample:
             raise ClinAgentError("That answer is fictional. Export it with the sample in use.")
-        return exports.export(answer, format, self.sources)
+        return exports.export(answer, format, self.sources, self.draw, all_matches)
 
     def forget(self, asker: str) -> dict[str, int]:
         """Erase all that is stored of a person, and count it by kind, such as "answers"."""

@@ -4,7 +4,6 @@ from bot.chat import commands, listening
 from bot.chat.bot import Bot
 from bot.chat.jobs import answers, checks, files, forgetting, lookups, watches
 from bot.chat.question import Question
-from clinagent.exports import Format
 from clinagent.state.formats import digest
 
 
@@ -86,7 +85,7 @@ def more_results(bot: Bot, click: Question, answer_id: str) -> None:
         bot.queue.add(lookups.more, page, answer_id, job_id=job_id, line=click.place.conversation)
 
 
-def export(bot: Bot, click: Question, answer_id: str, kind: Format) -> None:
+def export(bot: Bot, click: Question, answer_id: str, kind: str) -> None:
     if job_id := bot.queue.id_for_click(click.id):
         # Its own line, so that a long export holds up none of the thread's questions.
         line = f"{click.place.conversation}:exports"

@@ -3,6 +3,8 @@
 from datetime import date
 from typing import Any
 
+from pydantic import Field
+
 from clinagent.answer.data import Data
 from clinagent.records.kinds import Source, kind_from
 
@@ -21,7 +23,7 @@ class Citation(Data):
 class Coverage(Data):
     """What one look at a source covered.
 
-    Internal: `fictional`.
+    Internal: `fictional`, `sent`, `query` and `keys`.
     """
 
     source: Source
@@ -34,6 +36,12 @@ class Coverage(Data):
     """A failure, or the age of saved records that were used in the service's place."""
     fictional: bool = False
     """The bundled sample stood in for the source."""
+    sent: str = ""
+    """The parameters that decided the matches, as they went to the service."""
+    query: dict[str, Any] = Field(default_factory=dict)
+    """The `PaperQuery` that finds all the papers again."""
+    keys: list[str] = Field(default_factory=list)
+    """The matches themselves, where no one query finds them."""
 
     def __str__(self) -> str:
         parts = [f"{self.source}, data of {long_date(self.as_of)}" if self.as_of else self.source]
@@ -62,6 +70,11 @@ class Page(Data):
     arguments: dict[str, Any]
     start: int = 0
     """How many rows come before it."""
+
+
+def as_sent(parameters: dict[str, str]) -> str:
+    """A request's parameters, without the percent-encoding that would hide them from a reader."""
+    return "&".join(f"{name}={value}" for name, value in parameters.items())
 
 
 def long_date(day: date) -> str:

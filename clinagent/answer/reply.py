@@ -1,6 +1,7 @@
 """The reply to a question: as it is drafted, and as it is posted."""
 
 import re
+from datetime import date
 from difflib import SequenceMatcher
 from itertools import accumulate
 from typing import Any, Literal
@@ -63,7 +64,7 @@ class Draft(Data):
 class Answer(Data):
     """The reply to one question.
 
-    Internal: `search`, `more`, `patient_data`, `body` and `footer`.
+    Internal: `search`, `more`, `answered_on`, `patient_data`, `body` and `footer`.
     """
 
     id: str
@@ -98,6 +99,7 @@ class Answer(Data):
     removed: list[Finding] = Field(default_factory=list)
     checked: Tally = Tally()
     usage: Usage = Usage()
+    answered_on: date | None = None
 
     @property
     def body(self) -> list[str | Table]:

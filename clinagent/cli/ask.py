@@ -2,14 +2,11 @@
 
 import json
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 import typer
 
 from clinagent.cli.options import ConversationOption, OutOption, SampleOption, open_agent
-
-if TYPE_CHECKING:
-    from clinagent.exports import Format
 
 
 def ask(
@@ -23,6 +20,11 @@ def ask(
     ] = None,
     csv: Annotated[Path | None, typer.Option(help="Save all the answer's trials here.")] = None,
     ris: Annotated[Path | None, typer.Option(help="Save the cited papers here.")] = None,
+    ris_all: Annotated[
+        Path | None, typer.Option(help="Save every paper and trial that was found here.")
+    ] = None,
+    xlsx: Annotated[Path | None, typer.Option(help="Save the answer's tables here.")] = None,
+    docx: Annotated[Path | None, typer.Option(help="Save the answer as a brief here.")] = None,
     out: OutOption = Path(),
     as_json: Annotated[bool, typer.Option("--json", help="Print the answer as JSON.")] = False,
     trace: Annotated[bool, typer.Option("--trace", help="Also show steps and evidence.")] = False,
@@ -32,8 +34,8 @@ def ask(
     files = files or []
     if not question and not files:
         raise typer.BadParameter("Give a question, or a list with --file.")
-    wanted: dict[Format, Path | None] = {"csv": csv, "ris": ris}
-    exports = {format: path for format, path in wanted.items() if path}
+    wanted = {"csv": csv, "ris": ris, "ris-all": ris_all, "xlsx": xlsx, "docx": docx}
+    exports = {choice: path for choice, path in wanted.items() if path}
     _require_apart(list(exports.values()), files)
 
     from clinagent.cli import display, saving
@@ -49,8 +51,8 @@ def ask(
             if trace:
                 display.show_trace(answer)
         saved = [saving.save_charts(agent, answer, out)]
-        for format, path in exports.items():
-            saved.append(saving.save_export(agent, answer, format, path, out, replace=True))
+        for choice, path in exports.items():
+            saved.append(saving.save_export(agent, answer, choice, path, out, replace=True))
     if not as_json:
         display.show_how_to_continue("ask", answer.conversation, sample=sample)
     if answer.status == "failed" or not all(saved):

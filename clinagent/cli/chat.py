@@ -16,11 +16,10 @@ from clinagent.cli.options import ConversationOption, OutOption, SampleOption, o
 if TYPE_CHECKING:
     from clinagent import ClinAgent
     from clinagent.answer import Answer
-    from clinagent.exports import Format
 
 HELP = """\
 /file PATH              make a list of NCT IDs the trials under discussion
-/export csv|ris [PATH]  save the last answer's trials, or its papers
+/export KIND [PATH]     save the last answer as csv, xlsx, docx, ris or ris-all
 /trace                  show the steps and the evidence behind the last answer
 /new                    start a new conversation
 /help                   show this list
@@ -107,15 +106,16 @@ def _answer(
 
 def _export(agent: "ClinAgent", answer: "Answer", typed: str, out: Path) -> None:
     from clinagent.cli import display, saving
+    from clinagent.exports import CHOICES
 
     word, _, rest = typed.strip().partition(" ")
     paths = _paths(rest)
-    if word.lower() not in ("csv", "ris") or len(paths) > 1:
-        display.note("Say which: /export csv or /export ris, and then a path if you wish.")
+    if word.lower() not in CHOICES or len(paths) > 1:
+        display.note(f"Say which: /export {', '.join(CHOICES)}, and then a path if you wish.")
         return
     try:
-        format: Format = "csv" if word.lower() == "csv" else "ris"
-        saving.save_export(agent, answer, format, paths[0] if paths else None, out, replace=False)
+        path = paths[0] if paths else None
+        saving.save_export(agent, answer, word.lower(), path, out, replace=False)
     except KeyboardInterrupt:
         display.note("Stopped.")
 

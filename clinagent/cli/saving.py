@@ -10,7 +10,6 @@ from clinagent.errors import ClinAgentError
 
 if TYPE_CHECKING:
     from clinagent import Answer, ClinAgent
-    from clinagent.exports import Format
 
 
 def save_charts(agent: "ClinAgent", answer: "Answer", folder: Path) -> bool:
@@ -29,15 +28,18 @@ def save_charts(agent: "ClinAgent", answer: "Answer", folder: Path) -> bool:
 def save_export(
     agent: "ClinAgent",
     answer: "Answer",
-    format: "Format",
+    choice: str,
     path: Path | None,
     folder: Path,
     *,
     replace: bool,
 ) -> bool:
     """Whether it was saved. Given no path, or only a folder, it takes a name of its own."""
+    from clinagent.exports import CHOICES
+
+    format, all_matches = CHOICES[choice]
     try:
-        export = agent.export(answer, format)
+        export = agent.export(answer, format, all_matches=all_matches)
         if path is None or path.is_dir():
             path, replace = (path or folder) / export.filename, False
         display.note(f"Saved {_write(path, export.data, replace=replace)}: {export.note}")

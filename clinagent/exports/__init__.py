@@ -1,22 +1,26 @@
-"""An answer's trials as CSV, and its papers as RIS. Internal, but for `clinagent.Export`."""
+"""An answer as a file to send. Internal, but for `clinagent.Export`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from datetime import date
 from typing import Literal
 
-from clinagent.answer import FICTIONAL, Answer, long_date
+from clinagent.answer import FICTIONAL, Answer, Chart
 from clinagent.errors import ClinAgentError
-from clinagent.exports import ris, spreadsheet
-from clinagent.records import ids
-from clinagent.records.kinds import PAPER, TRIAL
-from clinagent.records.text import count_of
+from clinagent.exports import bibliography, matches, sheets, spreadsheet
 from clinagent.sources import Sources
-from clinagent.sources.query import TrialQuery
 from clinagent.waiting import in_background
 
-Format = Literal["csv", "ris"]
+Format = Literal["csv", "ris", "xlsx", "docx"]
 
-MAX_TRIALS = 10_000
+CHOICES: dict[str, tuple[Format, bool]] = {
+    "csv": ("csv", False),
+    "xlsx": ("xlsx", False),
+    "docx": ("docx", False),
+    "ris": ("ris", False),
+    "ris-all": ("ris", True),
+}
+"""What a button or a typed word asks for: a format, and whether of all matches."""
 
 
 @dataclass(frozen=True)
@@ -30,63 +34,56 @@ class Export:
 
 
 @in_background()
-def export(answer: Answer, format: Format, sources: Sources) -> Export:
-    if format == "csv":
-        made = _trials(answer, sources)
-    elif format == "ris":
-        made = _papers(answer, sources)
-    else:
-        raise ClinAgentError(f"There is no export format {format!r}. Use csv or ris.")
+def export(
+    answer: Answer,
+    format: Format,
+    sources: Sources,
+    draw: Callable[[Chart], bytes],
+    all_matches: bool = False,
+) -> Export:
+    match format:
+        case "csv":
+            made = _csv(answer, sources)
+        case "ris":
+            data, note = bibliography.of(answer, sources, all_matches)
+            made = Export(
+                f"{'matches' if all_matches else 'papers'}-{date.today()}.ris", data, note
+            )
+        case "xlsx":
+            made = _workbook(answer, sources)
+        case "docx":
+            made = _brief(answer, draw)
+        case _:
+            raise ClinAgentError(
+                f"There is no export format {format!r}. Use csv, xlsx, docx or ris."
+            )
     if answer.fictional:
         return Export(f"fictional-{made.filename}", made.data, f"{made.note} {FICTIONAL}")
     return made
 
 
-def _trials(answer: Answer, sources: Sources) -> Export:
-    cited = TRIAL.keys_among(citation.id for citation in answer.citations)
-    if not answer.search and not cited:
+def _csv(answer: Answer, sources: Sources) -> Export:
+    if not (trials := matches.trials(answer, sources)):
         raise ClinAgentError("This answer has no trials to export.")
-    query = TrialQuery.model_validate(
-        answer.search.filters if answer.search else {"nct_ids": cited}
+    data = spreadsheet.write(trials.records, fictional=answer.fictional)
+    return Export(f"trials-{trials.as_of or date.today()}.csv", data, trials.note)
+
+
+def _workbook(answer: Answer, sources: Sources) -> Export:
+    from clinagent.exports import workbook
+
+    if not (tables := sheets.of(answer, sources)):
+        raise ClinAgentError("This answer has no tables or sources to export.")
+    data = workbook.write(tables, sheets.about(answer))
+    return Export(f"tables-{answer.answered_on or date.today()}.xlsx", data, sheets.note(tables))
+
+
+def _brief(answer: Answer, draw: Callable[[Chart], bytes]) -> Export:
+    from clinagent.exports import brief
+
+    if answer.status != "answered":
+        raise ClinAgentError("There is no answer to make a brief of.")
+    note = "The answer as it was posted, with its references and a record of its searches."
+    return Export(
+        f"brief-{answer.answered_on or date.today()}.docx", brief.write(answer, draw), note
     )
-    if query.is_only_ids:
-        # A lookup keeps the order of the team's own list.
-        found, total = sources.registry.lookup(query.nct_ids), len(query.nct_ids)
-    else:
-        found = sources.registry.search(query, MAX_TRIALS)
-        total = found.total
-    count = len(found.records)
-    size = count_of(count, "trial") if count == total else f"{count:,} of {total:,} trials"
-    scope = (str(query) or "no filters") if answer.search else "cited in the answer"
-    dated = f", data of {long_date(found.as_of)}" if found.as_of else ""
-    notes = [f"{size} ({scope}) from ClinicalTrials.gov{dated}.", found.caveat]
-    if answer.fictional:
-        notes = [f"{size} ({scope})."]
-    if total > MAX_TRIALS:
-        notes.append(f"An export stops at {MAX_TRIALS:,}: narrow the search to get the rest.")
-    if answer.search and answer.search.total != total:
-        notes.append(f"The search matched {answer.search.total:,} when it was answered.")
-    filename = f"trials-{found.as_of or date.today()}.csv"
-    data = spreadsheet.write(found.records, fictional=answer.fictional)
-    return Export(filename, data, " ".join(filter(None, notes)))
-
-
-def _papers(answer: Answer, sources: Sources) -> Export:
-    pmids = PAPER.keys_among(citation.id for citation in answer.citations)
-    if not pmids:
-        raise ClinAgentError("This answer cites no papers to export.")
-    articles = list(sources.pubmed.known(pmids).values())
-    if not articles:
-        raise ClinAgentError("The papers' records could not be fetched from PubMed. Try again.")
-    records = sources.pubmed.xml(pmids)
-    notes = [f"{count_of(len(articles), 'cited paper')}."]
-    lacking = sorted(set(pmids) - {article.pmid for article in articles})
-    for remark, which in {
-        "Retracted": [a.id for a in articles if any(w.startswith("retracted") for w in a.warnings)],
-        "Known only by the registry's citation": [a.id for a in articles if a.is_citation_only],
-        "Left out, as PubMed gave no record": list(map(ids.article_id, lacking)),
-    }.items():
-        if which:
-            notes.append(f"{remark}: {', '.join(which)}.")
-    data = ris.write(articles, records, fictional=answer.fictional)
-    return Export(f"papers-{date.today()}.ris", data, " ".join(notes))

@@ -1,13 +1,16 @@
-"""Papers in RIS, which EndNote, Zotero and Mendeley import."""
+"""Records in RIS, which EndNote, Zotero and Mendeley import."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import fromstring
 
+from clinagent.answer import Citation
 from clinagent.records import ids
 from clinagent.records.article import Article
+from clinagent.records.kinds import TRIAL, kind_of
+from clinagent.records.trial import Trial
 
 Field = tuple[str, object]
 
@@ -20,28 +23,60 @@ _AUTHORS = (
 )
 
 
-def write(
-    articles: Iterable[Article], records: Mapping[str, bytes], *, fictional: bool = False
-) -> bytes:
-    """`records` is PubMed's XML by PMID, for the details that only a bibliography needs."""
+def write(entries: Iterable[Iterable[Field]], *, fictional: bool = False) -> bytes:
     lines = []
-    for article in articles:
-        xml = records.get(article.pmid)
-        described = _described(article, fromstring(xml)) if xml else _as_cited(article)
-        fields = [
-            *described,
-            ("AN", article.pmid),
-            ("UR", ids.url_of(article.id)),
-            ("N1", article.warning),
-        ]
+    for fields in entries:
         if fictional:
-            # A reference manager would look an accession number up, and find some real paper.
+            # A reference manager would look an accession number up, and find some real record.
             kept = ((tag, value) for tag, value in fields if tag not in ("AN", "UR"))
             fields = [(tag, f"FICTIONAL: {value}" if tag == "TI" else value) for tag, value in kept]
         # A line break in a value would start a field of its own.
         lines += [f"{tag}  - {' '.join(str(value).split())}" for tag, value in fields if value]
         lines += ["ER  - ", ""]
     return "\r\n".join(lines).encode(errors="replace")
+
+
+def paper(article: Article, xml: bytes | None) -> Iterator[Field]:
+    """`xml` is PubMed's record, for the details that only a bibliography needs."""
+    yield from _described(article, fromstring(xml)) if xml else _as_cited(article)
+    yield "AN", article.pmid
+    yield "UR", ids.url_of(article.id)
+    yield "N1", article.warning
+
+
+def trial(record: Trial) -> Iterator[Field]:
+    """RIS has no type for a registration, and every manager imports a web page."""
+    yield "TY", "ELEC"
+    yield "TI", record.official_title or record.title
+    yield "ST", record.acronym
+    yield "AU", record.sponsor and _group(record.sponsor)
+    yield "PY", record.first_posted and record.first_posted.first_day.year
+    yield "T2", TRIAL.source
+    yield "AN", record.id
+    yield "UR", ids.url_of(record.id)
+    yield "Y2", record.data_date and f"{record.data_date:%Y/%m/%d}"
+    details = {
+        "Registration": record.id,
+        "Status": record.status_text,
+        "Phase": record.phase,
+        "Design": str(record.design),
+        "Conditions": "; ".join(record.conditions),
+        "Interventions": "; ".join(item.name for item in record.interventions),
+        "Enrolment": record.enrollment_text,
+        "Results posted": "yes" if record.has_results else "no",
+    }
+    yield "AB", " ".join(f"{name}: {value}." for name, value in details.items() if value)
+    yield from (("KW", condition) for condition in record.conditions)
+
+
+def web_page(citation: Citation) -> Iterator[Field]:
+    """Any other kind of record, by what its citation says."""
+    yield "TY", "ELEC"
+    yield "TI", citation.title
+    yield "T2", kind_of(citation.id).source
+    yield "AN", citation.id
+    yield "UR", citation.url
+    yield "N1", citation.warning
 
 
 def _described(article: Article, record: Element) -> Iterator[Field]:
@@ -102,10 +137,14 @@ def _title(article: Article) -> str:
 
 def _author(author: Element) -> str:
     if group := _text(author, "CollectiveName"):
-        # EndNote's way to keep a name whole: a comma after it, or its first comma doubled.
-        return group.replace(",", ",,", 1) if "," in group else f"{group},"
+        return _group(group)
     given = _text(author, "ForeName") or " ".join(f"{i}." for i in _text(author, "Initials"))
     return ", ".join(filter(None, [_text(author, "LastName"), given, _text(author, "Suffix")]))
+
+
+def _group(name: str) -> str:
+    """EndNote's way to keep a name whole: a comma after it, or its first comma doubled."""
+    return name.replace(",", ",,", 1) if "," in name else f"{name},"
 
 
 def _pages(record: Element, path: str) -> list[Field]:

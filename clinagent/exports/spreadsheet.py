@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Callable, Iterable
 
+from clinagent.answer import Cell
 from clinagent.records import ids
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
@@ -56,19 +57,28 @@ _COLUMNS: dict[str, Callable[[Trial], object]] = {
 }
 
 
-def write(trials: Iterable[Trial], *, fictional: bool = False) -> bytes:
+def cells(trials: Iterable[Trial], *, fictional: bool) -> tuple[list[str], list[list[Cell]]]:
+    """The headings, and a row for each trial."""
     columns = _COLUMNS
     if fictional:
         columns = _COLUMNS | {"Link": lambda t: None, "Title": lambda t: f"FICTIONAL: {t.title}"}
+    rows = [[_typed(value(trial)) for value in columns.values()] for trial in trials]
+    return list(columns), rows
+
+
+def write(trials: Iterable[Trial], *, fictional: bool = False) -> bytes:
+    headings, rows = cells(trials, fictional=fictional)
     out = io.StringIO()
-    writer = csv.writer(out)
-    writer.writerow(columns)
-    writer.writerows([_cell(value(trial)) for value in columns.values()] for trial in trials)
+    csv.writer(out).writerows([headings, *(map(_cell, row) for row in rows)])
     # Without the byte-order mark, Excel reads UTF-8 as the local code page.
     return out.getvalue().encode("utf-8-sig", errors="replace")
 
 
-def _cell(value: object) -> str:
+def _typed(value: object) -> Cell:
+    return value if value is None or isinstance(value, int) else str(value)
+
+
+def _cell(value: Cell) -> str:
     text = "" if value is None else clip(" ".join(str(value).split()), LONGEST_CELL)
     # Where the list separator is a semicolon, Excel starts a new cell after each one.
     for start in _FORMULA_STARTS:

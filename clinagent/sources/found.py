@@ -6,6 +6,7 @@ from datetime import date
 from typing import Generic, TypeVar
 
 from clinagent.answer import Coverage, long_date
+from clinagent.answer.provenance import as_sent
 from clinagent.records.kinds import TRIAL, Record
 from clinagent.records.text import first_few
 from clinagent.sources.http import SourceError
@@ -15,6 +16,7 @@ T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 
 MOST_NAMED = 5
+MOST_IDS_RECORDED = 200
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,11 @@ class Found(Generic[T]):
 
     def coverage(self, query: TrialQuery, seen: int) -> Coverage:
         """Of a search of the registry."""
+        from clinagent.sources.registry import essie
+
+        request = essie.parameters(query)
+        if len(query.nct_ids) > MOST_IDS_RECORDED:
+            request["filter.ids"] = f"(the list's {len(query.nct_ids):,} ids, in batches)"
         return Coverage(
             source=TRIAL.source,
             filters=str(query) or "no filters",
@@ -37,6 +44,7 @@ class Found(Generic[T]):
             total=self.total,
             as_of=self.as_of,
             caveat=self.caveat,
+            sent=as_sent(request),
         )
 
 

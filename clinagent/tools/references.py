@@ -53,14 +53,16 @@ def page(
         f"Beside any linked papers, the registry lists {total}. Showing {start + 1}-"
         f"{start + len(shown)}, as [table: {table.name}]. {table.note}"
     )
+    pmids = [reference.pmid for reference in references if reference.pmid]
+    coverage = Coverage(
+        source="PubMed", filters=filters, seen=len(shown), total=len(references), keys=pmids
+    )
     return ToolResult(
         text="\n".join([lead, *(f"- {_line(r, 500)} ({_kind(r)})" for r in shown)]),
         summary=f"{total}; read {len(shown)}.",
         retrieved=table.sources,
         tables=[table],
-        coverage=[
-            Coverage(source="PubMed", filters=filters, seen=len(shown), total=len(references))
-        ],
+        coverage=[coverage],
     )
 
 

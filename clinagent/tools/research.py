@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 from pydantic import BaseModel, ValidationError
@@ -195,6 +196,7 @@ class Research:
             search=self._search(names),
             more=more.next_page(self.steps, self.results, attached, set(cited)),
             steps=self.steps,
+            answered_on=date.today(),
             **fields,
         )
 

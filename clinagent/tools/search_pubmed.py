@@ -1,11 +1,12 @@
 """The `search_pubmed` tool: search for papers, read them by PMID, or find a trial's."""
 
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Annotated, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from clinagent.answer import Coverage
+from clinagent.answer.provenance import as_sent
 from clinagent.records import ids
 from clinagent.records.ids import is_nct_id
 from clinagent.records.text import clip, count_of, some
@@ -130,6 +131,8 @@ def _search(query: PaperQuery, start: int, limit: int, context: Context) -> Tool
         total=hits.total,
         as_of=fetched.as_of,
         caveat=" ".join(line for line in (ignored, hits.caveat or fetched.caveat) if line),
+        sent=as_sent(query.parameters()),
+        query=asdict(query),
     )
     summary = f"{total}; read {coverage.seen}."
     return replace(read, summary=summary, coverage=[coverage])

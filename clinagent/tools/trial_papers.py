@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 
 from clinagent.answer import Coverage
+from clinagent.answer.provenance import as_sent
 from clinagent.facts import counts
 from clinagent.records.article import Article
 from clinagent.records.parts import Part
@@ -30,6 +31,7 @@ class _Links:
     unknown: list[str] = field(default_factory=list)
     articles: dict[str, Article] = field(default_factory=dict)
     as_of: date | None = None
+    sent: str = ""
     caveats: list[Coverage] = field(default_factory=list)
     errors: list[SourceError] = field(default_factory=list)
 
@@ -90,6 +92,8 @@ def trial_papers(
         seen=len(shown),
         total=len(wanted),
         as_of=links.as_of,
+        sent=links.sent,
+        keys=[article.pmid for article in wanted],
     )
     return ToolResult(
         text=f"{lead}\n\n{papers.describe(shown, MAX_CHARACTERS - len(lead))}".strip(),
@@ -129,6 +133,7 @@ def _ask_pubmed(links: _Links, nct_ids: list[str], sources: Sources) -> None:
         return
     _add(links, found.records)
     links.as_of = found.as_of
+    links.sent = "" if linked.caveat else as_sent(PaperQuery(terms).parameters())
     is_cut = max(linked.total, len(pmids)) > MOST_LINKED
     cut = f"Only the first {MOST_LINKED} linked papers were read." if is_cut else ""
     for caveat in filter(None, [linked.caveat or found.caveat, cut]):

@@ -33,7 +33,7 @@ def test_the_csv_holds_every_match_and_can_be_attached_again(agent, many):
 
 
 def test_a_csv_that_stops_at_the_limit_says_so(agent, many, monkeypatch):
-    monkeypatch.setattr("clinagent.exports.MAX_TRIALS", 55)
+    monkeypatch.setattr("clinagent.exports.matches.MAX_TRIALS", 55)
     export = agent.export(agent.ask("quorbitis"), "csv")
     assert len(rows_of(export.data)) == 55
     assert "55 of 60 trials" in export.note
@@ -141,7 +141,7 @@ def test_an_export_that_cannot_be_made_says_why(agent, registry, many):
     for answer, format, reason in [
         (nothing, "csv", "no trials"),
         (found, "ris", "no papers"),
-        (found, "pdf", "Use csv or ris"),
+        (found, "pdf", "Use csv, xlsx, docx or ris"),
     ]:
         with pytest.raises(ClinAgentError, match=reason):
             agent.export(answer, format)

@@ -11,7 +11,7 @@ from bot.chat.delivery import Unavailable
 from bot.chat.platform import File
 from bot.chat.queue import step, workflow
 from clinagent import Chart, ClinAgentError
-from clinagent.exports import Format
+from clinagent.exports import CHOICES
 
 # Few, because the thread's next question waits behind a chart.
 UPLOAD_TRIES = 3
@@ -21,13 +21,15 @@ Outcome = dict[str, Any]
 
 
 @workflow("export")
-def export(job: Job, answer_id: str, kind: Format) -> None:
+def export(job: Job, answer_id: str, kind: str) -> None:
+    format, all_matches = CHOICES[kind]
+
     def make() -> File:
-        made = job.bot.agent.export(job.recall(answer_id), kind)
+        made = job.bot.agent.export(job.recall(answer_id), format, all_matches=all_matches)
         return File(made.filename, made.data, comment=made.note)
 
     if problem := _show(job, step("stage_export")(_upload)(job, make)):
-        job.post(job.note(f"I couldn't share the {kind.upper()} file. {problem}"))
+        job.post(job.note(f"I couldn't share the {format.upper()} file. {problem}"))
 
 
 def share_chart(job: Job, chart: Chart) -> None:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from bot.chat import wording
-from clinagent.answer import FICTIONAL, Answer, Citation, Table
+from clinagent.answer import FICTIONAL, Answer, Citation
 from clinagent.records.text import clip as clip_words
-from clinagent.styled import prose
-from clinagent.styled.text import Grid, Line, Part, Span, bold, clip
+from clinagent.styled import prose, tables
+from clinagent.styled.text import Line, Part, Span, bold, clip
 
 SOURCE_CHARACTERS = 200
 QUESTION_BYTES = 160
@@ -24,7 +24,7 @@ def _parts(answer: Answer, private: bool) -> Iterator[Part]:
     if answer.fictional:
         yield Line([bold(FICTIONAL)])
     for part in answer.body:
-        yield from prose.parse(part, urls) if isinstance(part, str) else _table(part, urls)
+        yield from prose.parse(part, urls) if isinstance(part, str) else tables.parts(part, urls)
     if private and answer.charts:
         for chart in answer.charts:
             yield Line([bold(chart.title), Span(f"\n{chart.alt_text}")])
@@ -38,27 +38,6 @@ def _parts(answer: Answer, private: bool) -> Iterator[Part]:
             yield from (Line([bold("Sources")]), *several)
     for line in answer.footer:
         yield Line([Span(line)], "small")
-
-
-def _table(table: Table, urls: prose.Urls) -> Iterator[Part]:
-    header = [[bold(column)] for column in table.headings]
-    rows = [[[Span(cell, url=urls.get(cell, ""))] for cell in row] for row in table.text_rows]
-    yield Line([bold(table.title)])
-    if table.headings[1:2] == ["Title"] and all(row[0] in urls for row in table.text_rows):
-        yield from (_listed(table.headings, row, urls) for row in table.text_rows)
-    else:
-        yield Grid([header, *rows], table.numeric_columns)
-    yield Line([Span(table.note)], "small")
-
-
-def _listed(columns: list[str], row: list[str], urls: prose.Urls) -> Line:
-    """A record as a title with its facts beneath. In a column, a title wraps word by word."""
-    record, title, *cells = row
-    facts = " · ".join(f"{name}: {cell}" for name, cell in zip(columns[2:], cells, strict=True))
-    beneath = Span(f"\n{facts}".rstrip(), frozenset({"italic"}))
-    return Line(
-        [Span(record, frozenset({"bold"}), urls[record]), Span(f" {title}"), beneath], "bullet"
-    )
 
 
 def _sources(answer: Answer) -> list[Citation]:

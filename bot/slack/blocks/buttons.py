@@ -5,8 +5,8 @@ All are classic elements, so that they work wherever blocks do.
 
 from bot.slack.blocks.text import Block, plain_text
 from clinagent.answer import Answer
-from clinagent.exports import Format
-from clinagent.records.kinds import PAPER, TRIAL, kind_of
+from clinagent.exports import CHOICES
+from clinagent.records.kinds import TRIAL, kind_of
 from clinagent.state.feedback import Vote
 
 SHARE = "share"
@@ -15,12 +15,13 @@ SHOW_REASONING = "show_reasoning"
 SHOW_EVIDENCE = "show_evidence"
 SHOW_SOURCES = "show_sources"
 WATCH = "watch_answer"
-EXPORTS: dict[str, Format] = {"export_csv": "csv", "export_ris": "ris"}
+EXPORTS = {f"export_{choice}": choice for choice in CHOICES}
 VOTES: dict[str, Vote] = {"vote_up": "up", "vote_down": "down"}
 MENU = "answer_menu"
 READ = "check_by_reader"
 
 IN_VIEW = 2
+MOST_IN_MENU = 5
 
 _EVIDENCE = (SHOW_EVIDENCE, "Show evidence")
 
@@ -28,6 +29,7 @@ _EVIDENCE = (SHOW_EVIDENCE, "Show evidence")
 def under(answer: Answer, private: bool) -> list[Block]:
     offered = _offered(answer, private)
     in_view = max(IN_VIEW, offered.index(_EVIDENCE) + 1 if answer.findings else 0)
+    in_view = max(in_view, len(offered) - MOST_IN_MENU)
     # A menu of one would only hide a button.
     in_view += len(offered) == in_view + 1
     elements = [button(action, label, answer.id) for action, label in offered[:in_view]]
@@ -63,6 +65,7 @@ def chosen(action: Block) -> Block:
 def _offered(answer: Answer, private: bool) -> list[tuple[str, str]]:
     cited = {kind_of(citation.id) for citation in answer.citations}
     has_trials = bool(answer.search and answer.search.total) or TRIAL in cited
+    is_sourced = answer.status == "answered" and (cited or answer.coverage)
     applies = {
         (SHARE, "Share to channel"): private and answer.status == "answered",
         (MORE, "More results"): answer.more,
@@ -72,6 +75,8 @@ def _offered(answer: Answer, private: bool) -> list[tuple[str, str]]:
         (WATCH, "Watch for changes"): has_trials,
         # A private reply has no thread to share a file in.
         ("export_csv", "Export CSV"): has_trials and not private,
-        ("export_ris", "Export RIS"): PAPER in cited and not private,
+        ("export_xlsx", "Export XLSX"): (answer.tables or answer.charts) and not private,
+        ("export_docx", "Export DOCX"): is_sourced and not private,
+        ("export_ris-all", "Export RIS"): (cited or has_trials) and not private,
     }
     return [offer for offer, is_offered in applies.items() if is_offered]

@@ -52,6 +52,24 @@ def table(run: Run, name: str, title: str, known: Collection[str]) -> Table | No
         note=" ".join(notes),
         sources=[id_ for id_ in ids.find_nct_ids(" | ".join(cells)) if id_ in known],
         computed=True,
+        in_full=[_whole(run, name, title, known)],
+    )
+
+
+def _whole(run: Run, name: str, title: str, known: Collection[str]) -> Table:
+    """With every cell as the code gave it."""
+    headings, rows = run.table or ([], [])
+    cut = f" The first {len(rows):,} of {run.total_rows:,} rows." * (run.total_rows > len(rows))
+    return Table(
+        name=name,
+        title=title,
+        columns=[_text(heading, known) for heading in headings],
+        rows=[
+            [without_foreign_ids(cell, known) if isinstance(cell, str) else cell for cell in row]
+            for row in rows
+        ],
+        note=LABEL + cut,
+        computed=True,
     )
 
 

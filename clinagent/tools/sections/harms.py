@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import partial
 
 from clinagent.answer import Table
 from clinagent.facts import harms as facts
@@ -10,6 +11,7 @@ from clinagent.records.harms import AdverseEvent, Harms
 from clinagent.records.trial import Trial
 from clinagent.records.words import stems
 from clinagent.tools.paging import Block, Section
+from clinagent.tools.sections import figures
 from clinagent.tools.sections.focus import Focus
 from clinagent.tools.sections.results import NOT_POSTED
 from clinagent.tools.sections.tables import MAX_ROWS, trial_table
@@ -67,9 +69,10 @@ def named_events(harms: Harms, focus: Focus) -> list[AdverseEvent]:
 def _totals(trial: Trial, harms: Harms) -> Block:
     rows = [[t.group.title, str(t.deaths), str(t.serious), str(t.other)] for t in harms.totals]
     columns = ["Group", "Deaths, all causes", "Any serious event", "Any listed non-serious event"]
-    table = trial_table(
-        trial, "harms", "people affected / at risk", columns, rows, time_frame(harms)
-    )
+    rates = [(t.group.title, (t.deaths, t.serious, t.other)) for t in harms.totals]
+    in_full = partial(figures.of_rates, headings=columns, rows=rates)
+    title = "people affected / at risk"
+    table = trial_table(trial, "harms", title, columns, rows, time_frame(harms), in_full=in_full)
     return Block.of(f"Totals [table: {table.name}]:", facts.totals(trial), "totals", table)
 
 
@@ -103,11 +106,14 @@ def _table(
     trial: Trial, harms: Harms, name: str, title: str, events: Sequence[AdverseEvent]
 ) -> Table:
     groups = [total.group.title for total in harms.totals]
-    rows = [
-        [event.term if name in KINDS else event_name(event), *(str(event.rates[g]) for g in groups)]
-        for event in events[:MAX_ROWS]
+    rates = [
+        (event.term if name in KINDS else event_name(event), [event.rates[g] for g in groups])
+        for event in events
     ]
+    rows = [[term, *map(str, by_group)] for term, by_group in rates[:MAX_ROWS]]
     note = f"People affected / at risk. {time_frame(harms)}"
     if name != "serious":
         note += f" {threshold_note(harms)}"
-    return trial_table(trial, name, title, ["Event", *groups], rows, note, len(events))
+    columns = ["Event", *groups]
+    in_full = partial(figures.of_rates, headings=columns, rows=rates)
+    return trial_table(trial, name, title, columns, rows, note, len(events), in_full)

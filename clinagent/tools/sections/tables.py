@@ -1,11 +1,13 @@
 """Tables of one trial's record, short enough to read in a message."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 
 from clinagent.answer import Cell, Table
 from clinagent.facts.figures import group_text, unit_text, value_text
 from clinagent.records.results import Measure
 from clinagent.records.trial import Trial
+from clinagent.tools.sections import figures
 
 MAX_ROWS = 15
 WIDEST_TABLE = 4
@@ -19,18 +21,26 @@ def trial_table(
     rows: Sequence[Sequence[Cell]],
     note: str = "",
     total: int = 0,
+    in_full: Callable[[Table], list[Table]] | None = None,
 ) -> Table:
-    """`total` is how many rows there are, if only the first are given."""
-    total = total or len(rows)
-    cut = f"First {MAX_ROWS} of {total:,} rows. " if total > MAX_ROWS else ""
-    return Table(
+    """`total` is how many rows there are, if only the first are given.
+
+    `in_full` makes a workbook's tables from it, where the rows alone will not do.
+    """
+    table = Table(
         name=f"{trial.id}-{name}",
         title=f"{trial.acronym or trial.id}: {title}",
         columns=list(columns),
         rows=[list(row) for row in rows[:MAX_ROWS]],
-        note=f"{cut}{note}".strip(),
+        note=note,
         sources=[trial.id],
     )
+    whole = (
+        in_full(table) if in_full else [table.model_copy(update={"rows": list(map(list, rows))})]
+    )
+    total = total or len(rows)
+    cut = f"First {MAX_ROWS} of {total:,} rows. " if total > MAX_ROWS else ""
+    return table.model_copy(update={"note": f"{cut}{note}".strip(), "in_full": whole})
 
 
 def measure_table(trial: Trial, measure: Measure, name: str) -> Table | None:
@@ -57,7 +67,8 @@ def measure_table(trial: Trial, measure: Measure, name: str) -> Table | None:
     else:
         columns = ["Measure", "Arm", analysed, unit]
         rows = [[m.row, m.group, m.analysed, value_text(m, measure)] for m in values]
-    return trial_table(trial, name, measure.title, columns, rows, note)
+    in_full = partial(figures.of_measure, measure=measure)
+    return trial_table(trial, name, measure.title, columns, rows, note, in_full=in_full)
 
 
 def _is_a_grid(measure: Measure, analysed: dict[str, int | None]) -> bool:

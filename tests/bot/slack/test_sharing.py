@@ -83,7 +83,9 @@ def test_the_export_buttons_share_files_in_the_thread_after_a_restart(slack, bot
 def test_a_double_click_exports_once_and_a_later_click_again(slack, model, monkeypatch):
     message, reply = answered(slack, model)
     release, export = threading.Event(), ClinAgent.export
-    monkeypatch.setattr(ClinAgent, "export", lambda *given: release.wait(30) and export(*given))
+    monkeypatch.setattr(
+        ClinAgent, "export", lambda *given, **named: release.wait(30) and export(*given, **named)
+    )
 
     monkeypatch.setattr("bot.chat.queue.DOUBLE_CLICK_SECONDS", 0)
     slack.click(reply, "Export CSV")
