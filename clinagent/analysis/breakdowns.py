@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from clinagent.records.names.organisations import organisation_key
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
 
@@ -48,6 +49,8 @@ class Dimension:
     is_open: bool = False
     """Its values are names that anyone may type, and there can be thousands."""
     note: str = ""
+    key: Callable[[str], str] = str.casefold
+    """What the spellings of one value share."""
 
 
 @dataclass(frozen=True)
@@ -92,7 +95,8 @@ DIMENSIONS: dict[By, Dimension] = {
         lambda trial: [trial.sponsor],
         "LeadSponsorName",
         is_open=True,
-        note=_AS_REGISTERED,
+        note="Spellings of a name are merged, but not subsidiaries or former names.",
+        key=organisation_key,
     ),
     "sponsor_class": Dimension(
         "Sponsor class",
@@ -136,14 +140,14 @@ def break_down(trials: Sequence[Trial], by: By) -> Breakdown:
     spellings: defaultdict[str, Counter[str]] = defaultdict(Counter)
     held = []
     for trial in trials:
-        values = {value.casefold(): value for value in dimension.values(trial) if value}
+        values = {dimension.key(value): value for value in dimension.values(trial) if value}
         for key, value in values.items():
             spellings[key][value] += 1
         held.append(values.keys())
     # A name is shown in its commonest spelling.
     counts = {min(seen, key=lambda s: (-seen[s], s)): seen.total() for seen in spellings.values()}
     buckets = in_order(counts, by)[: MOST_NAMES if dimension.is_open else None]
-    shown = {name.casefold() for name, _ in buckets}
+    shown = {dimension.key(name) for name, _ in buckets}
     return Breakdown(
         by,
         total=len(trials),

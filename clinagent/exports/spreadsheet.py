@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from clinagent.answer import Cell
 from clinagent.records import ids
+from clinagent.records.names.organisations import merged_sponsors
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
@@ -62,6 +63,9 @@ def cells(trials: Iterable[Trial], *, fictional: bool) -> tuple[list[str], list[
     columns = _COLUMNS
     if fictional:
         columns = _COLUMNS | {"Link": lambda t: None, "Title": lambda t: f"FICTIONAL: {t.title}"}
+    trials = list(trials)
+    merged = merged_sponsors(trial.sponsor for trial in trials)
+    columns = columns | {"Lead sponsor (merged)": lambda t: merged[t.sponsor]}
     rows = [[_typed(value(trial)) for value in columns.values()] for trial in trials]
     return list(columns), rows
 

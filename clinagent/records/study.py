@@ -15,6 +15,7 @@ from clinagent.records.trial import (
     Design,
     Document,
     Intervention,
+    Official,
     PlannedOutcome,
     Reference,
     Site,
@@ -99,6 +100,11 @@ def parse_trial(study: Raw) -> Trial:
         _sites=Deferred(_sites, sites) if sites else None,
         contacts=tuple(map(_contact, places.get("centralContacts", []))),
         officials=tuple(map(_contact, places.get("overallOfficials", []))),
+        investigators=tuple(
+            Official(line(raw.get("name")), raw.get("role", ""), line(raw.get("affiliation")))
+            for raw in places.get("overallOfficials", [])
+            if raw.get("role") != "STUDY_DIRECTOR"
+        ),
         _results=Deferred(parse_results, results) if results else None,
         _harms=Deferred(parse_harms, harms) if harms else None,
     )

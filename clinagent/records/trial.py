@@ -96,6 +96,14 @@ class Site:
 
 
 @dataclass(frozen=True, slots=True)
+class Official:
+    name: str
+    role: str
+    """PRINCIPAL_INVESTIGATOR, STUDY_CHAIR or STUDY_DIRECTOR."""
+    affiliation: str
+
+
+@dataclass(frozen=True, slots=True)
 class Reference:
     pmid: str
     citation: str
@@ -165,6 +173,8 @@ class Trial:
     _sites: Deferred[tuple[Site, ...]] | None
     contacts: tuple[str, ...]
     officials: tuple[str, ...]
+    investigators: tuple[Official, ...]
+    """The officials but for study directors, who are mostly the sponsor's staff or helpline."""
     # Part.RESULTS
     _results: Deferred[Results] | None
     # Part.HARMS
