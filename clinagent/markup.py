@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-from clinagent.records.kinds import ID
+from clinagent.records.kinds import ID, as_shown
 
 CITATION = re.compile(rf"\[({ID.pattern})\]")
 LINK = re.compile(r"""!?\[([^\[\]\n]*)\]\((?:[^()\s]|\([^()\s]*\))*(?: "[^"\n]*")?\)""")
@@ -64,12 +64,13 @@ def with_citation_links(markdown: str, urls: Mapping[str, str]) -> str:
     for record_id, after in zip(rest[::2], rest[1::2], strict=True):
         # "!" before a link would make it an image.
         gap = " " if result.endswith(("!", ")")) else ""
-        link = f"[{record_id}]({urls[record_id]})" if urls.get(record_id) else f" {record_id} "
+        name = as_shown(record_id)
+        link = f"[{name}]({urls[record_id]})" if urls.get(record_id) else f" {name} "
         if urls.get(record_id) == "":
             # "[id](" would start a link, and "[id]:" with no word before it would define one.
             is_first = not re.search(r"[^\W\d]", result.rpartition("\n")[2])
             is_risky = after.startswith("(") or (is_first and after.startswith(":"))
-            link = f"[{record_id}]" + (" " if is_risky else "")
+            link = f"[{name}]" + (" " if is_risky else "")
         result += gap + link + _inert(after)
     return result
 

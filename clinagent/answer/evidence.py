@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from clinagent.answer.findings import Finding
 from clinagent.records import ids
+from clinagent.records.kinds import as_shown
 
 BY_THE_READER = (
     "A model read the text beside the records, and code compared its numbers. Under each "
@@ -44,7 +45,7 @@ def quotations(finding: Finding, *, fictional: bool) -> Iterator[Quotation]:
         if record and record == last_record:
             yield Quotation("", "", _after_shared_heading(line, last_line))
         elif record:
-            yield Quotation(record, "" if fictional else ids.url_of(record), line)
+            yield Quotation(as_shown(record), "" if fictional else ids.url_of(record), line)
         else:
             yield Quotation("", "", f"Not from a record: {line}")
         last_record, last_line = record, line

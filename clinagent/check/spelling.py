@@ -5,7 +5,7 @@ import re
 from clinagent import markup
 from clinagent.check import sentences
 from clinagent.records.ids import DOMAINS, PATTERN, find_ids
-from clinagent.records.kinds import ID
+from clinagent.records.kinds import ID, as_shown
 
 _ADDRESS = (
     rf"<?(?:https?://)?(?:[a-z]{{1,10}}\.)?(?:{DOMAINS})/[^\s<>()\[\]|`*]*[^\s<>()\[\]|`*.,;:]>?"
@@ -52,6 +52,8 @@ def _unlinked(link: re.Match[str]) -> str:
     ids = [record_id for record_id in find_ids(link[0]) if record_id not in find_ids(label)]
     if [f"PMID {label}"] == ids:
         return label if link.string.endswith(("PMID ", "PMID: "), 0, link.start()) else ids[0]
+    if [label] == list(map(as_shown, ids)):
+        return f"[{ids[0]}]"
     return " ".join([label, *(f"[{record_id}]" for record_id in ids)])
 
 

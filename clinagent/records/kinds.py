@@ -37,6 +37,8 @@ class Kind:
     """The pattern of a mention, however people spell it and in either case."""
     keys_in: Callable[[str], Iterable[str]]
     """The keys in such a mention."""
+    shown_length: int | None = None
+    """How much of a key a reader sees, if all of it is too long to read."""
 
     @property
     def domain(self) -> str:
@@ -86,6 +88,12 @@ def kind_of(record_id: str) -> Kind:
         if kind.owns(record_id):
             return kind
     raise ValueError("That is not a record's id.")
+
+
+def as_shown(record_id: str) -> str:
+    """The id as the words of its link."""
+    kind = kind_of(record_id)
+    return kind.id_of(kind.key_of(record_id)[: kind.shown_length])
 
 
 def kind_from(source: Source) -> Kind:

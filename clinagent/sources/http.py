@@ -47,6 +47,10 @@ class RefusedError(SourceError):
     """The service works, and would not accept this request."""
 
 
+class TurnedOffError(SourceError):
+    """A setting keeps the service out of use."""
+
+
 class TooSlowError(SourceError):
     """The service took the request, and might yet have answered it."""
 
@@ -63,10 +67,12 @@ class Service:
         rate: float,
         settings: Settings,
         read_refusal: Callable[[str], str] = str,
+        is_a_reply: Callable[[int, bytes], bool] = lambda status, _: status == 200,
     ) -> None:
-        """`read_refusal` finds the reason in the body of a 400."""
+        """`read_refusal` finds the reason in the body of a 400. `is_a_reply` picks what is read."""
         self.source = source
         self._read_refusal = read_refusal
+        self._is_a_reply = is_a_reply
         self._url = url
         self._pace = _pace(source, url, rate)
         self._timeout = settings.source_timeout
@@ -143,7 +149,7 @@ class Service:
         if response.ok and time.monotonic() - began < usual:
             self._is_patient = False
         try:
-            if response.status_code != 200:
+            if not self._is_a_reply(response.status_code, body):
                 raise self._failure(response, body.decode(errors="replace"), params.get("api_key"))
             return read(body)
         except UnreadableError as error:

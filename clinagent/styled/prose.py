@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from markdown_it.tree import SyntaxTreeNode
 
 from clinagent import markup
+from clinagent.records.kinds import as_shown
 from clinagent.styled.text import Grid, Line, Part, Span
 
 Urls = Mapping[str, str]
@@ -37,9 +38,13 @@ def cited(text: str, urls: Urls, styles: frozenset[str] = frozenset()) -> list[S
     spans = []
     for index, piece in enumerate(markup.CITATION.split(text)):
         if index % 2 and piece in urls:
-            spans += [Span("[", styles), Span(piece, styles, urls[piece]), Span("]", styles)]
+            spans += [
+                Span("[", styles),
+                Span(as_shown(piece), styles, urls[piece]),
+                Span("]", styles),
+            ]
         elif piece:
-            spans.append(Span(f"[{piece}]" if index % 2 else piece, styles))
+            spans.append(Span(f"[{as_shown(piece)}]" if index % 2 else piece, styles))
     return spans
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from bot.chat import wording
 from clinagent.answer import FICTIONAL, Answer, Citation
+from clinagent.records.kinds import as_shown
 from clinagent.records.text import clip as clip_words
 from clinagent.styled import prose, tables
 from clinagent.styled.text import Line, Part, Span, bold, clip
@@ -53,4 +54,4 @@ def _sources(answer: Answer) -> list[Citation]:
 def _source(citation: Citation) -> Line:
     warning = [bold(f" ⚠ {citation.warning}.")] if citation.warning else []
     title = Span(f" {clip_words(citation.title, SOURCE_CHARACTERS)}")
-    return Line([Span(citation.id, url=citation.url), *warning, title], "bullet")
+    return Line([Span(as_shown(citation.id), url=citation.url), *warning, title], "bullet")

@@ -7,6 +7,7 @@ from bot.slack import wording
 from bot.slack.blocks.buttons import button
 from bot.slack.blocks.text import Block, modal, plain_text, rich_text
 from clinagent.answer import FICTIONAL, Answer, Citation
+from clinagent.records.kinds import as_shown
 from clinagent.state.feedback import MAX_COMMENT, Rating
 from clinagent.styled.text import Line, Span, bold, clip
 
@@ -69,4 +70,4 @@ def forget_prompt(request_id: str) -> dict[str, Any]:
 def _source(citation: Citation, room: int) -> Block:
     warning = [bold(f" ⚠ {citation.warning}.")] if citation.warning else []
     title = Span(f"\n{clip(citation.title, room)}")
-    return rich_text([Line([Span(citation.id, url=citation.url), *warning, title])])
+    return rich_text([Line([Span(as_shown(citation.id), url=citation.url), *warning, title])])
