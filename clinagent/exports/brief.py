@@ -22,7 +22,7 @@ from clinagent.styled import prose, tables
 from clinagent.styled.text import Grid, Line, Part, Span, bold, unstyled
 
 TEXT_INCHES = 6.5
-CHART_INCHES = 5.0, 8.0
+CHART_INCHES = 4.2, 8.0
 """The widest and the tallest."""
 LONGEST_TITLE = 250
 _LINK = RGBColor(0x0B, 0x57, 0xD0)

@@ -15,6 +15,7 @@ from clinagent.records.text import clip
 
 ABOUT = "About"
 LONGEST_NAME = 31
+COLUMNS_ON_A_PAGE = 12
 NARROWEST, WIDEST = 9, 60
 
 
@@ -52,7 +53,8 @@ def _fill(sheet: Worksheet, rows: Sequence[Sequence[Cell]], head: Format, body: 
     sheet.freeze_panes(1, 1)
     sheet.repeat_rows(0)
     sheet.set_landscape()
-    sheet.fit_to_pages(1, 0)
+    if len(rows[0]) <= COLUMNS_ON_A_PAGE:
+        sheet.fit_to_pages(1, 0)
 
 
 def _text(text: str) -> str:

@@ -6,6 +6,7 @@ from clinagent.records import ids
 from clinagent.records.article import Article
 from clinagent.records.text import clip
 from clinagent.records.trial import Reference, Trial
+from clinagent.watch import landscape
 from clinagent.watch.model import NOT_GIVEN, Change, Facts, Snapshot
 
 SITES_NAMED = 5
@@ -52,6 +53,23 @@ def in_search(old: Snapshot, trials: Sequence[Trial]) -> Update:
         Change(what="New match", new=f"{t.status_text} · {t.full_title}", record=t.id) for t in new
     ]
     return Snapshot(matches=[*old.matches, *(trial.id for trial in new)]), changes
+
+
+def in_landscape(old: Snapshot, matching: Sequence[Trial], others: Sequence[Trial]) -> Update:
+    """`others` matched once: a trial that stops is no longer among the recruiting ones."""
+    snapshot, new_matches = in_search(old, landscape.largest_first(matching))
+    held, changes = landscape.compared(old.held, [*matching, *others])
+    return snapshot.model_copy(update={"held": held}), [*changes, *new_matches]
+
+
+def in_papers(old: Snapshot, new: Sequence[str], articles: Sequence[Article]) -> Update:
+    """`articles` are the records of the first few new PMIDs."""
+    titles = {a.pmid: f"{a.warning}. " * bool(a.warning) + a.cited_as for a in articles}
+    changes = [
+        Change(what="New paper", new=titles.get(pmid, ""), record=ids.article_id(pmid))
+        for pmid in new
+    ]
+    return Snapshot(matches=[*old.matches, *new]), changes
 
 
 def _in_facts(old: Facts, new: Facts) -> Iterator[Change]:

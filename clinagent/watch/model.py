@@ -8,9 +8,12 @@ from pydantic import Field
 from clinagent.answer import Data
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
+from clinagent.sources.pubmed import PaperQuery
 from clinagent.sources.query import TrialQuery
 
 NOT_GIVEN = "not given"
+# Short of a week, or a check that ran a moment late would put the next one off by a day.
+WEEKLY_REST = 6.5 * 24 * 3600
 
 
 class Facts(Data):
@@ -53,6 +56,26 @@ class Facts(Data):
         )
 
 
+class Standing(Data):
+    """The little that is compared of each trial in a watched search."""
+
+    updated: str = ""
+    status: str = ""
+    has_results: bool = False
+    primary_completion: str = ""
+    completion: str = ""
+
+    @classmethod
+    def of(cls, trial: Trial) -> Self:
+        return cls(
+            updated=trial.last_updated.text if trial.last_updated else "",
+            status=label(trial.status),
+            has_results=trial.has_results,
+            primary_completion=trial.primary_completion.text if trial.primary_completion else "",
+            completion=trial.completion.text if trial.completion else "",
+        )
+
+
 class Snapshot(Data):
     """All that a destination has been told, or that was so when its watch was made."""
 
@@ -61,7 +84,9 @@ class Snapshot(Data):
     """Whether each is retracted, by PMID."""
     has_searched_pubmed: bool = False
     matches: list[str] = Field(default_factory=list)
-    """Every trial that has ever matched, so that one that drops out and returns is not new."""
+    """Every trial or PMID that has ever matched, so that one that returns is not new."""
+    held: dict[str, Standing] = Field(default_factory=dict)
+    """How each of those trials stood, if the watch follows them."""
 
 
 class Change(Data):
@@ -70,6 +95,8 @@ class Change(Data):
     old: str = ""
     record: str = ""
     """The id of the paper or the trial that is the news."""
+    about: str = ""
+    """The title and size of a followed trial."""
 
 
 class News(Data):
@@ -93,8 +120,21 @@ class Watch(Data):
     destination: str
     title: str
     query: TrialQuery | None = None
+    follows_matches: bool = False
+    """Without this, a search reports its new matches alone."""
+    paper_query: PaperQuery | None = None
+    is_weekly: bool = False
     made_at: float
     checked_at: float
-    """When the registry last answered for it."""
+    """When its source last answered for it."""
     snapshot: Snapshot
     news: News | None = None
+
+    @property
+    def is_of_a_trial(self) -> bool:
+        return not (self.query or self.paper_query)
+
+    @property
+    def rests_until(self) -> float:
+        """A check that is due after this includes it."""
+        return self.checked_at + WEEKLY_REST * self.is_weekly

@@ -5,10 +5,11 @@ from clinagent.direct import is_bare_reference
 from clinagent.errors import ClinAgentError
 from clinagent.records import ids
 from clinagent.records.kinds import TRIAL
+from clinagent.sources.pubmed import PaperQuery
 from clinagent.sources.query import TrialQuery
 from clinagent.tools.search_trials import SearchTrials
 
-Subject = list[str] | TrialQuery
+Subject = list[str] | TrialQuery | PaperQuery
 """NCT IDs, or a search."""
 
 EXAMPLES = (
@@ -28,6 +29,8 @@ def subjects_of(answer: Answer) -> Subject:
     if answer.search:
         query = TrialQuery.model_validate(answer.search.filters)
         return list(query.nct_ids) if query.is_only_ids else query
+    if asked_of_pubmed := [look.query for look in answer.coverage if look.query]:
+        return PaperQuery(**asked_of_pubmed[-1])
     if cited:
         return cited
     # A search that matches nothing yet is not kept on its answer, and is well worth watching.
@@ -38,4 +41,4 @@ def subjects_of(answer: Answer) -> Subject:
             return SearchTrials.model_validate(asked).without()
     if answer.status == "failed":
         raise ClinAgentError("I couldn't look that up just now, so no watch was made. Try again.")
-    raise ClinAgentError(f"I found no trial or search of trials in that. {EXAMPLES}")
+    raise ClinAgentError(f"I found no trial or search in that. {EXAMPLES}")

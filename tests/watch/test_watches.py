@@ -132,7 +132,7 @@ def test_a_check_is_batched(agent, registry, pubmed):
 
 
 def test_limits_and_unknown_trials_are_refused_whole(watched, registry, monkeypatch):
-    monkeypatch.setattr("clinagent.watch.watches.MAX_MATCHES", 1)
+    monkeypatch.setattr("clinagent.watch.starts.MAX_MATCHES", 1)
     for subject, reason in [
         ([f"NCT99001{n:03}" for n in range(51)], "may have 50"),
         ([TRIAL, "NCT99000899"], "has no NCT99000899"),

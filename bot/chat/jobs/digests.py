@@ -30,9 +30,10 @@ def schedule(bot: Bot) -> None:
             f"CLINAGENT_WATCH_CRON should be a cron schedule such as “0 11 * * *”. {error}"
         ) from None
     # DBOS's automatic backfill would miss the first tick of all.
-    if checks := [watch.checked_at for watch in bot.watches.every()]:
-        since = datetime.fromtimestamp(min(checks), UTC)
-        DBOS.backfill_schedule(SCHEDULE, since, datetime.now(UTC))
+    now = datetime.now(UTC)
+    rests = [datetime.fromtimestamp(watch.rests_until, UTC) for watch in bot.watches.every()]
+    if rests and min(rests) < now:
+        DBOS.backfill_schedule(SCHEDULE, min(rests), now)
 
 
 @workflow("check_watches")

@@ -18,6 +18,9 @@ from clinagent.watch import Subject, subjects_in, subjects_of
 BUTTON = "button"
 # In lower case only: ME is a state and an illness.
 _FOR_ME = re.compile(r"^(?:for )?me(?:\s+|$)|\s+(?:for )?me$")
+_PACE = r"(weekly|daily|(?:every|each|once a) (?:week|day))"
+# "Once weekly" and "twice daily" are doses.
+_HOW_OFTEN = re.compile(rf"^{_PACE}[,:]?\s+|(?<!once)(?<!twice),?\s\(?{_PACE}\)?$", re.IGNORECASE)
 _POINTING = re.compile(r"(?:it|them|this|that|these|those)(?: \w+)?", re.IGNORECASE)
 
 
@@ -35,6 +38,9 @@ def _carry_out(job: Job, verb: str, answer_id: str) -> dict[str, Any]:
     watches, command = job.bot.watches, job.platform.command
     try:
         text, is_for_me = _FOR_ME.subn("", job.question.text.strip())
+        text, weekly = _without_pace(text) if verb == "watch" else (text, None)
+        if weekly is not None and not is_for_me:
+            text, is_for_me = _FOR_ME.subn("", text)
         # A channel must not learn of a private lookup because its button was pressed.
         to = _destination(job, verb, bool(is_for_me) or (verb == BUTTON and job.place.is_private))
         if verb == "watches":
@@ -43,7 +49,8 @@ def _carry_out(job: Job, verb: str, answer_id: str) -> dict[str, Any]:
             lines, is_change = _unwatch(job, text, to)
         else:
             subject = subjects_of(job.recall(answer_id)) if verb == BUTTON else _read(job, text)
-            made, held = watches.add(subject, job.place.user if to.is_person else None, str(to))
+            asker = job.place.user if to.is_person else None
+            made, held = watches.add(subject, asker, str(to), weekly)
             lines, is_change = layout.added(made, held, to.is_person, command), bool(made)
     except Exception as error:
         return {"messages": job.note(job.reason(error)), "is_public": False}
@@ -61,6 +68,12 @@ def _announce(job: Job, outcome: dict[str, Any]) -> bool:
     except Refused:
         return False
     return True
+
+
+def _without_pace(text: str) -> tuple[str, bool | None]:
+    """The rest of the text, and whether it says weekly, if it opens or ends with how often."""
+    said = _HOW_OFTEN.search(text)
+    return (_HOW_OFTEN.sub("", text, 1), "week" in said[0].lower()) if said else (text, None)
 
 
 def _destination(job: Job, verb: str, is_for_me: bool) -> Destination:
@@ -97,7 +110,9 @@ def _unwatch(job: Job, text: str, to: Destination) -> tuple[list[Line], bool]:
     watches = job.bot.watches.of(str(to))
     words = [*ids.find_nct_ids(text), *re.findall(r"[^\s,#.]+", ids.without_ids(text).lower())]
     # A trial's title opens with its acronym.
-    names = {watch.title.partition(": ")[0].lower(): watch for watch in watches if not watch.query}
+    names = {
+        watch.title.partition(": ")[0].lower(): watch for watch in watches if watch.is_of_a_trial
+    }
     names |= {name: watch for watch in watches for name in (str(watch.number), watch.id)}
     chosen = watches if words == ["all"] else [names[word] for word in words if word in names]
     if not chosen or (words != ["all"] and set(words) - names.keys() - {"and"}):

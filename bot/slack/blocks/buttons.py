@@ -72,7 +72,7 @@ def _offered(answer: Answer, private: bool) -> list[tuple[str, str]]:
         (SHOW_REASONING, "Show reasoning"): answer.steps or answer.repaired or answer.removed,
         _EVIDENCE: answer.findings,
         (SHOW_SOURCES, "Sources"): answer.citations,
-        (WATCH, "Watch for changes"): has_trials,
+        (WATCH, "Watch for changes"): has_trials or any(look.query for look in answer.coverage),
         # A private reply has no thread to share a file in.
         ("export_csv", "Export CSV"): has_trials and not private,
         ("export_xlsx", "Export XLSX"): (answer.tables or answer.charts) and not private,

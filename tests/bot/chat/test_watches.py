@@ -161,3 +161,12 @@ def test_a_bad_schedule_is_named_at_the_start(bot, monkeypatch):
 
 def _tidy(slack, line):
     return told(slack, line).replace("\n\n", "\n")
+
+
+def test_how_often_is_read_from_the_start_or_the_end(slack):
+    assert "QUILL-HF: A Study of Velatrexin in Heart Failure · weekly" in told(
+        slack, f"watch {TRIAL} weekly"
+    )
+    assert "weekly" not in told(slack, f"watch {TRIAL} daily")
+    reply = told(slack, "watch every week me papers on velatrexin")
+    assert "for you" in reply and "Papers: velatrexin · weekly" in reply
