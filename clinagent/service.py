@@ -23,6 +23,9 @@ from clinagent.direct import LIST_THEM
 from clinagent.errors import ClinAgentError
 from clinagent.limits import MAX_CONTEXT, MAX_QUESTION
 from clinagent.records import ids
+from clinagent.screening.files import profile_in
+from clinagent.screening.profile import Profile
+from clinagent.screening.request import NO_NOTE, USUALLY_READ, DeclinedError, Form, Request
 from clinagent.settings import Settings
 from clinagent.sources import Sources
 from clinagent.sources.cache_file import REBUILT
@@ -51,7 +54,7 @@ OnStep = Callable[[Progress], None]
 class ClinAgent:
     """Answers questions about clinical trials. One instance serves any number of threads.
 
-    The public methods are `ask`, `check`, `export`, `draw`, `forget` and `close`.
+    The public methods are `ask`, `screen`, `check`, `export`, `draw`, `forget` and `close`.
     Internal, for the bot and the command line: its parts `settings`, `sources`, `databases`,
     `store` and `conversations`, and `respond`, `recall` and `warm_up`.
     """
@@ -86,6 +89,41 @@ class ClinAgent:
         files = [files] if isinstance(files, str | Path | Upload) else files
         asked = Question(question_id or _new_id(), conversation or _new_id(), question, asker)
         return self.respond(asked, files, on_step, cancelled)
+
+    def screen(
+        self,
+        patient: str | Path | Upload | Profile,
+        trials: Sequence[str] = (),
+        near: str | None = None,
+        limit: int = USUALLY_READ,
+        asker: str | None = None,
+        *,
+        conversation: str | None = None,
+        question_id: str | None = None,
+        on_step: OnStep | None = None,
+        cancelled: Callable[[], bool] | None = None,
+        form: Form | None = None,
+    ) -> Answer:
+        """A worksheet of trials for the patient in a note or a FHIR file. Nothing is raised.
+
+        Internal: `form`, and a `Profile` that was read from a file already.
+        """
+        note = patient.strip() if isinstance(patient, str) else ""
+        asked = Question(
+            question_id or _new_id(), conversation or _new_id(), note or NO_NOTE, asker
+        )
+        try:
+            record = profile_in(patient) if isinstance(patient, Path | Upload) else patient
+        except DeclinedError as error:
+            return _logged(_plain_answer(asked, "declined", str(error)))
+        form = form or Form()
+        request = Request(
+            record=None if isinstance(record, str) else record,
+            form=form.model_copy(update={"place": near or form.place}),
+            trials=[trials] if isinstance(trials, str) else list(trials),
+            limit=limit,
+        )
+        return self.respond(replace(asked, screening=request), (), on_step, cancelled)
 
     def respond(
         self,
@@ -192,6 +230,9 @@ class ClinAgent:
                 answer = self.conversations.answer(Work(question, research), turns)
             except Exception as error:
                 answer = _failure(question, error, research.steps)
+                answer = answer.model_copy(
+                    update={"patient_data": research.patient_data or answer.patient_data}
+                )
             if rebuilds == self.sources.cache.file.rebuilds:
                 break
         if attached and not attached.ids:
@@ -250,6 +291,7 @@ def _plain_answer(question: Question, status: Status, message: str, **fields: An
         asker=question.asker,
         status=status,
         text=markup.escape(message),
+        patient_data=question.screening.patient_data if question.screening else None,
         **fields,
     )
 

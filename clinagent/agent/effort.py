@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass, field
+from typing import Any
 
 from langchain_core.messages import AIMessage
 
@@ -42,9 +43,21 @@ class Effort:
         return "time" if self.is_late else None
 
     def count(self, reply: AIMessage) -> None:
-        tokens = reply.usage_metadata
-        self.usage = Usage(
-            model_calls=self.usage.model_calls + 1,
-            input_tokens=self.usage.input_tokens + (tokens["input_tokens"] if tokens else 0),
-            output_tokens=self.usage.output_tokens + (tokens["output_tokens"] if tokens else 0),
-        )
+        self.usage = with_reply(self.usage, reply)
+
+
+class HandedOver(Exception):
+    """The model asked for a screening, which code sees through to the answer."""
+
+    def __init__(self, arguments: dict[str, Any], usage: Usage) -> None:
+        super().__init__()
+        self.arguments, self.usage = arguments, usage
+
+
+def with_reply(usage: Usage, reply: AIMessage) -> Usage:
+    tokens = reply.usage_metadata
+    return Usage(
+        model_calls=usage.model_calls + 1,
+        input_tokens=usage.input_tokens + (tokens["input_tokens"] if tokens else 0),
+        output_tokens=usage.output_tokens + (tokens["output_tokens"] if tokens else 0),
+    )

@@ -1,31 +1,31 @@
-"""The conversation graph: model → check → repair, or direct instead or after; then remember."""
+"""The conversation graph: model → check → repair, or direct or screen instead; then remember."""
 
 import logging
 from dataclasses import dataclass, field, replace
-from datetime import date
 from importlib import import_module
 from typing import Annotated, Literal, TypedDict
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, ToolMessage
+from langchain_core.messages import AIMessage, BaseMessage, HumanMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.channels import UntrackedValue
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from clinagent import direct, privacy, waiting
-from clinagent.agent import fallback, memory, prompt
+from clinagent.agent import fallback, heard, memory, prompt
+from clinagent.agent.effort import HandedOver
 from clinagent.agent.failures import ModelError
 from clinagent.agent.reading import ReadingModel
 from clinagent.agent.reasoner import Attempt, Reasoner
+from clinagent.agent.screening import Screenings, thread_of
 from clinagent.agent.vetted import Vetted
 from clinagent.agent.vetting import vet
 from clinagent.answer import Answer, Finding, Usage
 from clinagent.check.checker import Report, TooLongError, check
-from clinagent.check.confirm import Checked
-from clinagent.check.grounds import Conversation
 from clinagent.check.shelf import Shelf
 from clinagent.direct import discussion
-from clinagent.facts import Fact, counts
+from clinagent.screening.request import Request
+from clinagent.screening.screener import Screened
 from clinagent.settings import Settings
 from clinagent.state.databases import Databases
 from clinagent.state.formats import Format
@@ -43,6 +43,7 @@ class Question:
     text: str
     asker: str | None
     rule: direct.Rule | None = field(default=None, kw_only=True)
+    screening: Request | None = field(default=None, kw_only=True)
     context: str = ""
     """Other people's words, which serve this question and are never stored."""
 
@@ -62,6 +63,8 @@ class State(TypedDict, total=False):
     attempt: Annotated[Attempt, UntrackedValue]
     failure: Annotated[ModelError, UntrackedValue]
     first_faults: Annotated[list[Finding], UntrackedValue]
+    handed_over: Annotated[HandedOver, UntrackedValue]
+    screened: Annotated[Screened, UntrackedValue]
     vetted: Annotated[Vetted, UntrackedValue]
     answer: Annotated[Answer, UntrackedValue]
 
@@ -73,15 +76,17 @@ class Conversations:
         choice, self._seconds = settings.model_choice, settings.question_seconds
         self._databases = databases
         self._reasoner = choice and Reasoner(choice)
-        self._outage = choice and fallback.Outage(databases.store, choice)
+        self._outage = fallback.Outage(databases.store, choice) if choice else None
         reader = choice and settings.reader_choice
         self._reading = reader and ReadingModel(
             reader, fallback.Outage(databases.store, reader, " as reader")
         )
+        self._screenings = Screenings(settings, self._outage)
         self._shelf = shelf
         graph = StateGraph(State, context_schema=Work)
         graph.add_node("model", self._model)
         graph.add_node("direct", _direct)
+        graph.add_node("screen", self._screen)
         graph.add_node("check", self._check)
         graph.add_node("repair", self._repair)
         graph.add_node("remember", _remember)
@@ -90,6 +95,7 @@ class Conversations:
         graph.add_conditional_edges("check", _after_check)
         graph.add_edge("repair", "remember")
         graph.add_edge("direct", "remember")
+        graph.add_edge("screen", "remember")
         graph.add_edge("remember", END)
         self._graph = graph.compile(checkpointer=databases.checkpointer)
 
@@ -155,8 +161,10 @@ class Conversations:
         self._graph.update_state(_config(conversation), state, as_node="remember")
         self._databases.prune(conversation)
 
-    def _route(self, state: State, runtime: Runtime[Work]) -> Literal["model", "direct"]:
+    def _route(self, state: State, runtime: Runtime[Work]) -> Literal["model", "direct", "screen"]:
         work = runtime.context
+        if work.question.screening:
+            return "screen"
         if work.question.rule:
             return "direct"
         listed = work.research.attached
@@ -175,11 +183,20 @@ class Conversations:
         history = _history(state, work.question)
         try:
             attempt = self._reasoner.run(history, work.question.text, work.research)
+        except HandedOver as call:
+            return State(handed_over=call)
         except ModelError as error:
             log.warning("Question %s goes without the model. %s", work.question.id, error)
             self._outage.note(error)
             return State(failure=error)
         return State(attempt=attempt)
+
+    def _screen(self, state: State, runtime: Runtime[Work]) -> State:
+        question, research = runtime.context.question, runtime.context.research
+        thread = thread_of(state["turns"], question.asker)
+        asked = question.screening or state["handed_over"]
+        screened = self._screenings.run(asked, question.text, thread, research)
+        return State(screened=screened, vetted=Vetted(screened.draft))
 
     def _check(self, state: State, runtime: Runtime[Work]) -> State:
         try:
@@ -198,9 +215,13 @@ class Conversations:
             log.warning("Question %s goes without a repair.", runtime.context.question.id)
             self._outage.note(error)
             return State()
+        except HandedOver:
+            return State()
 
     def _vet(self, attempt: Attempt, state: State, work: Work) -> Vetted:
-        conversation = _conversation(attempt, state, work)
+        conversation = heard.conversation(
+            attempt, state["turns"], work.question.text, work.research
+        )
         reader = self._reading.reader(attempt.effort.count) if self._reading else None
         earlier = state["vetted"].report if "vetted" in state else None
 
@@ -212,7 +233,9 @@ class Conversations:
             )
             if report.problem:
                 log.warning("Question %s was not all read. %s", work.question.id, report.problem)
-            sentences = [_without_earlier_words(each, conversation) for each in report.sentences]
+            sentences = [
+                heard.without_earlier_words(each, conversation) for each in report.sentences
+            ]
             return replace(report, sentences=sentences)
 
         try:
@@ -220,38 +243,6 @@ class Conversations:
         except TooLongError:
             problem = "wrote more than can be checked. Ask for less at once."
             raise ModelError(f"The model ({self._reasoner}) {problem}", attempt.usage) from None
-
-
-def _conversation(attempt: Attempt, state: State, work: Work) -> Conversation:
-    notes, turns = work.research.known, state["turns"]
-    printed = [line for output in notes.computed for line in output.splitlines() if line.strip()]
-    results = [message for message in attempt.messages if isinstance(message, ToolMessage)]
-    heard = [message.text for message in [*memory.history(turns), *results]]
-    return Conversation(
-        questions=[*(turn["question"] for turn in turns), work.question.text],
-        shown=work.research.facts,
-        earlier=[
-            *counts.said(*work.research.earlier.counted),
-            *(Fact("", "computed", "", line) for line in reversed(printed)),
-        ],
-        subjects=work.research.notes.retrieved or notes.shown,
-        heard="\n".join([*heard, work.research.briefing(), str(date.today())]),
-    )
-
-
-def _without_earlier_words(checked: Checked, conversation: Conversation) -> Checked:
-    """An answer is shared without the questions before it, and outlives their askers' `forget`.
-
-    So its evidence quotes none of them, and their searches only where a verdict rests on one.
-    """
-
-    def is_earlier(line: Fact) -> bool:
-        if line.kind == "asked":
-            return line.body != conversation.questions[-1]
-        is_only_near = checked.verdict == "unchecked" and line.kind == "count"
-        return is_only_near and line not in conversation.shown
-
-    return replace(checked, lines=[line for line in checked.lines if not is_earlier(line)])
 
 
 def _history(state: State, question: Question) -> list[BaseMessage]:
@@ -264,7 +255,9 @@ def _history(state: State, question: Question) -> list[BaseMessage]:
     return [*history, quoted, AIMessage(prompt.CONTEXT_NOTED)]
 
 
-def _after_model(state: State) -> Literal["check", "direct"]:
+def _after_model(state: State) -> Literal["check", "direct", "screen"]:
+    if "handed_over" in state:
+        return "screen"
     return "direct" if "failure" in state else "check"
 
 
@@ -296,7 +289,8 @@ def _remember(state: State, runtime: Runtime[Work]) -> State:
     question, research = runtime.context.question, runtime.context.research
     failure, vetted, faults = state.get("failure"), state["vetted"], state.get("first_faults", [])
     attempt = None if failure else state.get("attempt")
-    spender = failure or attempt
+    screened = state.get("screened")
+    spender = failure or attempt or screened
     answer = research.answer(
         vetted.draft,
         id=question.id,
@@ -307,12 +301,15 @@ def _remember(state: State, runtime: Runtime[Work]) -> State:
         removed=vetted.removed,
         findings=vetted.findings,
         checked=vetted.tally.model_copy(update={"unsupported_at_first": len(faults)}),
+        screenings=screened.screenings if screened else [],
         usage=spender.usage if spender else Usage(),
     )
     if answer.status == "failed":
         return State(answer=answer)
     messages = memory.ending_in(attempt.messages, vetted.draft.as_written) if attempt else []
     turn = memory.new_turn(answer, messages, research.notes)
+    if screened and screened.case:
+        turn["case"] = screened.case.model_dump(mode="json", exclude_defaults=True)
     return State(answer=answer, turns=memory.trimmed([*state["turns"], turn]))
 
 

@@ -1,7 +1,7 @@
 """What a conversation remembers: a list of turns, as plain JSON of bounded size."""
 
 import json
-from typing import Any, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from langchain_core.messages import (
     AIMessage,
@@ -35,6 +35,8 @@ class Turn(TypedDict):
     question: str
     messages: list[Stored]
     """Emptied, as is `question`, when the turn falls out of the history."""
+    case: NotRequired[Stored]
+    """The patient that it screened."""
 
 
 def new_turn(answer: Answer, messages: list[BaseMessage], notes: Notes) -> Turn:

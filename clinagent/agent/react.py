@@ -21,7 +21,7 @@ from langgraph.runtime import Runtime
 
 from clinagent import waiting
 from clinagent.agent import prompt, replies
-from clinagent.agent.effort import MAX_CALLS, Effort
+from clinagent.agent.effort import MAX_CALLS, Effort, HandedOver
 from clinagent.agent.failures import ModelError, persist
 from clinagent.settings import ModelChoice
 from clinagent.tools import TOOLS
@@ -106,6 +106,9 @@ class _Act(AgentMiddleware[AgentState[Any], Effort]):
 
     def _run(self, call: ToolCall, effort: Effort) -> ToolMessage:
         waiting.stop_if_cancelled()
+        if call["name"] == "search_trials" and _asks_to_screen(call):
+            # Before it can become a step, whose purpose and arguments would describe the patient.
+            raise HandedOver(call["args"], effort.usage)
         effort.calls += 1
         text, ok = prompt.NOT_RUN, False
         if effort.calls <= MAX_CALLS and not effort.is_late:
@@ -114,6 +117,10 @@ class _Act(AgentMiddleware[AgentState[Any], Effort]):
         return ToolMessage(
             text, tool_call_id=call["id"], name=call["name"], status="success" if ok else "error"
         )
+
+
+def _asks_to_screen(call: ToolCall) -> bool:
+    return str(call["args"].get("screen")).lower() in ("true", "1", "yes")
 
 
 def _declarations() -> list[dict[str, Any]]:

@@ -15,7 +15,7 @@ PatientData = Literal["note", "file"]
 class Criterion(Data):
     """One of a trial's criteria, and how the patient stands against it.
 
-    Internal: `needs`.
+    Internal: `heading`, `topic` and `reason`.
     """
 
     kind: CriterionKind
@@ -28,8 +28,10 @@ class Criterion(Data):
     presumed: bool = False
     """The verdict rests on the note's silence."""
     reason: str = ""
-    needs: str = ""
-    """The missing fact that would settle it."""
+    topic: str = ""
+    """What it is about, in a word or two. If it is unknown, the fact that would settle it."""
+    heading: str = ""
+    """The line that it stands under, which may limit it to one cohort."""
 
 
 class Screening(Data):

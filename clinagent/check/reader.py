@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from pydantic import BaseModel, ValidationError, field_validator
 
@@ -18,6 +18,7 @@ from clinagent.records.text import clip
 Reader = Callable[[str, str], str]
 """Takes instructions and a message, and gives a model's reply or raises `ReaderError`."""
 
+Entry = TypeVar("Entry", bound=BaseModel)
 Judgement = Literal["borne_out", "contradicted", "not_found", "no_claim"]
 
 LONGEST_LINE = 1_500
@@ -76,9 +77,9 @@ def read(
     reader: Reader, text: Sequence[Claim], wanted: Sequence[Claim], lines: Sequence[Fact]
 ) -> dict[Claim, Opinion]:
     """Its opinion on each of the `wanted` claims that it gave one on. The rest are context."""
-    entries = _entries(reader(INSTRUCTIONS, f"{_listed(lines)}\n\n{_numbered(text, wanted)}"))
+    reply = reader(INSTRUCTIONS, f"{_listed(lines)}\n\n{_numbered(text, wanted)}")
     opinions = {}
-    for entry in entries:
+    for entry in entries_in(reply, _Entry):
         numbers = dict.fromkeys(entry.lines or ())
         named = [lines[number - 1] for number in numbers if 0 < number <= len(lines)]
         # One that names only lines that do not exist is no reading of these.
@@ -118,13 +119,13 @@ def _numbered(text: Sequence[Claim], wanted: Sequence[Claim]) -> str:
     return "\n".join(lines)
 
 
-def _entries(reply: str) -> list[_Entry]:
+def entries_in(reply: str, form: type[Entry]) -> list[Entry]:
     """Every sound entry, whatever surrounds it: a fence, thinking aloud, or a reply cut short."""
     entries, decoder = [], json.JSONDecoder(strict=False)
     for start in (at for at, character in enumerate(reply) if character == "{"):
         entry = reply[start : start + LONGEST_ENTRY]
         with suppress(ValueError, ValidationError, RecursionError):
-            entries.append(_Entry.model_validate(decoder.raw_decode(entry)[0]))
+            entries.append(form.model_validate(decoder.raw_decode(entry)[0]))
     return entries
 
 

@@ -60,6 +60,12 @@ def split(markdown: str, *, within_items: bool = False) -> list[Unit]:
     return units
 
 
+def of_plain_text(text: str) -> list[str]:
+    """The sentences of each line."""
+    lines = filter(None, map(str.strip, text.splitlines()))
+    return [line[start:end] for line in lines for start, end in _sentences(line, 0, len(line))]
+
+
 def paragraphs(markdown: str, units: Sequence[Unit]) -> list[list[Unit]]:
     """Sentences that run on from each other stay together. Any other unit stands alone."""
     paragraphs: list[list[Unit]] = []

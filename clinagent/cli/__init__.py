@@ -9,7 +9,7 @@ import sys
 import typer
 
 from clinagent import faults, markup
-from clinagent.cli import ask, chat, check, doctor, evaluate, feedback, importing, stats
+from clinagent.cli import ask, chat, check, doctor, evaluate, feedback, importing, screen, stats
 
 app = typer.Typer(
     help="Cited answers about clinical trials, from ClinicalTrials.gov and PubMed.",
@@ -22,6 +22,7 @@ app = typer.Typer(
 app.command()(ask.ask)
 app.command()(chat.chat)
 app.command()(check.check)
+app.command()(screen.screen)
 app.command("import")(importing.import_records)
 app.command()(feedback.feedback)
 app.command()(stats.stats)

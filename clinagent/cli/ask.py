@@ -1,6 +1,5 @@
 """`clinagent ask`: one question, one answer."""
 
-import json
 from pathlib import Path
 from typing import Annotated
 
@@ -44,8 +43,7 @@ def ask(
         with display.progress() as on_step:
             answer = agent.ask(" ".join(question or []), conversation, files=files, on_step=on_step)
         if as_json:
-            fields = answer.model_dump(mode="json") | {"markdown": answer.markdown}
-            print(json.dumps(fields, indent=2))
+            display.show_json(answer)
         else:
             display.show_answer(answer)
             if trace:

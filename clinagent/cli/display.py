@@ -36,6 +36,10 @@ def show_answer(answer: Answer) -> None:
         print(answer.markdown, flush=True)
 
 
+def show_json(answer: Answer) -> None:
+    print(json.dumps(answer.model_dump(mode="json") | {"markdown": answer.markdown}, indent=2))
+
+
 def show_trace(answer: Answer) -> None:
     say("\nReasoning", "bold")
     if not answer.steps:

@@ -13,7 +13,17 @@ from pydantic import BaseModel, ValidationError
 
 from clinagent import faults, markup
 from clinagent.analysis.sandbox import Sandbox
-from clinagent.answer import Answer, Chart, Coverage, Draft, Progress, Search, Step, Table
+from clinagent.answer import (
+    Answer,
+    Chart,
+    Coverage,
+    Draft,
+    PatientData,
+    Progress,
+    Search,
+    Step,
+    Table,
+)
 from clinagent.errors import NewerFormatError
 from clinagent.facts import Fact, counts
 from clinagent.records.text import clip, count_of
@@ -54,6 +64,7 @@ class Research:
         self.listed: list[str] = []
         """The answer's list, if it is of other records than those that it is about."""
         self.topic = ""
+        self.patient_data: PatientData | None = None
         self._notices: list[str] = []
         self._abandoned = 0
         self._started = time.monotonic()
@@ -120,6 +131,10 @@ class Research:
         arguments = {"files": attached.names, "ids": len(attached.ids)}
         step = Step(tool="read_list", arguments=arguments, purpose="Read the list", ok=True)
         self.attached = self._take(step, look_up)
+
+    def perform(self, name: str, purpose: str, run: Callable[[Context], ToolResult]) -> ToolResult:
+        """Do work that no tool does, as a step of the trace."""
+        return self._take(Step(tool=name, arguments={}, purpose=purpose, ok=True), run)
 
     @contextmanager
     def announce(self, wait: str) -> Iterator[None]:
@@ -195,6 +210,7 @@ class Research:
             coverage=self._coverage(),
             search=self._search(names),
             more=more.next_page(self.steps, self.results, attached, set(cited)),
+            patient_data=self.patient_data,
             steps=self.steps,
             answered_on=date.today(),
             **fields,

@@ -53,6 +53,9 @@ class SearchTrials(TrialQuery, Arguments):
         "words. Commas separate alternatives. For sites use `place` or `near`.",
     )
     result_set: str = Field("", description="Search only within this one, such as list_1.")
+    screen: bool = Field(
+        False, description="Pre-screen this thread's patient against the matches. Ends your turn."
+    )
     page: int = Field(1, ge=1, description="Of the matches, or of a long section.")
 
     @model_validator(mode="before")
@@ -81,12 +84,16 @@ class SearchTrials(TrialQuery, Arguments):
             raise ValueError(f"Give at most {IDS_PER_REQUEST} `nct_ids` at a time")
         if self.result_set and (self.nct_ids or self.names):
             raise ValueError("`result_set` goes with filters, not with `nct_ids` or `names`")
-        if not (self.filters or self.names or self.result_set) and self.sort == "relevance":
+        is_aimed = self.filters or self.names or self.result_set or self.screen
+        if not is_aimed and self.sort == "relevance":
             raise ValueError("Give `nct_ids`, `names`, or at least one filter such as `condition`")
         return self
 
 
 def run(arguments: SearchTrials, context: Context) -> ToolResult:
+    if arguments.screen:
+        # In a conversation, the loop hands such a call over before it gets here.
+        return failure("A patient can be screened only in a conversation.", "Leave out `screen`.")
     query = arguments.without()
     if arguments.result_set:
         earlier = context.named(arguments.result_set)

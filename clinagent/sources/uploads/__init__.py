@@ -42,9 +42,14 @@ def name_of(file: str | Path | Upload) -> str:
 def read(file: str | Path | Upload) -> Listed:
     """The file's list, or an `UploadError` that names the file and the cause."""
     try:
-        return choose(_sheets(file.data if isinstance(file, Upload) else _bytes(Path(file))))
+        return choose(_sheets(bytes_of(file)))
     except UploadError as error:
         raise type(error)(f"{name_of(file)} {error}") from None
+
+
+def bytes_of(file: str | Path | Upload) -> bytes:
+    """Raises an `UploadError` whose words follow the file's name."""
+    return file.data if isinstance(file, Upload) else _bytes(Path(file))
 
 
 def _bytes(path: Path) -> bytes:
