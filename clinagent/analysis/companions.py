@@ -33,11 +33,6 @@ def _typed(**names_by_type: str) -> dict[str, str]:
     return {name: dtype for dtype, names in names_by_type.items() for name in names.split()}
 
 
-def _sites(trial: Trial) -> Rows:
-    for site in trial.sites:
-        yield site.facility, site.city, site.state, site.country, site.status
-
-
 def _interventions(trial: Trial) -> Rows:
     for item in trial.interventions:
         yield item.name, item.kind, list(item.other_names)
@@ -86,7 +81,6 @@ def _adverse_event_totals(trial: Trial) -> Rows:
 
 _RATE = _typed(Int64="affected at_risk", Float64="percent")
 COMPANIONS = {
-    "sites": Companion(Part.SITES, _typed(str="facility city state country site_status"), _sites),
     "interventions": Companion(
         Part.CORE, _typed(str="name type", object="other_names"), _interventions
     ),

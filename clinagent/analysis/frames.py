@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
+from clinagent.records.names.organisations import merged_sponsors
 from clinagent.records.trial import Trial, TrialDate, years
 
 if TYPE_CHECKING:
@@ -70,6 +71,8 @@ COLUMNS = [name + "[]" * (dtype == "object") for name, (dtype, _) in _COLUMNS.it
 def trials_frame(trials: Sequence[Trial], indirect: Collection[str] = ()) -> "pd.DataFrame":
     """`indirect` holds the ids of those that only mention what was searched for."""
     columns = _COLUMNS | {"on_topic": ("bool", lambda trial: trial.id not in indirect)}
+    merged = merged_sponsors(trial.sponsor for trial in trials)
+    columns["sponsor"] = "str", lambda trial: merged[trial.sponsor]
     rows = [[read(trial) for _, read in columns.values()] for trial in trials]
     return typed_frame({name: dtype for name, (dtype, _) in columns.items()}, rows)
 

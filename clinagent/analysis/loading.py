@@ -1,12 +1,12 @@
 """Every trial of a result set, with only the parts that an analysis needs."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
 from clinagent.analysis.breakdowns import By
-from clinagent.analysis.skimming import skim
+from clinagent.analysis.skimming import skim, skim_fields
 from clinagent.answer import Coverage
 from clinagent.records.parts import Part
 from clinagent.records.text import count_of, some
@@ -106,6 +106,20 @@ class Loader:
                 if found := skim(query, wanted, online, MOST_TRIALS, self._progress):
                     return Loaded(result_set, found, is_skimmed=True)
         return self.load(result_set)
+
+    def load_fields(
+        self, result_set: ResultSet, fields: Sequence[str], parts: Collection[Part]
+    ) -> Loaded:
+        """Only these fields of a search's matches. Lists and local records are read by part."""
+        query, online = result_set.query, self._registry.online
+        is_at_hand = set(parts) == {Part.CORE} and online.holds(query)
+        is_one_search = not query.nct_ids and not query.needs_site_test
+        if result_set.total <= MOST_TRIALS and is_one_search and not is_at_hand:
+            listed = ",".join(sorted(set(fields)))
+            with suppress(SourceError):
+                if found := skim_fields(query, listed, online, MOST_TRIALS, self._progress):
+                    return Loaded(result_set, found, is_skimmed=True)
+        return self.load(result_set, list(parts))
 
     def with_part(self, trials: Sequence[Trial], part: Part) -> Iterator[Trial]:
         """Those that have results or harms, a batch at a time so that few are held at once."""

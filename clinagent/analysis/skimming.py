@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 
 from clinagent.analysis.breakdowns import DIMENSIONS, By
 from clinagent.analysis.counting import COUNTABLE
@@ -23,8 +24,15 @@ def skim(
     if is_one_code and (found := _by_subtraction(query, wanted[0], registry, limit, tell)):
         return found
     fields = ",".join(DIMENSIONS[by].fields for by in sorted(set(wanted)))
+    return skim_fields(query, fields, registry, limit, tell)
+
+
+def skim_fields(
+    query: TrialQuery, fields: str, registry: OnlineRegistry, limit: int, tell: OnProgress
+) -> Found[Trial] | None:
+    """Every match under its own id, or None if some are not accounted for."""
     every = registry.skim(query, "", fields, limit, tell)
-    trials = list(every.trials.values())
+    trials = [t if t.id == nct_id else replace(t, id=nct_id) for nct_id, t in every.trials.items()]
     if len(trials) != every.total:
         return None
     return Found(trials, every.total, data_date_of(trials), caveat=every.caveat)

@@ -3,20 +3,21 @@
 import re
 from contextlib import nullcontext
 from dataclasses import replace
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from clinagent.analysis.breakdowns import By
-from clinagent.analysis.companions import COMPANIONS
 from clinagent.analysis.counting import COUNTABLE
+from clinagent.analysis.design import NEEDS, DesignBy
 from clinagent.analysis.frames import COLUMNS
 from clinagent.analysis.loading import IncompleteError, TooManyError
 from clinagent.records.text import clip
 from clinagent.sources import spellings
 from clinagent.sources.query import ResultSet, TrialQuery
 from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE
-from clinagent.tools.analyses import code, counts, pictures
+from clinagent.tools.analyses import code, counts, design, pictures
+from clinagent.tools.analyses.design import wordings
 from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.tool import Arguments, Context, Tool
 from clinagent.waiting import in_background
@@ -33,6 +34,11 @@ _BREAKDOWN_WORDS = {
     "enrollment": r"enroll?ment(_stat(istic)?s)?|(sample_)?size",
     "study_type": r"(study_?)?types?",
     "has_results": r"(has_?|posted_)?results(_posted)?",
+    "site": r"sites?|facilit(y|ies)|cent(er|re)s?",
+    "investigator": r"(principal_)?investigators?",
+    "primary_outcome": r"(primary_)?(outcome|end_?point)s?",
+    "why_stopped": r"why_stopped|(stop_)?reasons?",
+    "enrollment_rate": r"(enroll?ment|recruitment)_rates?",
 }
 _CHART_WORDS = {"line": "trend", "gantt": "timeline", "column": "bar", "bars": "bar"}
 
@@ -52,11 +58,14 @@ def _chart(value: Any) -> str:
 
 
 class AnalyzeTrials(Arguments):
-    breakdown: Annotated[list[By], spellings.list_of(_breakdowns)] = Field(
+    breakdown: Annotated[list[Literal[By, DesignBy]], spellings.list_of(_breakdowns)] = Field(
         [],
         max_length=4,
         description="Count by each of these, with no code. year is the start year; enrollment "
         "adds median, mean and total.",
+    )
+    groups: Annotated[list[str], spellings.list_of(lambda text: [text])] = Field(
+        [], description=f"Of the rows that a breakdown numbered: {wordings.EXAMPLE!r}."
     )
     code: str = Field(
         "",
@@ -84,6 +93,8 @@ class AnalyzeTrials(Arguments):
             raise ValueError("A `breakdown` takes no `code`, and only a bar or trend `chart`")
         if not (self.breakdown or self.code) and self.chart in (None, "bar"):
             raise ValueError("Give `breakdown` or `code`, or ask for a timeline or forest `chart`")
+        if self.groups and sum(by in wordings.SUBJECTS for by in self.breakdown) != 1:
+            raise ValueError("`groups` goes with one `breakdown` of primary_outcome or why_stopped")
         if self.result_set and self.nct_ids:
             raise ValueError("Give `result_set` or `nct_ids`, not both")
         if self.find and self.chart != "forest":
@@ -110,6 +121,8 @@ def run(arguments: AnalyzeTrials, context: Context) -> ToolResult:
             "Tell the asker. Narrow the search, or get exact counts of any number of trials with "
             f"a `breakdown` by: {', '.join(COUNTABLE)}.",
         )
+    except wordings.GroupsError as error:
+        return failure(str(error), "Correct `groups` and call again.")
     except IncompleteError as error:
         return failure(f"{error} Nothing was counted.", "Tell the asker to try again later.")
     return replace(result, analysed=result.analysed or chosen) if result.ok else result
@@ -128,10 +141,16 @@ def _analyse(arguments: AnalyzeTrials, chosen: ResultSet, context: Context) -> T
         return code.run(arguments.code, chosen, chart, title, arguments.find, context)
     if chart in pictures.KINDS:
         return pictures.run(chosen, chart, title, arguments.find, context)
-    return counts.run(chosen, arguments.breakdown or ["year"], chart, context)
+    wanted = arguments.breakdown or ["year"]
+    plain = cast(list[By], [by for by in wanted if by not in NEEDS])
+    if plain == wanted:
+        return counts.run(chosen, plain, chart, context)
+    counted = counts.run(chosen, plain, chart, context) if plain else None
+    designers = cast(list[DesignBy], [by for by in wanted if by in NEEDS])
+    return design.run(chosen, designers, arguments.groups, bool(chart), context, counted)
 
 
-_COMPANIONS = "\n".join(f"{name}: {' '.join(it.columns)}" for name, it in COMPANIONS.items())
+_COMPANIONS = "\n".join(f"{name}: {' '.join(it.columns)}" for name, it in code.FRAMES.items())
 TOOL = Tool(
     "analyze_trials",
     "Count, chart or compute over ALL the trials of a result set. Frames for `code`:\n"

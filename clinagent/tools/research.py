@@ -203,7 +203,7 @@ class Research:
             status=draft.status,
             text=draft.text,
             model=draft.model,
-            notices=[*self._notices, *draft.notices],
+            notices=[*self._notices, *self._unsaid([*attached, *drawn]), *draft.notices],
             tables=attached,
             charts=drawn,
             citations=self.sources.citations([i for i in dict.fromkeys(cited) if i in retrieved]),
@@ -215,6 +215,10 @@ class Research:
             answered_on=date.today(),
             **fields,
         )
+
+    def _unsaid(self, shown: list[Table | Chart]) -> list[str]:
+        notices = dict.fromkeys(notice for result in self.results for notice in result.notices)
+        return [notice for notice in notices if not any(notice in each.note for each in shown)]
 
     def _coverage(self) -> list[Coverage]:
         covered = _widest([found for result in self.results for found in result.coverage])

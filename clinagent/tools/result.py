@@ -23,6 +23,8 @@ class ToolResult:
     tables: list[Table] = field(default_factory=list)
     charts: list[Chart] = field(default_factory=list)
     coverage: list[Coverage] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    """What the answer must say, unless the note of a table or chart that it shows does."""
     result_set: ResultSet | None = None
     """The trials that later analysis will see."""
     analysed: ResultSet | None = None

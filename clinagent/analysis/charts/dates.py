@@ -10,27 +10,28 @@ from clinagent.records.trial import Trial, TrialDate
 
 MAX_TRIALS = 10
 MILESTONES = ("Start", "Primary completion", "Completion")
+# A small phase 4 trial is no more awaited than a large phase 3 one.
+_STAGES = {"PHASE1": 1, "PHASE2": 2, "PHASE3": 3, "PHASE4": 3}
 
 
 def timeline(name: str, title: str, trials: Sequence[Trial], *, source: str) -> Chart | None:
-    """The first trials that have dates, earliest first; None if none has."""
+    """In order of primary completion; None if no trial has dates."""
     dated = [trial for trial in trials if _dates(trial)]
     if not dated:
         return None
-    shown = sorted(
-        dated[:MAX_TRIALS], key=lambda trial: min(day.first_day for day in _dates(trial).values())
-    )
+    shown = by_readout(_foremost(dated))
     cut, undated = len(dated) > len(shown), len(trials) - len(dated)
     note = sentences(
-        f"Shows the first {len(shown)} of {len(dated):,} trials with dates" if cut else "",
+        f"Shows the {len(shown)} largest and latest-phase of {len(dated):,} trials" if cut else "",
         f"Left out: {count_of(undated, 'trial')} with no dates" if undated else "",
+        "In order of primary completion; results come later",
         "Estimated dates are the sponsor's plans, even when they have passed",
     )
-    items = [f"{clip(trial_name(trial), 36)}: {_period(trial)}" for trial in shown]
+    items = [f"{clip(trial_name(trial), 36)}: {_readout(trial)}" for trial in shown]
     return Chart(
         name=name,
         title=title,
-        alt_text=alt_text("Timeline", title, items, note, source),
+        alt_text=alt_text("Timeline of primary completion", title, items, note, source),
         plot=Timeline(rows=[_span(trial) for trial in shown], today=date.today()),
         note=note,
         credit=source,
@@ -38,22 +39,40 @@ def timeline(name: str, title: str, trials: Sequence[Trial], *, source: str) -> 
     )
 
 
+def by_readout(trials: Sequence[Trial]) -> list[Trial]:
+    def day(trial: Trial) -> date:
+        given = trial.primary_completion or trial.completion
+        return given.first_day if given else date.max
+
+    return sorted(trials, key=lambda trial: (day(trial), trial.id))
+
+
+def _foremost(trials: Sequence[Trial]) -> list[Trial]:
+    """Half of the places go to the largest, and the rest by phase and then size."""
+    by_size = sorted(trials, key=lambda trial: (-(trial.enrollment or 0), trial.id))
+    half = MAX_TRIALS // 2
+    by_phase = sorted(
+        by_size[half:], key=lambda t: -max(_STAGES.get(p, 0) for p in (*t.phases, ""))
+    )
+    return [*by_size[:half], *by_phase][:MAX_TRIALS]
+
+
+def _readout(trial: Trial) -> str:
+    return str(trial.primary_completion or "not given")
+
+
 def _dates(trial: Trial) -> dict[str, TrialDate]:
     days = (trial.start, trial.primary_completion, trial.completion)
     return {name: day for name, day in zip(MILESTONES, days, strict=True) if day}
 
 
-def _period(trial: Trial) -> str:
-    start = trial.start or "start not given"
-    if trial.primary_completion and not trial.completion:
-        return f"{start} to primary completion {trial.primary_completion}"
-    return f"{start} to {trial.completion or 'end not given'}"
-
-
 def _span(trial: Trial) -> Span:
+    size = f"n={trial.enrollment:,}" if trial.enrollment is not None else ""
+    phase = trial.phase if trial.phases != ("NA",) else ""
+    about = [phase, size, trial.status_text, clip(trial.sponsor, 40)]
     return Span(
         heading=trial_name(trial),
-        details=[f"{trial.status_text} · {_period(trial)}"],
+        details=[f"Primary completion {_readout(trial)}", " · ".join(filter(None, about))],
         milestones=[
             Milestone(name=name, day=day.first_day, basis=day.basis)
             for name, day in _dates(trial).items()

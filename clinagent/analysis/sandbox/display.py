@@ -1,6 +1,7 @@
 """Text for the model, in which nothing is left out without saying so."""
 
 import io
+import re
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,9 @@ import pandas as pd
 
 from clinagent.analysis.sandbox.run import PRINTED_ROWS, TEXT_CHARACTERS
 from clinagent.markup import encodable
+
+# One long text would pad every other row to its width.
+_PADDING = re.compile(" {60,}")
 
 
 class Page(io.StringIO):
@@ -44,7 +48,7 @@ def configure() -> None:
 def _rows(data: "pd.DataFrame | pd.Series[Any]") -> str:
     count = min(len(data), PRINTED_ROWS)
     room = TEXT_CHARACTERS - 200
-    while len(text := data.head(count).to_string()) > room and count > 1:
+    while len(text := _PADDING.sub("  ", data.head(count).to_string())) > room and count > 1:
         count = max(count * room // len(text), 1)
     if count == len(data):
         return text

@@ -6,18 +6,21 @@ import re
 from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from clinagent.analysis.companions import COMPANIONS
+from clinagent.analysis.companions import COMPANIONS, Companion
+from clinagent.analysis.design.frames import DESIGN_FRAMES, DesignFrame
+from clinagent.analysis.design.reporting import reporting_of
 from clinagent.analysis.frames import trials_frame
 from clinagent.analysis.loading import MOST_TRIALS, Loaded, Loader, TooManyError
 from clinagent.analysis.sandbox import Run
 from clinagent.answer import Coverage
-from clinagent.facts import counts
+from clinagent.facts import Fact, counts, registration
 from clinagent.records import ids
 from clinagent.records.parts import Part
 from clinagent.records.text import clip, count_of, some
 from clinagent.records.trial import Trial
 from clinagent.sources.query import ResultSet
 from clinagent.tools.analyses import computed, pictures
+from clinagent.tools.analyses.design import rates, reporting
 from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.tool import Context
 
@@ -26,6 +29,14 @@ if TYPE_CHECKING:
 
 OUTPUT_CHARACTERS = 9_000
 NO_CHART = "No chart was drawn:"
+FRAMES: dict[str, DesignFrame | Companion] = {**DESIGN_FRAMES, **COMPANIONS}
+_KEYS = {
+    "sites": "`site` is a merged name with its place, and is missing where a site is unnamed.",
+    "criteria": "`kind` is INCLUSION, EXCLUSION or UNSORTED. Quote a criterion as it is written.",
+    "reporting": "`reporting` has the trials completed over a year ago. `state` is one of "
+    f"{', '.join(reporting.STATES)}.",
+}
+_NOTICES = {"enrollment_rates": rates.CRUDE, "reporting": reporting.NOT_PROOF}
 
 
 class _Workspace:
@@ -35,11 +46,12 @@ class _Workspace:
         earlier = context.notes.result_sets
         sets = {"trials": [chosen], "all_trials": earlier or [chosen]}
         sets |= {found.name: [found] for found in earlier}
-        self.available = [*sets, *COMPANIONS]
+        self.available = [*sets, *FRAMES]
         names = _free_names(code)
         sets = {name: sets[name] for name in sets if name in names} or {"trials": [chosen]}
         self._loader = Loader(context.sources.registry, context.report)
-        parts = [Part.SITES] if "sites" in names else []
+        self._context = context
+        parts = list({frame.part for name, frame in DESIGN_FRAMES.items() if name in names})
         needed = {found.name: found for group in sets.values() for found in group}
         self.loaded: dict[str, Loaded] = {}
         self.trials: dict[str, Trial] = {}
@@ -49,7 +61,7 @@ class _Workspace:
             if len(self.trials) > MOST_TRIALS:
                 raise TooManyError(len(self.trials), what="or more trials of these searches")
         self.frames = {name: self._union(group) for name, group in sets.items()}
-        self.frames |= {name: self._companion(name) for name in COMPANIONS if name in names}
+        self.frames |= {name: self._companion(name) for name in FRAMES if name in names}
 
     @property
     def coverage(self) -> list[Coverage]:
@@ -58,12 +70,12 @@ class _Workspace:
     def describe(self) -> list[str]:
         lines = [*map(str, self.loaded.values()), *(each.caveat for each in self._loader.caveats)]
         for name, frame in self.frames.items():
-            if name in COMPANIONS:
+            if name in FRAMES:
                 lines.append(
                     f"`{name}` has rows for {frame['nct_id'].nunique():,} of the "
                     f"{count_of(len(self.trials), 'trial')} in {' and '.join(self.loaded)}."
                 )
-        return lines
+        return [*lines, *(_KEYS[name] for name in self.frames if name in _KEYS)]
 
     def _union(self, group: list[ResultSet]) -> "pd.DataFrame":
         parts = [self.loaded[found.name] for found in group]
@@ -72,7 +84,11 @@ class _Workspace:
         return trials_frame(list(trials.values()), trials.keys() - direct)
 
     def _companion(self, name: str) -> "pd.DataFrame":
-        companion, trials = COMPANIONS[name], list(self.trials.values())
+        companion, trials = FRAMES[name], list(self.trials.values())
+        if name == "reporting":
+            found = reporting_of(trials, self._context.sources.pubmed, self._context.report)
+            self._loader.caveats += [reporting.not_checked(found.problem)] * bool(found.problem)
+            return DESIGN_FRAMES[name].frame(found.reports)
         if companion.part in (Part.RESULTS, Part.HARMS):
             return companion.frame(self._loader.with_part(trials, companion.part))
         return companion.frame(trials)
@@ -125,6 +141,11 @@ def _result(ran: Run, workspace: _Workspace, title: str, step: int) -> ToolResul
     if table:
         lines.append(f"The last expression is [table: {table.name}]. {table.note}")
     shown = [*(id_ for id_ in mentioned if id_ in known), *(table.sources if table else [])]
+    quoted = _quoted(output, [known[id_] for id_ in mentioned if id_ in known])
+    # A criterion that the code only printed is the record's own line, and is checked as one.
+    worked_out = output
+    for _, text in sorted(quoted, key=lambda key: -len(key[1])):
+        worked_out = worked_out.replace(text, "")
     first, *others = workspace.loaded.values()
     return ToolResult(
         text="\n".join(lines),
@@ -132,10 +153,21 @@ def _result(ran: Run, workspace: _Workspace, title: str, step: int) -> ToolResul
         retrieved=list(dict.fromkeys(shown)),
         tables=[table] if table else [],
         coverage=workspace.coverage,
-        facts=counts.said(*map(str, workspace.loaded.values())),
-        computed=output,
+        notices=[notice for name, notice in _NOTICES.items() if name in workspace.frames],
+        facts=[*counts.said(*map(str, workspace.loaded.values())), *quoted.values()],
+        computed=worked_out,
         analysed=None if others else first.result_set,
     )
+
+
+def _quoted(output: str, trials: list[Trial]) -> dict[tuple[str, str], Fact]:
+    """The criteria that the output holds whole, by their trial and text."""
+    return {
+        (trial.id, item.text): registration.criterion(trial, item)
+        for trial in trials
+        for item in trial.criteria
+        if " " in item.text and item.text in output
+    }
 
 
 def _free_names(code: str) -> set[str]:
@@ -160,8 +192,8 @@ def _with_hint(error: str, workspace: _Workspace) -> str:
         error = error.partition("\nFrames: ")[0]
         return f"{error}\n{_frame_hint(wrong[1], workspace.available)}"
     if wrong := re.match(r"(?:KeyError: |AttributeError: .* attribute )'(\w+)'", error):
-        others = [name for name in COMPANIONS if name not in workspace.frames]
-        if owners := [name for name in others if wrong[1] in COMPANIONS[name].columns]:
+        others = [name for name in FRAMES if name not in workspace.frames]
+        if owners := [name for name in others if wrong[1] in FRAMES[name].columns]:
             return f"{error}\n{wrong[1]!r} is a column of: {', '.join(owners)}."
     return error
 

@@ -20,6 +20,7 @@ from clinagent.records.trial import Trial
 from clinagent.sources.found import Found
 from clinagent.sources.query import ResultSet, TrialQuery
 from clinagent.sources.registry import Counting
+from clinagent.tools.analyses import sponsors
 from clinagent.tools.result import ToolResult
 from clinagent.tools.tool import Context
 
@@ -45,11 +46,13 @@ def run(
     summary = f"Counted {count_of(coverage.seen, 'trial')} by {headings}."
     result = ToolResult(lead, summary, coverage=[coverage], facts=counts.said(lead))
     for breakdown in breakdowns if coverage.total else []:
-        result = _with_table(result, breakdown, context.step)
+        result = _with_table(result, breakdown, trials, context.step)
         if breakdown.by == "enrollment":
             result = _with_statistics(result, trials, context.step)
         if chart:
             result = _with_chart(result, breakdown, chart, context.step)
+    if trials and {"sponsor", "phase"} <= set(wanted):
+        result = sponsors.with_phases(result, trials, context.step)
     return result
 
 
@@ -68,7 +71,9 @@ def _counted_by_the_source(
     return breakdowns, coverage, how.strip()
 
 
-def _with_table(result: ToolResult, breakdown: Breakdown, step: int) -> ToolResult:
+def _with_table(
+    result: ToolResult, breakdown: Breakdown, trials: Sequence[Trial], step: int
+) -> ToolResult:
     heading, buckets = DIMENSIONS[breakdown.by].heading, _with_the_rest(breakdown)
     rows: list[list[Cell]] = [
         [name, count, round(100 * count / breakdown.total, 1)]
@@ -81,6 +86,9 @@ def _with_table(result: ToolResult, breakdown: Breakdown, step: int) -> ToolResu
         rows=rows,
         note=_note(breakdown),
     )
+    if breakdown.by == "sponsor":
+        in_full = [table, sponsors.each_trial(trials, f"{table.name}-all")]
+        table = table.model_copy(update={"in_full": in_full})
     about = f"{table.title}, of {breakdown.total:,} ({result.coverage[0].filters})"
     fact = counts.buckets(about, buckets, breakdown.total, overlap=bool(breakdown.overlapping))
     lead = f"\n{table.title}, as [table: {table.name}]. {table.note}".rstrip()
