@@ -8,6 +8,7 @@ from clinagent.direct.reading import ParsedSearch
 from clinagent.direct.wording import UnclearError
 from clinagent.tools import Research
 from clinagent.tools.analyses.counts import MISSING
+from clinagent.tools.analyses.sponsors import BY_PHASE
 from clinagent.tools.result import ToolResult
 
 LEADERS = 3
@@ -57,12 +58,15 @@ def analysis(
     result = research.call("analyze_trials", arguments | among)
     if not result.ok:
         return wording.failed(result)
+    if not result.tables and not result.charts and "breakdown" in arguments:
+        return wording.declined("None of these trials has anything to count for that.", read_as)
     if not result.tables and not result.charts:
         lack = "the dates" if reading.chart == "timeline" else "a posted ratio with its interval"
         text = f"There is nothing to draw: none of these trials has {lack}."
         return wording.declined(text, read_as)
     lead = [wording.matching(total, "trial"), *_headlines(result)]
-    if len(reading.breakdowns) > 1:
+    is_split = any(table.name.startswith(BY_PHASE) for table in result.tables)
+    if len(reading.breakdowns) > 1 and not is_split:
         lead.append("Each table covers all of them: one is not split by the other.")
     text = markup.paragraphs(" ".join(lead), read_as, wording.EXPORT * ("export" in reading.wants))
     names = [table.name for table in result.tables] + [chart.name for chart in result.charts]
@@ -71,7 +75,8 @@ def analysis(
 
 def _headlines(result: ToolResult) -> list[str]:
     statistics = [table for table in result.tables if table.columns[0] == "Statistic"]
-    return [*map(_enrolment, statistics)] or [*map(_leaders, result.tables[:1])]
+    shares = [table for table in result.tables[:1] if table.columns[-1].startswith("% of")]
+    return [*map(_enrolment, statistics)] or [*map(_leaders, shares)]
 
 
 def _enrolment(table: Table) -> str:

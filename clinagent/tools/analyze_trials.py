@@ -62,7 +62,8 @@ class AnalyzeTrials(Arguments):
         [],
         max_length=4,
         description="Count by each of these, with no code. year is the start year; enrollment "
-        "adds median, mean and total.",
+        "adds median, mean and total; sponsor with phase adds one split by the other; reporting "
+        "finds completed trials with no results or linked paper.",
     )
     groups: Annotated[list[str], spellings.list_of(lambda text: [text])] = Field(
         [], description=f"Of the rows that a breakdown numbered: {wordings.EXAMPLE!r}."

@@ -77,6 +77,7 @@ def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
 
 def hit(trial: Trial, query: TrialQuery, among: int = PER_PAGE) -> str:
     """One line of a list of `among`, which share the room for titles."""
+    is_by_readout = query.sort == "finishing_soonest" or query.primary_completion_from
     facts = [
         label(trial.status),
         trial.phase if trial.phases != ("NA",) else "",
@@ -84,7 +85,7 @@ def hit(trial: Trial, query: TrialQuery, among: int = PER_PAGE) -> str:
         f"n={trial.enrollment_text}".replace(" (actual)", "").replace("(estimated)", "planned"),
         clip(trial.sponsor, 36),
         trial.start and f"start {trial.start.text[:7]}",
-        query.sort == "finishing_soonest" and f"primary completion {trial.primary_completion}",
+        is_by_readout and f"primary completion {trial.primary_completion}",
         "has results" if trial.has_results else "",
         _site(trial, query, 70) or some((item.name for item in trial.interventions), 44),
         "" if is_about(trial, query) else "indirect",

@@ -125,7 +125,6 @@ def test_a_word_that_many_names_start_with_is_not_a_drug_or_a_sponsor(agent, reg
         ["is velatrexin used for heart failure?"],
         ["side effects of velatrexin"],
         ["upcoming heart failure results"],
-        ["which sites run the most heart failure trials"],
         ["heart failure trials with results in 2021"],
         ["velatrexin trials with published results"],
         ["what do papers say about velatrexin"],

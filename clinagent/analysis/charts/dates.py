@@ -19,7 +19,7 @@ def timeline(name: str, title: str, trials: Sequence[Trial], *, source: str) -> 
     dated = [trial for trial in trials if _dates(trial)]
     if not dated:
         return None
-    shown = by_readout(_foremost(dated))
+    shown = _by_readout(_foremost(dated))
     cut, undated = len(dated) > len(shown), len(trials) - len(dated)
     note = sentences(
         f"Shows the {len(shown)} largest and latest-phase of {len(dated):,} trials" if cut else "",
@@ -27,19 +27,22 @@ def timeline(name: str, title: str, trials: Sequence[Trial], *, source: str) -> 
         "In order of primary completion; results come later",
         "Estimated dates are the sponsor's plans, even when they have passed",
     )
-    items = [f"{clip(trial_name(trial), 36)}: {_readout(trial)}" for trial in shown]
+    ahead = all(map(_is_yet_to_read_out, shown))
+    when = _readout if ahead else _period
+    items = [f"{clip(trial_name(trial), 36)}: {when(trial)}" for trial in shown]
+    kind = "Timeline of primary completion" if ahead else "Timeline"
     return Chart(
         name=name,
         title=title,
-        alt_text=alt_text("Timeline of primary completion", title, items, note, source),
-        plot=Timeline(rows=[_span(trial) for trial in shown], today=date.today()),
+        alt_text=alt_text(kind, title, items, note, source),
+        plot=Timeline(rows=[_span(trial, ahead) for trial in shown], today=date.today()),
         note=note,
         credit=source,
         sources=[trial.id for trial in shown],
     )
 
 
-def by_readout(trials: Sequence[Trial]) -> list[Trial]:
+def _by_readout(trials: Sequence[Trial]) -> list[Trial]:
     def day(trial: Trial) -> date:
         given = trial.primary_completion or trial.completion
         return given.first_day if given else date.max
@@ -57,6 +60,11 @@ def _foremost(trials: Sequence[Trial]) -> list[Trial]:
     return [*by_size[:half], *by_phase][:MAX_TRIALS]
 
 
+def _is_yet_to_read_out(trial: Trial) -> bool:
+    ends = trial.primary_completion
+    return ends is not None and ends.first_day >= date.today().replace(day=1)
+
+
 def _readout(trial: Trial) -> str:
     return str(trial.primary_completion or "not given")
 
@@ -66,15 +74,25 @@ def _dates(trial: Trial) -> dict[str, TrialDate]:
     return {name: day for name, day in zip(MILESTONES, days, strict=True) if day}
 
 
-def _span(trial: Trial) -> Span:
+def _period(trial: Trial) -> str:
+    start = trial.start or "start not given"
+    if trial.primary_completion and not trial.completion:
+        return f"{start} to primary completion {trial.primary_completion}"
+    return f"{start} to {trial.completion or 'end not given'}"
+
+
+def _span(trial: Trial, only_its_readout: bool) -> Span:
+    """Starts that lie years back would crowd the coming readouts into a corner."""
     size = f"n={trial.enrollment:,}" if trial.enrollment is not None else ""
     phase = trial.phase if trial.phases != ("NA",) else ""
-    about = [phase, size, trial.status_text, clip(trial.sponsor, 40)]
+    about = filter(None, [phase, size, trial.status_text, clip(trial.sponsor, 40)])
+    details = [f"Primary completion {_readout(trial)}", " · ".join(about)]
     return Span(
         heading=trial_name(trial),
-        details=[f"Primary completion {_readout(trial)}", " · ".join(filter(None, about))],
+        details=details if only_its_readout else [*details, f"Runs {_period(trial)}"],
         milestones=[
             Milestone(name=name, day=day.first_day, basis=day.basis)
             for name, day in _dates(trial).items()
+            if name == "Primary completion" or not only_its_readout
         ],
     )

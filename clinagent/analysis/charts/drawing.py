@@ -139,9 +139,12 @@ def _timeline(canvas: Canvas, plot: Timeline) -> None:
 
 
 def _timeline_key(canvas: Canvas, plot: Timeline, has_today: bool) -> None:
-    for x, name in zip((LEFT, LEFT + 75, LEFT + 235), MILESTONES, strict=True):
+    drawn = {milestone.name for row in plot.rows for milestone in row.milestones}
+    x = float(LEFT)
+    for name in filter(drawn.__contains__, MILESTONES):
         _milestone(canvas, x + 6, canvas.y + 8, name, "actual")
         canvas.label(x + 17, canvas.y + 8, name)
+        x += 12 * width_of(name) + 42
     canvas.y += 20
     unstated = any(not milestone.basis for row in plot.rows for milestone in row.milestones)
     grey = " Grey: not stated." if unstated else ""

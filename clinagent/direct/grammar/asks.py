@@ -19,6 +19,12 @@ DIMENSIONS = {
     r"countr(?:y|ies)|locations?": "country",
     r"conditions?|diseases|indications?": "condition",
     r"interventions?|drugs|treatments|therapies": "intervention",
+    r"sites?": "site",
+    r"(?:principal )?investigators?": "investigator",
+    r"primary (?:end ?points?|outcomes?)": "primary_outcome",
+    r"stop(?:ping)? reasons?|reasons? for stopping": "why_stopped",
+    r"(?:enroll?ment|recruitment) rates?": "enrollment_rate",
+    r"reporting": "reporting",
     r"(?:sample )?sizes?|enroll?ment": "enrollment",
     r"(?:study )?types?(?! ?[12i])": "study_type",
 }

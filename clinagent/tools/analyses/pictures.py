@@ -5,7 +5,7 @@ from itertools import chain
 
 from clinagent.analysis import charts
 from clinagent.analysis.loading import Loader
-from clinagent.answer.chart import Chart, Forest
+from clinagent.answer.chart import Chart, Forest, Timeline
 from clinagent.facts import counts
 from clinagent.records.parts import Part
 from clinagent.records.text import clip, count_of
@@ -66,6 +66,12 @@ def add(
 
 def _contents(chart: Chart) -> str:
     """The model cannot see the picture, and alt text has room for only a few ratios."""
+    if isinstance(chart.plot, Timeline):
+        spans = ([*row.heading.partition(" ")[::2], *row.details] for row in chart.plot.rows)
+        listed = (
+            f"[{nct_id}] {clip(name, 80)} | {' | '.join(rest)}" for nct_id, name, *rest in spans
+        )
+        return "\n".join([chart.note, *listed])
     if not isinstance(chart.plot, Forest):
         return chart.alt_text
     lines = [chart.note]
