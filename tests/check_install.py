@@ -9,6 +9,8 @@ import shutil
 import subprocess
 import sys
 
+import anyio
+import mcp
 import pytest
 
 from tests.fakes.model import calls
@@ -61,3 +63,26 @@ def test_an_installed_copy_answers_in_the_terminal_and_in_slack(
         finally:
             bot.kill()
     assert "Northwind Pharma" in reply.text
+
+
+def test_the_sdks_client_drives_every_mcp_tool_over_stdio(installed, monkeypatch):
+    monkeypatch.delenv("PYTHONPATH", raising=False)
+    arguments = {
+        "search_trials": {"intervention": "fictagliflozin"},
+        "analyze_trials": {"code": "print('not on the wire'); len(trials)"},
+        "search_pubmed": {"query": "whimsimab"},
+        "check": {"text": "NCT99000001 is a phase 3 trial."},
+        "ask": {"question": "What were the results of FABLE-HF?"},
+    }
+    command = str(installed / "clinagent")
+    server = mcp.StdioServerParameters(
+        command=command, args=["mcp", "--sample"], env=dict(os.environ)
+    )
+
+    async def drive():
+        async with mcp.Client(server) as client:
+            assert {tool.name for tool in (await client.list_tools()).tools} == set(arguments)
+            return [await client.call_tool(*call) for call in arguments.items()]
+
+    for result in anyio.run(drive):
+        assert result.structured_content and not result.is_error, result.content

@@ -9,7 +9,18 @@ import sys
 import typer
 
 from clinagent import faults, markup
-from clinagent.cli import ask, chat, check, doctor, evaluate, feedback, importing, screen, stats
+from clinagent.cli import (
+    ask,
+    chat,
+    check,
+    doctor,
+    evaluate,
+    feedback,
+    importing,
+    mcp,
+    screen,
+    stats,
+)
 
 app = typer.Typer(
     help="Cited answers about clinical trials, from ClinicalTrials.gov and PubMed.",
@@ -27,6 +38,7 @@ app.command("import")(importing.import_records)
 app.command()(feedback.feedback)
 app.command()(stats.stats)
 app.command("eval")(evaluate.evaluate)
+app.command()(mcp.mcp)
 app.command()(doctor.doctor)
 
 

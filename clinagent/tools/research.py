@@ -249,7 +249,7 @@ def _run(name: str, arguments: dict[str, Any], context: Context) -> ToolResult:
     try:
         valid = tool.arguments.model_validate(arguments)
     except ValidationError as error:
-        return failure(_explain(error, tool.arguments), "Correct the arguments and call again.")
+        return failure(explain(error, tool.arguments), "Correct the arguments and call again.")
     return tool.run(valid, context)
 
 
@@ -278,7 +278,7 @@ def _guarded(name: str, run: Callable[[Context], ToolResult], context: Context) 
         )
 
 
-def _explain(error: ValidationError, arguments: type[BaseModel]) -> str:
+def explain(error: ValidationError, arguments: type[BaseModel]) -> str:
     problems = []
     for problem in error.errors()[:5]:
         name = str(problem["loc"][0]) if problem["loc"] else ""

@@ -1,0 +1,1 @@
+"""Internal: ClinAgent for assistants that speak the Model Context Protocol."""
