@@ -27,7 +27,7 @@ _ORDERS = {
 
 
 def search(query: TrialQuery, research: Research, page: int = 1) -> ToolResult:
-    arguments = query.model_dump(mode="json", exclude_defaults=True)
+    arguments = query.model_dump(mode="json", exclude_defaults=True, exclude={"expansions"})
     if query.nct_ids:
         # Given by id, trials would be read and not searched among.
         sets = (s for s in research.known.result_sets if not s.query.without("nct_ids").filters)

@@ -90,7 +90,10 @@ def _both_forms(word: str, reading: ParsedSearch) -> str:
 
 
 def _subject(query: TrialQuery) -> str:
-    groups = [query.interventions, *([name] for name in query.and_interventions), query.conditions]
+    # To PubMed, "MRA" is angiography.
+    names = {each.term: each.name for each in query.expansions if each.name}
+    drugs = [list(dict.fromkeys(names.get(t, t) for t in group)) for group in query.drug_groups]
+    groups = [*drugs, query.conditions]
     return " ".join([*map(_either, filter(None, groups)), query.text or ""]).strip()
 
 

@@ -15,7 +15,7 @@ _ALREADY_FILTERED = (
 # Fields that make up one filter, and so are replaced or dropped together.
 _TOGETHER = [
     ("condition", "or_conditions"),
-    ("intervention", "or_interventions"),
+    ("intervention", "or_interventions", "class_members"),
     ("place", "near"),
     ("age", "age_group"),
     ("sponsor", "sponsor_classes"),

@@ -13,6 +13,7 @@ from clinagent.direct.grammar import names
 from clinagent.direct.phrases import Phrase
 from clinagent.direct.records.reading import is_grammar
 from clinagent.direct.sentence import compiled, says
+from clinagent.records.names import classes, drugs
 from clinagent.records.synonyms import ABBREVIATIONS
 from clinagent.records.trial import Trial
 from clinagent.records.words import stem_phrase, tokens
@@ -100,7 +101,7 @@ def _by_shape(text: str) -> Term | None:
         return Term(text, "intervention")
     if re.fullmatch(names.DISEASE, text, re.IGNORECASE):
         return Term(text, "condition")
-    return None
+    return Term(text, "intervention") if classes.named(text) else None
 
 
 def _is_disease(text: str) -> bool:
@@ -122,6 +123,10 @@ def _by_records(phrase: Phrase, registry: Registry) -> Iterator[Term]:
             term = Term(str(phrase) if role else words[0], role)
         yield term
         words = words[1 if words[0].lower() in names.NATIONALITIES else len(term.text.split()) :]
+        if classes.named(term.text):
+            # Few records spell a class as it was asked for, so this sample says little of the rest.
+            yield from _beside(words, registry)
+            return
 
 
 def _listed(text: str, sample: list[Trial], cue: str) -> Term | None:
@@ -181,8 +186,10 @@ def _unlisted(phrase: Phrase, sample: list[Trial], total: int, registry: Registr
         return ""
     if places.is_large_city(text):
         return "place"
+    if not sample and _is_disease(text):
+        return "condition"
     if not sample:
-        return "condition" if _is_disease(text) else ""
+        return "intervention" if drugs.meant_by(text) else ""
     spelt = (name for trial in sample for role in SUBJECTS for name in _names(trial, role))
     if any(stem_phrase(text) in stem_phrase(name) for name in spelt):
         return ""

@@ -22,6 +22,7 @@ Status = Literal[
 ]
 Phase = Literal["EARLY_PHASE1", "PHASE1", "PHASE2", "PHASE3", "PHASE4", "NA"]
 StudyType = Literal["INTERVENTIONAL", "OBSERVATIONAL", "EXPANDED_ACCESS"]
+DesignFeature = Literal["RANDOMIZED", "BLINDED", "DOUBLE_BLIND", "PLACEBO_CONTROLLED"]
 SponsorClass = Literal[
     "INDUSTRY", "NIH", "FED", "OTHER_GOV", "NETWORK", "INDIV", "AMBIG", "OTHER", "UNKNOWN"
 ]

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from clinagent.answer import Data
 from clinagent.records.text import count_of
 from clinagent.records.trial import Site
 from clinagent.records.vocabulary import OPEN, SponsorClass, Status, label
 from clinagent.sources import places, spellings
+from clinagent.sources.expansions import Expansion
 from clinagent.sources.spellings import PartialDate, Term, Terms
 
 Sort = Literal[
@@ -18,6 +20,12 @@ Sort = Literal[
 ]
 
 _SORT_WORDS = {"recent": "newest", "latest": "newest", "enrollment": "largest", "": "relevance"}
+_DESIGNS = {
+    "RANDOMIZED": "randomised",
+    "BLINDED": "blinded (single or more)",
+    "DOUBLE_BLIND": "double-blind or more",
+    "PLACEBO_CONTROLLED": "placebo-controlled",
+}
 _RANGES = {
     "start": ("started_from", "started_to"),
     "primary completion": ("primary_completion_from", "primary_completion_to"),
@@ -32,7 +40,8 @@ class TrialQuery(Data):
     nct_ids: spellings.NctIds = Field([], description="NCT IDs or registry links, up to 200.")
     condition: Term = Field(None, description="One disease, as a phrase: 'heart failure'.")
     or_conditions: Terms = Field([], description="Other names or diseases that will also do.")
-    intervention: Term = Field(None, description="One drug, device or procedure; generic name.")
+    intervention: Term = Field(None, description="One drug, drug class, device or procedure.")
+    class_members: Terms = Field([], description="If a rare class: its drugs.")
     or_interventions: Terms = Field([], description="Other names or drugs that will also do.")
     and_interventions: Terms = Field([], description="Also required: comparator or combination.")
     listed_only: bool = Field(
@@ -44,6 +53,7 @@ class TrialQuery(Data):
     statuses: spellings.Statuses = Field([], description="Any of these.")
     phases: spellings.Phases = Field([], description="Any of these. PHASE3 includes phase 2/3.")
     study_type: spellings.StudyType = None
+    designs: spellings.Designs = Field([], description="All of these.")
     sponsor: Term = Field(None, description="Lead sponsor.")
     collaborator: Term = None
     sponsor_classes: spellings.SponsorClasses = Field(
@@ -72,6 +82,8 @@ class TrialQuery(Data):
     sort: Annotated[Sort, BeforeValidator(lambda sort: spellings.word(sort, _SORT_WORDS))] = Field(
         "relevance", description="newest and oldest go by start date."
     )
+    expansions: SkipJsonSchema[list[Expansion]] = Field(default_factory=list)
+    """Set by the tool. Without them, every term is searched for as it is written."""
 
     @field_validator("near")
     @classmethod
@@ -99,6 +111,23 @@ class TrialQuery(Data):
     @property
     def interventions(self) -> list[str]:
         return list(filter(None, [self.intervention, *self.or_interventions]))
+
+    @property
+    def drug_groups(self) -> list[list[str]]:
+        """A trial must match a term of each."""
+        return list(filter(None, [self.interventions, *([n] for n in self.and_interventions)]))
+
+    def expansion(self, term: str) -> Expansion | None:
+        return next((each for each in self.expansions if each.term == term), None)
+
+    def choices(self, terms: list[str]) -> list[list[str]]:
+        """A record matches one of the terms if it has all the phrases of any one choice."""
+        each = (found.choices if (found := self.expansion(t)) else [[t]] for t in terms)
+        return list(map(list, dict.fromkeys(tuple(c) for choices in each for c in choices)))
+
+    def class_words(self, terms: list[str]) -> list[str]:
+        found = filter(None, map(self.expansion, terms))
+        return list(dict.fromkeys(word for expansion in found for word in expansion.words))
 
     @property
     def is_only_ids(self) -> bool:
@@ -146,7 +175,7 @@ class TrialQuery(Data):
             (
                 f"{listed}intervention",
                 " or ".join(self.interventions),
-                ("intervention", "or_interventions"),
+                ("intervention", "or_interventions", "class_members"),
             ),
             ("with", " and ".join(self.and_interventions), ("and_interventions",)),
             ("words", self.text, ("text",)),
@@ -155,6 +184,7 @@ class TrialQuery(Data):
             ("status", _among(self.statuses, Status), ("statuses",)),
             ("phase", _either(self.phases).replace("phase ", ""), ("phases",)),
             ("type", self.study_type and _either([self.study_type]), ("study_type",)),
+            ("design", ", ".join(map(_DESIGNS.__getitem__, self.designs)), ("designs",)),
             ("lead sponsor", self.sponsor, ("sponsor",)),
             ("collaborator", self.collaborator, ("collaborator",)),
             ("sponsor class", _among(self.sponsor_classes, SponsorClass), ("sponsor_classes",)),
@@ -185,11 +215,14 @@ class TrialQuery(Data):
     def within(self, other: "TrialQuery") -> "TrialQuery":
         """Both queries' filters, in this one's order. A `ValueError` if they share a filter."""
         mine = set(self.filters.values())
+        mine.discard(("designs",))
         if shared := [name for name, fields in other.filters.items() if fields in mine]:
             raise ValueError("; ".join(shared))
         theirs = [field for fields in other.filters.values() for field in fields]
         kept = {field: getattr(other, field) for field in theirs}
         kept["listed_only"] = self.listed_only or other.listed_only
+        kept["designs"] = list(dict.fromkeys([*other.designs, *self.designs]))
+        kept["expansions"] = [*other.expansions, *self.expansions]
         kept["miles"] = other.miles if other.near else self.miles
         return self.model_copy(update=kept)
 

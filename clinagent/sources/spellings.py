@@ -10,6 +10,13 @@ from pydantic import AfterValidator, BeforeValidator
 from clinagent.records import ids, vocabulary
 
 MAX_TERM = 300
+_DESIGN_WORDS = {
+    "RCT": "RANDOMIZED",
+    "BLIND": "BLINDED",
+    "MASKED": "BLINDED",
+    "DOUBLE_BLINDED": "DOUBLE_BLIND",
+    "PLACEBO": "PLACEBO_CONTROLLED",
+}
 
 
 def code(value: Any) -> str:
@@ -53,6 +60,11 @@ def _statuses(text: str) -> list[str]:
     codes = map(code, re.split(r"[,|/]|\bor\b|\band\b", whole))
     meant = {code(word): statuses for word, statuses in vocabulary.STATUS_WORDS.items()}
     return [status for name in codes if name for status in meant.get(name, [name])]
+
+
+def _designs(text: str) -> list[str]:
+    codes = (code(part).replace("ISED", "IZED") for part in text.split(","))
+    return [_DESIGN_WORDS.get(name, name) for name in codes if name]
 
 
 def _nct_ids(text: str) -> list[str]:
@@ -99,6 +111,7 @@ SponsorClasses = Annotated[
     list[vocabulary.SponsorClass],
     list_of(lambda text: [{"ACADEMIC": "OTHER", "PHARMA": "INDUSTRY"}.get(code(text), code(text))]),
 ]
+Designs = Annotated[list[vocabulary.DesignFeature], list_of(_designs)]
 StudyType = Annotated[vocabulary.StudyType | None, one_of({"ALL": None, "ANY": None})]
 AgeGroup = Annotated[
     vocabulary.AgeGroup | None,

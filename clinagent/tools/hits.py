@@ -12,6 +12,7 @@ from clinagent.sources import SourceError
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE, Registry
 from clinagent.sources.registry.relevance import WINDOW, is_about
+from clinagent.tools import drug_terms
 from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.sections import sites
 from clinagent.tools.sections.focus import Focus
@@ -41,6 +42,7 @@ def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
     if not found.total:
         reason = why_nothing(query, context.sources.registry)
         text = f"No trials match ({query}). {reason} {found.caveat}".strip()
+        text = f"{text}\n{drug_terms.explained(query)}".strip()
         return ToolResult(
             text,
             f"No trials match. {reason}",
@@ -57,6 +59,7 @@ def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
         f"{total} ({query}). Showing {start + 1}-{start + len(shown)} by {query.sort}, "
         f"as [table: {table.name}]. All are result set {result_set.name}, for analyze_trials.",
         found.caveat,
+        drug_terms.explained(query),
         *listed.values(),
     ]
     if not all(is_about(trial, query) for trial in shown):

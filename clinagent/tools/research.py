@@ -96,7 +96,7 @@ class Research:
             for result in self.results
             for fact in [*counts.said(*map(str, result.coverage)), *result.facts]
         ]
-        return list(dict.fromkeys(shown))
+        return list(dict.fromkeys([*shown, *counts.said(*self._expansions())]))
 
     @property
     def offered(self) -> dict[str, Table | Chart]:
@@ -203,7 +203,7 @@ class Research:
             status=draft.status,
             text=draft.text,
             model=draft.model,
-            notices=[*self._notices, *self._unsaid([*attached, *drawn]), *draft.notices],
+            notices=[*self._notices, *self._expansions(), *self._unsaid([*attached, *drawn]), *draft.notices],
             tables=attached,
             charts=drawn,
             citations=self.sources.citations([i for i in dict.fromkeys(cited) if i in retrieved]),
@@ -219,6 +219,12 @@ class Research:
     def _unsaid(self, shown: list[Table | Chart]) -> list[str]:
         notices = dict.fromkeys(notice for result in self.results for notice in result.notices)
         return [notice for notice in notices if not any(notice in each.note for each in shown)]
+
+    def _expansions(self) -> list[str]:
+        """What each class or brand stood for, in the last search that had it."""
+        sets = filter(None, (result.result_set or result.analysed for result in self.results))
+        latest = {each.term.casefold(): each for found in sets for each in found.query.expansions}
+        return list(dict.fromkeys(map(str, latest.values())))
 
     def _coverage(self) -> list[Coverage]:
         covered = _widest([found for result in self.results for found in result.coverage])

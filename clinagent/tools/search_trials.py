@@ -12,7 +12,7 @@ from clinagent.records.words import tokens
 from clinagent.sources import spellings
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import IDS_PER_REQUEST
-from clinagent.tools import hits, lookup, names
+from clinagent.tools import drug_terms, hits, lookup, names
 from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.sections import Name
 from clinagent.tools.sections.focus import Focus
@@ -84,6 +84,8 @@ class SearchTrials(TrialQuery, Arguments):
             raise ValueError(f"Give at most {IDS_PER_REQUEST} `nct_ids` at a time")
         if self.result_set and (self.nct_ids or self.names):
             raise ValueError("`result_set` goes with filters, not with `nct_ids` or `names`")
+        if self.class_members and not self.intervention:
+            raise ValueError("`class_members` needs the name of their class as `intervention`")
         is_aimed = self.filters or self.names or self.result_set or self.screen
         if not is_aimed and self.sort == "relevance":
             raise ValueError("Give `nct_ids`, `names`, or at least one filter such as `condition`")
@@ -94,7 +96,7 @@ def run(arguments: SearchTrials, context: Context) -> ToolResult:
     if arguments.screen:
         # In a conversation, the loop hands such a call over before it gets here.
         return failure("A patient can be screened only in a conversation.", "Leave out `screen`.")
-    query = arguments.without()
+    query = drug_terms.expanded(arguments.without())
     if arguments.result_set:
         earlier = context.named(arguments.result_set)
         if earlier is None:
@@ -110,6 +112,8 @@ def run(arguments: SearchTrials, context: Context) -> ToolResult:
                 f"{earlier.name} already has that filter ({shared}).",
                 "Give all the filters that you want, without that `result_set`.",
             )
+    if drug_terms.is_too_long(query):
+        return failure("That is too many drugs for one search.", "Search for each class in turn.")
     return _answer(_still_to_finish(query), arguments, context)
 
 

@@ -7,6 +7,7 @@ from clinagent.records import ids
 from clinagent.records.kinds import TRIAL
 from clinagent.sources.pubmed import PaperQuery
 from clinagent.sources.query import TrialQuery
+from clinagent.tools.drug_terms import expanded
 from clinagent.tools.search_trials import SearchTrials
 
 Subject = list[str] | TrialQuery | PaperQuery
@@ -38,7 +39,7 @@ def subjects_of(answer: Answer) -> Subject:
     if searches and answer.status != "failed" and not answer.citations:
         asked = searches[-1].arguments
         if not any(asked.get(name) for name in ("nct_ids", "names", "result_set")):
-            return SearchTrials.model_validate(asked).without()
+            return expanded(SearchTrials.model_validate(asked).without())
     if answer.status == "failed":
         raise ClinAgentError("I couldn't look that up just now, so no watch was made. Try again.")
     raise ClinAgentError(f"I found no trial or search in that. {EXAMPLES}")

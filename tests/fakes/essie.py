@@ -39,6 +39,8 @@ AREAS = {
     "Phase": ("enum", _DESIGN + "phases"),
     "StudyType": ("enum", _DESIGN + "studyType"),
     "DesignAllocation": ("enum", _DESIGN + "designInfo.allocation"),
+    "DesignMasking": ("enum", _DESIGN + "designInfo.maskingInfo.masking"),
+    "ArmGroupType": ("enum", _ARMS + "armGroups.type"),
     "EnrollmentCount": ("number", _DESIGN + "enrollmentInfo.count"),
     "EnrollmentType": ("enum", _DESIGN + "enrollmentInfo.type"),
     "VersionHolder": ("date", "derivedSection.miscInfoModule.versionHolder"),

@@ -44,7 +44,7 @@ FILTERS: dict[str, dict[str, Any]] = {
     r"expanded access(?: programs?| programmes?)?|compassionate use": {
         "study_type": "EXPANDED_ACCESS"
     },
-    r"placebo controlled": {"and_interventions": ["placebo"]},
+    r"placebo controlled": {"designs": ["PLACEBO_CONTROLLED"]},
     rf"{_BY}(?:industry|commercial(?:ly)?|pharma companies|(?<!\w\s)pharma){_BACKED}|"
     r"(?:company|pharma) (?:sponsored|funded)": {"sponsor_classes": ["INDUSTRY"]},
     rf"{_BY}(?:academic|academia|universities|investigator initiated){_BACKED}": {

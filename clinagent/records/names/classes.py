@@ -10,6 +10,22 @@ from clinagent.records.words import stem, tokens
 _LISTS = Path(__file__).with_name("classes.toml")
 _PADDING = frozenset(["drug", "agent", "therapy", "treatment", "medication", "receptor", "the"])
 _BLOCKING = frozenset(["inhibitor", "inhibition", "blocker", "blockade", "antagonist"])
+_ENDINGS = frozenset(
+    [
+        *("agonist", "analog", "analogue", "antagonist", "blocker", "degrader", "inhibitor"),
+        *("modulator", "activator", "antibiotic", "antibody", "anticonvulsant", "antidepressant"),
+        *("antiarrhythmic", "antifungal", "antihistamine", "antihypertensive", "antipsychotic"),
+        *(
+            "antiretroviral",
+            "antiviral",
+            "biologic",
+            "immunosuppressant",
+            "inotrope",
+            "vasodilator",
+        ),
+        *("vasopressor", "agent", "drug"),
+    ]
+)
 
 
 @dataclass(frozen=True)
@@ -27,6 +43,11 @@ class DrugClass:
 def named(words: str) -> DrugClass | None:
     """The class that the whole of the words name, however they are spaced or hyphenated."""
     return _by_name().get(_key(words))
+
+
+def looks_like_one(words: str) -> bool:
+    """Whether a name ends as those of classes do: "ROCK inhibitors", "antidepressants"."""
+    return any(stem(word) in _ENDINGS for word in tokens(words)[-1:])
 
 
 def of(ingredient: str) -> list[DrugClass]:

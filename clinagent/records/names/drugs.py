@@ -7,7 +7,7 @@ import gzip
 import re
 import sys
 import tomllib
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -23,14 +23,15 @@ STANDARD_CARE = "Standard care or no treatment"
 _DUMMY = re.compile(r"\b(placebos?|sham|dummy|vehicle|sugar pills?)\b")
 _SALINE = re.compile(r"(?<!hypertonic )\bsaline\b")
 _USUAL = re.compile(
-    r"\b(usual|standard|routine|conventional|best supportive)( of)?( medical| clinical)?"
-    r" (care|therapy|treatment)\b|\b(treatment|care) as usual\b|\bno (intervention|treatment)\b"
+    r"\b(usual|standard|routine|conventional|best supportive|optimal|optimi[sz]ed)"
+    r"( of)?( medical| clinical)? (care|therapy|treatment)\b"
+    r"|\b(treatment|care) as usual\b|\bno (intervention|treatment)\b"
     r"|\bwait ?list\b|^(soc|tau|control( group| arm| condition)?)$"
 )
-_JOINS = re.compile(
-    r"(?:[+;,&]|\b(?:and|plus|or|vs|versus|with|then|followed by)\b|/(?= ?placebo\W*$))"
-    r"(?![^()]*\))"
-)
+_OUTSIDE_BRACKETS = r"(?![^()]*\))"
+_JOINS = re.compile(rf"(?:\b(?:and|plus|or|vs|versus)\b|/(?= ?placebo\W*$)){_OUTSIDE_BRACKETS}")
+# These part two drugs, but as often only a placebo from its dose or form.
+_PAUSES = re.compile(rf"(?:[;,&]|\b(?:with|then|followed by)\b){_OUTSIDE_BRACKETS}")
 _IMITATES = re.compile(r"placebos? \(?(for|to|of|match\w*)\b")
 # An aldosterone antagonist is not aldosterone.
 _ACTS_ON = frozenset(
@@ -38,6 +39,7 @@ _ACTS_ON = frozenset(
     for word in ("agonist", "antagonist", "blocker", "channel", "inhibitor", "receptor", "synthase")
     for plural in ("", "s")
 )
+_CODE = re.compile(r"([a-z]{1,5})(\d{3,}[a-z]?)")
 _DOSE = re.compile(r"(?<![\w-])\d[\d.,]* ?(mg|mcg|[µμu]g|g|ml|iu|units?|%)(?![a-z])")
 
 
@@ -54,18 +56,32 @@ def is_control(name: str) -> bool:
 @lru_cache(maxsize=20_000)
 def control_kind(name: str) -> str | None:
     """`PLACEBO`, `STANDARD_CARE`, or None for a treatment."""
-    kinds = [_kind_of_part(part) for part in _parts(name.casefold())]
-    if not any(kinds) or ingredients(name):
-        return None
-    if PLACEBO in kinds:
-        return PLACEBO
+    kinds = [_kind_of_part(part) for part in given_together(name)]
     # In "Exercise plus usual care", the exercise is what is tested.
-    return STANDARD_CARE if all(kinds) else None
+    if not kinds or not all(kinds) or ingredients(name):
+        return None
+    return PLACEBO if PLACEBO in kinds else STANDARD_CARE
 
 
 def meant_by(name: str) -> tuple[str, ...]:
     """The ingredients, if the whole of the name is one drug's. For what a person asks for."""
     return _looked_up(key_of(tokens(name)))
+
+
+def codes_of(members: Collection[str]) -> list[str]:
+    """The code names of drugs that hold any of these ingredients, as records space them."""
+    wanted, spellings = set(members), []
+    for key, meant in _table().items():
+        if not wanted.isdisjoint(meant.split("+")) and (code := _CODE.fullmatch(key)):
+            # Spaced, a short code could be a dose: "XL 550".
+            spellings += [key, " ".join(code.groups())] if len(key) > 5 else [key]
+    return spellings
+
+
+def given_together(name: str) -> list[str]:
+    """In lower case. "Placebo for A and B" is one thing, and "Placebo for A + B" is two."""
+    pieces = name.casefold().split("+")
+    return [part for piece in pieces for part in _split(piece, _JOINS) if tokens(part)]
 
 
 def key_of(words: Sequence[str]) -> str:
@@ -77,21 +93,18 @@ def key_of(words: Sequence[str]) -> str:
 @lru_cache(maxsize=20_000)
 def _ingredients(name: str) -> tuple[str, ...]:
     found: set[str] = set()
-    for part in _parts(name):
-        if not _DUMMY.search(part):
-            found.update(_named_in(tokens(_DOSE.sub(" dose ", part))))
+    for part in given_together(name):
+        for piece in _split(part, _PAUSES):
+            if not _DUMMY.search(piece):
+                found.update(_named_in(tokens(_DOSE.sub(" dose ", piece))))
     return tuple(sorted(found))
 
 
-def _parts(name: str) -> list[str]:
-    """The things given together. "Placebo for A and B" is one thing, and "Placebo + B" two."""
-    parts = []
-    for piece in name.split("+"):
-        imitation = _IMITATES.search(piece)
-        start = imitation.start() if imitation else len(piece)
-        *before, last = _JOINS.split(piece[:start])
-        parts += [*before, last + piece[start:]]
-    return [part for part in parts if tokens(part)]
+def _split(name: str, at: re.Pattern[str]) -> list[str]:
+    imitation = _IMITATES.search(name)
+    start = imitation.start() if imitation else len(name)
+    *before, last = at.split(name[:start])
+    return [*before, last + name[start:]]
 
 
 def _kind_of_part(part: str) -> str | None:

@@ -21,6 +21,11 @@ def indexed(values: Iterable[str]) -> str:
     return _BREAK.join(text if text.isascii() else " ".join(tokens(text)) for text in distinct)
 
 
+def whole_value(value: str) -> list[str]:
+    """The values for `instr(? || column || ?, ?)`, which finds it only from break to break."""
+    return [_BREAK, _BREAK, f"{_BREAK}{value}{_BREAK}"]
+
+
 def phrase(text: str, columns: str = "") -> str:
     """The words together and in order, singular or plural, in these columns or in any."""
     words = tokens(text)

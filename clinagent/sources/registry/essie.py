@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from clinagent.records.study import UNKNOWN_ENROLLMENT
 from clinagent.sources import places
 from clinagent.sources.query import TrialQuery, first_day, last_day
+from clinagent.sources.registry.designs import TESTS
 from clinagent.sources.registry.order import ORDERS
 
 _CLOSED = [
@@ -16,6 +17,7 @@ _CLOSED = [
     "TERMINATED",
     "WITHDRAWN",
 ]
+_DRUG_AREAS = ["InterventionName", "InterventionOtherName"]
 _SITE_AREAS: dict[places.Field, str] = {
     "city": "LocationCity",
     "state": "LocationState",
@@ -27,11 +29,9 @@ _SITE_AREAS: dict[places.Field, str] = {
 
 def parameters(query: TrialQuery) -> dict[str, str]:
     condition_areas = ["Condition"] if query.listed_only else []
-    drug_areas = ["InterventionName", "InterventionOtherName"] if query.listed_only else []
-    drugs = [query.interventions, *([name] for name in query.and_interventions)]
     named = {
-        "query.cond": _terms(query.conditions, condition_areas),
-        "query.intr": _all(_terms(names, drug_areas) for names in drugs),
+        "query.cond": _terms([[name] for name in query.conditions], condition_areas),
+        "query.intr": _all(_drugs(query, group) for group in query.drug_groups),
         "query.term": _all(map(_phrase, words_of(query.text or ""))),
         "query.titles": _phrase(query.title),
         "query.outc": _phrase(query.outcome),
@@ -57,12 +57,22 @@ def words_of(text: str) -> list[str]:
     return [word for word in found if re.search(r"[^\W_]", word)]
 
 
+def _drugs(query: TrialQuery, terms: list[str]) -> str:
+    choices, words = query.choices(terms), [[word] for word in query.class_words(terms)]
+    if query.listed_only:
+        return _terms([*choices, *words], _DRUG_AREAS)
+    return _any([_terms(choices, []), _terms(words, [*_DRUG_AREAS, "BriefTitle", "OfficialTitle"])])
+
+
 def _clauses(query: TrialQuery) -> Iterator[str]:
     yield _any(f"AREA[Phase]{phase}" for phase in query.phases)
     yield _any(f"AREA[LeadSponsorClass]{name}" for name in query.sponsor_classes)
     yield _any(f"AREA[ReferencePMID]{_phrase(pmid)}" for pmid in query.cites_pmid)
     if query.study_type:
         yield f"AREA[StudyType]{query.study_type}"
+    for test in map(TESTS.__getitem__, query.designs):
+        named = _terms([[test.or_intervention]], _DRUG_AREAS) if test.or_intervention else ""
+        yield _any([f"AREA[{test.area}]{_any(test.codes)}", named])
     if query.collaborator:
         yield f"AREA[CollaboratorName]{_phrase(query.collaborator)}"
     if query.has_results is not None:
@@ -138,9 +148,11 @@ def _dates(area: str, start: str | None, end: str | None) -> str:
     return f"AREA[{area}]RANGE[{low},{high}]"
 
 
-def _terms(terms: list[str], areas: list[str]) -> str:
-    prefixes = [f"AREA[{area}]" for area in areas] or [""]
-    return _any(prefix + _phrase(term) for term in terms for prefix in prefixes)
+def _terms(choices: list[list[str]], areas: list[str]) -> str:
+    """An area is named once for all the choices, which keeps a class's URL short."""
+    each = (f"({_all(map(_phrase, c))})" if c[1:] else _phrase(c[0]) for c in choices)
+    either = _any(each)
+    return _any(f"AREA[{area}]{either}" for area in areas) if areas and either else either
 
 
 def _phrase(text: str | None) -> str:

@@ -9,10 +9,11 @@ from typing import Any
 from clinagent.records.study import UNKNOWN_ENROLLMENT
 from clinagent.sources import places
 from clinagent.sources.lists import LISTED, as_list
-from clinagent.sources.local.phrases import all_of, any_of, phrase
+from clinagent.sources.local.phrases import all_of, any_of, phrase, whole_value
 from clinagent.sources.local.trial_index import ANYWHERE, number_of, spaced
 from clinagent.sources.query import TrialQuery, first_day, last_day
 from clinagent.sources.registry import essie
+from clinagent.sources.registry.designs import TESTS, Test
 from clinagent.sources.registry.order import ORDERS
 
 Clause = tuple[str, Sequence[Any]]
@@ -62,8 +63,10 @@ def _order(query: TrialQuery) -> Clause:
         return ORDERS[query.sort].sql, []
     # Trials that are about the terms, then those with results, then the largest.
     weight = f"-has_results * 1e8 - coalesce(enrollment % {UNKNOWN_ENROLLMENT}, 0)"
-    terms = [query.conditions, query.interventions, *map(_one, essie.words_of(query.text or ""))]
-    about = all_of(_either(names, "title condition drug") for names in terms)
+    columns = "title condition drug"
+    terms = [query.conditions, *map(_one, essie.words_of(query.text or ""))]
+    drugs = _drugs(query, query.interventions, columns)
+    about = all_of([drugs, *(_either(names, columns) for names in terms)])
     return (f"{weight} - ({_HAS_WORDS}) * 1e9", [about]) if about else (weight, [])
 
 
@@ -92,6 +95,7 @@ def _clauses(query: TrialQuery) -> Iterator[Clause]:
         yield "instr(age_groups, ?)", [f" {query.age_group} "]
     if query.has_results is not None:
         yield "has_results = ?", [query.has_results]
+    yield from (_design(TESTS[feature]) for feature in query.designs)
     yield from _ranges(query)
     if query.place or query.city:
         test, values = _joined("and", _site(query))
@@ -105,8 +109,7 @@ def _words(query: TrialQuery) -> Iterator[str]:
     conditions = "condition" if query.listed_only else "condition title keyword condition_heading"
     drugs = "drug" if query.listed_only else "drug title keyword drug_detail"
     yield _either(query.conditions, conditions)
-    yield _either(query.interventions, drugs)
-    yield from (phrase(name, drugs) for name in query.and_interventions)
+    yield from (_drugs(query, group, drugs) for group in query.drug_groups)
     yield from (phrase(word, ANYWHERE) for word in essie.words_of(query.text or ""))
     yield _either(_one(query.title), "title")
     yield _either(_one(query.outcome), "outcome population")
@@ -116,6 +119,15 @@ def _words(query: TrialQuery) -> Iterator[str]:
     # Only to spare reading every site: `_site` decides.
     for readings in places.read_place(query.place).parts if query.place else []:
         yield _either(dict.fromkeys(reading.name for reading in readings), "place postcode")
+
+
+def _design(test: Test) -> Clause:
+    """A code must be a whole value of its column: "randomized" is in summaries too."""
+    holds = [(f"instr(? || {test.column} || ?, ?)", whole_value(code)) for code in test.codes]
+    either, values = _joined("or", holds)
+    coded = f"exists (select 1 from trial_words where rowid = trial_facts.n and {either})", values
+    named = [(_HAS_WORDS, [phrase(word, "drug")]) for word in _one(test.or_intervention)]
+    return _joined("or", [coded, *named])
 
 
 def _ranges(query: TrialQuery) -> Iterator[Clause]:
@@ -168,6 +180,13 @@ def _bucket(clause: str) -> Iterator[Clause]:
 
 def _either(terms: Iterable[str], columns: str) -> str:
     return any_of(phrase(term, columns) for term in terms)
+
+
+def _drugs(query: TrialQuery, terms: list[str], columns: str) -> str:
+    choices = (all_of(phrase(name, columns) for name in each) for each in query.choices(terms))
+    named_in = "drug" if query.listed_only else "drug title"
+    words = (phrase(word, named_in) for word in query.class_words(terms))
+    return any_of([*(f"({choice})" for choice in choices), *words])
 
 
 def _one(value: str | None) -> list[str]:
