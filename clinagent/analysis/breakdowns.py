@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from clinagent.records.names import treatments
 from clinagent.records.names.organisations import organisation_key
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import label
@@ -51,6 +52,8 @@ class Dimension:
     note: str = ""
     key: Callable[[str], str] = str.casefold
     """What the spellings of one value share."""
+    apart: Callable[[Trial], Iterable[str]] = lambda trial: ()
+    """What is counted, and not ranked among the values."""
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,7 @@ class Breakdown:
     """Trials with any value beyond those in `buckets`."""
     overlapping: int = 0
     """Trials that are in more than one bucket."""
+    apart: Sequence[tuple[str, int]] = ()
 
 
 def _size(trial: Trial) -> list[str]:
@@ -116,10 +120,12 @@ DIMENSIONS: dict[By, Dimension] = {
     ),
     "intervention": Dimension(
         "Intervention",
-        lambda trial: [item.name for item in trial.interventions],
-        "InterventionName",
+        treatments.of,
+        "InterventionName,InterventionOtherName,InterventionType",
         is_open=True,
-        note=_AS_REGISTERED,
+        note="Drugs are counted by ingredient, and a combination under each of its own. Other "
+        "names are as registered.",
+        apart=treatments.controls_of,
     ),
     "enrollment": Dimension(
         "Enrolment",
@@ -148,14 +154,16 @@ def break_down(trials: Sequence[Trial], by: By) -> Breakdown:
     counts = {min(seen, key=lambda s: (-seen[s], s)): seen.total() for seen in spellings.values()}
     buckets = in_order(counts, by)[: MOST_NAMES if dimension.is_open else None]
     shown = {dimension.key(name) for name, _ in buckets}
+    apart = [list(dimension.apart(trial)) for trial in trials]
     return Breakdown(
         by,
         total=len(trials),
         buckets=buckets,
-        missing=sum(not keys for keys in held),
+        missing=sum(not keys and not others for keys, others in zip(held, apart, strict=True)),
         distinct=len(counts),
         tail=sum(not keys <= shown for keys in held),
         overlapping=sum(len(keys) > 1 for keys in held),
+        apart=sorted(Counter(name for names in apart for name in names).items()),
     )
 
 

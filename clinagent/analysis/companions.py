@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from clinagent.analysis.frames import typed_frame
 from clinagent.records.harms import Rate
+from clinagent.records.names import treatments
 from clinagent.records.numbers import posted_number
 from clinagent.records.parts import Part
 from clinagent.records.results import Measure
@@ -35,7 +36,7 @@ def _typed(**names_by_type: str) -> dict[str, str]:
 
 def _interventions(trial: Trial) -> Rows:
     for item in trial.interventions:
-        yield item.name, item.kind, list(item.other_names)
+        yield item.name, item.kind, list(item.other_names), treatments.merged(item)
 
 
 def _measures(trial: Trial) -> tuple[Measure, ...]:
@@ -82,7 +83,7 @@ def _adverse_event_totals(trial: Trial) -> Rows:
 _RATE = _typed(Int64="affected at_risk", Float64="percent")
 COMPANIONS = {
     "interventions": Companion(
-        Part.CORE, _typed(str="name type", object="other_names"), _interventions
+        Part.CORE, _typed(str="name type", object="other_names ingredients"), _interventions
     ),
     "outcomes": Companion(
         Part.RESULTS,

@@ -4,6 +4,7 @@ from collections.abc import Callable, Collection, Sequence
 from datetime import date
 from typing import TYPE_CHECKING, Any
 
+from clinagent.records.names import treatments
 from clinagent.records.names.organisations import merged_sponsors
 from clinagent.records.trial import Trial, TrialDate, years
 
@@ -47,6 +48,7 @@ _COLUMNS: dict[str, tuple[str, Callable[[Trial], Any]]] = {
     "collaborators": ("object", lambda t: list(t.collaborators)),
     "conditions": ("object", lambda t: list(dict.fromkeys(t.conditions))),
     "interventions": ("object", lambda t: list(dict.fromkeys(i.name for i in t.interventions))),
+    "ingredients": ("object", treatments.of),
     "countries": ("object", lambda t: list(t.countries)),
     "site_count": ("Int64", lambda t: t.site_count),
     "sex": ("str", lambda t: t.sex),
@@ -68,9 +70,13 @@ COLUMNS = [name + "[]" * (dtype == "object") for name, (dtype, _) in _COLUMNS.it
 """As the model is told them, with lists marked."""
 
 
-def trials_frame(trials: Sequence[Trial], indirect: Collection[str] = ()) -> "pd.DataFrame":
+def trials_frame(
+    trials: Sequence[Trial], indirect: Collection[str] = (), *, ingredients: bool = True
+) -> "pd.DataFrame":
     """`indirect` holds the ids of those that only mention what was searched for."""
     columns = _COLUMNS | {"on_topic": ("bool", lambda trial: trial.id not in indirect)}
+    if not ingredients:
+        del columns["ingredients"]
     merged = merged_sponsors(trial.sponsor for trial in trials)
     columns["sponsor"] = "str", lambda trial: merged[trial.sponsor]
     rows = [[read(trial) for _, read in columns.values()] for trial in trials]

@@ -203,7 +203,12 @@ class Research:
             status=draft.status,
             text=draft.text,
             model=draft.model,
-            notices=[*self._notices, *self._expansions(), *self._unsaid([*attached, *drawn]), *draft.notices],
+            notices=[
+                *self._notices,
+                *self._expansions(),
+                *self._unsaid([*attached, *drawn]),
+                *draft.notices,
+            ],
             tables=attached,
             charts=drawn,
             citations=self.sources.citations([i for i in dict.fromkeys(cited) if i in retrieved]),

@@ -28,6 +28,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 OUTPUT_CHARACTERS = 9_000
+UNMERGED = (
+    "Intervention names are as registered. To count drugs use `ingredients`, which merges brands, "
+    "codes and doses, and leaves out placebo and standard care."
+)
 NO_CHART = "No chart was drawn:"
 FRAMES: dict[str, DesignFrame | Companion] = {**DESIGN_FRAMES, **COMPANIONS}
 _KEYS = {
@@ -48,6 +52,9 @@ class _Workspace:
         sets |= {found.name: [found] for found in earlier}
         self.available = [*sets, *FRAMES]
         names = _free_names(code)
+        # That column loads the table of drug names, which most code has no use for.
+        self._has_ingredients = "ingredients" in code
+        self._is_unmerged = "interventions" in code and not self._has_ingredients
         sets = {name: sets[name] for name in sets if name in names} or {"trials": [chosen]}
         self._loader = Loader(context.sources.registry, context.report)
         self._context = context
@@ -75,13 +82,16 @@ class _Workspace:
                     f"`{name}` has rows for {frame['nct_id'].nunique():,} of the "
                     f"{count_of(len(self.trials), 'trial')} in {' and '.join(self.loaded)}."
                 )
+        lines += [UNMERGED] if self._is_unmerged else []
         return [*lines, *(_KEYS[name] for name in self.frames if name in _KEYS)]
 
     def _union(self, group: list[ResultSet]) -> "pd.DataFrame":
         parts = [self.loaded[found.name] for found in group]
         trials = {trial.id: trial for part in parts for trial in part.trials}
         direct = {t.id for part in parts for t in part.trials if t.id not in part.indirect}
-        return trials_frame(list(trials.values()), trials.keys() - direct)
+        return trials_frame(
+            list(trials.values()), trials.keys() - direct, ingredients=self._has_ingredients
+        )
 
     def _companion(self, name: str) -> "pd.DataFrame":
         companion, trials = FRAMES[name], list(self.trials.values())

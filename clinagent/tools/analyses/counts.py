@@ -163,6 +163,9 @@ def _note(breakdown: Breakdown, brief: bool = False) -> str:
         notes.append(f"The {len(breakdown.buckets)} commonest of {breakdown.distinct:,} names.")
     elif DIMENSIONS[breakdown.by].is_open:
         notes.append(f"{count_of(breakdown.distinct, 'name')} in all.")
+    if breakdown.apart:
+        apart = (f"{name.lower()}, in {count_of(n, 'trial')}" for name, n in breakdown.apart)
+        notes.append(f"Set apart: {'; '.join(apart)}.")
     if breakdown.overlapping:
         notes.append(
             f"Buckets overlap: {count_of(breakdown.overlapping, 'trial')} with more than one, so "
