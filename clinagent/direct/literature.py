@@ -90,11 +90,17 @@ def _both_forms(word: str, reading: ParsedSearch) -> str:
 
 
 def _subject(query: TrialQuery) -> str:
-    # To PubMed, "MRA" is angiography.
-    names = {each.term: each.name for each in query.expansions if each.name}
-    drugs = [list(dict.fromkeys(names.get(t, t) for t in group)) for group in query.drug_groups]
-    groups = [*drugs, query.conditions]
+    groups = [*(_drugs(query, terms) for terms in query.drug_groups), query.conditions]
     return " ".join([*map(_either, filter(None, groups)), query.text or ""]).strip()
+
+
+def _drugs(query: TrialQuery, terms: list[str]) -> list[str]:
+    """A class goes by its full name and its members: to PubMed, "MRA" is angiography."""
+    names = []
+    for term in terms:
+        found = query.expansion(term)
+        names += [found.name or term, *found.drugs] if found and found.kind == "class" else [term]
+    return list(dict.fromkeys(names))
 
 
 def _either(names: list[str]) -> str:

@@ -188,8 +188,10 @@ def _unlisted(phrase: Phrase, sample: list[Trial], total: int, registry: Registr
         return "place"
     if not sample and _is_disease(text):
         return "condition"
+    if _is_a_treatment(text):
+        return "intervention"
     if not sample:
-        return "intervention" if drugs.meant_by(text) else ""
+        return ""
     spelt = (name for trial in sample for role in SUBJECTS for name in _names(trial, role))
     if any(stem_phrase(text) in stem_phrase(name) for name in spelt):
         return ""
@@ -198,6 +200,13 @@ def _unlisted(phrase: Phrase, sample: list[Trial], total: int, registry: Registr
         if listing * 2 >= total:
             return role
     return ""
+
+
+def _is_a_treatment(text: str) -> bool:
+    """A class, a brand or a code. A substance's own name may be a test's too: "potassium"."""
+    if classes.looks_like_one(text):
+        return len(text.split()) <= 3
+    return drugs.meant_by(text) not in ((), (text.lower(),))
 
 
 def _names(trial: Trial, role: str) -> Sequence[str]:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable
 
 from clinagent.answer import Cell
 from clinagent.records import ids
+from clinagent.records.names import treatments
 from clinagent.records.names.organisations import merged_sponsors
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
@@ -55,6 +56,8 @@ _COLUMNS: dict[str, Callable[[Trial], object]] = {
     "Last updated": lambda t: t.last_updated and t.last_updated.text,
     "Link": lambda t: ids.url_of(t.id),
     "Data date": lambda t: t.data_date,
+    "Interventions by ingredient": lambda t: _joined(treatments.of(t)),
+    "Controls": lambda t: _joined(treatments.controls_of(t)),
 }
 
 

@@ -23,7 +23,7 @@ _ENDINGS = frozenset(
             "inotrope",
             "vasodilator",
         ),
-        *("vasopressor", "agent", "drug"),
+        *("vasopressor",),
     ]
 )
 
