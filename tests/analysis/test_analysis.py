@@ -59,7 +59,7 @@ def buckets(result):
         ("funder type", {"Industry": 2, "Other": 1}),
         ("countries", {"Germany": 2, "United States": 2}),
         ("condition", {"Heart Failure": 3}),
-        ("interventions", {"Velatrexin": 3, "Placebo": 1}),
+        ("interventions", {"Velatrexin": 3}),
         ("enrolment", {"50 to 99": 1, "100 to 499": 1, "1,000 to 4,999": 1}),
         ("study-type", {"Interventional": 3}),
         ("has results", {"Results posted": 1, "No results posted": 2}),

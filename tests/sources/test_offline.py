@@ -1,10 +1,12 @@
 """Local records in the services' place: by choice, and in an outage."""
 
 import json
+from typing import get_args
 
 import pytest
 
 from clinagent import ClinAgent
+from clinagent.records.vocabulary import DesignFeature
 from clinagent.settings import Settings
 from clinagent.sources import http, imports
 from clinagent.sources.pubmed import PaperQuery
@@ -19,6 +21,8 @@ QUERIES = [
     {"condition": "lung cancer", "or_conditions": ["heart failure"], "listed_only": True},
     {"intervention": "borvanib", "or_interventions": ["velatrexin"]},
     {"intervention": "velatrexin", "and_interventions": ["placebo"]},
+    {"intervention": "xanibs", "class_members": ["borvanib"]},
+    *({"designs": [name]} for name in get_args(DesignFeature)),
     {"text": 'velatrexin "heart failure"'},
     {"title": "VELA-HF"},
     {"outcome": "death"},
@@ -67,7 +71,7 @@ def offline(tools, open_tools, monkeypatch):
 
 def test_every_filter_and_sort_agrees_with_the_registry(imported, tools, offline):
     used = {name for filters in QUERIES for name in filters}
-    assert used | {"sort"} == TrialQuery.model_fields.keys()
+    assert used | {"sort", "expansions"} == TrialQuery.model_fields.keys()
     for filters in [*QUERIES, *({"sort": sort} for sort in SORTED_BY)]:
         query = TrialQuery(**filters)
         theirs, ours = (each.sources.registry.search(query, 50) for each in (tools, offline))
