@@ -1,6 +1,7 @@
 """Invented heart failure trials, the same on every run."""
 
 import random
+import string
 from collections.abc import Iterator
 from typing import Any
 
@@ -19,6 +20,25 @@ def studies(count: int) -> list[dict[str, Any]]:
 def each(count: int) -> Iterator[dict[str, Any]]:
     dice = random.Random(SEED)
     return (_study(number, dice) for number in range(1, count + 1))
+
+
+def with_design(count: int) -> list[dict[str, Any]]:
+    """With what the designer's breakdowns read: endpoints, investigators, reasons, named sites."""
+    dice = random.Random(SEED)
+    every = studies(count)
+    for protocol in (each["protocolSection"] for each in every):
+        week = dice.choice([12, 24, 52])
+        measures = (f"Change in Score {dice.randrange(count)} at Week {week}" for _ in range(2))
+        outcomes = [{"measure": measure, "timeFrame": f"{week} weeks"} for measure in measures]
+        protocol["outcomesModule"] = {"primaryOutcomes": outcomes}
+        if protocol["statusModule"]["overallStatus"] == "TERMINATED":
+            protocol["statusModule"]["whyStopped"] = f"Invented reason {dice.randrange(count)}"
+        places = protocol["contactsLocationsModule"]
+        name = f"{''.join(dice.choices(string.ascii_lowercase, k=3))} Invented, MD"
+        places["overallOfficials"] = [{"name": name, "affiliation": "Imaginary University"}]
+        for location in places["locations"]:
+            location["facility"] = f"Imaginary Hospital {dice.randrange(12)}, {location['city']}"
+    return every
 
 
 def _study(number: int, dice: random.Random) -> dict[str, Any]:

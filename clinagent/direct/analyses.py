@@ -64,7 +64,7 @@ def analysis(
         lack = "the dates" if reading.chart == "timeline" else "a posted ratio with its interval"
         text = f"There is nothing to draw: none of these trials has {lack}."
         return wording.declined(text, read_as)
-    lead = [wording.matching(total, "trial"), *_headlines(result)]
+    lead = [wording.matching(total, "trial"), *_headlines(result, total)]
     is_split = any(table.name.startswith(BY_PHASE) for table in result.tables)
     if len(reading.breakdowns) > 1 and not is_split:
         lead.append("Each table covers all of them: one is not split by the other.")
@@ -73,9 +73,9 @@ def analysis(
     return Draft(text=text, attachments=names)
 
 
-def _headlines(result: ToolResult) -> list[str]:
+def _headlines(result: ToolResult, total: int) -> list[str]:
     statistics = [table for table in result.tables if table.columns[0] == "Statistic"]
-    shares = [table for table in result.tables[:1] if table.columns[-1].startswith("% of")]
+    shares = [table for table in result.tables[:1] if table.columns[-1] == f"% of {total:,}"]
     return [*map(_enrolment, statistics)] or [*map(_leaders, shares)]
 
 

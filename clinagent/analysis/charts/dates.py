@@ -4,11 +4,14 @@ from collections.abc import Sequence
 from datetime import date
 
 from clinagent.analysis.charts.wording import alt_text, sentences, trial_name
+from clinagent.analysis.design import largest_first
 from clinagent.answer.chart import Chart, Milestone, Span, Timeline
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial, TrialDate
 
 MAX_TRIALS = 10
+_LARGEST = 5
+_CHOICE = f"the {_LARGEST} largest, and then by latest phase and size"
 MILESTONES = ("Start", "Primary completion", "Completion")
 # A small phase 4 trial is no more awaited than a large phase 3 one.
 _STAGES = {"PHASE1": 1, "PHASE2": 2, "PHASE3": 3, "PHASE4": 3}
@@ -22,7 +25,7 @@ def timeline(name: str, title: str, trials: Sequence[Trial], *, source: str) -> 
     shown = _by_readout(_foremost(dated))
     cut, undated = len(dated) > len(shown), len(trials) - len(dated)
     note = sentences(
-        f"Shows the {len(shown)} largest and latest-phase of {len(dated):,} trials" if cut else "",
+        f"Shows {len(shown)} of {len(dated):,} trials: {_CHOICE}" if cut else "",
         f"Left out: {count_of(undated, 'trial')} with no dates" if undated else "",
         "In order of primary completion; results come later",
         "Estimated dates are the sponsor's plans, even when they have passed",
@@ -51,13 +54,12 @@ def _by_readout(trials: Sequence[Trial]) -> list[Trial]:
 
 
 def _foremost(trials: Sequence[Trial]) -> list[Trial]:
-    """Half of the places go to the largest, and the rest by phase and then size."""
-    by_size = sorted(trials, key=lambda trial: (-(trial.enrollment or 0), trial.id))
-    half = MAX_TRIALS // 2
-    by_phase = sorted(
-        by_size[half:], key=lambda t: -max(_STAGES.get(p, 0) for p in (*t.phases, ""))
-    )
-    return [*by_size[:half], *by_phase][:MAX_TRIALS]
+    def stage(trial: Trial) -> int:
+        return max((_STAGES.get(phase, 0) for phase in trial.phases), default=0)
+
+    by_size = largest_first(trials)
+    by_stage = sorted(by_size[_LARGEST:], key=stage, reverse=True)
+    return [*by_size[:_LARGEST], *by_stage][:MAX_TRIALS]
 
 
 def _is_yet_to_read_out(trial: Trial) -> bool:

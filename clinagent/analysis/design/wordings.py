@@ -49,13 +49,18 @@ class Group:
 
 
 def endpoints(trials: Sequence[Trial]) -> list[Group]:
-    wordings = (
+    wordings = [
         Wording(trial, outcome.title, outcome.time_frame)
         for trial in trials
         for outcome in trial.primary_outcomes
         if outcome.title
-    )
-    return _alike((_endpoint(each), each) for each in wordings)
+    ]
+    # One title is in one group, whatever its time frames take from it.
+    keys = defaultdict(set)
+    for each in wordings:
+        keys[each.text.casefold()].add(_endpoint(each))
+    shortest = {title: min(found, key=lambda key: (len(key), key)) for title, found in keys.items()}
+    return _alike((shortest[each.text.casefold()], each) for each in wordings)
 
 
 def reasons(trials: Sequence[Trial]) -> list[Group]:

@@ -12,7 +12,7 @@ from clinagent.analysis.design.reporting import reporting_of
 from clinagent.analysis.frames import trials_frame
 from clinagent.analysis.loading import MOST_TRIALS, Loaded, Loader, TooManyError
 from clinagent.analysis.sandbox import Run
-from clinagent.answer import Coverage
+from clinagent.answer import Coverage, Table
 from clinagent.facts import Fact, counts, registration
 from clinagent.records import ids
 from clinagent.records.parts import Part
@@ -32,6 +32,7 @@ UNMERGED = (
     "Intervention names are as registered. To count drugs use `ingredients`, which merges brands, "
     "codes and doses, and leaves out placebo and standard care."
 )
+CRITERION_CHARACTERS = 400
 NO_CHART = "No chart was drawn:"
 FRAMES: dict[str, DesignFrame | Companion] = {**DESIGN_FRAMES, **COMPANIONS}
 _KEYS = {
@@ -147,11 +148,13 @@ def _result(ran: Run, workspace: _Workspace, title: str, step: int) -> ToolResul
     mentioned = ids.find_ids(output)
     if foreign := [id_ for id_ in mentioned if id_ not in known]:
         lines.append(f"Not among these trials, so not citable from here: {some(foreign, 200)}.")
+    quoted = _quoted(output, [known[id_] for id_ in mentioned if id_ in known])
     table = computed.table(ran, f"computed-{step}", computed.titled(title, known), known)
+    if table and quoted:
+        table = _with_longer_criteria(table, {text for _, text in quoted})
     if table:
         lines.append(f"The last expression is [table: {table.name}]. {table.note}")
     shown = [*(id_ for id_ in mentioned if id_ in known), *(table.sources if table else [])]
-    quoted = _quoted(output, [known[id_] for id_ in mentioned if id_ in known])
     # A criterion that the code only printed is the record's own line, and is checked as one.
     worked_out = output
     for _, text in sorted(quoted, key=lambda key: -len(key[1])):
@@ -178,6 +181,18 @@ def _quoted(output: str, trials: list[Trial]) -> dict[tuple[str, str], Fact]:
         for item in trial.criteria
         if " " in item.text and item.text in output
     }
+
+
+def _with_longer_criteria(table: Table, criteria: Collection[str]) -> Table:
+    """Cut as other cells are, a criterion would often lose its threshold."""
+    rows = [
+        [
+            clip(str(whole), CRITERION_CHARACTERS) if whole in criteria else cell
+            for cell, whole in zip(row, whole_row, strict=False)
+        ]
+        for row, whole_row in zip(table.rows, table.in_full[0].rows, strict=False)
+    ]
+    return table.model_copy(update={"rows": rows})
 
 
 def _free_names(code: str) -> set[str]:

@@ -50,7 +50,7 @@ def run(
             result = _SHOWN_BY[by](result, scope)
     # Their rows take whatever room is left. Reasons are fewer, so they go first.
     worded = [by for by in ("why_stopped", "primary_outcome") if by in wanted]
-    for done, by in enumerate(worded):
+    for done, name in enumerate(worded):
         room = (MAX_CHARACTERS - len(result.text)) // (len(worded) - done)
-        result = wordings.add(result, scope, by, groups, room)
+        result = wordings.add(result, scope, name, groups, room)
     return result

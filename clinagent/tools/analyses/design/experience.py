@@ -10,9 +10,9 @@ from clinagent.tools.result import ToolResult
 
 def sites(result: ToolResult, scope: Scope) -> ToolResult:
     query = scope.query
-    ranking = rank_sites(scope.trials, query.without("statuses").site_test())
+    ranking = rank_sites(scope.trials, query.site_test())
     note = sentences(
-        "Only sites in the place searched for" if query.place or query.near else "",
+        "Only the sites that meet the search" if query.place or query.near else "",
         f"Not ranked: {ranking.unnamed:,} of {ranking.listed:,} site entries with no name, such as "
         "“Research Site”, so counts are minimums"
         if ranking.unnamed
