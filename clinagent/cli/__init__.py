@@ -18,6 +18,7 @@ from clinagent.cli import (
     feedback,
     importing,
     mcp,
+    migrate,
     screen,
     stats,
 )
@@ -39,6 +40,7 @@ app.command()(feedback.feedback)
 app.command()(stats.stats)
 app.command("eval")(evaluate.evaluate)
 app.command()(mcp.mcp)
+app.command()(migrate.migrate)
 app.command()(doctor.doctor)
 
 

@@ -22,17 +22,15 @@ from bot.chat.queue.priority import Priority
 from bot.chat.queue.recovery import RESUMED, Recovery
 from bot.chat.queue.slots import Slots
 from clinagent.settings import Settings
-from clinagent.state.collection import Collection
 from clinagent.state.databases import Databases
-from clinagent.state.formats import Format, digest
+from clinagent.state.formats import digest
+from clinagent.state.jobs import ERASED
 
 QUEUE = "questions"
 # Far more than there are slots, so that a newcomer's job is seen past one person's backlog.
 CLAIMED_AT_ONCE = 1024
 DOUBLE_CLICK_SECONDS = 5
 UNFINISHED = ["ENQUEUED", "PENDING"]
-
-_ERASED = Collection(("erased_jobs",), Format("An erased job"))
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -154,11 +152,11 @@ class Queue:
     def erase(self, job_ids: list[str]) -> None:
         """Delete jobs, and keep only a digest of each id so that a redelivery is not run again."""
         for job_id in job_ids:
-            _ERASED.put(self._databases.store, digest(job_id), {})
+            ERASED.put(self._databases.store, digest(job_id), {})
             DBOS.delete_workflow(job_id)
 
     def _was_erased(self, job_id: str) -> bool:
-        return _ERASED.has(self._databases.store, digest(job_id))
+        return ERASED.has(self._databases.store, digest(job_id))
 
     def _register(self, kind: Workflow, run: Callable[..., None]) -> Callable[..., None]:
         @DBOS.workflow(name=kind.name)

@@ -143,18 +143,18 @@ class _Store(PostgresStore):
 
     def batch(self, ops: Iterable[Op]) -> list[Result]:
         packed = [
-            op._replace(value=_pack(op.value)) if isinstance(op, PutOp) and op.value else op
+            op._replace(value=pack(op.value)) if isinstance(op, PutOp) and op.value else op
             for op in ops
         ]
         results = self._patiently(super().batch, packed)
         for result in results:
             for item in result if isinstance(result, list) else [result]:
                 if isinstance(item, Item):
-                    item.value = _unpack(item.value)
+                    item.value = unpack(item.value)
         return results
 
 
-def _pack(record: Mapping[str, Any]) -> dict[str, Any]:
+def pack(record: Mapping[str, Any]) -> dict[str, Any]:
     """Plain fields stay as they are, for searches to filter on. The rest become JSON text."""
     return {
         name: value if _is_plain(value) else {"json": json.dumps(value, separators=(",", ":"))}
@@ -162,7 +162,7 @@ def _pack(record: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def _unpack(record: dict[str, Any]) -> dict[str, Any]:
+def unpack(record: dict[str, Any]) -> dict[str, Any]:
     return {
         name: json.loads(value["json"]) if isinstance(value, dict) else value
         for name, value in record.items()
