@@ -10,6 +10,7 @@ from clinagent.records import ids
 from clinagent.records.parts import Part
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import OPEN
+from clinagent.records.words import STOP_WORDS, tokens
 from clinagent.screening import gates, relevance
 from clinagent.screening.profile import Profile
 from clinagent.screening.request import Case
@@ -20,8 +21,9 @@ from clinagent.sources.registry import IDS_PER_REQUEST, Registry
 from clinagent.tools import names
 
 PER_SEARCH = 100
-# A request takes over a second, so the later terms share one. Local searches cost next to nothing.
-SEARCHED_ALONE = 3
+LEADING = 3
+"""How many of the terms matter most."""
+LOOSE = "A trial that only mentions a condition, or has one of its words, counts as a match."
 
 
 @dataclass(frozen=True)
@@ -47,18 +49,17 @@ def query_of(case: Case) -> TrialQuery:
 
 
 def search(
-    profile: Profile, within: TrialQuery, registry: Registry, report: Callable[[str], None]
+    profile: Profile,
+    within: TrialQuery,
+    registry: Registry,
+    report: Callable[[str], None],
+    *,
+    may_guess: bool,
 ) -> Candidates:
-    """Each condition's matches, in one ranking."""
+    """Each condition's matches, in one ranking. Looser ones too, if a model is to weed them out."""
     terms = profile.conditions
-    every = _of(terms, within)
-    if registry.standby.is_offline:
-        # Local records have no synonyms or subject headings, so a mention anywhere will do.
-        queries = [_of([term], within) for term in terms]
-        queries += [within.model_copy(update={"text": term}) for term in terms]
-    else:
-        queries = [_of([term], within) for term in terms[:SEARCHED_ALONE]]
-        queries += [_of(terms[SEARCHED_ALONE:], within)] if terms[SEARCHED_ALONE:] else []
+    is_loose = may_guess and registry.standby.is_offline
+    queries = _loose(terms, within) if is_loose else _strict(terms, within)
     results: list[Found[Trial]] = []
     for number, query in enumerate(queries, 1):
         report(f"Search {number} of {len(queries)}")
@@ -66,13 +67,14 @@ def search(
     pool = {trial.id: trial for found in results for trial in found.records}
     admitting = [trial for trial in pool.values() if not gates.person(profile, trial)]
     is_all = all(len(found.records) >= found.total for found in results)
-    shown = every.model_copy(update={"sex": profile.sex and profile.sex.upper()})
+    caveat = next(filter(None, (found.caveat for found in results)), "")
+    shown = _of(terms, within).model_copy(update={"sex": profile.sex and profile.sex.upper()})
     coverage = Coverage(
         source="ClinicalTrials.gov",
         filters=str(shown),
         total=len(admitting) if is_all else None,
         as_of=min(filter(None, (found.as_of for found in results)), default=None),
-        caveat=next(filter(None, (found.caveat for found in results)), ""),
+        caveat=f"{caveat} {LOOSE}" if is_loose else caveat,
     )
     return Candidates(relevance.ranked(admitting, terms), coverage, is_all)
 
@@ -107,6 +109,21 @@ def with_sites(trials: Sequence[Trial], registry: Registry) -> list[Trial]:
     found = registry.lookup([trial.id for trial in trials], [Part.PROTOCOL, Part.SITES])
     whole = {trial.id: trial for trial in found.records}
     return [whole.get(trial.id, trial) for trial in trials]
+
+
+def _strict(terms: list[str], within: TrialQuery) -> list[TrialQuery]:
+    """A request takes over a second, so the later terms share one."""
+    groups = [*([term] for term in terms[:LEADING]), terms[LEADING:]]
+    return [_of(group, within) for group in groups if group]
+
+
+def _loose(terms: list[str], within: TrialQuery) -> list[TrialQuery]:
+    """Local records have no synonyms, and a search of them costs next to nothing."""
+    words = [word for term in terms[:LEADING] for word in tokens(term) if word not in STOP_WORDS]
+    return [
+        *(_of([term], within) for term in dict.fromkeys([*terms, *words])),
+        *(within.model_copy(update={"text": term}) for term in terms),
+    ]
 
 
 def _of(terms: list[str], within: TrialQuery) -> TrialQuery:

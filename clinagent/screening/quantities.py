@@ -8,7 +8,7 @@ from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
-from clinagent.records.numbers import find_numbers, in_digits, posted_number
+from clinagent.records.numbers import find_numbers, in_digits
 from clinagent.records.units import DAYS, unit_after
 from clinagent.records.words import has_phrase
 
@@ -41,6 +41,9 @@ _WORDS = {
     "moles": "mol",
     "liter": "l",
     "litre": "l",
+    "degrees": "°",
+    "celsius": "c",
+    "fahrenheit": "f",
     " per ": "/",
     "⁄": "/",
 }
@@ -59,8 +62,14 @@ _MOLAR_MASS = {
 
 
 def read(number: str, unit: str) -> Quantity | None:
-    value = posted_number(number.strip())
-    return None if value is None else Quantity(value, unit)
+    """None if there is no lone number. A unit may have been written with it."""
+    number = number.strip().replace("−", "-")
+    found = find_numbers(number)
+    if not found or not found[0].values or found[0].is_in_a_name:
+        return None
+    before, _, after = number.partition(found[0].text)
+    sign = -1 if before.strip() == "-" else 1
+    return Quantity(sign * found[0].values[0], unit or after.strip())
 
 
 def numbers_in(text: str) -> set[float]:
@@ -104,6 +113,8 @@ def _converted(value: Quantity, unit: str, about: str) -> float | None:
     number = value.number * given[1] / wanted[1]
     if given[0] == wanted[0]:
         return number
+    if {given[0], wanted[0]} == {"°C", "°F"}:
+        return number * 1.8 + 32 if given[0] == "°C" else (number - 32) / 1.8
     masses = {mass for name, mass in _MOLAR_MASS.items() if has_phrase(about, name)}
     if {given[0], wanted[0]} != {"g/L", "mol/L"} or len(masses) != 1:
         return None
@@ -144,8 +155,10 @@ def _sizes() -> dict[str, tuple[str, float]]:
     sizes |= {"kg": ("mass", 1e3), "lb": ("mass", 453.59237), "lbav": ("mass", 453.59237)}
     sizes |= {"mm": ("length", 1e-3), "cm": ("length", 0.01), "m": ("length", 1)}
     sizes |= {"ml": ("volume", 1e-3), "l": ("volume", 1), "mmhg": ("pressure", 1)}
-    sizes |= dict.fromkeys(["%", "percentage"], ("%", 1))
+    sizes |= dict.fromkeys(["%", "percentage", "percentage%"], ("%", 1))
     sizes |= dict.fromkeys(["bpm", "/min", "beats/min", "beats/minute"], ("rate", 1))
     # Criteria and notes both write an eGFR with and without its body surface.
     surfaces = ["", "/1.73", "/1.73m2", "/1,73m2"]
+    sizes |= dict.fromkeys(["c", "°c", "cel"], ("°C", 1))
+    sizes |= dict.fromkeys(["f", "°f", "degf"], ("°F", 1))
     return sizes | {f"ml/min{surface}": ("clearance", 1) for surface in surfaces}

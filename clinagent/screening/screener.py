@@ -124,7 +124,10 @@ class Screener:
         elif case.trials:
             found = finding.named(case.trials, self._registry)
         elif case.profile.conditions:
-            found = finding.search(case.profile, query, self._registry, context.report)
+            may_guess = bool(self._model_for(case))
+            found = finding.search(
+                case.profile, query, self._registry, context.report, may_guess=may_guess
+            )
         else:
             raise DeclinedError(NO_CONDITION)
         summary = f"{count_of(len(found.trials), 'trial')} found."

@@ -14,7 +14,7 @@ from clinagent.screening.tables import CAUTION
 from clinagent.sources.query import TrialQuery
 
 MOST_MISSING = 4
-MOST_OTHERS = 12
+MOST_OTHERS = 15
 
 
 def text(
