@@ -44,6 +44,8 @@ features:
   unfurl_domains:
     - clinicaltrials.gov
     - pubmed.ncbi.nlm.nih.gov
+    - pmc.ncbi.nlm.nih.gov
+    - doi.org
 oauth_config:
   scopes:
     bot:

@@ -164,6 +164,7 @@ class ClinAgent:
         Internal: `require_records`, which raises an error if one of them cannot be fetched.
         """
         limits.require_checkable(text)
+        text = self.sources.papers.with_ids_for_dois(text)
         choice = self.settings.reader_choice if reader else None
         if reader and not choice:
             raise ClinAgentError(NO_READER)

@@ -117,10 +117,12 @@ def intent_of(text: str) -> Intent:
         return _intent_of_an_address(text)
     if len(text) > LONGEST:
         return Intent.REMARK
-    is_on_topic = ids.find_ids(rest) or _RESEARCH.search(rest) or commands.EVIDENCE.fullmatch(rest)
+    is_on_topic = (
+        ids.names_a_record(rest) or _RESEARCH.search(rest) or commands.EVIDENCE.fullmatch(rest)
+    )
     if is_on_topic and _ASKS.search(rest):
         return Intent.RESEARCH
-    is_bare_id = ids.find_ids(rest) and not re.search(r"\w", ids.without_ids(rest))
+    is_bare_id = ids.is_only_names(rest)
     is_leaning = _ASKS.search(rest) and _LEANS_ON_THE_ANSWER.search(rest)
     is_foreign = is_foreign_request(rest) or is_hardly_english(rest)
     if is_bare_id or is_leaning or is_foreign or _PICKS.fullmatch(rest):

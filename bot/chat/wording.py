@@ -18,7 +18,7 @@ NEEDS_THREAD = (
 )
 NOTHING_NAMED = (
     "That message's text names no trial or paper, so I have nothing to check it against. "
-    "It needs an NCT ID, a PMID, or a link to ClinicalTrials.gov or PubMed."
+    "It needs an NCT ID, a PMID, a PMC id, a DOI, or a link to ClinicalTrials.gov or PubMed."
 )
 NO_ANSWER = "That answer isn't stored in this conversation."
 CHECK_GONE = "I no longer have that message. Choose “Check the figures” on it again."

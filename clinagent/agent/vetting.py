@@ -34,7 +34,7 @@ def vet(draft: Draft, check: Callable[[str], Report], research: Research, asked:
     # The model sees the marks in its history, and only the check may place one.
     draft = draft.model_copy(update={"text": draft.text.replace(UNCHECKED_MARK, "")})
     draft, unknown = _without_unknown_attachments(draft, research)
-    cited, invented = check_citations(draft, research.known.retrieved, asked)
+    cited, invented = check_citations(draft, research.known.citable, asked)
     report = check(cited.text)
     wrong = [each for each in report.sentences if each.verdict == "unsupported"]
     failed = [*invented, *(each.finding for each in wrong)]
@@ -153,7 +153,7 @@ def _marked(unit: sentences.Unit) -> str:
 
 def _data_instead(draft: Draft, failed: list[Finding], research: Research) -> Draft:
     words = " ".join(finding.sentence for finding in failed)
-    named, retrieved = dict.fromkeys(markup.CITATION.findall(words)), research.known.retrieved
+    named, retrieved = dict.fromkeys(markup.CITATION.findall(words)), research.known.citable
     cited = [record_id for record_id in named if record_id in retrieved]
     if not cited and not research.tables:
         cited = research.notes.retrieved[: fallback.MOST_TRIALS]

@@ -34,6 +34,8 @@ class Coverage(Data):
     as_of: date | None = None
     caveat: str = ""
     """A failure, or the age of saved records that were used in the service's place."""
+    note: str = ""
+    """What was read or found, such as "abstract only", or a full text and its licence."""
     fictional: bool = False
     """The bundled sample stood in for the source."""
     sent: str = ""
@@ -52,7 +54,7 @@ class Coverage(Data):
         if self.total is not None:
             noun = kind_from(self.source).noun + ("" if self.total == 1 else "s")
             parts.append(f"{self.seen:,} of {self.total:,} matching {noun}")
-        return " · ".join([*parts, self.caveat] if self.caveat else parts)
+        return " · ".join(filter(None, [*parts, self.note, self.caveat]))
 
 
 class Search(Data):

@@ -20,8 +20,9 @@ from clinagent.check.instead import instead_of
 from clinagent.check.reader import Reader, ReaderError, read
 from clinagent.check.shelf import Fetched, Shelf
 from clinagent.errors import ClinAgentError
-from clinagent.records.ids import find_malformed_nct_ids
-from clinagent.records.kinds import kind_of
+from clinagent.records.dois import find_dois
+from clinagent.records.ids import find_malformed_nct_ids, papers_among
+from clinagent.records.kinds import PAPER, kind_of
 
 MAX_CHARACTERS = 40_000
 MAX_CLAIMS = 2_000
@@ -58,6 +59,8 @@ def check(
     _refuse_past(MAX_RECORDS, len(cited), "cited records")
     subjects = conversation.subjects if conversation else ()
     fetched = shelf.fetch(cited or (subjects if len(subjects) <= MOST_LEANED_ON else ()))
+    in_full = fetched.records if reader or conversation else _past_the_abstract(claims, fetched)
+    shelf.add_full_texts(fetched, list(in_full), only_saved=conversation is not None)
     claims = [_by_current_ids(claim, fetched) for claim in claims]
     grounds = Grounds(fetched, conversation or Conversation())
 
@@ -100,6 +103,15 @@ def _claims(markdown: str, *, is_an_answer: bool) -> list[Claim]:
     claims = claims_of(markdown, units)
     _refuse_past(MAX_FIGURES, sum(len(claim.figures) for claim in claims), "numbers")
     return claims
+
+
+def _past_the_abstract(claims: Sequence[Claim], fetched: Fetched) -> Iterator[str]:
+    """The records that lack a figure which is said of them."""
+    for claim in claims:
+        for record_id in claim.cited or claim.nearby:
+            index = fetched.indexes.get(record_id) if PAPER.owns(record_id) else None
+            if index and not all(map(index.holding, claim.figures)):
+                yield record_id
 
 
 def _carried_over(claims: Sequence[Claim], earlier: Sequence[Checked]) -> dict[Claim, Checked]:
@@ -186,6 +198,9 @@ def _of_real_records(checked: Checked, fetched: Fetched) -> Checked:
     ]
     if unknown and not says_not_found(claim.text):
         return Checked(claim, "unsupported", " ".join(unknown))
+    dois = [] if papers_among(claim.cited) else find_dois(claim.unit.text)
+    if dois and checked.verdict != "supported":
+        return Checked(claim, "unchecked", f"No paper with the DOI {dois[0]} could be read.")
     if checked.verdict == "unchecked" and (failure := _failure(claim, fetched)):
         return replace(checked, reason=failure)
     return checked

@@ -16,7 +16,9 @@ NOTHING_LEFT = (
     "Try naming the trial, drug or condition."
 )
 
-_PLACEHOLDER = re.compile(r"\bNCT ?[X?#]{3,}\w*|\bPMID[ :]*(?:\d{10,}|[X?#]{3,})", re.IGNORECASE)
+_PLACEHOLDER = re.compile(
+    r"\bNCT ?[X?#]{3,}\w*|\bPMC[X?#]{3,}|\bPMID[ :]*(?:\d{10,}|[X?#]{3,})", re.IGNORECASE
+)
 _NOT_FOUND = re.compile(
     r"(?:\bnot|n't|cannot|unable)\b.{0,60}\b(?:find|found|locate|retrieve|exist|regist|valid|match)"
     r"|\bno (?:\w+ )?(?:record|trial|study|paper|article|entry|match)|\b(?:invalid|malformed)\b"
@@ -29,7 +31,7 @@ _NOT_FOUND_WORDS = re.compile(
     r"at|of|for|with|under|by|and|or|so|but|please|sorry|unfortunately|double|check|find|found|"
     r"located?|retrieved?|exists?|appears?|regist(?:ry|ered)|listed|(?:in)?valid|malformed|typo|"
     r"mistyped|match(?:es|ing)?|returned|such|records?|trials?|study|papers?|articles?|entry|ids?|"
-    r"identifier|number|nct|pmid|clinicaltrials|gov|pubmed|gave|provided|eight|digits"
+    r"identifier|number|nct|pmid|pmc|central|clinicaltrials|gov|pubmed|gave|provided|eight|digits"
 )
 
 

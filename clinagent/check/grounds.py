@@ -90,10 +90,15 @@ class Grounds:
             tuple(fact for fact in self._shown if fact.kind == "identity"),
             # With no words to go by, it may be worked out from any line that the model was shown.
             *((fact,) for fact in self._seen if located.is_unsure or not fact.record),
-            *((f,) for f in around if f.kind == "passage" or (f.is_key and f.values)),
+            # Almost any figure can be worked out from some sentence of a whole paper.
+            *((f,) for f in around if f.kind == "passage" and (f.is_key or self._was_heard(f))),
+            *((f,) for f in around if f.is_key and f.values),
         ]
         worked_out = list(map(self._worked_out, groups))
         return [f for f in strange if not any(each.hold(f, BOUND) for each in worked_out)]
+
+    def _was_heard(self, line: Fact) -> bool:
+        return line.body in self._conversation.heard
 
     @cached_property
     def _seen(self) -> dict[Fact, None]:

@@ -22,7 +22,7 @@ _NEVER_LAST = re.compile(
     r"\b(?:vs?|e\.g|i\.e|cf|approx|ca|incl|excl|resp|bzw|ggü|figs?|drs?|prof|mrs?|st)\.$", re.I
 )
 # As after a copied title: "Change in Weight. [kg, mean]" or "Change in Weight. [NCT…]:".
-_UNIT_TAG = re.compile(r"\[(?!NCT|PMID|table|chart)[^\W\d][^\]]*\](?![(\[])|\[[^\]]*\]:", re.I)
+_UNIT_TAG = re.compile(r"\[(?!NCT|PMID|PMC|table|chart)[^\W\d][^\]]*\](?![(\[])|\[[^\]]*\]:", re.I)
 _SELDOM_LAST = re.compile(
     r"\b(?:al|etc|inc|ltd|co|corp|jan|feb|aug|sept?|oct|nov|dec|(?:[a-z]\.)+[a-z]|[a-z])\.$", re.I
 )

@@ -18,6 +18,8 @@ from clinagent.sources.found import Found, by_name
 Record = Trial | Article
 
 MOST_KEPT = 64
+# Each full text costs a request of its own.
+MOST_TEXTS = 10
 KEPT_FOR = 600.0
 # Only a copy with this long still to live is taken, so that none outlives the cache's own.
 _MAX_AGE = LIFETIME - KEPT_FOR
@@ -61,6 +63,19 @@ class Shelf:
             if not found.caveat:
                 self._keep(read, fetched)
         return fetched
+
+    def add_full_texts(
+        self, fetched: Fetched, record_ids: Iterable[str], *, only_saved: bool
+    ) -> None:
+        """Give these papers their open text. With `only_saved`, only those read before."""
+        pmc = self._sources.pmc
+        papers = {i: r for i in record_ids if isinstance(r := fetched.records.get(i), Article)}
+        due = [i for i, paper in papers.items() if paper.pmc_id and not paper.full_text]
+        for id_ in [i for i in due if not only_saved or pmc.has_saved(papers[i].pmc_id)][
+            :MOST_TEXTS
+        ]:
+            if (paper := pmc.with_text(papers[id_]).records[0]).full_text:
+                fetched.records[id_], fetched.indexes[id_] = paper, Index(facts_of(paper))
 
     def _held(self, record_ids: list[str]) -> Fetched:
         oldest, held = time.time() - KEPT_FOR, Fetched()

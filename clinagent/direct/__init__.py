@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from clinagent import markup
 from clinagent.answer import Draft
-from clinagent.direct import literature, records, trials, wording
+from clinagent.direct import literature, lookups, records, trials, wording
 from clinagent.direct.context import earlier_in
 from clinagent.direct.grammar import asks, other_messages, words
 from clinagent.direct.language import is_foreign_request
@@ -12,7 +12,6 @@ from clinagent.direct.reading import read
 from clinagent.direct.sentence import compiled, says
 from clinagent.direct.wording import UnclearError
 from clinagent.records import ids
-from clinagent.records.words import tokens
 from clinagent.sources import SourceError, places
 from clinagent.tools import Research
 from clinagent.tools.result import ToolResult
@@ -33,10 +32,13 @@ def reply(question: str, research: Research) -> Draft:
     listed = research.attached
     if listed and (not listed.result_set or question == LIST_THEM):
         return _attached(listed)
-    if not is_bare_reference(question) and (draft := _without_sources(question)):
-        return draft
     try:
+        question = lookups.with_ids(question, research)
+        if not is_bare_reference(question) and (draft := _without_sources(question)):
+            return draft
         draft = _search(question, research) if listed else _from_sources(question, research)
+    except lookups.UnknownDoiError as error:
+        return wording.declined(str(error))
     except UnclearError as error:
         draft = wording.unclear(str(error))
     except SourceError as error:
@@ -50,8 +52,7 @@ def reply(question: str, research: Research) -> Draft:
 
 def is_bare_reference(question: str) -> bool:
     """Whether it is only ids or links, which leave a model nothing to work out."""
-    unlinked = ids.LINK.sub(lambda link: " " if ids.find_ids(link[0]) else link[0], question)
-    return bool(ids.find_ids(question)) and not tokens(ids.without_ids(unlinked))
+    return ids.is_only_names(question)
 
 
 def _without_sources(question: str) -> Draft | None:

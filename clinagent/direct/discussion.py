@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from clinagent.direct.records import grammar, naming
 from clinagent.records import ids
-from clinagent.records.kinds import PAPER, TRIAL
+from clinagent.records.kinds import TRIAL
 from clinagent.sources import SourceError
 from clinagent.sources.registry import Registry
 from clinagent.tools import Research
@@ -22,15 +22,17 @@ _PAPER = re.compile(r"\b(?:that|this|the) (?:paper|article|abstract)\b", re.IGNO
 
 def follow(context: str, question: str, research: Research) -> None:
     """Make the record that was named last the one that the question may point at."""
-    if ids.find_ids(question):
+    if ids.names_a_record(question):
         return
     wants_paper = bool(_PAPER.search(question))
     is_pointing = bool(re.search(grammar.IT, question, re.IGNORECASE))
     tries = MOST_NAMES if is_pointing and not wants_paper else 0
     others: list[str] = []
     for message in reversed(context.split("\n\n")):
+        if wants_paper:
+            message = research.sources.papers.with_ids_for_dois(message)
         found = ids.find_ids(message)
-        named = [each for each in found if (PAPER if wants_paper else TRIAL).owns(each)]
+        named = ids.papers_among(found) if wants_paper else TRIAL.keys_among(found)
         if not named:
             names = list(dict.fromkeys(_NAME.findall(message)[::-1]))[:tries]
             tries -= len(names)

@@ -36,6 +36,8 @@ def reply(reading: ParsedSearch, earlier: Earlier, research: Research) -> Draft:
     if not terms:
         return wording.unclear("Papers on what? Name a condition, a drug or one trial.")
     arguments = {"limit": PER_PAGE} | arguments | {"query": terms}
+    if "judgement" in reading.wants:
+        arguments.setdefault("sort", "evidence")
     if "more" in reading.wants and earlier.is_paper_search:
         arguments |= {"page": earlier.next_page, "limit": earlier.arguments.get("limit", 5)}
     return _answer(arguments, reading, research)

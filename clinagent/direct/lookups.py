@@ -7,6 +7,7 @@ from clinagent.direct import records, wording
 from clinagent.direct.literature import PER_PAGE
 from clinagent.direct.wording import declined
 from clinagent.records import ids
+from clinagent.records.dois import find_dois
 from clinagent.records.text import clip
 from clinagent.records.trial import Trial
 from clinagent.sources.query import TrialQuery
@@ -16,6 +17,20 @@ from clinagent.tools.names import OTHERS_SHOWN
 LONGEST_NAME = 100
 LONGEST_QUERY = 1_000
 NOT_A_TRIAL = "Give a trial's NCT ID (NCT and eight digits), its link or its name."
+
+
+class UnknownDoiError(Exception):
+    """No paper was found for the only thing that a question names."""
+
+
+def with_ids(question: str, research: Research) -> str:
+    """The question with its paper's id for each DOI."""
+    named = research.sources.papers.with_ids_for_dois(question)
+    for doi in find_dois(named)[:1] if not ids.find_ids(named) else []:
+        # An outage is not the same as no such paper, and this raises it.
+        research.sources.papers.with_doi(doi)
+        raise UnknownDoiError(f"PubMed has no record with the DOI {doi}. Try its PMID or PMC id.")
+    return named
 
 
 def trial(text: str, research: Research) -> Draft:
@@ -41,6 +56,10 @@ def papers(text: str, research: Research) -> Draft:
     if len(text) > LONGEST_QUERY:
         return declined(f"A PubMed search can have up to {LONGEST_QUERY:,} characters.")
     text = re.sub(r"^(?=[0-9]{1,9}$)", "PMID ", text)
+    try:
+        text = with_ids(text, research) if ids.is_only_names(text) else text
+    except UnknownDoiError as error:
+        return declined(str(error))
     is_bare = not re.search(r"\w", ids.without_ids(re.sub(r"https?://\S+", " ", text)))
     if is_bare and (nct_ids := ids.find_nct_ids(text)):
         wanted: dict[str, object] = {"nct_ids": nct_ids}

@@ -7,7 +7,7 @@ from clinagent.errors import ClinAgentError
 from clinagent.exports import matches, ris
 from clinagent.records import ids
 from clinagent.records.article import Article
-from clinagent.records.kinds import PAPER, TRIAL
+from clinagent.records.kinds import FULL_TEXT, PAPER, TRIAL
 from clinagent.records.text import count_of
 from clinagent.sources import Sources
 from clinagent.sources.found import naming
@@ -23,7 +23,7 @@ Entries = dict[str, list[ris.Field]]
 def of(answer: Answer, sources: Sources, all_matches: bool) -> tuple[bytes, str]:
     """The cited papers, or else every record that was found, with the cited ones first."""
     cited = [citation.id for citation in answer.citations]
-    pmids = PAPER.keys_among(cited)
+    pmids = [*PAPER.keys_among(cited), *FULL_TEXT.keys_among(cited)]
     if all_matches:
         entries, notes = _every_match(answer, pmids, sources)
         entries = {i: [*entries[i], CITED] for i in cited if i in entries} | {
@@ -52,7 +52,7 @@ def _every_match(answer: Answer, cited: list[str], sources: Sources) -> tuple[En
     for citation in rest:
         if citation.id in also:
             entries.setdefault(also[citation.id].id, list(ris.trial(also[citation.id])))
-        elif not PAPER.owns(citation.id):
+        elif not ids.papers_among([citation.id]):
             entries[citation.id] = list(ris.web_page(citation))
     others = [citation.id for citation in rest if citation.id in entries]
     return entries, [*notes, naming("Also cited", others)]
@@ -62,14 +62,15 @@ def _papers(pmids: list[str], noun: str, sources: Sources) -> tuple[Entries, lis
     if not pmids:
         return {}, []
     entries: Entries = {}
-    retracted, as_cited = [], []
+    retracted, as_cited, had = [], [], set()
     for article, xml in _articles(pmids, sources):
+        had |= {article.id, article.pmc_id}
         entries[article.id] = list(ris.paper(article, xml))
         retracted += [article.id] * any(w.startswith("retracted") for w in article.warnings)
         as_cited += [article.id] * article.is_citation_only
     if not entries:
         raise ClinAgentError("The papers' records could not be fetched from PubMed. Try again.")
-    lacking = [id_ for id_ in map(ids.article_id, pmids) if id_ not in entries]
+    lacking = [id_ for id_ in map(_id, pmids) if id_ not in had]
     return entries, [
         f"{count_of(len(entries), noun)}.",
         naming("Retracted", retracted),
@@ -81,5 +82,10 @@ def _papers(pmids: list[str], noun: str, sources: Sources) -> tuple[Entries, lis
 def _articles(pmids: list[str], sources: Sources) -> Iterator[tuple[Article, bytes | None]]:
     """A batch at a time, since thousands of records would not all stay in the cache."""
     for batch in batches(pmids, IDS_PER_REQUEST):
-        articles, records = sources.pubmed.known(batch), sources.pubmed.xml(batch)
-        yield from ((article, records.get(pmid)) for pmid, article in articles.items())
+        articles = sources.papers.known(list(map(_id, batch)))
+        records = sources.pubmed.xml([article.pmid for article in articles])
+        yield from ((article, records.get(article.pmid)) for article in articles)
+
+
+def _id(key: str) -> str:
+    return key if FULL_TEXT.owns(key) else PAPER.id_of(key)

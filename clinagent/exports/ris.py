@@ -28,7 +28,7 @@ def write(entries: Iterable[Iterable[Field]], *, fictional: bool = False) -> byt
     for fields in entries:
         if fictional:
             # A reference manager would look an accession number up, and find some real record.
-            kept = ((tag, value) for tag, value in fields if tag not in ("AN", "UR"))
+            kept = ((tag, value) for tag, value in fields if tag not in ("AN", "UR", "C2", "DO"))
             fields = [(tag, f"FICTIONAL: {value}" if tag == "TI" else value) for tag, value in kept]
         # A line break in a value would start a field of its own.
         lines += [f"{tag}  - {' '.join(str(value).split())}" for tag, value in fields if value]
@@ -38,8 +38,12 @@ def write(entries: Iterable[Iterable[Field]], *, fictional: bool = False) -> byt
 
 def paper(article: Article, xml: bytes | None) -> Iterator[Field]:
     """`xml` is PubMed's record, for the details that only a bibliography needs."""
-    yield from _described(article, fromstring(xml)) if xml else _as_cited(article)
-    yield "AN", article.pmid
+    if xml:
+        yield from _described(article, fromstring(xml))
+    else:
+        yield from _from_pmc(article) if article.is_only_in_pmc else _as_cited(article)
+    yield "AN", article.pmid or article.pmc_id
+    yield "C2", article.pmc_id
     yield "UR", ids.url_of(article.id)
     yield "N1", article.warning
 
@@ -118,6 +122,20 @@ def _in_book(book: Element, is_chapter: bool) -> Iterator[Field]:
     yield "ET", _text(book, "Edition")
     yield "VL", _text(book, "Volume")
     yield "SN", _text(book, "Isbn")
+
+
+def _from_pmc(article: Article) -> Iterator[Field]:
+    yield "TY", "JOUR"
+    yield "TI", _title(article)
+    for author in article.authors:
+        surname, _, initials = author.rpartition(" ")
+        is_person = surname and initials.isupper()
+        yield "AU", f"{surname}, {'. '.join(initials)}." if is_person else _group(author)
+    yield "PY", article.year
+    yield "T2", article.journal
+    yield from zip(("VL", "IS", "SP", "EP"), article.place, strict=False)
+    yield "DO", article.doi
+    yield "AB", " ".join(map(str, article.abstract))
 
 
 def _as_cited(article: Article) -> Iterator[Field]:

@@ -8,8 +8,8 @@ from clinagent.records.text import clip
 
 MOST_TRIALS_NAMED = 8
 
-# An abstract is always read whole, so a stop that is missed or mistaken costs nothing.
-_STOP = re.compile(r"(?<=[.!?])(?<!\bvs\.)\s+(?=[A-Z])")
+# A stop that is missed only makes a line longer.
+_STOP = re.compile(r"(?<=[.!?])(?<!\bvs\.)(?<!\bFig\.)(?<!\b[a-zA-Z]\.[a-zA-Z]\.)\s+(?=[A-Z])")
 
 
 def facts(article: Article) -> list[Fact]:
@@ -21,12 +21,16 @@ def abstract(article: Article) -> list[Fact]:
     return [
         Fact(article.id, "passage", passage.label, sentence, is_key=True)
         for passage in article.abstract
-        for sentence in _STOP.split(passage.text)
+        for sentence in sentences(passage.text)
     ]
 
 
+def sentences(text: str) -> list[str]:
+    return _STOP.split(text)
+
+
 def flagged_title(article: Article) -> str:
-    return f"({article.warning.upper()}) {article.title}" if article.warnings else article.title
+    return f"({article.warning.upper()}) {article.title}" if article.warning else article.title
 
 
 def details(article: Article) -> str:
@@ -36,7 +40,7 @@ def details(article: Article) -> str:
         clip(article.byline, 160),
         ", ".join(types),
         article.doi and f"doi {article.doi}",
-        article.pmc_id and f"free full text: {article.free_text_url}",
+        f"in PubMed Central as {article.pmc_id}" if article.pmc_id not in ("", article.id) else "",
         trials and f"linked to {trials}",
     ]
     return " | ".join(filter(None, parts))

@@ -4,7 +4,8 @@ import re
 from dataclasses import dataclass
 from xml.etree.ElementTree import Element, tostring
 
-from clinagent.records import ids
+from clinagent.records import designs, ids
+from clinagent.records.full_text import FullText
 
 _RETRACTION_NOTICES = {"Retraction Notice", "Retraction of Publication"}
 
@@ -37,10 +38,15 @@ class Article:
     is_citation_only: bool = False
     """PubMed returned nothing, and the title is a trial record's whole citation."""
     aliases: tuple[str, ...] = ()
+    is_only_in_pmc: bool = False
+    """PubMed gave no record of it, so it goes by its PMC id, and may have no PMID."""
+    place: tuple[str, ...] = ()
+    """Its volume, issue, and first and last page, where PubMed Central gave them."""
+    full_text: FullText | None = None
 
     @property
     def id(self) -> str:
-        return ids.article_id(self.pmid)
+        return self.pmc_id if self.is_only_in_pmc else ids.article_id(self.pmid)
 
     @property
     def year(self) -> int | None:
@@ -48,8 +54,13 @@ class Article:
         return int(year[0]) if year else None
 
     @property
+    def design(self) -> str:
+        return designs.design_of(self.types, self.title)
+
+    @property
     def warning(self) -> str:
-        return "; ".join(self.warnings).capitalize()
+        plan = ["a protocol, not a report of results"] * (self.design == designs.PROTOCOL)
+        return "; ".join([*self.warnings, *plan]).capitalize()
 
     @property
     def byline(self) -> str:
@@ -60,10 +71,6 @@ class Article:
     @property
     def cited_as(self) -> str:
         return f"{self.title} {self.byline}".strip()
-
-    @property
-    def free_text_url(self) -> str:
-        return self.pmc_id and f"https://pmc.ncbi.nlm.nih.gov/articles/{self.pmc_id}/"
 
 
 def parse_article(record: Element) -> Article:

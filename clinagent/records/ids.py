@@ -4,11 +4,16 @@ An id is written "NCT03057951" or "PMID 36456072" everywhere past this module.
 """
 
 import re
+from collections.abc import Iterable
 
-from clinagent.records.kinds import KINDS, PAPER, TRIAL, kind_of
+from clinagent.records.dois import find_dois, without_dois
+from clinagent.records.kinds import KINDS, PAPER, PAPERS, TRIAL, kind_of
+from clinagent.records.words import tokens
 
 PATTERN = re.compile("|".join(f"({kind.typed})" for kind in KINDS), re.IGNORECASE)
-DOMAINS = "|".join([*(re.escape(kind.domain) for kind in KINDS), r"ncbi\.nlm\.nih\.gov"])
+DOMAINS = "|".join(
+    [*(re.escape(kind.domain) for kind in KINDS), r"ncbi\.nlm\.nih\.gov|europepmc\.org"]
+)
 LINK = re.compile(rf"<?(?:https?://)?(?:[\w-]+\.)*(?:{DOMAINS})/[^\s>]*>?", re.IGNORECASE)
 _NCT_LIKE = re.compile(r"(?<![a-z0-9])NCT[ \-]?\d\w*", re.IGNORECASE)
 # The registry refuses a whole request that holds this one.
@@ -34,6 +39,21 @@ def find_nct_ids(text: str) -> list[str]:
 def find_pmids(text: str) -> list[str]:
     """The bare numbers of the PMIDs in the text."""
     return PAPER.keys_among(find_ids(text))
+
+
+def papers_among(record_ids: Iterable[str]) -> list[str]:
+    return [id_ for id_ in record_ids if any(kind.owns(id_) for kind in PAPERS)]
+
+
+def names_a_record(text: str) -> bool:
+    """By its id or, for a paper, its DOI."""
+    return bool(find_ids(text) or find_dois(text))
+
+
+def is_only_names(text: str) -> bool:
+    """Whether it is nothing but records' ids, DOIs and links."""
+    unlinked = LINK.sub(lambda link: " " if find_ids(link[0]) else link[0], without_dois(text))
+    return names_a_record(text) and not tokens(without_ids(unlinked))
 
 
 def find_malformed_nct_ids(text: str) -> list[str]:

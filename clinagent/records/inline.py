@@ -7,20 +7,22 @@ Nothing raised or lowered joins the figure before it: an exponent is written 10^
 import re
 from xml.etree.ElementTree import Element
 
-_BLOCKS = {"p", "paragraph", "br", "break", "hr", "item", "list-item", "li", "title", "label"}
+_BLOCKS = {"p", "paragraph", "br", "break", "hr", "item", "list-item", "li", "title"}
 _BLOCKS |= {"caption", "td", "th", "term", "def", "disp-formula", "license_ref"}
 # These float: a paragraph may hold one, and its text is no part of the sentence.
 _APART = {"table-wrap", "fig", "supplementary-material", "tex-math", "annotation", "object-id"}
 _JOINED_BY = {"msup": "^", "mfrac": "/"}
 _NOTES = {"table-fn", "fn", "author-notes"}
 _UNMARKED = {"", "®", "™", "©", "+", "-", "st", "nd", "rd", "th"}
-_DROPPED = "\0"
+_DROPPED, _BREAK = "\0", "\1"
 _NUMBERED = re.compile(r"[\[(]?\d{1,3}(?:[\s,;–-]+\d{1,3})*[\])]?")
 _POWER = re.compile(r"[-–+]?\d+(?:\.\d+)?")
 _ENDS_IN_A_FIGURE = re.compile(r"[\d%]\s?$")
 _ENDS_IN_TEN = re.compile(r"(?<![\d.,])10\s?$")
 _RUN = rf"{_DROPPED}(?:[\s,;–-]*{_DROPPED})*"
 _REFERENCES = re.compile(rf" ?\[ ?{_RUN} ?\]| ?\( ?{_RUN} ?\)|{_RUN}")
+# Figures on two lines of a cell would read as one: "12 345".
+_FIGURES_PARTED = re.compile(rf"(?<=[\d%)\]]) ?{_BREAK}[ {_BREAK}]*(?=[-<>]?\d)")
 _DIGITS_PARTED = re.compile(rf"(?<=\d){_RUN}(?=\d)")
 
 
@@ -32,7 +34,8 @@ def text_of(element: Element | None) -> str:
     if element is None:
         return ""
     text = _DIGITS_PARTED.sub(" ", " ".join(_inner(element).split()))
-    return " ".join(_REFERENCES.sub("", text).split())
+    text = _FIGURES_PARTED.sub("; ", _REFERENCES.sub("", text))
+    return " ".join(text.replace(_BREAK, " ").split())
 
 
 def _inner(element: Element) -> str:
@@ -43,7 +46,7 @@ def _inner(element: Element) -> str:
     for child in element:
         parts.append(_written(child, before) + (child.tail or ""))
         before = (before + parts[-1])[-8:]
-    return "".join(parts).replace("−", "-")
+    return "".join(parts).replace("−", "-").replace("\u200b", "")
 
 
 def _written(element: Element, before: str) -> str:
@@ -64,7 +67,9 @@ def _written(element: Element, before: str) -> str:
         return f"_{text}"
     if tag in ("footnote", "fn"):
         return f" (note: {bare}) "
-    return f" {text} " if tag in _BLOCKS else text
+    if tag == "label":
+        return f" {text} "
+    return f"{_BREAK}{text}{_BREAK}" if tag in _BLOCKS else text
 
 
 def _raised(element: Element, text: str, before: str) -> str:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 from urllib.parse import urlsplit
 
-Source = Literal["ClinicalTrials.gov", "PubMed"]
+Source = Literal["ClinicalTrials.gov", "PubMed", "PubMed Central"]
 
 
 class Record(Protocol):
@@ -78,7 +78,19 @@ PAPER = Kind(
     r"(?:(?:\s*[,;]\s*(?:and\s+)?|\s+and\s+)\d{6,9}(?!\d))*",
     keys_in=lambda mention: [str(int(number)) for number in re.findall(r"\d+", mention)],
 )
-KINDS = (TRIAL, PAPER)
+FULL_TEXT = Kind(
+    noun="paper",
+    source="PubMed Central",
+    label="",
+    key=r"PMC\d+",
+    link="https://pmc.ncbi.nlm.nih.gov/articles/{}/",
+    # After a space, a short number is a year or a count.
+    typed=r"(?<![a-z0-9])(?:(?:PMC ?ID[ \u00a0#:]{0,3})?PMC(?:[ \u00a0](?=\d{6}))?"
+    r"|PMC ?ID[ \u00a0#:]{0,3})\d{3,9}(?!\d)(?:\.\d(?!\d))?",
+    keys_in=lambda mention: ["PMC" + str(int(re.findall(r"\d+", mention)[0]))],
+)
+PAPERS = (PAPER, FULL_TEXT)
+KINDS = (TRIAL, PAPER, FULL_TEXT)
 
 ID = re.compile("|".join(kind.label + kind.key for kind in KINDS))
 

@@ -11,6 +11,8 @@ from clinagent.sources.cache import LIFETIME, Cache
 from clinagent.sources.found import Found
 from clinagent.sources.http import SourceError
 from clinagent.sources.local.library import Library
+from clinagent.sources.papers import Papers
+from clinagent.sources.pmc import PubMedCentral
 from clinagent.sources.pubmed import PubMed
 from clinagent.sources.registry import Registry
 
@@ -43,7 +45,13 @@ class Sources:
         self.library = Library(settings.data_dir / LIBRARY_FILE)
         self.registry = Registry(settings, self.cache, self.library)
         self.pubmed = PubMed(settings, self.cache, self.library)
-        self.of: dict[Kind, RecordSource] = {kinds.TRIAL: self.registry, kinds.PAPER: self.pubmed}
+        self.pmc = PubMedCentral(settings, self.cache, self.pubmed)
+        self.papers = Papers(self.pubmed, self.pmc)
+        self.of: dict[Kind, RecordSource] = {
+            kinds.TRIAL: self.registry,
+            kinds.PAPER: self.pubmed,
+            kinds.FULL_TEXT: self.pmc,
+        }
 
     def citations(self, record_ids: list[str]) -> list[Citation]:
         """A citation for each id. One whose record cannot be had keeps its link, and says so."""

@@ -30,6 +30,15 @@ class Found(Generic[T]):
     caveat: str = ""
     """For the reader, when these are local records and not the service's answer."""
 
+    @classmethod
+    def merged(cls, parts: Sequence["Found[T]"]) -> "Found[T]":
+        """Several lookups as one."""
+        records = [record for part in parts for record in part.records]
+        as_of = min((part.as_of for part in parts if part.as_of), default=None)
+        missing = [key for part in parts for key in part.missing]
+        caveats = dict.fromkeys(part.caveat for part in parts if part.caveat)
+        return cls(records, len(records), as_of, missing, " ".join(caveats))
+
     def coverage(self, query: TrialQuery, seen: int) -> Coverage:
         """Of a search of the registry."""
         from clinagent.sources.registry import essie

@@ -1,5 +1,6 @@
 """How every service is called: paced, retried, and with failures put into words."""
 
+import math
 import time
 from collections.abc import Callable, Mapping
 from functools import cache
@@ -74,12 +75,14 @@ class Service:
         self._read_refusal = read_refusal
         self._is_a_reply = is_a_reply
         self._url = url
-        self._pace = _pace(source, url, rate)
+        self._pace = _pace(url, rate)
         self._timeout = settings.source_timeout
         self._is_offline = settings.offline
         self._down: tuple[float, type[SourceError], str] = 0.0, SourceError, ""
         """Until when the service is left alone, and what was wrong with it."""
         self._is_patient = False
+        self.most_bytes = math.inf
+        """A longer reply is left unread."""
         self._session = requests.Session()
         self._session.headers["User-Agent"] = f"ClinAgent/{VERSION}"
 
@@ -168,11 +171,13 @@ class Service:
             timeout=(min(CONNECT_TIMEOUT, self._timeout), seconds),
             stream=True,
         ) as response:
-            chunks = []
+            chunks, size = [], 0
             # Unlike `iter_content`, this returns whatever has come, so a trickle can be left.
             while chunk := response.raw.read1(CHUNK, decode_content=True):
                 waiting.stop_if_cancelled()
                 chunks.append(chunk)
+                if (size := size + len(chunk)) > self.most_bytes:
+                    raise RefusedError(self.source, "sent a reply too large to read")
             return response, b"".join(chunks)
 
     def _failure(self, response: requests.Response, text: str, key: str | None) -> SourceError:
@@ -193,7 +198,7 @@ class Service:
 
 
 @cache
-def _pace(source: Source, url: str, rate: float) -> Pace:
+def _pace(url: str, rate: float) -> Pace:
     """One for each service in the whole process, since the limits are per address."""
     return Pace(rate)
 

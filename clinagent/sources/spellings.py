@@ -8,6 +8,8 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator
 
 from clinagent.records import ids, vocabulary
+from clinagent.records.dois import find_dois
+from clinagent.records.kinds import PAPER
 
 MAX_TERM = 300
 _DESIGN_WORDS = {
@@ -80,6 +82,12 @@ def _pmids(text: str) -> list[str]:
     return ids.find_pmids(text) or [text[:40]]
 
 
+def _papers(text: str) -> list[str]:
+    """Bare PMIDs, PMC ids and DOIs."""
+    named = map(PAPER.key_of, ids.papers_among(ids.find_ids(text)))
+    return [*named, *find_dois(text)] or _pmids(text)
+
+
 def _term(text: str | None) -> str | None:
     if not text or not text.strip():
         return None
@@ -104,6 +112,7 @@ Term = Annotated[str | None, AfterValidator(_term)]
 Terms = Annotated[list[str], list_of(lambda text: [_term(text) or ""])]
 NctIds = Annotated[list[str], list_of(_nct_ids)]
 Pmids = Annotated[list[str], list_of(_pmids)]
+Papers = Annotated[list[str], list_of(_papers)]
 PartialDate = Annotated[str | None, BeforeValidator(_partial_date)]
 Phases = Annotated[list[vocabulary.Phase], list_of(_phases)]
 Statuses = Annotated[list[vocabulary.Status], list_of(_statuses)]

@@ -6,6 +6,7 @@ from pydantic import Field, model_validator
 
 from clinagent.answer import Data
 from clinagent.sources.query import ResultSet
+from clinagent.tools import basis
 
 MOST_CHARACTERS = 20_000
 
@@ -19,6 +20,8 @@ class Notes(Data):
     """No records, which can be fetched again: only ids, searches and what was worked out."""
 
     retrieved: list[str] = Field(default_factory=list)
+    read_from: dict[str, str] = Field(default_factory=dict)
+    """How much was read of each paper, by each of its ids."""
     result_sets: list[ResultSet] = Field(default_factory=list)
     """Oldest first."""
     counted: list[str] = Field(default_factory=list)
@@ -41,6 +44,11 @@ class Notes(Data):
         lines = [f"{label}: {value:,.12g}" for label, value in stored.get("counts", [])]
         return {"counted": lines, **stored}
 
+    @property
+    def citable(self) -> set[str]:
+        """A paper may be cited by its PMC id too."""
+        return {*self.retrieved, *self.read_from}
+
     def bounded(self) -> "Notes":
         """With only the latest counts and output, for storing."""
         latest = {"counted": _latest(self.counted), "computed": _latest(self.computed)}
@@ -58,6 +66,7 @@ class Notes(Data):
             by_name[found.name] = found
         return cls(
             retrieved=list(dict.fromkeys(id_ for part in parts for id_ in part.retrieved)),
+            read_from=basis.merged(*(part.read_from for part in parts)),
             result_sets=list(by_name.values()),
             counted=list(dict.fromkeys(line for part in parts for line in part.counted)),
             computed=[text for part in parts for text in part.computed],

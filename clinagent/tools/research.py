@@ -30,7 +30,7 @@ from clinagent.records.text import clip, count_of
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.cache_file import DamagedCacheError
 from clinagent.sources.http import RefusedError
-from clinagent.tools import analyze_trials, lists, more, search_pubmed, search_trials
+from clinagent.tools import analyze_trials, basis, lists, more, search_pubmed, search_trials
 from clinagent.tools.notes import Call, Notes
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
 from clinagent.tools.tool import Context, Tool
@@ -83,6 +83,7 @@ class Research:
             listed=self.listed or (self.shown if is_list else []),
             last_call=Call(tool=calls[-1].tool, arguments=calls[-1].arguments) if calls else None,
             retrieved=list(dict.fromkeys(i for result in self.results for i in result.retrieved)),
+            read_from=basis.merged(*(result.read_from for result in self.results)),
             result_sets=[result.result_set for result in self.results if result.result_set],
             counted=[fact.text for fact in self.facts if fact.kind == "count"],
             computed=[result.computed for result in self.results if result.computed],
@@ -196,7 +197,7 @@ class Research:
             *(i for table in attached for i in table.sources),
             *(i for chart in drawn for i in chart.sources),
         ]
-        retrieved = set(self.known.retrieved)
+        retrieved = self.known.citable
         in_order = next((table.sources for table in attached if table.sources[1:]), cited)
         self.shown = self.shown or [i for i in dict.fromkeys(in_order) if i in retrieved]
         return Answer(
@@ -212,7 +213,7 @@ class Research:
             tables=attached,
             charts=drawn,
             citations=self.sources.citations([i for i in dict.fromkeys(cited) if i in retrieved]),
-            coverage=self._coverage(),
+            coverage=basis.stated(self._coverage(), cited, self.known.read_from),
             search=self._search(names),
             more=more.next_page(self.steps, self.results, attached, set(cited)),
             patient_data=self.patient_data,

@@ -31,6 +31,8 @@ class ToolResult:
     """The trials that an analysis ran over, which need not be the latest."""
     facts: list[Fact] = field(default_factory=list)
     """The lines that `text` shows, of records and of what the tool counted."""
+    read_from: dict[str, str] = field(default_factory=dict)
+    """For each paper shown, by each of its ids: "abstract only", or its full text's licence."""
     pages_before: int = 0
     """How many pages another list took up before the one shown began."""
     computed: str = ""

@@ -99,6 +99,7 @@ def trial_papers(
         text=f"{lead}\n\n{papers.describe(shown, MAX_CHARACTERS - len(lead))}".strip(),
         summary=f"{count_of(len(wanted), 'linked paper')}; read {len(shown)}.",
         retrieved=[*papers.retrieved_with(shown), *(trial.id for trial in links.trials), *cited],
+        read_from=papers.read_from(shown),
         tables=[table] if shown else [],
         coverage=[coverage, *links.caveats],
         facts=counts.said(*_overview(links, nct_ids, len(wanted)), *preview),

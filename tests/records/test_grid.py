@@ -56,7 +56,7 @@ def test_absurd_spans_are_cut_to_the_table_or_refused():
         ("12.5<sup>1</sup> and 7<sup>a</sup>", "12.5 [1] and 7 [a]"),
         ("3 × 10<sup>9</sup>/L, 10<sup>−3</sup>, kg/m<sup>2</sup>", "3 × 10^9/L, 10^-3, kg/m^2"),
         ("CD4<sup>+</sup>, FEV<sub>1</sub>, 5<sup>th</sup>", "CD4+, FEV1, 5th"),
-        ("12<break/>34", "12 34"),
+        ("12<break/>34", "12; 34"),
     ],
 )
 def test_marks_never_join_a_figure_and_exponents_keep_their_meaning(markup, text):

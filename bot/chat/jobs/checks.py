@@ -22,7 +22,7 @@ def check_by_reader(job: Job, check_id: str) -> None:
 
 @step("compose_check")
 def _compose(job: Job) -> list[Message]:
-    if not ids.find_ids(job.question.text):
+    if not ids.names_a_record(job.question.text):
         return job.note(wording.NOTHING_NAMED)
     return _checked(job, job.question.text, reader=False)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.slack.blocks.text import Block, plain_text
 from clinagent.records.article import Article
-from clinagent.records.kinds import PAPER, TRIAL, Kind
+from clinagent.records.kinds import FULL_TEXT, PAPER, TRIAL, Kind
 from clinagent.records.trial import Trial
 from clinagent.styled.text import clip
 
@@ -37,7 +37,11 @@ def paper_card(article: Article, small_print: str) -> Block:
     return _card(": ".join(filter(None, [warning, article.title])), blocks)
 
 
-CARDS: dict[Kind, Callable[[Any, str], Block]] = {TRIAL: trial_card, PAPER: paper_card}
+CARDS: dict[Kind, Callable[[Any, str], Block]] = {
+    TRIAL: trial_card,
+    PAPER: paper_card,
+    FULL_TEXT: paper_card,
+}
 
 
 def _card(title: str, blocks: list[Block]) -> Block:

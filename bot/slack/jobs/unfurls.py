@@ -20,12 +20,14 @@ log = logging.getLogger(__name__)
 
 @workflow("unfurl")
 def unfurl(job: Job, links: dict[str, str], target: dict[str, str]) -> None:
-    """A card for each {address: record id}. `target` names the message to `chat.unfurl`."""
+    """A card for each {address: id or DOI}. `target` names the message to `chat.unfurl`."""
     _attach_cards(job, links, target)
 
 
 @step("attach_cards")
 def _attach_cards(job: Job, links: dict[str, str], target: dict[str, str]) -> None:
+    papers = job.bot.agent.sources.papers
+    links = {url: papers.with_ids_for_dois(record) for url, record in links.items()}
     found = _cards(job.bot.agent, list(dict.fromkeys(links.values())))
     if unfurls := {url: found[record] for url, record in links.items() if record in found}:
         cards_for = {**target, "unfurls": unfurls}

@@ -1,4 +1,4 @@
-"""Links to the registry or PubMed, in a message or in one that is still being written."""
+"""Links to the registry or a paper, in a message or in one that is still being written."""
 
 from urllib.parse import unquote_plus, urlsplit
 
@@ -10,10 +10,10 @@ from bot.slack.jobs import unfurls
 from bot.slack.payloads import Payload, team_of
 from bot.slack.workspace import Workspace
 from clinagent.privacy import redact
-from clinagent.records import ids
+from clinagent.records import dois, ids
 from clinagent.state.formats import digest
 
-DOMAINS = [kind.domain for kind in CARDS]
+DOMAINS = [kind.domain for kind in CARDS] + [dois.DOMAIN]
 MOST_CARDS = 5
 
 
@@ -35,7 +35,7 @@ def register(app: App, slack: Workspace) -> None:
 
 
 def _record_at(url: str) -> str:
-    """The record that a link opens. A search that merely mentions one opens none."""
+    """The id or DOI of what a link opens. A search that merely mentions one opens none."""
     try:
         parts = urlsplit(url)
     except ValueError:
@@ -44,6 +44,8 @@ def _record_at(url: str) -> str:
     # The address is queued as it is, and its query holds whatever was searched for.
     if redact(unquote_plus(f"{parts.query} {parts.fragment}")).kinds:
         return ""
+    if host.endswith(f".{dois.DOMAIN}"):
+        return next(iter(dois.find_dois(dois.DOMAIN + parts.path)), "")
     for kind in CARDS:
         if host.endswith(f".{kind.domain}"):
             return next(filter(kind.owns, ids.find_ids(kind.domain + parts.path)), "")

@@ -15,7 +15,8 @@ from clinagent.direct.records.reading import Ask, listed
 from clinagent.direct.records.subjects import Subjects
 from clinagent.direct.wording import UnclearError, cited, declined, quoted
 from clinagent.markup import escape
-from clinagent.records.kinds import PAPER, TRIAL
+from clinagent.records import ids
+from clinagent.records.kinds import TRIAL
 from clinagent.records.parts import WHOLE
 from clinagent.records.trial import Trial
 from clinagent.sources import SourceError
@@ -41,17 +42,17 @@ def reply(question: str, research: Research) -> Draft | None:
 
 
 def _answer(asked: Subjects, research: Research) -> Draft | None:
-    nct_ids, pmids = TRIAL.keys_among(asked.ids), PAPER.keys_among(asked.ids)
-    if len(nct_ids) > MOST_READ or len(pmids) > MOST_READ:
-        return _listing(asked, nct_ids, pmids, research)
+    nct_ids, paper_ids = TRIAL.keys_among(asked.ids), ids.papers_among(asked.ids)
+    if len(nct_ids) > MOST_READ or len(paper_ids) > MOST_READ:
+        return _listing(asked, nct_ids, paper_ids, research)
     if asked.is_guess and asked.ask.phrases and not _fits_the_thread(asked, nct_ids, research):
         if asked.unknown:
             raise subjects.no_such_trial(max(asked.unknown, key=len))
         return None
     passages: list[Passage] = []
     about: list[str] = []
-    if pmids:
-        passages, about, linked = _papers(pmids, asked, research)
+    if paper_ids:
+        passages, about, linked = _papers(paper_ids, asked, research)
         others = set(asked.ask.topics) - {*listed(grammar.OF_A_PAPER), *_OF_ITS_TRIAL, *_SUMMED_UP}
         if passages and others and not nct_ids:
             return drafting.not_understood(asked, [], sorted(others))
@@ -147,13 +148,12 @@ def _chart(kind: str, found: list[Trial], ask: Ask, research: Research) -> Passa
 
 
 def _papers(
-    pmids: list[str], asked: Subjects, research: Research
+    paper_ids: list[str], asked: Subjects, research: Research
 ) -> tuple[list[Passage], list[str], list[str]]:
     """The passages, the records that they are about, and any trials that are asked about too."""
     ask = asked.ask
-    retrieved = research.call("search_pubmed", {"pmids": pmids}).retrieved
-    known = research.sources.pubmed.known(pmids) if retrieved else {}
-    articles = [known[pmid] for pmid in pmids if pmid in known]
+    retrieved = research.call("search_pubmed", {"pmids": paper_ids}).retrieved
+    articles = research.sources.papers.known(paper_ids) if retrieved else []
     passages: list[Passage] = []
     linked: list[str] = []
     wants_trial = ask.has("its trial", "id", *_OF_ITS_TRIAL) or (
@@ -171,9 +171,11 @@ def _papers(
     return passages, about, linked[:MOST_READ] if ask.has(*_OF_ITS_TRIAL) else []
 
 
-def _listing(asked: Subjects, nct_ids: list[str], pmids: list[str], research: Research) -> Draft:
+def _listing(
+    asked: Subjects, nct_ids: list[str], paper_ids: list[str], research: Research
+) -> Draft:
     results = [research.call("search_trials", {"nct_ids": nct_ids})] if nct_ids else []
-    results += [research.call("search_pubmed", {"pmids": pmids})] if pmids else []
+    results += [research.call("search_pubmed", {"pmids": paper_ids})] if paper_ids else []
     text = escape(" ".join(result.summary for result in results))
     tables = [table.name for result in results for table in result.tables]
     if not tables:

@@ -1,4 +1,4 @@
-"""A paper by its PMID, and the papers of a trial."""
+"""A paper by its id, and the papers of a trial."""
 
 import math
 
@@ -7,9 +7,11 @@ from clinagent.direct.records.reading import Ask
 from clinagent.markup import escape
 from clinagent.records import ids
 from clinagent.records.article import Article
+from clinagent.records.kinds import kind_of
 from clinagent.records.text import clip, count_of, some
 from clinagent.records.trial import Trial
 from clinagent.tools import Research
+from clinagent.tools.papers import trials_named
 from clinagent.tools.result import ToolResult
 from clinagent.tools.search_pubmed import MOST_READ
 
@@ -47,7 +49,7 @@ def _linked(trial: Trial, result: ToolResult, research: Research) -> Passage:
         lead = "I found no papers linked to {}. That does not show that it is unpublished."
         return Passage(say(trial, lead), unindexed)
     every = result.tables[0]
-    rows = [[id_, clip(str(title), 150), by] for id_, title, by in every.rows[:MOST_LISTED]]
+    rows = [[id_, clip(str(title), 150), *by] for id_, title, *by in every.rows[:MOST_LISTED]]
     table = every.model_copy(update={"rows": rows, "sources": every.sources[:MOST_LISTED]})
     research.listed = table.sources
     total = count_of(result.coverage[0].total or len(rows), "linked paper")
@@ -60,7 +62,7 @@ def _linked(trial: Trial, result: ToolResult, research: Research) -> Passage:
 def about(article: Article, ask: Ask, room: int) -> list[Passage]:
     """What was asked about a paper, after any retraction."""
     cite = f"[{article.id}]"
-    passages = [Passage(f"**{escape(article.warning)}:** {cite}.")] if article.warnings else []
+    passages = [Passage(f"**{escape(article.warning)}:** {cite}.")] if article.warning else []
     lead = f"{cite} is “{escape(clip(article.title, 400))}” {escape(article.byline)}".rstrip(". ")
     facts = {
         "authors": f"Authors: {some(article.authors, 900) or 'not given'}",
@@ -71,7 +73,7 @@ def about(article: Article, ask: Ask, room: int) -> list[Passage]:
     }
     items = [fact for topic, fact in facts.items() if ask.has(topic)]
     if ask.has("retraction") and "retracted" not in article.warnings:
-        items.append("PubMed does not mark it as retracted.")
+        items.append(f"{kind_of(article.id).source} does not mark it as retracted.")
     passages.append(Passage(f"{lead}.", items))
     is_detail = ask.has(*_DETAILS, "its trial", "id") and not ask.has("results", "overview")
     return passages if is_detail else [*passages, _abstract(article, room)]
@@ -94,7 +96,9 @@ def _abstract(article: Article, room: int) -> Passage:
 def trials_of(article: Article, research: Research) -> tuple[list[str], Passage]:
     """The trials that the paper names, or else those whose records cite it."""
     cite = f"[{article.id}]"
-    if named := list(article.nct_ids[:5]):
+    if not (article.pmid or trials_named(article)):
+        return [], Passage(f"{cite} names no trial.")
+    if named := list(article.nct_ids or trials_named(article))[:5]:
         result = research.call("search_trials", {"nct_ids": named})
         lead = f"{cite} names"
     else:

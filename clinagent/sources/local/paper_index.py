@@ -32,7 +32,7 @@ class Entry:
                 [article.journal],
                 [*article.types, *broader],
                 article.nct_ids,
-                [article.pmid, article.doi],
+                [article.pmid, article.doi, article.pmc_id],
                 [str(article.year or "")],
             )
         ]

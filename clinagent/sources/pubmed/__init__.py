@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from typing import Literal
 
 from clinagent.errors import ClinAgentError
 from clinagent.records.article import Article
@@ -47,7 +48,7 @@ class PubMed:
             return found
 
         found = self._standby.lookup(online, lambda: self._local.lookup(pmids))
-        return replace(found, records=list(map(self._flagged, found.records)))
+        return replace(found, records=list(map(self.flagged, found.records)))
 
     def read(
         self, keys: list[str], max_age: float = LIFETIME, whole: bool = False
@@ -57,6 +58,13 @@ class PubMed:
         cited = {article.pmid: article for article in self.as_cited(found.missing)}
         missing = [pmid for pmid in found.missing if pmid not in cited]
         return replace(found, records=[*found.records, *cited.values()], missing=missing)
+
+    def with_id(self, name: str, tag: Literal["doi", "pmcid"]) -> Article | None:
+        """The article that has this DOI, in lower case, or this PMC id."""
+        # A search may also find a comment on it, or drop a word that PubMed does not know.
+        pmids = self.search(PaperQuery(f'"{name}"[{tag}]'), limit=3).pmids
+        articles = self.lookup(pmids).records if pmids else []
+        return next((a for a in articles if name in (a.doi.lower(), a.pmc_id)), None)
 
     def xml(self, pmids: Sequence[str]) -> dict[str, bytes]:
         """The records of those articles that have been read."""
@@ -72,7 +80,7 @@ class PubMed:
         """Those of the articles that a trial's record has cited, as it cites them."""
         cited = {pmid: self._cache.reply("reference", pmid) for pmid in pmids}
         return [
-            self._flagged(Article(pmid, saved.value[0], is_citation_only=True))
+            self.flagged(Article(pmid, saved.value[0], is_citation_only=True))
             for pmid, saved in cited.items()
             if saved
         ]
@@ -91,7 +99,7 @@ class PubMed:
     def close(self) -> None:
         self._online.service.close()
 
-    def _flagged(self, article: Article) -> Article:
+    def flagged(self, article: Article) -> Article:
         """The registry may know of a retraction that PubMed's record does not show."""
         cited = self._cache.reply("reference", article.pmid)
         _, is_retracted = cited.value if cited else ("", False)

@@ -1,6 +1,7 @@
 """PubMed, through NCBI's E-utilities."""
 
 import json
+import math
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
@@ -10,6 +11,7 @@ from typing import Any, Literal, TypeVar
 from defusedxml.ElementTree import fromstring
 
 from clinagent.records.article import Article, parse_article, trimmed
+from clinagent.records.kinds import Source
 from clinagent.settings import Settings
 from clinagent.sources.cache import LIFETIME, Cache
 from clinagent.sources.found import Found, Hits
@@ -24,7 +26,7 @@ IDS_PER_REQUEST = 200
 RATE, RATE_WITH_KEY = 2.7, 9.0
 LONGEST_URL_QUERY = 1000
 # How EFetch refuses a request in which no id could be a PMID, such as 0.
-_NO_VALID_IDS = "ID list is empty"
+NO_VALID_IDS = "ID list is empty"
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,9 @@ class PaperQuery:
     published_from: str | None = None
     published_to: str | None = None
     sort: Literal["relevance", "newest"] = "relevance"
+    only: Sequence[str] = ()
+    """It must have one of these types as well."""
+    without: Sequence[str] = ()
 
     @property
     def days(self) -> tuple[str, str]:
@@ -45,8 +50,9 @@ class PaperQuery:
         terms = _balanced(self.terms)
         if not re.search(r"[^\W_]", re.sub(r"\b(?:AND|OR|NOT)\b|\[\w+\]", "", terms)):
             raise RefusedError("PubMed", "needs a word to search for")
-        if types := " OR ".join(f'"{name}"[pt]' for name in self.types):
-            terms = f"({terms}) AND ({types})"
+        for operator, names in [("AND", self.types), ("AND", self.only), ("NOT", self.without)]:
+            if types := " OR ".join(f'"{name}"[pt]' for name in names):
+                terms = f"({terms}) {operator} ({types})"
         request = {"term": terms, "sort": "pub_date" if self.sort == "newest" else "relevance"}
         if self.published_from or self.published_to:
             first, last = (day.replace("-", "/") for day in self.days)
@@ -63,14 +69,31 @@ class PaperQuery:
         return "; ".join(f"{name}: {value}" for name, value in named.items() if value)
 
 
+class EUtilities:
+    """One of NCBI's databases. They all share one limit."""
+
+    def __init__(
+        self, source: Source, database: str, settings: Settings, most_bytes: float = math.inf
+    ) -> None:
+        key = settings.ncbi_api_key.get_secret_value() if settings.ncbi_api_key else None
+        named = {"db": database, "tool": "clinagent", "email": settings.ncbi_email, "api_key": key}
+        self._identity = {name: value for name, value in named.items() if value}
+        rate = settings.pubmed_rate or (RATE_WITH_KEY if key else RATE)
+        self.service = Service(source, settings.pubmed_url, rate, settings, _read_refusal)
+        self.service.most_bytes = most_bytes
+
+    def call(self, path: str, request: dict[str, str], read: Callable[[bytes], T]) -> T:
+        is_long = sum(map(len, request.values())) >= LONGEST_URL_QUERY
+        # A key in a URL would reach the logs of HTTP libraries and proxies.
+        post = is_long or "api_key" in self._identity
+        return self.service.call(path, self._identity | request, read, post=post, slow=is_long)
+
+
 class OnlinePubMed:
     def __init__(self, settings: Settings, cache: Cache) -> None:
         self._cache = cache
-        key = settings.ncbi_api_key.get_secret_value() if settings.ncbi_api_key else None
-        named = {"db": "pubmed", "tool": "clinagent", "email": settings.ncbi_email, "api_key": key}
-        self._identity = {name: value for name, value in named.items() if value}
-        rate = settings.pubmed_rate or (RATE_WITH_KEY if key else RATE)
-        self.service = Service("PubMed", settings.pubmed_url, rate, settings, _read_refusal)
+        utilities = EUtilities("PubMed", "pubmed", settings)
+        self._call, self.service = utilities.call, utilities.service
 
     def search(
         self, query: PaperQuery, limit: int, start: int = 0, max_age: float = LIFETIME
@@ -78,7 +101,7 @@ class OnlinePubMed:
         request = query.parameters() | {"retmax": str(limit), "retstart": str(start)}
 
         def fetch() -> dict[str, Any]:
-            return asdict(self._call("esearch.fcgi", request | {"retmode": "json"}, _read_hits))
+            return asdict(self._call("esearch.fcgi", request | {"retmode": "json"}, read_hits))
 
         hits, caveat = self._cache.latest(fetch, "esearch", request, max_age=max_age)
         return replace(Hits(**hits), caveat=caveat)
@@ -102,21 +125,15 @@ class OnlinePubMed:
         try:
             records = self._call("efetch.fcgi", request, _read_records)
         except RefusedError as error:
-            if _NO_VALID_IDS not in error.problem:
+            if NO_VALID_IDS not in error.problem:
                 raise
             records = {}
         self._cache.save_articles(records)
         for pmid in set(pmids) - records.keys():
             self._cache.save_reply(True, "absent", pmid)
 
-    def _call(self, path: str, request: dict[str, str], read: Callable[[bytes], T]) -> T:
-        is_long = sum(map(len, request.values())) >= LONGEST_URL_QUERY
-        # A key in a URL would reach the logs of HTTP libraries and proxies.
-        post = is_long or "api_key" in self._identity
-        return self.service.call(path, self._identity | request, read, post=post, slow=is_long)
 
-
-def _read_hits(body: bytes) -> Hits:
+def read_hits(body: bytes) -> Hits:
     # An error's text may hold a raw newline, which strict JSON forbids.
     reply: dict[str, Any] = json.loads(body, strict=False)
     result = reply.get("esearchresult", {})
@@ -146,7 +163,7 @@ def _read_refusal(body: str) -> str:
     """EFetch reports its own time-outs and gateway errors as a 400 too, in XML that may be cut."""
     if not body.startswith("<"):
         return body
-    if our_fault := re.search(rf"<ERROR>\s*((?:{_NO_VALID_IDS}|Invalid )[^<]*)", body):
+    if our_fault := re.search(rf"<ERROR>\s*((?:{NO_VALID_IDS}|Invalid )[^<]*)", body):
         return our_fault[1].strip()
     raise UnreadableError("failed on its own side (HTTP 400)")
 

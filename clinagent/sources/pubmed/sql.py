@@ -22,7 +22,7 @@ _TAGS = {
         "journal": "ta, journal, jour",
         "type": "pt, publication type",
         "trial": "si, secondary source id",
-        "ids": "pmid, uid, doi, aid",
+        "ids": "pmid, uid, doi, aid, pmcid",
         "year": "dp, pdat",
     }.items()
     for tag in tags.split(", ")
