@@ -18,6 +18,7 @@ from clinagent.cli.checkup import Result
 from clinagent.errors import ClinAgentError
 from clinagent.records.parts import Part
 from clinagent.sources import Sources
+from clinagent.sources.pmc import KNOWN_PAPER
 from clinagent.sources.pubmed import PaperQuery
 from clinagent.sources.query import TrialQuery
 from clinagent.tools import Research
@@ -27,6 +28,7 @@ from scripts import live_slack
 
 # EMPEROR-Preserved ended in 2021, so its posted figures should stay as they are.
 TRIAL, HAZARD_RATIO = "NCT03057951", "0.79"
+KNOWN_DOI = "10.4172/2161-1122.1000448"
 QUESTION = f"What was the hazard ratio for the primary outcome of {TRIAL}?"
 _RATES = (
     "The primary outcome occurred at {} per 100 patient-years with empagliflozin and {} with "
@@ -55,6 +57,12 @@ CALLS: dict[str, tuple[str, dict[str, Any], list[str]]] = {
         [TRIAL],
     ),
     "Papers": ("search_pubmed", {"query": "heart failure"}, ["PMID"]),
+    "A paper's table": (
+        "search_pubmed",
+        {"pmids": [KNOWN_PAPER], "find": "robot-assisted"},
+        ["Placebo (N = 141): 44 (31.2)", "CC BY"],
+    ),
+    "A paper by its DOI": ("search_pubmed", {"pmids": [KNOWN_DOI]}, ["PMID 29226023"]),
 }
 # Each is sent in a different syntax.
 SITE_SEARCHES: dict[str, dict[str, Any]] = {

@@ -37,8 +37,9 @@ unchanged. Stop as soon as you can answer: you have only a few rounds.
 Markdown with no account of your searching. Keep to one screen, about 150 words with no headings, \
 unless a table, a brief or more detail is asked for.
 - Cite each claim about a trial or paper inside its sentence, before the full stop, as \
-[NCT01234567], [PMID 12345678] or [PMC1234567], one id to a bracket. \
-Cite only ids that a tool returned in this conversation: a sentence with any other id is deleted. Never write a link; code adds them.
+[NCT01234567], [PMID 12345678] or [PMC1234567], one id to a bracket. Cite only ids that a tool \
+returned in this conversation: a sentence with any other id is deleted. Never write a link; \
+code adds them.
 - Take figures from tool results, with the outcome, arm, denominator, unit, time frame and \
 interval that the record gives. You may round, and work out a percentage, a difference, a \
 relative change or a number needed to treat or harm. Do not pool trials, add groups that may \

@@ -14,6 +14,7 @@ class Paragraph:
     heading: str
     """With the headings above it: "Methods > Outcomes"."""
     text: str
+    is_caption: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -157,7 +157,7 @@ def _paragraphs(element: Element, part: Part, heading: str) -> Iterator[Paragrap
     if element.tag == "fig":
         if caption := text_of(element.find("caption")):
             label = text_of(element.find("label")).rstrip(".") or "Figure"
-            yield Paragraph(part, f"{clip(label, LONGEST_HEADING)} (its caption)", caption)
+            yield Paragraph(part, f"{clip(label, LONGEST_HEADING)} (its caption)", caption, True)
     elif element.tag == "p":
         if text := text_of(element):
             yield Paragraph(part, heading, text)

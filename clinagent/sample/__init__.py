@@ -27,6 +27,7 @@ def sources(settings: Settings) -> Sources:
         if not (folder / "loaded").exists():
             _load(opened)
             (folder / "loaded").touch()
+    opened.pmc.files = {path.stem: path for path in _FOLDER.glob("PMC*.xml")}
     return opened
 
 

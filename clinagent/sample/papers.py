@@ -18,6 +18,8 @@ def articles() -> Iterator[Element]:
     for pmid, paper in written().items():
         article = Element("PubmedArticle")
         _describe(_add(article, "MedlineCitation"), pmid, paper)
+        for kind in [kind for kind in ("doi", "pmc") if kind in paper]:
+            _add(article, "PubmedData/ArticleIdList/ArticleId", paper[kind]).set("IdType", kind)
         yield article
 
 

@@ -49,10 +49,10 @@ def test_every_fault_is_reported_with_its_fix_and_no_key(
         monkeypatch.setenv(name, value)
     model.respond = error(401, f"Incorrect API key provided: {KEY}")
     registry.fail("403")
-    pubmed.fail("403")
+    pubmed.fail("403", count=2)
     code, out, err = clinagent("doctor")
     assert code == 1
-    assert list(states(out).values()) == ["ok", *["FAIL"] * 5, "off"]
+    assert list(states(out).values()) == ["ok", *["FAIL"] * 6, "off"]
     for name in ("DATA_DIR", "SLACK_URL", "OPENAI_API_KEY", "CTGOV_URL", "PUBMED_URL"):
         assert name in out
     assert not any(key in out + err for key in keys.values())

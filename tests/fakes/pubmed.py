@@ -1,8 +1,9 @@
-"""PubMed's esearch (JSON) and efetch (XML), without term mapping."""
+"""PubMed's esearch (JSON) and efetch (XML), without term mapping. Also for PubMed Central."""
 
 import re
 from xml.etree import ElementTree
 
+from tests.fakes import full_texts
 from tests.fakes.essie import words
 from tests.fakes.server import FakeService, Refusal, Reply, json_reply
 
@@ -19,6 +20,8 @@ _TAGS = {
     "au": ["Author"],
     "ta": ["Title", "ISOAbbreviation"],
     "pt": ["PublicationType"],
+    "doi": ["ArticleId"],
+    "pmcid": ["ArticleId"],
     "si": ["AccessionNumber"],
 }
 _TOKEN = re.compile(r'[()]|(?:"[^"]*"|[^\s()"\[\]]+)(?:\s*\[[^\]]*\])?')
@@ -29,6 +32,8 @@ class FakePubMed(FakeService):
 
     def __init__(self, articles=()):
         self.articles = {}
+        self.full_texts = full_texts.standard()
+        """JATS, by PMC id."""
         self._index = {}
         self.add(*articles)
         super().__init__()
@@ -69,13 +74,14 @@ class FakePubMed(FakeService):
             return Reply("Not found", 404)
         for name in params.keys() - _PARAMETERS[path]:
             raise Refusal(f"Unknown parameter: {name}")
-        if params.get("db") != "pubmed":
+        if params.get("db") not in ("pubmed", "pmc"):
             raise Refusal("Invalid db name")
         if params.get("retmode") != ("xml" if path == "/efetch.fcgi" else "json"):
             raise Refusal("This fake serves esearch as JSON and efetch as XML")
+        is_pmc = params["db"] == "pmc"
         if path == "/efetch.fcgi":
-            return self._fetch(params.get("id", "").split(","))
-        result = self._search(params)
+            return (self._fetch_texts if is_pmc else self._fetch)(params.get("id", "").split(","))
+        result = self._search_texts(params) if is_pmc else self._search(params)
         return json_reply({"header": {"type": "esearch"}, "esearchresult": result})
 
     def _fetch(self, pmids):
@@ -86,6 +92,19 @@ class FakePubMed(FakeService):
         doctype = '<!DOCTYPE PubmedArticleSet PUBLIC "-//NLM//DTD PubMedArticle//EN" "pubmed.dtd">'
         body = f'<?xml version="1.0" ?>\n{doctype}\n<PubmedArticleSet>{found}</PubmedArticleSet>'
         return Reply(body, content_type="text/xml")
+
+    def _fetch_texts(self, numbers):
+        if not all(number.isdecimal() for number in numbers):
+            return _efetch_error("ID list is empty! Possibly it has no correct IDs.")
+        absent = '<error id="{0}">The following PMCID is not available: {0}</error>'
+        found = "".join(self.full_texts.get(f"PMC{n}") or absent.format(n) for n in numbers)
+        return Reply(f"<pmc-articleset>{found}</pmc-articleset>", content_type="text/xml")
+
+    def _search_texts(self, params):
+        if not (doi := re.fullmatch(r'"(.+)"\[doi\]', params.get("term", ""))):
+            raise Refusal("This fake searches PubMed Central by DOI alone")
+        found = [i[3:] for i, xml in self.full_texts.items() if f'"doi">{doi[1]}<' in xml.lower()]
+        return {"count": str(len(found)), "idlist": found}
 
     def _search(self, params):
         term = params.get("term", "").strip()

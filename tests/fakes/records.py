@@ -246,6 +246,7 @@ def article(
     nct_ids=(),
     mesh=(),
     doi=None,
+    pmc_id="",
     retracted=False,
     corrections=None,
     markup=False,
@@ -275,6 +276,7 @@ def article(
     trials = _tag("AccessionNumberList", _each("AccessionNumber", nct_ids))
     bank = trials and _tag("DataBank", "<DataBankName>ClinicalTrials.gov</DataBankName>" + trials)
     kinds = [*types, "Retracted Publication"] if retracted else types
+    pmc = pmc_id and f'<ArticleId IdType="pmc">{pmc_id}</ArticleId>'
     headings = "".join(_tag("MeshHeading", _each("DescriptorName", [term])) for term in mesh)
     return f"""<PubmedArticle><MedlineCitation Status="MEDLINE" Owner="NLM">
 <PMID Version="1">{pmid}</PMID><Article PubModel="Print">
@@ -285,7 +287,7 @@ def article(
 </Article>{_tag("CommentsCorrectionsList", notices)}{_tag("MeshHeadingList", headings)}
 </MedlineCitation><PubmedData><ArticleIdList><ArticleId IdType="pubmed">{pmid}</ArticleId>
 <ArticleId IdType="doi">{escape(doi or f"10.5555/{pmid}")}</ArticleId>
-</ArticleIdList></PubmedData></PubmedArticle>"""
+{pmc}</ArticleIdList></PubmedData></PubmedArticle>"""
 
 
 def _tag(name, xml):

@@ -3,8 +3,9 @@
 import pytest
 
 from clinagent.records import ids, kinds
+from clinagent.sources.pmc import KNOWN_PAPER
 
-EXAMPLES = {kinds.TRIAL: "NCT99000001", kinds.PAPER: "PMID 99000001"}
+EXAMPLES = {kinds.TRIAL: "NCT99000001", kinds.PAPER: "PMID 99000001", kinds.FULL_TEXT: KNOWN_PAPER}
 
 
 @pytest.mark.parametrize("kind", kinds.KINDS, ids=lambda kind: kind.noun)

@@ -27,7 +27,7 @@ class Line:
 
     def __init__(self, agent, registry, pool):
         self.agent, self._registry, self._pool = agent, registry, pool
-        self._pace = http._pace("ClinicalTrials.gov", registry.url, agent.settings.ctgov_rate)
+        self._pace = http._pace(registry.url, agent.settings.ctgov_rate)
         self.now = 0.0
 
     def join(self, work, *arguments, **named):

@@ -103,7 +103,7 @@ def test_a_free_text_date_a_group_author_and_the_papers_own_ids_are_read(tools, 
     pubmed.add(xml)
     text = tools.papers(pmids=99000010).text
     assert "VELA Group, Journal of Invented Medicine, 2020 Jul - Aug | doi 10.5555/99000010" in text
-    assert "https://pmc.ncbi.nlm.nih.gov/articles/PMC990/" in text
+    assert "in PubMed Central as PMC990" in text
 
 
 @pytest.mark.parametrize(

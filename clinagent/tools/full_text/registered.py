@@ -114,7 +114,8 @@ def _remarks(trial: Trial, article: Article, subheading: str) -> list[str]:
 
 
 def _blocks(pairs: Sequence[_Pair]) -> list[Block]:
-    blocks, seen = [], set()
+    blocks: list[Block] = []
+    seen: set[Fact] = set()
     for pair in pairs:
         registered = pair.fact.words if pair.fact else pair.registered
         heading = f"## {pair.item}" + (registered and f". Registered: {registered}")
@@ -146,6 +147,7 @@ def _table(record_ids: list[str], pairs: list[_Pair], remarks: list[str], name: 
         note = [
             "Passages are the nearest by their words; the paper may say more elsewhere.",
             *remarks,
+            CURRENT_VERSION,
             f"{len(pairs) - len(shown)} more primary outcomes are not shown." * (shown != pairs),
         ]
         return Table(

@@ -8,15 +8,15 @@ from clinagent.facts import papers as paper_facts
 from clinagent.records.article import Article
 from clinagent.records.full_text import Paragraph
 from clinagent.records.ids import find_nct_ids
-from clinagent.records.numbers import find_numbers, in_digits
+from clinagent.records.numbers import in_digits
 from clinagent.records.trial import PlannedOutcome
 from clinagent.records.words import stems, tokens
 from clinagent.tools.full_text.ranking import Ranking
 
 MOST_QUOTED = 2
 MOST_CALLED_PRIMARY = 5
-# The share of an outcome's words that a sentence must have.
-LEAST_ALIKE = 0.4
+# About the share of an outcome's words that a sentence must have.
+LEAST_ALIKE = 0.45
 # What a sentence gains by calling something primary.
 CALLED_PRIMARY = 0.25
 
@@ -37,6 +37,7 @@ class Reported:
         parts = {
             line: paragraph.part
             for paragraph in paragraphs
+            if not paragraph.is_caption
             if not self.subheading or _subheading(paragraph) == self.subheading
             for line in full_text.paragraph(article.id, paragraph)
         }
@@ -62,7 +63,7 @@ class Reported:
         def worth(line: Fact) -> float:
             return scores[line] + defined.get(line, 0) / 4 + CALLED_PRIMARY * (line in self._called)
 
-        best = sorted((x for x in scores if scores[x] >= LEAST_ALIKE), key=worth, reverse=True)
+        best = sorted((x for x in scores if worth(x) >= LEAST_ALIKE), key=worth, reverse=True)
         results = [line for line in best if line in self._results]
         return list(dict.fromkeys([*best[:MOST_QUOTED], *results[:MOST_QUOTED]]))
 
@@ -100,14 +101,12 @@ def _calls_primary(line: Fact) -> bool:
     return any(stems(" ".join(words[at + 1 : at + 5])) & _AIMS for at in places)
 
 
-def _people_in(line: Fact) -> list[float]:
+def _people_in(line: Fact) -> list[int]:
     """Its whole numbers that stand just before a word for people."""
-    words = in_digits(line.words).split()
+    words = in_digits(line.words).replace(" %", "%").split()
     return [
-        value
+        int(digits)
         for at, word in enumerate(words)
-        if word[:1].isdigit() and stems(" ".join(words[at + 1 : at + 4])) & (_PEOPLE | _TAKING_PART)
-        for number in find_numbers(word)[:1]
-        for value in number.values
-        if value.is_integer() and not number.is_percent
+        if (digits := word.replace(",", "")).isdecimal() and len(digits) < 9
+        if stems(" ".join(words[at + 1 : at + 3])) & (_PEOPLE | _TAKING_PART)
     ]
