@@ -1,6 +1,7 @@
 """A model's opinions as verdicts, once code has confirmed their facts and repeated their sums."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from clinagent.answer import Criterion
 from clinagent.records import criteria as registered
@@ -53,18 +54,18 @@ def verdict(item: registered.Criterion, opinion: Opinion | None, profile: Profil
     return plain.model_copy(update=said | judged)
 
 
-def folded(criteria: Sequence[Criterion], opinions: Mapping[int, Opinion]) -> list[Criterion]:
-    """With a list's items joined to its opening line, since they mean nothing alone."""
-    whole: list[Criterion] = []
+def joined(
+    items: Sequence[registered.Criterion], opinions: Mapping[int, Opinion]
+) -> dict[int, registered.Criterion]:
+    """By number, with a list's items joined to its opening line, since they mean nothing alone."""
+    whole: dict[int, registered.Criterion] = {}
     opening = 0
-    for number, criterion in enumerate(criteria, 1):
+    for number, item in enumerate(items, 1):
         under = opinions[number].under if number in opinions else None
-        if under and 0 < opening <= under < number and whole[-1].kind == criterion.kind:
-            text = f"{whole[-1].text} • {criterion.text}"
-            whole[-1] = whole[-1].model_copy(update={"text": text})
+        if under and 0 < opening <= under < number and whole[opening].kind == item.kind:
+            whole[opening] = replace(whole[opening], text=f"{whole[opening].text} • {item.text}")
         else:
-            whole.append(criterion)
-            opening = number
+            whole[number], opening = item, number
     return whole
 
 

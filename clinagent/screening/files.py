@@ -2,7 +2,6 @@
 
 from pathlib import Path
 
-from clinagent.errors import ClinAgentError
 from clinagent.screening.profile import Profile
 from clinagent.screening.request import DeclinedError
 from clinagent.sources import uploads
@@ -14,7 +13,7 @@ def profile_in(file: Path | uploads.Upload) -> Profile:
 
     try:
         return fhir.read(uploads.bytes_of(file))
+    except fhir.FhirError as error:
+        raise DeclinedError(str(error)) from None
     except uploads.UploadError as error:
         raise DeclinedError(f"The file {error}") from None
-    except ClinAgentError as error:
-        raise DeclinedError(str(error)) from None

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any
 
 from clinagent.answer import Coverage
@@ -60,6 +61,8 @@ def search(
     terms = profile.conditions
     is_loose = may_guess and registry.standby.is_offline
     queries = _loose(terms, within) if is_loose else _strict(terms, within)
+    broader = _pairs(terms[0]) if profile.from_file and not may_guess else []
+    queries += [_of(broader, within)] if broader else []
     results: list[Found[Trial]] = []
     for number, query in enumerate(queries, 1):
         report(f"Search {number} of {len(queries)}")
@@ -68,7 +71,9 @@ def search(
     admitting = [trial for trial in pool.values() if not gates.person(profile, trial)]
     is_all = all(len(found.records) >= found.total for found in results)
     caveat = next(filter(None, (found.caveat for found in results)), "")
-    shown = _of(terms, within).model_copy(update={"sex": profile.sex and profile.sex.upper()})
+    shown = _of([*terms, *broader], within).model_copy(
+        update={"sex": profile.sex and profile.sex.upper()}
+    )
     coverage = Coverage(
         source="ClinicalTrials.gov",
         filters=str(shown),
@@ -124,6 +129,14 @@ def _loose(terms: list[str], within: TrialQuery) -> list[TrialQuery]:
         *(_of([term], within) for term in dict.fromkeys([*terms, *words])),
         *(within.model_copy(update={"text": term}) for term in terms),
     ]
+
+
+def _pairs(coded: str) -> list[str]:
+    """Few trials use a code's whole name, such as "chronic congestive heart failure"."""
+    words = tokens(coded)
+    full = [at for at, word in enumerate(words) if word.isalpha() and word not in STOP_WORDS]
+    pairs = [" ".join(words[first : last + 1]) for first, last in pairwise(full)]
+    return pairs if pairs[1:] else []
 
 
 def _of(terms: list[str], within: TrialQuery) -> TrialQuery:

@@ -1,6 +1,7 @@
 """Who is to be screened: a note, a form, a file and the patient before, as one case."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 from clinagent import privacy
 from clinagent.check.reader import Reader, ReaderError
@@ -34,6 +35,8 @@ def case_of(
     earlier, note = None, "" if note == NO_NOTE else note
     if request.record:
         profile = request.record
+        if model and shares_records and not (request.trials or request.form.conditions):
+            profile = _with_search_terms(model, profile)
     elif model and note:
         profile, earlier = _read(model, note, thread, shares_records)
     else:
@@ -58,6 +61,7 @@ def case_of(
         limit=earlier.limit,
         filters=earlier.filters.model_copy(update=given),
         verdicts=earlier.verdicts,
+        added=[fact.text for fact in profile.facts[len(earlier.profile.facts) :]],
     )
 
 
@@ -89,6 +93,16 @@ def _read(
     if not reading.patients:
         raise DeclinedError(NO_PATIENT)
     return profile, None
+
+
+def _with_search_terms(model: Reader, record: Profile) -> Profile:
+    """A file's coded names are narrower than a registry's, and in no useful order."""
+    if record.conditions:
+        with suppress(ReaderError):
+            listed = "\n".join([record.person, "Current conditions:", *record.conditions])
+            terms = description.read(model, listed, [], []).conditions
+            return record.model_copy(update={"conditions": terms or record.conditions})
+    return record
 
 
 def _added(before: Profile, news: Profile, still_taken: list[str]) -> Profile:

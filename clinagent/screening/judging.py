@@ -118,12 +118,12 @@ def _read(model: Reader, profile: Profile, trial: Trial, query: TrialQuery) -> J
         return by_code(profile, trial, query, str(error))
     criteria = [
         confirm.verdict(item, opinions.by_number.get(number), profile)
-        for number, item in enumerate(trial.criteria, 1)
+        for number, item in confirm.joined(trial.criteria, opinions.by_number).items()
     ]
-    is_whole = len(opinions.by_number) >= (1 - MOST_SKIPPED) * len(criteria)
+    is_whole = len(opinions.by_number) >= (1 - MOST_SKIPPED) * len(trial.criteria)
     return Judged(
         trial,
-        [*gates.place(trial, query), *confirm.folded(criteria, opinions.by_number)],
+        [*gates.place(trial, query), *criteria],
         was_read=is_whole,
         problem="" if is_whole else BROKE_OFF,
         fit=USUAL_FIT if opinions.fit is None else opinions.fit,

@@ -88,7 +88,9 @@ def stands_in(quantity: Quantity, text: str) -> bool:
     for number in find_numbers(text):
         at = text.find(number.text, at) + len(number.text)
         if abs(quantity.number) in numbers_in(number.text) | numbers_in(number.text.rstrip("k")):
-            written = _size(next(iter(text[at:].split()), "").rstrip(".,;:)"))
+            following = next(iter(text[at:].split()), "").rstrip(".,;:)")
+            # The letter in "72F" or "58M" is no unit.
+            written = _size(following) if following[1:] else None
             if not (written and claimed) or _is_same(written, claimed):
                 return True
     return False

@@ -86,6 +86,9 @@ class Case(Data):
     limit: int = USUALLY_READ
     filters: TrialQuery = TrialQuery()
     verdicts: dict[str, TrialVerdict] = Field(default_factory=dict)
+    """Those of the latest worksheet."""
+    added: list[str] = Field(default_factory=list)
+    """The facts that a follow-up brought."""
 
 
 class Thread(Data):

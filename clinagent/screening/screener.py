@@ -65,6 +65,9 @@ class Screener:
     def _run(self, request: Request, note: str, thread: Thread) -> Screened:
         if not 1 <= request.limit <= MOST_READ:
             raise DeclinedError(WRONG_LIMIT)
+        listed = self._research.attached and self._research.attached.result_set
+        if listed and not request.trials:
+            request = request.model_copy(update={"result_set": listed.name})
         case = self._step(
             "read_patient",
             "Read the patient's description",

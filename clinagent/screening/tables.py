@@ -14,6 +14,7 @@ from clinagent.sources.query import TrialQuery
 
 MOST_ROWS = 10
 MOST_TOPICS = 3
+LONGEST_TITLE = 50
 LONGEST_CRITERION = 140
 
 CAUTION = "This is a pre-screen, not advice on treatment: the trial's site decides who may join."
@@ -42,8 +43,8 @@ def shown(judged: Sequence[Judged], query: TrialQuery) -> list[Table]:
             table = Table(
                 name=f"screening-{title.lower().replace(' ', '-')}",
                 title=title,
-                columns=["Trial", *columns],
-                rows=[[each.trial.id, *cells(each)] for each in first],
+                columns=["Trial", "Title", *columns],
+                rows=[[each.trial.id, _name(each.trial), *cells(each)] for each in first],
                 note=f"The workbook has {rest} more." if rest > 0 else "",
                 sources=[each.trial.id for each in first],
             )
@@ -116,6 +117,10 @@ def site(trial: Trial, query: TrialQuery) -> str:
     # Investigators are listed among the contacts, with no way to reach them.
     reachable = [each for each in contacts if "@" in each or any(map(str.isdigit, each))]
     return ". ".join([where, *(reachable or contacts)[:1]])
+
+
+def _name(trial: Trial) -> str:
+    return clip(trial.full_title, LONGEST_TITLE)
 
 
 def _passes(judged: Judged) -> str:

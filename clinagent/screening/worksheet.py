@@ -62,7 +62,12 @@ def _changes(case: Case, judged: Sequence[Judged]) -> str:
     ]
     if not again:
         return ""
-    return f"Updated: {'; '.join(changed) or 'no trial changed its verdict'}."
+    settled = sum(
+        any(c.verdict != "unknown" and set(c.evidence) & set(case.added) for c in each.criteria)
+        for each in again
+    )
+    used = [f"what you added settles a criterion in {count_of(settled, 'trial')}"] * bool(settled)
+    return f"Updated: {'; '.join([*used, *(changed or ['no trial changed its verdict'])])}."
 
 
 def _missing(case: Case, judged: Sequence[Judged]) -> str:

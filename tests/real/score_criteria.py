@@ -57,9 +57,9 @@ def _one_call(model, trials, rows):
     except ReaderError as error:
         print(f"{rows[0]['patient_id']}, {rows[0]['nct_id']}: {error}")
         opinions = {}
-    lines = []
+    lines, whole = [], confirm.joined(items, opinions)
     for number, (row, item) in enumerate(zip(rows, items, strict=True), 1):
-        criterion = confirm.verdict(item, opinions.get(number), profile)
+        criterion = confirm.verdict(whole.get(number, item), opinions.get(number), profile)
         other = criterion.verdict.replace("unknown", "not enough information")
         label = LABELS.get((item.kind, criterion.verdict), other)
         said = {"presumed": criterion.presumed, "reason": criterion.reason}

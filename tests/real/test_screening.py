@@ -28,7 +28,7 @@ def test_a_patient_on_dapagliflozin_meets_the_bar_on_its_class(model, standin, a
     bar = "currently on sodium glucose cotransporter 2 inhibitor (SGLT2i) therapy"
     screener.says = {bar: {"verdict": "excluded", "facts": [2]}}
     answer = agent.ask(NOTE)
-    assert ["NCT05719714", f"Excludes “{bar}”", NOTE] in answer.tables[-1].rows
+    assert answer.tables[-1].rows[0][::2] == ["NCT05719714", f"Excludes “{bar}”"]
     assert "NCT05636176" in answer.markdown
     assert "dapagliflozin" not in json.dumps(standin.log())
 

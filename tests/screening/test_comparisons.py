@@ -35,6 +35,7 @@ def confirmed(fact, criterion, claim, holds):
         ("eGFR 38 mL/min", "eGFR 25-60 ml/min/1,73m2", "38|mL/min|<=|60|ml/min/1,73m2", True),
         ("EF 58%", "LVEF over 40 percentage (%)", "58%||>|40|percentage (%)", True),
         ("Fever of 102 F", "Over 38.5°C", "102|F|>|38.5|°C", True),
+        ("72F, HFpEF", "Aged 18 years or more", "72|years|>=|18|years", True),
         ("T-score -2.8", "T-score below -2.5", "-2.8||<|-2.5|", True),
     ],
 )

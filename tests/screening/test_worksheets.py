@@ -3,7 +3,7 @@ import threading
 
 import pytest
 
-from clinagent import ClinAgent, Settings
+from clinagent import ClinAgent, Settings, Upload
 from clinagent.screening.profile import PatientFact, Profile
 from clinagent.screening.request import Form
 from tests.fakes.model import error, hang
@@ -14,6 +14,7 @@ KIDNEY, GLIFLOZIN, FAR = "NCT99000101", "NCT99000102", "NCT99000103"
 CHICAGO = site("Chicago", state="Illinois", status="RECRUITING", at=(41.85, -87.65))
 BOSTON = site("Boston", state="Massachusetts", status="RECRUITING", at=(42.36, -71.06))
 EGFR, BNP, SGLT2 = "eGFR of 25 to 60 mL/min", "NT-proBNP over 300 pg/mL", "Use of SGLT2 inhibitors"
+TITLE = "A Study of Velatrexin in Heart Failure"
 TAKES_ONE = {"verdict": "excluded", "facts": [4], "why": "Takes dapagliflozin"}
 
 
@@ -57,9 +58,9 @@ def test_a_note_becomes_a_worksheet_with_candidates_first(screener, agent):
     assert criterion(answer, "Stroke").presumed and not criterion(answer, EGFR).presumed
     candidates, ruled_out = answer.tables
     assert candidates.rows == [
-        [KIDNEY, "eGFR; 1 presumed", "NT-proBNP", "Chicago General Hospital, Chicago"]
+        [KIDNEY, TITLE, "eGFR; 1 presumed", "NT-proBNP", "Chicago General Hospital, Chicago"]
     ]
-    assert ruled_out.rows == [[GLIFLOZIN, f"Excludes “{SGLT2}”", "Takes dapagliflozin"]]
+    assert ruled_out.rows == [[GLIFLOZIN, TITLE, f"Excludes “{SGLT2}”", "Takes dapagliflozin"]]
     assert "2 trials found, 2 read" in answer.text and "NT-proBNP (1 trial)" in answer.text
     assert "site decides" in answer.text and "eligible" not in answer.markdown
     assert len(candidates.in_full[1].rows) == 5
@@ -91,13 +92,14 @@ def test_code_makes_unknown_what_it_cannot_confirm(screener, agent):
 def test_an_unmet_alternative_rules_nothing_out(screener, agent, registry):
     items = ["One of the following:", "Diabetes", EGFR, "Able to walk"]
     registry.add(open_trial(KIDNEY, inclusion=items))
+    within = {"value": 38, "op": "<=", "threshold": 60, "holds": True}
     screener.says = {
-        items[0]: {"verdict": "included", "facts": [3]},
+        items[0]: {"verdict": "included", "facts": [3], "compare": [within]},
         "Diabetes": {"verdict": "not included", "facts": [2], "under": 1},
         EGFR: {"verdict": "included", "facts": [3], "under": 1},
     }
     [screening] = agent.screen(NOTE, [KIDNEY]).screenings
-    assert screening.verdict == "candidate"
+    assert (screening.verdict, screening.criteria[0].verdict) == ("candidate", "passes")
     assert [c.text for c in screening.criteria] == [" • ".join(items[:3]), "Able to walk"]
 
 
@@ -138,11 +140,17 @@ def test_a_conversation_screens_and_a_follow_up_adds_a_fact(screener, agent, reg
     low = {"value": 90, "op": ">", "threshold": 300, "holds": False}
     screener.says = {BNP: {"verdict": "not included", "facts": [6], "compare": [low]}}
     second = agent.ask("Her NT-proBNP is 90", first.conversation, asker="ada")
-    assert f"[{KIDNEY}] is now ruled out" in second.text and "eGFR 38" in screener.judged[-1]
+    assert f"a criterion in 1 trial; [{KIDNEY}] is now ruled out" in second.text
+    assert "eGFR 38" in screener.judged[-1]
     elsewhere = [first.steps, second.steps, first.search, registry.requests, caplog.text]
     assert not [fact for fact in ("dapagliflozin", "eGFR", "proBNP") if fact in str(elsewhere)]
     stranger = agent.ask("Her NT-proBNP is 900", first.conversation, asker="bo")
     assert stranger.status == "declined" and not stranger.screenings
+
+
+def test_an_attached_list_is_what_is_screened(screener, agent):
+    answer = agent.ask(NOTE, files=[Upload("list.txt", f"{FAR}\n{KIDNEY}".encode())])
+    assert verdicts(answer) == {KIDNEY: "candidate", FAR: "ruled out"}
 
 
 def test_another_patient_in_the_thread_inherits_nothing(screener, agent):
@@ -154,7 +162,7 @@ def test_another_patient_in_the_thread_inherits_nothing(screener, agent):
 
 def test_a_file_reaches_the_model_only_by_the_setting(screener, model):
     facts = [PatientFact(text="Takes dapagliflozin")]
-    known = {"conditions": ["heart failure"], "medicines": ["dapagliflozin"]}
+    known = {"conditions": ["Chronic congestive heart failure"], "medicines": ["dapagliflozin"]}
     record = Profile(age=72, facts=facts, from_file=True, **known)
     with ClinAgent() as agent:
         answer = agent.screen(record, near="Chicago")
