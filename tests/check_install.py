@@ -54,6 +54,7 @@ def test_an_installed_copy_answers_in_the_terminal_and_in_slack(
     assert {"NCT99000001", "PMID 99000001"} <= {cited["id"] for cited in answer["citations"]}
 
     assert "Makebelieve" in run(installed / "clinagent", "ask", "--sample", "NCT99000001")
+    assert "empagliflozin" in run(installed / "clinagent", "ask", "SGLT2i trials")
 
     no_model = os.environ | {"CLINAGENT_MODEL": "none"}
     with subprocess.Popen([installed / "python", "-m", "bot"], env=no_model) as bot:

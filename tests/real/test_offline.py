@@ -16,8 +16,19 @@ from clinagent.sources.query import TrialQuery
 
 CHOICES = {
     "condition": ["heart failure", "type 2 diabetes", "cluster headache", "Peyronie's disease"],
-    "intervention": ["empagliflozin", "exercise", "sacubitril/valsartan", "placebo", "stem cells"],
+    "intervention": [
+        "empagliflozin",
+        "exercise",
+        "sacubitril/valsartan",
+        "placebo",
+        "stem cells",
+        "SGLT2i",
+        "beta blockers",
+        "ARBs",
+        "Viagra",
+    ],
     "and_interventions": [["placebo"]],
+    "designs": [["RANDOMIZED"], ["BLINDED"], ["DOUBLE_BLIND"], ["PLACEBO_CONTROLLED"]],
     "listed_only": [True],
     "text": ["exercise capacity", '"quality of life" women', "NT-proBNP", "β blocker"],
     "title": ["preserved ejection fraction", "DELIVER", "pilot study"],

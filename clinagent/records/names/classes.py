@@ -45,6 +45,12 @@ def named(words: str) -> DrugClass | None:
     return _by_name().get(_key(words))
 
 
+def registered_as(name: str) -> DrugClass | None:
+    """As `named`, for a name in a record, where "GLP-1" may be the hormone and "MRA" a scan."""
+    found = named(name)
+    return found if found and _key(name) in map(_key, (found.name, *found.words)) else None
+
+
 def looks_like_one(words: str) -> bool:
     """Whether a name ends as those of classes do: "ROCK inhibitors", "antidepressants"."""
     return any(stem(word) in _ENDINGS for word in tokens(words)[-1:])

@@ -20,8 +20,8 @@ LONGEST_NAME = 4
 PLACEBO = "Placebo or sham"
 STANDARD_CARE = "Standard care or no treatment"
 
-_DUMMY = re.compile(r"\b(placebos?|sham|dummy|vehicle|sugar pills?)\b")
-_SALINE = re.compile(r"(?<!hypertonic )\bsaline\b")
+_DUMMY = re.compile(r"\b(placebos?|sham|dummy|(?<!in )vehicle|sugar pills?)\b")
+_SALINE = re.compile(r"(?<!hypertonic )\bsaline\b|^(?=.*\b0 9\b).*\b(nacl|sodium chloride)\b")
 _USUAL = re.compile(
     r"\b(usual|standard|routine|conventional|best supportive|optimal|optimi[sz]ed)"
     r"( of)?( medical| clinical)? (care|therapy|treatment)\b"
@@ -58,7 +58,7 @@ def control_kind(name: str) -> str | None:
     """`PLACEBO`, `STANDARD_CARE`, or None for a treatment."""
     kinds = [_kind_of_part(part) for part in given_together(name)]
     # In "Exercise plus usual care", the exercise is what is tested.
-    if not kinds or not all(kinds) or ingredients(name):
+    if not kinds or not all(kinds) or set(ingredients(name)) - {"sodium chloride"}:
         return None
     return PLACEBO if PLACEBO in kinds else STANDARD_CARE
 

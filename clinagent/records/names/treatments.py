@@ -25,19 +25,16 @@ def merged(item: Intervention) -> list[str]:
         return []
     if item.kind in _NOT_DRUGS:
         return [item.name]
-    if not drugs.ingredients(item.name):
+    known, parts = drugs.ingredients(item.name), [part.strip() for part in item.name.split("+")]
+    if not known and not any(map(drugs.is_control, parts)):
         return _by_other_means(item)
-    # The untried half of "ZT-01 + insulin lispro" is what the trial is about.
-    unknown = [
-        part.strip()
-        for part in item.name.split("+")
-        if part.strip() and not drugs.ingredients(part) and not drugs.is_control(part)
-    ]
-    return [*map(_capitalised, drugs.ingredients(item.name)), *unknown]
+    # The unknown half of "ZT-01 + insulin lispro" is what the trial is about.
+    unknown = [p for p in parts if p and not drugs.ingredients(p) and not drugs.is_control(p)]
+    return [*map(_capitalised, known), *unknown]
 
 
 def _by_other_means(item: Intervention) -> list[str]:
-    if listed := classes.named(item.name):
+    if listed := classes.registered_as(item.name):
         return [f"{_capitalised(listed.name)} (drug not named)"]
     # Other names sometimes list co-medication, so they are believed only if they agree.
     meant = {found for name in item.other_names if (found := drugs.meant_by(name))}
@@ -47,4 +44,7 @@ def _by_other_means(item: Intervention) -> list[str]:
 
 
 def _capitalised(name: str) -> str:
-    return name[0].upper() + name[1:]
+    first, *rest = name.split()
+    # Vitamin D, and botulinum toxin type A.
+    letters = (word.upper() if len(word) == 1 else word for word in rest)
+    return " ".join([first[0].upper() + first[1:], *letters])
