@@ -13,6 +13,7 @@ from clinagent.evaluation.running import converse
 from clinagent.settings import Settings
 from clinagent.sources import Sources, imports
 from clinagent.sources.query import TrialQuery
+from clinagent.tools.drug_terms import expanded
 
 CHOICES = {
     "condition": ["heart failure", "type 2 diabetes", "cluster headache", "Peyronie's disease"],
@@ -95,7 +96,7 @@ def test_searches_agree_with_the_stand_in(standin, offline):
     with closing(Sources(Settings())) as online, closing(Sources(offline)) as local:
         for at, filters in enumerate(queries()):
             sort = list(SORTED_BY)[at % len(SORTED_BY)]
-            query = TrialQuery(**filters, sort=sort)
+            query = expanded(TrialQuery(**filters, sort=sort))
             theirs, ours = (
                 (
                     found.total,

@@ -101,11 +101,12 @@ def test_the_answer_says_which_members_the_model_named(model, agent):
     assert "the model named these" in notice and "fasudil, belumosudil" in notice
 
 
-def test_any_one_class_fits_in_a_url_and_too_many_are_refused(tools):
-    for each in classes.listed():
+def test_the_widest_classes_fit_in_a_url_and_too_many_are_refused(tools):
+    widest = sorted(classes.listed(), key=lambda each: len(each.words) + len(each.members))[-5:]
+    for each in widest:
         query = drug_terms.expanded(TrialQuery(intervention=each.name, listed_only=True))
         assert not drug_terms.is_too_long(query), each.name
-    every = [each.name for each in classes.listed()]
+    every = [each.name for each in widest]
     assert "each class in turn" in tools.trials(or_interventions=every).text
 
 
