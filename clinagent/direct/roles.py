@@ -205,10 +205,8 @@ def _unlisted(phrase: Phrase, sample: list[Trial], total: int, registry: Registr
 def _is_a_treatment(text: str) -> bool:
     """A class, a brand or a code. A substance's own name may be a test's too: "potassium"."""
     if classes.looks_like_one(text):
-        # "TYK2 inhibitors" and "Rho kinase inhibitors" name a target; "best antibiotics" does not.
-        target = text.split()[:-1]
-        is_named = any(not word[1:].islower() or word.endswith("ase") for word in target)
-        return not target or (is_named and len(target) < 3)
+        # Every other word must name the target: "TYK2 inhibitors", but not "best antibiotics".
+        return all(not word[1:].islower() or word.endswith("ase") for word in text.split()[:-1])
     return drugs.meant_by(text) not in ((), (text.lower(),))
 
 

@@ -1,6 +1,7 @@
 """Breakdowns of real records, against counts made straight from the service's replies."""
 
 import math
+import re
 import statistics
 from collections import Counter
 
@@ -11,6 +12,12 @@ from clinagent.tools.notes import Notes
 
 WORDS = {"FED": "US federal", "OTHER_GOV": "Other government", "INDIV": "Individual"}
 SIZES = [0, 49, 99, 499, 999, 4999, math.inf]
+SPELLINGS = {
+    "Dapagliflozin": "dapagl|f[ao]r?xiga",
+    "Empagliflozin": "empagl|jardiance",
+    "Sacubitril": "sacubitril|entresto|lcz ?696",
+    "Spironolactone": "spironolactone|aldactone",
+}
 PATHS = {
     "status": "statusModule.overallStatus",
     "year": "statusModule.startDateStruct.date",
@@ -71,7 +78,7 @@ def test_breakdowns_of_all_heart_failure_trials_equal_an_independent_count(stand
         assert result.coverage[0].seen == len(studies) > 1000
         return result
 
-    for by in PATHS.keys() - {"enrollment"}:
+    for by in PATHS.keys() - {"enrollment", "intervention"}:
         held = [labels(study, by) for study in studies]
         expected = Counter(name for names in held for name in names or ["not given"])
         tidy = plain if by == "status" else str.casefold
@@ -87,6 +94,13 @@ def test_breakdowns_of_all_heart_failure_trials_equal_an_independent_count(stand
             assert f"any of {len(rest):,} others" in rows
             assert max(map(expected.get, rest)) <= list(rows.values())[14]
         assert not rest or any(name.startswith(("any of", "before")) for name in rows)
+
+    given = {row[0]: row[1] for row in counted("intervention").tables[0].rows}
+    assert not any("placebo" in name.lower() for name in given)
+    for drug, spelt in SPELLINGS.items():
+        lists = (raw_values(study, "intervention") for study in studies)
+        active = ([name for name in names if "placebo" not in name.lower()] for names in lists)
+        assert given[drug] == sum(bool(re.search(spelt, str(n), re.I)) for n in active), drug
 
     posted = {row[0]: row[1] for row in counted("has_results").tables[0].rows}
     assert posted["Results posted"] == sum(study["hasResults"] for study in studies)
