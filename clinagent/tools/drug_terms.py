@@ -43,12 +43,12 @@ def _expansion(term: str, from_model: Sequence[str]) -> Expansion | None:
     """None for a term that stands for itself alone."""
     if listed := classes.named(term):
         # Whoever asks for "CGRP" wants trials of the peptide too. "MRA" would find angiography.
-        is_own = not classes.registered_as(term) and len(term.removesuffix("s")) > 3
+        is_wider = not classes.registered_as(term) and len(term.removesuffix("s")) > 3
         return Expansion(
             term=term,
             kind="class",
             name=listed.name,
-            words=[*listed.words, *[term] * is_own],
+            words=[*listed.words, term] if is_wider else list(listed.words),
             members=list(listed.members),
             codes=drugs.codes_of(listed.members),
             from_model=[name for name in from_model if name.casefold() not in listed.members],

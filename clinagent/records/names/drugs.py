@@ -120,10 +120,9 @@ def _named_in(words: list[str]) -> Iterator[str]:
     while start < len(words):
         for end in range(min(len(words), start + LONGEST_NAME), start, -1):
             if (key := key_of(words[start:end])) in _table():
-                is_target = words[start - 1 : start] == ["anti"] or _ACTS_ON & {
-                    *words[end : end + 1]
-                }
-                yield from () if is_target else _looked_up(key)
+                before, after = words[start - 1 : start], words[end : end + 1]
+                if before != ["anti"] and _ACTS_ON.isdisjoint(after):
+                    yield from _looked_up(key)
                 start = end - 1
                 break
         start += 1
