@@ -151,6 +151,9 @@ def _shorter_forms(name: str, city: str) -> list[str]:
     clauses = _CLAUSES.split(name)
     kept = [each for each in clauses if _DEPARTMENTS.isdisjoint(organisation_key(each).split())]
     keys = dict.fromkeys(organisation_key(" ".join(parts)) for parts in (kept, clauses) if parts)
-    cut = [organisation_key(key.removesuffix(f" {city}")) for key in keys]
-    # "University of Chicago" is more than a university with its city added.
-    return [*(key for key in cut if " " in key), *keys]
+    forms = []
+    for key in keys:
+        cut = organisation_key(key.removesuffix(f" {city}"))
+        # "University of Chicago" is more than a university with its city added.
+        forms += [cut, key] if " " in cut else [key]
+    return forms
