@@ -119,17 +119,20 @@ STOPS = [
 
 
 def test_the_model_groups_the_reasons_code_counts_them_and_the_answer_says_so(
-    agent, model, registry
+    agent, model, reader, registry
 ):
     registry.add(*STOPS)
     grouped = {"breakdown": ["why_stopped"], "groups": ["Recruitment: 1-2"]}
     model.script(
         calls(SEARCH, ("analyze_trials", {"breakdown": ["why_stopped"]})),
         calls(("analyze_trials", grouped)),
+        "Recruitment stopped 37 of the trials.",
         "Recruitment stopped 3 of the 5 trials.",
     )
+    reader.finds("Recruitment", "borne_out", line="Recruitment: 3 trials")
     answer = agent.ask("why do gout trials stop?")
-    assert answer.text == "Recruitment stopped 3 of the 5 trials."
+    assert [each.sentence for each in answer.repaired] == ["Recruitment stopped 37 of the trials."]
+    assert [each.verdict for each in answer.findings] == ["supported"]
     assert answer.notices == ["The model grouped the reasons by reading them, and code counted."]
 
 

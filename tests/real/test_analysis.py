@@ -56,12 +56,20 @@ def plain(name):
     return " ".join(name.casefold().replace("_", " ").replace(",", "").split())
 
 
+def company(name):
+    return re.sub(
+        r"(,? (inc|pty|ltd)\.?)+$", "", " ".join(name.casefold().replace('"', "").split())
+    )
+
+
 def labels(study, by):
     values = raw_values(study, by)
     if by == "phase" and values:
         early = "early " * values[0].startswith("EARLY")
         number = "not applicable" if values == ["NA"] else "/".join(code[-1] for code in values)
         return {f"{early}phase {number}"}
+    if by == "sponsor":
+        return set(map(company, values))
     if by in ("status", "sponsor_class", "study_type"):
         return {plain(WORDS.get(code, code)) for code in values}
     return {" ".join(value[: 4 if by == "year" else None].casefold().split()) for value in values}
@@ -82,7 +90,7 @@ def test_breakdowns_of_all_heart_failure_trials_equal_an_independent_count(stand
     for by in PATHS.keys() - {"enrollment", "intervention"}:
         held = [labels(study, by) for study in studies]
         expected = Counter(name for names in held for name in names or ["not given"])
-        tidy = plain if by == "status" else str.casefold
+        tidy = {"status": plain, "sponsor": company}.get(by, str.casefold)
         result = counted(by)
         rows = {tidy(name): count for name, count, _ in result.tables[0].rows}
         rest = expected.keys() - rows.keys()

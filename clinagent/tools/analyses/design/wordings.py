@@ -10,9 +10,9 @@ from clinagent.analysis.charts.wording import sentences
 from clinagent.analysis.design.wordings import STOPPED, Group, assigned, endpoints, reasons
 from clinagent.answer import Cell, Table
 from clinagent.facts import counts
-from clinagent.records import ids
 from clinagent.records.text import clip, count_of, first_few, some
 from clinagent.records.trial import Trial
+from clinagent.tools.analyses.computed import without_foreign_ids
 from clinagent.tools.analyses.design.showing import MOST_ROWS, Scope, cited, with_all_rows
 from clinagent.tools.result import ToolResult
 
@@ -128,7 +128,7 @@ def _chosen(given: Sequence[str], last: int) -> dict[str, set[int]]:
     for entry in given:
         name, _, listed = entry.rpartition(":")
         spans = [(int(low), int(high or low)) for low, high in _NUMBERS.findall(listed)]
-        name = clip(" ".join(ids.without_ids(name).split()), 80)
+        name = without_foreign_ids(clip(" ".join(name.split()), 80), ())
         if not name or not spans or any(map(str.isalpha, listed)):
             raise GroupsError(f"Write {clip(entry, 60)!r} as a name and rows: {EXAMPLE!r}.")
         if wrong := [span for span in spans if not 1 <= span[0] <= span[1] <= last]:
