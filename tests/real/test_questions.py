@@ -32,7 +32,6 @@ def test_the_landmark_questions_that_need_no_model_are_answered_rightly(standin,
     "turns",
     [
         ["what's the usual primary endpoint in HFpEF phase 3 trials?"],
-        ["top investigators in HFpEF"],
         ["positive HFpEF trials"],
         ["which hospitals in Boston do heart failure research"],
         ["recruiting HFpEF trials for a patient on dapagliflozin"],
@@ -50,3 +49,8 @@ def test_a_word_that_some_record_happens_to_hold_is_not_searched_for(standin, ag
     assert answer.status == "declined"
     assert "model" in answer.text
     assert "No trials match" not in answer.text
+
+
+def test_investigators_are_ranked_without_a_model(standin, agent):
+    (table,) = agent.ask("top investigators in HFpEF").tables
+    assert table.columns[0] == "Investigator"

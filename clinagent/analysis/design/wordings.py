@@ -10,12 +10,12 @@ from itertools import pairwise
 from clinagent.analysis.design import largest_first
 from clinagent.records.trial import Trial
 from clinagent.records.units import DAYS
-from clinagent.records.words import STOP_WORDS, stem, tokens
+from clinagent.records.words import STOP_WORDS, root, stem, tokens
 
 STOPPED = ("TERMINATED", "WITHDRAWN", "SUSPENDED")
 _IN_BRACKETS = re.compile(r"\(([\w\-]+)\)")
 # An endpoint is the same one whether it is given as a level or as a change in that level.
-_OF_A_CHANGE = {"change", "from", "baseline"}
+_OF_A_CHANGE = set(map(root, ["change", "from", "baseline"]))
 _NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS.split())}
 
@@ -94,7 +94,7 @@ def _commonest(wordings: list[Wording]) -> str:
 def _words(text: str) -> tuple[str, ...]:
     """In their order, since "for safety, not efficacy" has the words of its opposite."""
     compared = re.sub("[<≤]", " under ", re.sub("[>≥]", " over ", text))
-    return tuple(_DIGITS.get(w) or stem(w) for w in tokens(compared) if w not in STOP_WORDS)
+    return tuple(_DIGITS.get(w) or root(stem(w)) for w in tokens(compared) if w not in STOP_WORDS)
 
 
 def _endpoint(wording: Wording) -> tuple[str, ...]:

@@ -17,7 +17,7 @@ T = TypeVar("T", bound=Hashable)
 Shown = TypeVar("Shown", str, tuple[str, str])
 Place = tuple[str, str, str]
 
-_FILLERS = {"the", "of", "and", "at"}
+_FILLERS = {"the", "of", "and", "at", "in"}
 _ABBREVIATIONS = {
     "centre": "center",
     "ctr": "center",
