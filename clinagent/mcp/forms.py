@@ -17,7 +17,7 @@ class Ask(BaseModel):
 class Check(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
-    text: str = Field(description="Prose that names the NCT IDs or PMIDs that it rests on.")
+    text: str = Field(description="Prose that names the NCT IDs or papers' ids that it rests on.")
     reader: bool = Field(False, description="Have ClinAgent's model read it, if it has one.")
 
 
