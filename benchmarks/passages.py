@@ -62,6 +62,6 @@ def _cold(pubmed: FakePubMed, paper: str, **arguments: Any) -> tuple[int, int, f
             before, started = len(pubmed.requests), time.monotonic()
             result = research.call("search_pubmed", {"pmids": [paper], **arguments})
             seconds = time.monotonic() - started
-    if result.ok == ("too large" in result.text):
+    if result.ok == ("too large" in result.summary):
         raise RuntimeError(f"{paper}: {result.summary}")
     return len(result.text), len(pubmed.requests) - before, seconds

@@ -13,6 +13,7 @@ MOST_CELLS = 50_000
 MOST_CHARACTERS = 2_000_000
 
 _MOST_HEADING_ROWS = 4
+_DEEPEST = 4
 _INDENTS = "\u00a0\u2002\u2003\u2004\u2005\u2007\u2009\u202f\u3000"
 
 
@@ -67,6 +68,14 @@ class Grid:
         return tuple(_heading(self.head, [column]) for column in range(width))
 
     @property
+    def size(self) -> int:
+        """About the most characters that its rows may come to, with their headings."""
+        repeated = [*self.head, *(r for r in self.body if _is_subheading(r) or r[-1].is_heading)]
+        lengths = sorted(sum(len(cell.text) for cell in set(row)) for row in repeated)
+        own = sum(len(cell.text) for row in self.body for cell in set(row))
+        return own + len(self.body) * sum(lengths[-_MOST_HEADING_ROWS:])
+
+    @property
     def rows(self) -> list[Row]:
         """The body. A subheading is not a row, but is named by each row under it."""
         rows, head = [], self.head
@@ -103,7 +112,10 @@ def grid_of(table: Element) -> Grid:
         head, body = body[:count], body[count:]
     notes = (" ".join(cell.text for cell in dict.fromkeys(row)).strip() for row in groups["tfoot"])
     caption = next((text_of(child) for child in table if tag_of(child) == "caption"), "")
-    return Grid(head, body, tuple(notes), caption)
+    grid = Grid(head, body, tuple(notes), caption)
+    if grid.size > MOST_CHARACTERS:
+        raise TableTooLarge
+    return grid
 
 
 def _laid_out(rows: list[Element], is_head: bool) -> list[list[Cell]]:
@@ -229,7 +241,7 @@ class _Outline:
         levels = self._levels
         while cell.text and levels and self._ends(levels[-1], cell):
             levels.pop()
-        under = tuple(level.cell.text for level in levels)
+        under = tuple(level.cell.text for level in levels[-_DEEPEST:])
         if cell.text:
             if levels and cell.indent > levels[-1].cell.indent:
                 levels[-1].has_indented_rows = True

@@ -19,8 +19,8 @@ from clinagent.records.words import tokens
 MOST_BYTES = 5_000_000
 MOST_ELEMENTS = 150_000
 DEEPEST = 60
-# What all of a paper's tables may come to, with their spans filled in.
-MOST_CELLS = 100_000
+# Of its body's text, and again of all its tables with their spans filled in.
+MOST_CHARACTERS = 1_000_000
 LONGEST_HEADING = 200
 
 # By the start of a word in a section's type or title, in this order.
@@ -70,6 +70,11 @@ def parse_xml(xml: bytes) -> Element:
     parser = DefusedXMLParser(target=_BoundedBuilder())
     parser.feed(xml)
     root: Element = parser.close()
+    if (
+        sum(len(text) for body in root.findall(".//body")[:1] for text in body.itertext())
+        > MOST_CHARACTERS
+    ):
+        raise TooLargeError
     return root
 
 
@@ -172,7 +177,7 @@ def _paragraphs(element: Element, part: Part, heading: str) -> Iterator[Paragrap
 
 
 def _tables(wraps: list[Element]) -> Iterator[PaperTable]:
-    room = MOST_CELLS
+    room = MOST_CHARACTERS
     for wrap in wraps:
         grids: list[Grid] = []
         for table in [*wrap.iterfind("table"), *wrap.iterfind("alternatives/table")]:
@@ -180,7 +185,7 @@ def _tables(wraps: list[Element]) -> Iterator[PaperTable]:
                 grids += [grid_of(table)] if room > 0 else []
             except TableTooLarge:
                 room = 0
-            room -= sum(len(row) for grid in grids[-1:] for row in grid.body)
+            room -= sum(grid.size + 10 * sum(map(len, grid.body)) for grid in grids[-1:])
         notes = [
             *(note for grid in grids for note in grid.notes),
             *(text for foot in wrap.iterfind("table-wrap-foot") for text in _notes(foot)),

@@ -317,7 +317,7 @@ def _widest(coverage: list[Coverage]) -> list[Coverage]:
     """One line for each search: that of the step that saw the most of its matches."""
     widest: dict[tuple[str, str, str], Coverage] = {}
     for found in coverage:
-        key = found.source, found.filters, found.caveat
+        key = found.source, found.filters, found.caveat + found.note
         if key not in widest or found.seen > widest[key].seen:
             widest[key] = found
     # A lookup adds only a date, which a search of the same source has given already.

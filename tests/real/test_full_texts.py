@@ -82,7 +82,7 @@ def test_the_pages_fit_and_hold_every_paragraph_and_cell(standin, tools, paper):
 def test_ids_licences_and_protocols_are_as_the_index_has_them():
     for entry in json.loads((FOLDER / "index.json").read_text()):
         paper = parsed(entry["file"].removesuffix(".xml"))
-        assert (paper.pmid, paper.doi) == (entry["pmid"], entry["doi"])
+        assert (paper.pmid, paper.doi) == (entry["pmid"] or "", entry["doi"])
         assert len(paper.full_text.tables) <= entry["tables"]
         assert paper.full_text.licence.startswith(("licence CC BY", "licence CC0"))
         is_plan = entry["note"].startswith(("Protocol", "Design paper"))

@@ -42,6 +42,8 @@ def test_absurd_spans_are_cut_to_the_table_or_refused():
     assert lines('<tr><td colspan="999999999" rowspan="999999999">Alone</td></tr>') == ["Alone"]
     with pytest.raises(TableTooLarge):
         lines('<tr><td colspan="60" rowspan="9999">x</td></tr>' + "<tr/>" * 5000)
+    with pytest.raises(TableTooLarge):
+        lines(f"<tr><th/><th>{'long ' * 9000}</th></tr>" + "<tr><td/><td>1</td></tr>" * 100)
 
 
 @pytest.mark.parametrize(

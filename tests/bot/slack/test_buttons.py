@@ -112,12 +112,16 @@ def test_links_to_records_unfurl_once_and_other_links_do_not(slack, registry):
         "https://pubmed.ncbi.nlm.nih.gov/1/",
     ]
 
+    open_text = "https://pmc.ncbi.nlm.nih.gov/articles/PMC4480825/"
+    dois = ["https://doi.org/10.5555/99000002", "https://doi.org/10.5555/none"]
+
     slack.send_event(slack.surfaces.paste(trial, paper, *others))
-    slack.surfaces.paste(draft, draft=True)
+    slack.surfaces.paste(draft, open_text, *dois, draft=True)
     wait_for(slack.is_idle, "the bot")
 
     cards = slack.surfaces.cards
-    assert set(cards) == {trial, paper, draft}
+    assert set(cards) == {trial, paper, draft, open_text, dois[0]}
+    assert cards[dois[0]] == cards[paper]
     assert HOSTILE in visible_text(cards[trial])
     assert "ClinicalTrials.gov, data of" in visible_text(cards[trial])
     assert not live_parts(cards[trial])
