@@ -119,4 +119,5 @@ def test_a_paper_of_two_trials_is_compared_on_the_right_one(standin, model, read
     question = slack.mention("Does PMC5440538 report what NCT01382212 registered?")
     text = "\n".join(reply.text for reply in slack.replies_to(question))
     assert "every claim matches its record" in text and "current version" in text
+    assert ">10.5 mg/dL" in text
     assert "Of the 13 children enrolled" in text and "3/4" not in text

@@ -140,6 +140,11 @@ def _quoted(line: Fact) -> str:
     return f"“{clip(line.words, LONGEST_QUOTE)}” ({_place(line)})"
 
 
+def _reported(pair: _Pair) -> str:
+    """An outcome's definition and its result, or one sentence for anything else."""
+    return " ".join(map(_quoted, pair.passages[: 2 if pair.fact else 1])) or "None found"
+
+
 def _table(record_ids: list[str], pairs: list[_Pair], remarks: list[str], name: str) -> Table:
     trial, paper = record_ids
 
@@ -154,10 +159,7 @@ def _table(record_ids: list[str], pairs: list[_Pair], remarks: list[str], name: 
             name=name,
             title="Registered and reported",
             columns=["Item", f"Registered ({trial})", f"Reported ({paper})"],
-            rows=[
-                [p.item, clip(p.registered, 400), next(map(_quoted, p.passages), "None found")]
-                for p in shown
-            ],
+            rows=[[pair.item, clip(pair.registered, 400), _reported(pair)] for pair in shown],
             note=" ".join(filter(None, note)),
             sources=record_ids,
         )

@@ -65,7 +65,7 @@ class Reported:
 
         best = sorted((x for x in scores if worth(x) >= LEAST_ALIKE), key=worth, reverse=True)
         results = [line for line in best if line in self._results]
-        return list(dict.fromkeys([*best[:MOST_QUOTED], *results[:MOST_QUOTED]]))
+        return list(dict.fromkeys([*best[:1], *results[:MOST_QUOTED], *best[:MOST_QUOTED]]))
 
     def enrolment(self, registered: int | None) -> list[Fact]:
         """Counts of people: the nearest to the registry's, and then those that took part."""
