@@ -38,6 +38,8 @@ class _Pair:
     registered: str
     fact: Fact | None
     passages: Sequence[Fact]
+    result: Sequence[Fact] = ()
+    """The first of them that is in the paper's results, for an outcome."""
 
 
 def compare(article: Article, nct_ids: Sequence[str], page: int, context: Context) -> ToolResult:
@@ -88,9 +90,10 @@ def _pairs(trial: Trial, reported: Reported) -> list[_Pair]:
             "Primary outcome",
             outcome.title + (outcome.time_frame and f" ({outcome.time_frame})"),
             registration.planned_outcome(trial, outcome),
-            reported.outcome(outcome),
+            passages,
+            [line for line in passages if line in reported.results][:1],
         )
-        for outcome in primary
+        for outcome, passages in zip(primary, map(reported.outcome, primary), strict=True)
     ]
     how_many = count_of(len(primary), "primary outcome")
     return [
@@ -141,8 +144,7 @@ def _quoted(line: Fact) -> str:
 
 
 def _reported(pair: _Pair) -> str:
-    """An outcome's definition and its result, or one sentence for anything else."""
-    return " ".join(map(_quoted, pair.passages[: 2 if pair.fact else 1])) or "None found"
+    return " ".join(map(_quoted, dict.fromkeys([*pair.passages[:1], *pair.result]))) or "None found"
 
 
 def _table(record_ids: list[str], pairs: list[_Pair], remarks: list[str], name: str) -> Table:

@@ -43,7 +43,7 @@ class Reported:
         }
         abstract = [] if self.subheading else paper_facts.abstract(article)
         self.naming = [x for x in [*parts, *abstract] if set(find_nct_ids(x.words)) & set(names)]
-        self._results = {line for line, part in parts.items() if part == "results"}
+        self.results = {line for line, part in parts.items() if part == "results"}
         self._lines = [*(x for x in parts if parts[x] in ("methods", "results")), *abstract]
         self._ranking = Ranking(self._lines)
         self._called = list(filter(_calls_primary, self._lines))
@@ -64,7 +64,7 @@ class Reported:
             return scores[line] + defined.get(line, 0) / 4 + CALLED_PRIMARY * (line in self._called)
 
         best = sorted((x for x in scores if worth(x) >= LEAST_ALIKE), key=worth, reverse=True)
-        results = [line for line in best if line in self._results]
+        results = [line for line in best if line in self.results]
         return list(dict.fromkeys([*best[:1], *results[:MOST_QUOTED], *best[:MOST_QUOTED]]))
 
     def enrolment(self, registered: int | None) -> list[Fact]:
@@ -76,7 +76,7 @@ class Reported:
             return min(abs(count - (registered or 0)) for count in counted[line])
 
         nearest = sorted(joined or counted, key=gap)[:1] if registered else []
-        rest = sorted(joined, key=lambda line: (line not in self._results, -max(counted[line])))
+        rest = sorted(joined, key=lambda line: (line not in self.results, -max(counted[line])))
         return list(dict.fromkeys([*nearest, *rest]))[: MOST_QUOTED + 1]
 
 
