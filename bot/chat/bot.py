@@ -31,7 +31,7 @@ class Bot:
         self.queue = Queue(agent.settings, agent.databases)
         self.limits = Limits(agent.settings, agent.store, self.queue)
         self.watches = Watches(agent.databases, agent.sources)
-        self.delivery = Delivery()
+        self.delivery = Delivery(self.queue.require_lease)
         self.platforms: dict[str, Platform] = {}
 
     @contextmanager

@@ -12,6 +12,8 @@ from typing import TypeVar
 FIRST_WAIT = 0.5
 LONGEST_WAIT = 30.0
 PATIENCE_SECONDS = 3 * 24 * 60 * 60
+# How a process exits when it can no longer deliver, and a restart may cure that.
+RESTART_STATUS = 75
 
 T = TypeVar("T")
 
@@ -54,7 +56,9 @@ class Attempt:
 
 
 class Delivery:
-    def __init__(self) -> None:
+    def __init__(self, require_lease: Callable[[], None]) -> None:
+        """`require_lease` raises `Unavailable` while this worker may not post."""
+        self._require_lease = require_lease
         self.closed = threading.Event()
 
     def persist(self, act: Callable[[], T], tries: int | None = None) -> T:
@@ -63,6 +67,7 @@ class Delivery:
         tried = itertools.count(1)
         while True:
             try:
+                self._require_lease()
                 return act()
             except Unavailable as error:
                 if next(tried) == tries or time.monotonic() > deadline:

@@ -17,6 +17,7 @@ from slack_bolt.adapter.socket_mode import SocketModeHandler
 from slack_sdk import WebClient
 from slack_sdk.socket_mode.builtin import SocketModeClient
 
+from bot.chat.delivery import RESTART_STATUS
 from bot.slack import api, setup
 from clinagent.errors import ClinAgentError
 
@@ -25,7 +26,6 @@ CONNECT_SECONDS = 120
 PING_SECONDS = 10.0
 # Long enough for the client to notice four missed pongs and to reconnect several times.
 PATIENCE_SECONDS = 120.0
-EXIT_STATUS = 75
 
 _PROBE = "clinagent_probe"
 
@@ -64,7 +64,7 @@ class Watchdog:
                     self.silent_seconds,
                 )
                 # An orderly exit would wait for the very threads that are stuck.
-                os._exit(EXIT_STATUS)
+                os._exit(RESTART_STATUS)
                 return
 
     def _on_message(self, _client: object, _message: dict[str, Any], _raw: str | None) -> None:

@@ -53,7 +53,7 @@ def command(*arguments, **settings):
     return ran.returncode, ran.stdout + ran.stderr
 
 
-def test_a_lost_worker_s_thread_waits_for_adoption_and_then_goes_on_in_order(
+def test_a_lost_worker_s_thread_can_be_adopted_at_once_and_goes_on_in_order(
     model, workspace, worker
 ):
     killed = threading.Event()

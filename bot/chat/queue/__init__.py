@@ -7,10 +7,10 @@ release queued depend on all three, so a change to any needs a workflow with a n
 import itertools
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ParamSpec, TypeVar
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
 
 from dbos import DBOS, SetEnqueueOptions, SetWorkflowID
 
@@ -25,6 +25,9 @@ from clinagent.settings import Settings
 from clinagent.state.databases import Databases
 from clinagent.state.formats import digest
 from clinagent.state.jobs import ERASED
+
+if TYPE_CHECKING:
+    from bot.chat.queue.healing import Lease
 
 QUEUE = "questions"
 # Far more than there are slots, so that a newcomer's job is seen past one person's backlog.
@@ -74,6 +77,7 @@ class Queue:
         self.crashes, self.recovery = Crashes(databases.store), Recovery(settings.state_dir)
         self._settings, self._databases = settings, databases
         self._registered: dict[Workflow, Callable[..., None]] = {}
+        self._lease: Lease | None = None
 
     @contextmanager
     def running(self, workflows: Sequence[Workflow], run: Callable[..., None]) -> Iterator[None]:
@@ -81,6 +85,7 @@ class Queue:
         worker_id = self._settings.worker_id
         advice = "Stop it, or give this one another CLINAGENT_WORKER_ID."
         with workers.claim(self._databases.lock, worker_id, advice):
+            mending = self._healing() if self._settings.postgres_url else self.recovery.sweeping()
             DBOS(config=workers.configuration(self._settings, worker_id))
             try:
                 self._registered = {each: self._register(each, run) for each in workflows}
@@ -91,7 +96,7 @@ class Queue:
                     worker_concurrency=CLAIMED_AT_ONCE,
                     polling_interval_sec=0.1,
                 )
-                with nullcontext() if self._settings.postgres_url else self.recovery.sweeping():
+                with mending:
                     yield
             finally:
                 self.slots.close()
@@ -155,6 +160,20 @@ class Queue:
             ERASED.put(self._databases.store, digest(job_id), {})
             DBOS.delete_workflow(job_id)
 
+    def require_lease(self) -> None:
+        """On SQLite, no other worker takes a running one's jobs."""
+        if self._lease:
+            self._lease.require()
+
+    def _healing(self) -> AbstractContextManager[None]:
+        from bot.chat.queue import healing
+        from clinagent.state.databases.postgres import Postgres
+
+        assert isinstance(self._databases, Postgres)
+        locks, worker_id = self._databases.locks, self._settings.worker_id
+        self._lease = healing.Lease(locks, worker_id)
+        return healing.running(self._lease, healing.Takeover(locks, worker_id))
+
     def _was_erased(self, job_id: str) -> bool:
         return ERASED.has(self._databases.store, digest(job_id))
 
@@ -163,7 +182,8 @@ class Queue:
         def registered(first: Any, *rest: Any) -> None:
             asker = first["asker"] if isinstance(first, dict) else ""
             slot = self.slots.held_by(asker) if kind.needs_slot else nullcontext()
-            with slot, self.recovery.watching(str(DBOS.workflow_id)):
+            lease = self._lease.working() if self._lease else nullcontext()
+            with lease, slot, self.recovery.watching(str(DBOS.workflow_id)):
                 run(kind, first, *rest)
 
         return registered

@@ -64,12 +64,16 @@ def _prepare(file: Path) -> None:
             _SCHEMA.migrate(queue, file)
 
 
+def lock_of(worker_id: str) -> str:
+    return f"worker\n{worker_id}"
+
+
 @contextmanager
 def claim(lock: Lock, worker_id: str, otherwise: str) -> Iterator[None]:
     """Be the only process with this id. A second would run the first one's jobs over again."""
     with ExitStack() as held:
         try:
-            held.enter_context(lock(f"worker\n{worker_id}", CLAIM_SECONDS))
+            held.enter_context(lock(lock_of(worker_id), CLAIM_SECONDS))
         except TimeoutError:
             raise ClinAgentError(
                 f"A worker with the id “{worker_id}” is running. {otherwise} "

@@ -41,13 +41,13 @@ _PRUNE = (
 
 class Postgres:
     def __init__(self, url: str) -> None:
-        self._locks = AdvisoryLocks(url)
+        self.locks = AdvisoryLocks(url)
         self._pool = _Pool(url)
         self.checkpointer = _Saver(self._pool)
         self.store = _Store(self._pool)
         try:
             with ExitStack() as parts:
-                parts.enter_context(closing(self._locks))
+                parts.enter_context(closing(self.locks))
                 # Outside the pool, so that a wrong URL is reported at once and with its cause.
                 # Locked, because neither library's migrations are safe against another process's.
                 with connect(url) as connection, self.lock("setup"):
@@ -58,7 +58,7 @@ class Postgres:
             raise explain(error) from None
 
     def lock(self, name: str, timeout: float | None = None) -> AbstractContextManager[None]:
-        return self._locks.hold(name, timeout)
+        return self.locks.hold(name, timeout)
 
     def prune(self, conversation: str) -> None:
         def delete() -> None:

@@ -48,7 +48,7 @@ def test_a_quiet_socket_is_left_alone_and_one_that_stops_answering_ends_the_proc
         Protocol, "send_frame", lambda self, f: f.opcode is Opcode.PONG or send(self, f)
     )
 
-    assert wait_for(lambda: exits, "the exit") == [socket_mode.EXIT_STATUS]
+    assert wait_for(lambda: exits, "the exit") == [75]
     assert not health.is_healthy
 
 
@@ -60,7 +60,7 @@ def test_a_socket_whose_listeners_all_hang_ends_the_process(connected, exits, mo
     try:
         for _ in range(socket_mode.LISTENER_THREADS):
             slack.mention("hello")
-        assert wait_for(lambda: exits, "the exit") == [socket_mode.EXIT_STATUS]
+        assert wait_for(lambda: exits, "the exit") == [75]
         assert not health.is_healthy
     finally:
         released.set()
