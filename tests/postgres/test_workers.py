@@ -63,15 +63,15 @@ def test_a_lost_worker_s_thread_can_be_adopted_at_once_and_goes_on_in_order(
         wait_for(lambda: model.requests, "the model to be asked", 60)
         workspace.mention(TRIAL, thread=first)
     killed.set()
+    code, said = command("adopt")
+    assert code == 0 and "gone: 1 job" in said and len(model.requests) == 1
+    code, said = command("adopt", "gone")
+    assert code == 0 and "Put 1 job of “gone” back" in said
     with worker("left"):
         code, said = command(CLINAGENT_WORKER_ID="left")
         assert code == 1 and "“left” is running" in said and "CLINAGENT_WORKER_ID" in said
         code, said = command("adopt", "left")
         assert code == 1 and "Stop it before adopting" in said
-        code, said = command("adopt")
-        assert code == 0 and "gone: 1 job" in said and len(model.requests) == 1
-        code, said = command("adopt", "gone")
-        assert code == 0 and "Put 1 job of “gone” back" in said
         wait_for(workspace.is_idle, "the adopted jobs", 60)
     one, two = workspace.replies_to(first, at_least=2)
     assert "In words." in one.text and TRIAL in two.text
