@@ -69,6 +69,8 @@ class Breakdown:
     overlapping: int = 0
     """Trials that are in more than one bucket."""
     apart: Sequence[tuple[str, int]] = ()
+    rest: Sequence[tuple[str, int]] = ()
+    """The values beyond those in `buckets`."""
 
 
 def _size(trial: Trial) -> list[str]:
@@ -152,7 +154,8 @@ def break_down(trials: Sequence[Trial], by: By) -> Breakdown:
         held.append(values.keys())
     # A name is shown in its commonest spelling.
     counts = {min(seen, key=lambda s: (-seen[s], s)): seen.total() for seen in spellings.values()}
-    buckets = in_order(counts, by)[: MOST_NAMES if dimension.is_open else None]
+    ranked = in_order(counts, by)
+    buckets = ranked[: MOST_NAMES if dimension.is_open else None]
     shown = {dimension.key(name) for name, _ in buckets}
     apart = [list(dimension.apart(trial)) for trial in trials]
     return Breakdown(
@@ -164,6 +167,7 @@ def break_down(trials: Sequence[Trial], by: By) -> Breakdown:
         tail=sum(not keys <= shown for keys in held),
         overlapping=sum(len(keys) > 1 for keys in held),
         apart=sorted(Counter(name for names in apart for name in names).items()),
+        rest=ranked[len(buckets) :],
     )
 
 

@@ -101,9 +101,16 @@ def test_every_tool_argument_survives_geminis_conversion(model, ask):
     for name, tool in TOOLS.items():
         properties = sent[name]["parameters"]["properties"]
         assert sent[name]["description"] == tool.description
-        assert set(properties) == set(tool.arguments.model_fields)
-        for field, details in tool.arguments.model_fields.items():
-            assert properties[field].get("description", "") == (details.description or "")
+        assert set(properties) == set(tool.arguments.model_json_schema()["properties"])
+        for field, sent_as in properties.items():
+            described = tool.arguments.model_fields[field].description
+            assert sent_as.get("description", "") == (described or "")
+
+
+def test_the_three_tools_schemas_stay_under_13_000_characters(model, ask):
+    model.script(ANSWER)
+    ask()
+    assert len(json.dumps(model.requests[0].body["tools"], separators=(",", ":"))) < 13_000
 
 
 def test_the_prompt_gives_the_date_and_the_searches_so_far(model, ask, research):

@@ -252,3 +252,12 @@ def test_readouts_are_in_date_order_and_keep_the_largest_and_latest_phase_trials
     assert (chart.sources[0], chart.sources[-1]) == ("NCT99100021", "NCT99100020")
     assert chart.plot.rows[-1].details[0] == f"Primary completion {NEXT_YEAR}-12 (estimated)"
     assert "Shows 10 of 14 trials" in chart.note
+
+
+def test_a_workbook_gets_every_name_of_a_breakdown_that_shows_the_commonest(analyse):
+    trials = (study(f"NCT991{n:05}", conditions=["Gout", f"Tophus {n:02}"]) for n in range(20))
+    (table,) = analyse(*trials, breakdown="condition").tables
+    (whole,) = table.in_full
+    assert table.rows[-1] == ["Any of 6 others", 6, 30.0]
+    assert [row[:2] for row in whole.rows[1:]] == [[f"Tophus {n:02}", 1] for n in range(20)]
+    assert "21 names in all" in whole.note

@@ -44,7 +44,7 @@ def long_list(research, registry):
 
 def exported(research):
     answer = research.answer(Draft(text=""), id="a", conversation="c", question="q")
-    data = exports.export(answer, "csv", research.sources).data.decode("utf-8-sig")
+    data = exports.export(answer, "csv", research.sources, draw=None).data.decode("utf-8-sig")
     return [row["NCT Number"] for row in csv.DictReader(io.StringIO(data))]
 
 

@@ -1,6 +1,7 @@
 """Built-in breakdowns, as text, tables and charts."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from clinagent.analysis import charts
@@ -13,7 +14,7 @@ from clinagent.analysis.breakdowns import (
 )
 from clinagent.analysis.counting import COUNTABLE, count_buckets
 from clinagent.analysis.loading import Loader, TooManyError
-from clinagent.answer import Cell, Coverage, Table
+from clinagent.answer import Coverage, Table
 from clinagent.facts import counts
 from clinagent.records.text import clip, count_of
 from clinagent.records.trial import Trial
@@ -74,20 +75,13 @@ def _counted_by_the_source(
 def _with_table(
     result: ToolResult, breakdown: Breakdown, trials: Sequence[Trial], step: int
 ) -> ToolResult:
-    heading, buckets = DIMENSIONS[breakdown.by].heading, _with_the_rest(breakdown)
-    rows: list[list[Cell]] = [
-        [name, count, round(100 * count / breakdown.total, 1)]
-        for name, count in (_recent(buckets) if breakdown.by == "year" else buckets)
-    ]
-    table = Table(
-        name=f"{breakdown.by}-{step}",
-        title=_title(breakdown),
-        columns=[heading, "Trials", f"% of {breakdown.total:,}"],
-        rows=rows,
-        note=_note(breakdown),
-    )
+    name, buckets = f"{breakdown.by}-{step}", _with_the_rest(breakdown)
+    table = _table(name, breakdown, _recent(buckets) if breakdown.by == "year" else buckets)
+    whole = replace(breakdown, buckets=[*breakdown.buckets, *breakdown.rest], tail=0)
+    in_full = [_table(name, whole, [*whole.buckets, *_missing(whole)])]
     if breakdown.by == "sponsor":
-        in_full = [table, sponsors.each_trial(trials, f"{table.name}-all")]
+        in_full.append(sponsors.each_trial(trials, f"{name}-all"))
+    if in_full != [table]:
         table = table.model_copy(update={"in_full": in_full})
     about = f"{table.title}, of {breakdown.total:,} ({result.coverage[0].filters})"
     fact = counts.buckets(about, buckets, breakdown.total, overlap=bool(breakdown.overlapping))
@@ -95,6 +89,16 @@ def _with_table(
     text = "\n".join([lead, *(value.text for value in fact.values)])
     facts = [fact, *counts.said(table.note and f"{about}. {table.note}")]
     return result.plus(text, tables=[table], facts=facts)
+
+
+def _table(name: str, breakdown: Breakdown, buckets: list[tuple[str, int]]) -> Table:
+    return Table(
+        name=name,
+        title=_title(breakdown),
+        columns=[DIMENSIONS[breakdown.by].heading, "Trials", f"% of {breakdown.total:,}"],
+        rows=[[value, count, round(100 * count / breakdown.total, 1)] for value, count in buckets],
+        note=_note(breakdown),
+    )
 
 
 def _with_statistics(result: ToolResult, trials: Sequence[Trial], step: int) -> ToolResult:
@@ -129,9 +133,8 @@ def _with_chart(result: ToolResult, breakdown: Breakdown, kind: str, step: int) 
         note = f"{note * bool(off)}Planned starts are included."
         chart = charts.trend(name, title, points, axis="Trials", source=source, note=note)
     else:
-        missing = [(MISSING, breakdown.missing)] if breakdown.missing else []
         note = _note(breakdown, brief=True)
-        bars = [*breakdown.buckets, *missing]
+        bars = [*breakdown.buckets, *_missing(breakdown)]
         chart = charts.bar(name, title, bars, axis="Trials", source=source, note=note)
     return result.plus(f"Drawn as [chart: {chart.name}].", charts=[chart])
 
@@ -144,9 +147,11 @@ def _with_the_rest(breakdown: Breakdown) -> list[tuple[str, int]]:
     buckets = [(clip(name, 80), count) for name, count in breakdown.buckets]
     if others := breakdown.distinct - len(buckets):
         buckets.append((f"Any of {count_of(others, 'other')}", breakdown.tail))
-    if breakdown.missing:
-        buckets.append((MISSING, breakdown.missing))
-    return buckets
+    return [*buckets, *_missing(breakdown)]
+
+
+def _missing(breakdown: Breakdown) -> list[tuple[str, int]]:
+    return [(MISSING, breakdown.missing)] if breakdown.missing else []
 
 
 def _recent(years: list[tuple[str, int]]) -> list[tuple[str, int]]:
