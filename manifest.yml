@@ -30,8 +30,8 @@ features:
       description: Compare this message with the trials and papers that it names. Only you see the result.
   slash_commands:
     - command: /clinagent
-      description: Ask about clinical trials
-      usage_hint: Did empagliflozin help in HFpEF?
+      description: Ask about clinical trials, or pre-screen a patient
+      usage_hint: Did empagliflozin help in HFpEF? | screen
       should_escape: true
     - command: /trial
       description: Look up a trial. Only you see it, until you share it

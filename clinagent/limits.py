@@ -3,13 +3,20 @@
 from clinagent.check.checker import MAX_CHARACTERS
 from clinagent.errors import ClinAgentError
 from clinagent.records import ids
+from clinagent.sources.uploads import is_fhir
 
 MAX_QUESTION = 4_000
 MAX_CONTEXT = 12_000
 MAX_CHECKED_RECORDS = 50
+PASTED_RECORD = (
+    "That looks like a patient's FHIR record, which I don't read as a message. Attach it as a file."
+)
 
 
-def too_long(question: str) -> str | None:
+def refusal(question: str) -> str | None:
+    """Why a question's text is not taken, if it is not."""
+    if "{" in question and is_fhir(question.encode(errors="replace")):
+        return PASTED_RECORD
     if len(question) <= MAX_QUESTION:
         return None
     return (

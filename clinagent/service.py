@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from clinagent import exports, faults, ignored_settings, limits, markup, privacy, sample, stats
-from clinagent.agent import memory
+from clinagent.agent import memory, patients
 from clinagent.agent.graph import Conversations, Question, Work
 from clinagent.agent.reading import ReadingModel
 from clinagent.analysis import charts
@@ -23,7 +23,7 @@ from clinagent.direct import LIST_THEM
 from clinagent.errors import ClinAgentError
 from clinagent.limits import MAX_CONTEXT, MAX_QUESTION
 from clinagent.records import ids
-from clinagent.screening.files import profile_in
+from clinagent.screening.files import profile_in, sort_out
 from clinagent.screening.profile import Profile
 from clinagent.screening.request import NO_NOTE, USUALLY_READ, DeclinedError, Form, Request
 from clinagent.settings import Settings
@@ -33,6 +33,7 @@ from clinagent.sources.uploads import Upload, UploadError
 from clinagent.state import retention
 from clinagent.state.answers import Answers
 from clinagent.state.databases import open_databases
+from clinagent.state.patient_data import Marks
 from clinagent.tools import Research
 from clinagent.tools.lists import FOR_THE_MODEL, Attached, answered_without, read_files
 from clinagent.waiting import Stopped, Waiter, on_behalf_of, stop_if_cancelled
@@ -56,7 +57,7 @@ class ClinAgent:
 
     The public methods are `ask`, `screen`, `check`, `export`, `draw`, `forget` and `close`.
     Internal, for the bot and the command line: its parts `settings`, `sources`, `databases`,
-    `store` and `conversations`, and `respond`, `recall` and `warm_up`.
+    `store`, `conversations` and `expiry`, and `respond`, `recall` and `warm_up`.
     """
 
     def __init__(self, settings: Settings | None = None) -> None:
@@ -72,6 +73,8 @@ class ClinAgent:
             self.conversations = Conversations(self.databases, self.settings, self._shelf)
             self.store = self.databases.store
             self._answers = Answers(self.databases.store)
+            self.expiry = retention.PatientExpiry(self.databases, self.conversations)
+            self.expiry.hourly()
             self._parts = parts.pop_all()
 
     def ask(
@@ -109,9 +112,7 @@ class ClinAgent:
         Internal: `form`, and a `Profile` that was read from a file already.
         """
         note = patient.strip() if isinstance(patient, str) else ""
-        asked = Question(
-            question_id or _new_id(), conversation or _new_id(), note or NO_NOTE, asker
-        )
+        asked = Question(question_id or _new_id(), conversation or _new_id(), note, asker)
         try:
             record = profile_in(patient) if isinstance(patient, Path | Upload) else patient
         except DeclinedError as error:
@@ -135,22 +136,28 @@ class ClinAgent:
         """Internal: `ask`, for a question that may carry a thread's context or a command's rule."""
         typed = markup.encodable(asked.text.strip())
         text = privacy.redact(typed[:MAX_QUESTION]).text
-        if files and not markup.printable(text).strip():
+        if asked.screening and not markup.printable(text).strip():
+            text = NO_NOTE
+        elif files and not markup.printable(text).strip():
             text = LIST_THEM
         # Redacted first, because a cut could part an identifier from its label.
         heard = privacy.redact(markup.encodable(asked.context)[-4 * MAX_CONTEXT :]).text
         asked = replace(asked, text=text, context=heard[-MAX_CONTEXT:].strip())
-        if refusal := limits.too_long(typed) or ("" if markup.printable(text).strip() else EMPTY):
+        if refusal := limits.refusal(typed) or ("" if markup.printable(text).strip() else EMPTY):
             return _logged(_plain_answer(asked, "declined", refusal))
+        self.expiry.hourly()
         waiter = Waiter(asked.asker, cancelled)
         try:
             with self.databases.lock(asked.conversation), on_behalf_of(waiter):
                 if finished := self.recall(asked.id, asked.conversation):
                     return finished
+                record, files = sort_out(files, typed and text)
+                if record:
+                    asked = replace(asked, text=text if typed else NO_NOTE, screening=record)
                 attached = read_files(files, with_question=text != LIST_THEM) if files else None
                 report = _harmless(on_step, asked)
                 answer = self._saved(self._answer(asked, attached, report))
-        except UploadError as error:
+        except (UploadError, DeclinedError) as error:
             answer = _plain_answer(asked, "declined", str(error))
         except Exception as error:
             answer = _failure(asked, error, steps=[])
@@ -219,16 +226,22 @@ class ClinAgent:
         turns = self._finished_turns(question.conversation)
         if attached and not attached.ids:
             question = replace(question, context=f"{question.context}\n\n{FOR_THE_MODEL}".strip())
+        shares, marks = self.settings.share_records, Marks(self.store)
+        seen = patients.for_a_model(turns, shares_records=shares)
+        held = patients.follow(
+            marks, question.conversation, question.id, turns, shares_records=shares
+        )
         at_first = self.sources.cache.file.rebuilds
         # If the cache is rebuilt meanwhile, records look absent, so the question is run again.
         for _ in range(2):
             rebuilds = self.sources.cache.file.rebuilds
-            research = Research(self.sources, self._sandbox, memory.notes(turns), on_step)
+            research = Research(self.sources, self._sandbox, memory.notes(seen), on_step)
+            research.patient_data = held
             try:
                 stop_if_cancelled()
                 if attached and attached.ids:
                     research.attach(attached)
-                answer = self.conversations.answer(Work(question, research), turns)
+                answer = self.conversations.answer(Work(question, research, seen), turns)
             except Exception as error:
                 answer = _failure(question, error, research.steps)
                 answer = answer.model_copy(

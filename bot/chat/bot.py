@@ -73,7 +73,10 @@ class Job:
     def request(self, text: str, *, context: str = "", rule: Rule | None = None) -> graph.Question:
         """The text as a question for the agent, in this job's conversation."""
         id_, place = self.question.id, self.place
-        return graph.Question(id_, place.conversation, text, place.user, context, rule=rule)
+        form = self.question.screening
+        return graph.Question(
+            id_, place.conversation, text, place.user, context, rule=rule, screening=form
+        )
 
     def recall(self, answer_id: str) -> Answer:
         if answer := self.bot.agent.recall(answer_id, self.place.conversation):

@@ -5,6 +5,10 @@ import re
 HELP = re.compile(r"(?:help)?[\s.!?]*", re.IGNORECASE)
 FORGET = re.compile(r"forget(?: me| everything| my data)?[.!]?", re.IGNORECASE)
 EVIDENCE = re.compile(r"show (?:me )?(?:the )?evidence[.!]?", re.IGNORECASE)
+# "Screen time" and "screen failures" are subjects of research.
+SCREEN = re.compile(
+    r"screen(?:[.!?]?|[\s:]+(?!time|fail)(?P<patient>.*))", re.IGNORECASE | re.DOTALL
+)
 # "Watch and wait" is a treatment, WATCH is a trial, and "watches" may be worn on the wrist.
 _WATCH = re.compile(
     r"(?i:watches)(?=(?: (?:for )?me)?[.!?]?$)|(?i:unwatch)(?!\S)"

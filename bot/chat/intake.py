@@ -4,7 +4,9 @@ from bot.chat import commands, listening
 from bot.chat.bot import Bot
 from bot.chat.jobs import answers, checks, files, forgetting, lookups, watches
 from bot.chat.question import Question
+from bot.chat.queue import Workflow
 from clinagent.state.formats import digest
+from clinagent.state.patient_data import Marks
 
 
 def direct_message(bot: Bot, message: Question) -> None:
@@ -37,6 +39,16 @@ def _take(bot: Bot, message: Question) -> None:
         manage_watches(bot, message, *order)
     else:
         bot.queue.add(answers.answer, message, line=message.place.conversation)
+
+
+def screen(bot: Bot, filled: Question, start: Workflow) -> str | None:
+    """Take a form, or say why not. `start` is the platform's job that finds it a private place."""
+    if reason := bot.limits.refusal(filled):
+        return reason
+    # Now, so that its jobs expire even if they come to no worksheet.
+    Marks(bot.store).add(filled.place.conversation, filled.id, filled.place.user)
+    bot.queue.add(start, filled, job_id=f"{filled.id}:thread")
+    return None
 
 
 def look_up(bot: Bot, command: Question, kind: str) -> None:

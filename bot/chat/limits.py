@@ -8,7 +8,7 @@ from langgraph.store.base import BaseStore
 
 from bot.chat.question import Question
 from bot.chat.queue import Queue
-from clinagent.limits import too_long
+from clinagent.limits import refusal
 from clinagent.records.text import count_of
 from clinagent.settings import Settings
 from clinagent.state.collection import Collection
@@ -35,7 +35,7 @@ class Limits:
     def refusal(self, question: Question) -> str | None:
         """Why it can't be taken. If it can, it now counts towards its asker's minute."""
         has_backlog = self._queue.slots.waiting[question.place.user] >= MOST_WAITING_EACH
-        if reason := too_long(question.text):
+        if reason := refusal(question.text):
             limit = "length"
         elif has_backlog or self._queue.is_full():
             limit, reason = "queue depth", TOO_BUSY

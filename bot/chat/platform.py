@@ -12,7 +12,7 @@ from wsgiref.types import WSGIApplication
 
 from bot.chat.delivery import Attempt
 from bot.chat.layout.findings import ReaderOffer
-from bot.chat.question import Destination, Question
+from bot.chat.question import Destination, Place, Question
 from bot.chat.queue import Workflow
 from clinagent import Answer, Progress, Upload
 from clinagent.styled.text import Part
@@ -67,7 +67,10 @@ class Platform(Protocol):
         """The state of any connection that it keeps, by name. A sound one is "ok"."""
 
     def read_files(self, question: Question) -> tuple[list[Upload], list[str]]:
-        """Its lists of trials, and a notice that names any other files."""
+        """Its lists of trials and FHIR records, and a notice that names any other files."""
+
+    def why_no_records(self, place: Place) -> str | None:
+        """Why a patient's record file is declined there, unless it is taken."""
 
     def read_thread(self, question: Question) -> str:
         """What people said there since the last question. Empty if that can't be had."""

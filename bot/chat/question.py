@@ -7,6 +7,7 @@ from pydantic import Field, field_validator
 
 from clinagent import privacy
 from clinagent.answer import Data
+from clinagent.screening.request import Request
 from clinagent.state.formats import Format, Record
 
 _FORMAT = Format("This queued question")
@@ -69,6 +70,8 @@ class Question(Data):
     """An address for replies, if the platform gave one."""
     files: list[dict[str, Any]] = Field(default_factory=list)
     """As the platform describes them, with redacted names. Never any of their content."""
+    screening: Request | None = None
+    """What was typed into the screening form, redacted. Never anything of a record file."""
 
     @field_validator("text")
     @classmethod
@@ -85,7 +88,7 @@ class Question(Data):
     def stored(self) -> Record:
         # Erasing a person's or a conversation's jobs must not depend on our classes.
         owner = {"asker": self.place.user, "conversation": self.place.conversation}
-        return _FORMAT.stamp(owner | self.model_dump())
+        return _FORMAT.stamp(owner | self.model_dump(mode="json"))
 
     @classmethod
     def from_stored(cls, stored: Record) -> Self:

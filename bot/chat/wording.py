@@ -20,7 +20,13 @@ NOTHING_NAMED = (
     "That message's text names no trial or paper, so I have nothing to check it against. "
     "It needs an NCT ID, a PMID, a PMC id, a DOI, or a link to ClinicalTrials.gov or PubMed."
 )
-NO_ANSWER = "That answer isn't stored in this conversation."
+NO_ANSWER = (
+    "That answer isn't stored in this conversation. One about a patient expires after seven days."
+)
+WORKSHEET_GONE = (
+    "This worksheet has expired or been erased. I keep a patient's data for seven days at most. "
+    "Screen the patient again for a new one."
+)
 CHECK_GONE = "I no longer have that message. Choose “Check the figures” on it again."
 HOW_TO_FORGET = "Nothing is erased yet. Run {}forget, outside a thread, and confirm."
 FILES_BUSY = "The file service is busy or down. Please try again later."

@@ -1,14 +1,15 @@
-"""Which of a message's files are lists of trials. The rest must not cost it its answer."""
+"""Which of a message's files are lists or records. The rest must not cost it its answer."""
 
 import mimetypes
 from pathlib import PurePosixPath
 
-from bot.chat.question import Question
-from bot.slack import downloads
+from bot.chat.question import Place, Question
+from bot.slack import downloads, wording
+from bot.slack.channels import is_direct
 from bot.slack.payloads import Attachment
 from bot.slack.workspace import Workspace
 from clinagent import Upload
-from clinagent.sources.uploads import name_of
+from clinagent.sources.uploads import is_fhir, name_of
 from clinagent.sources.uploads.cells import may_hold_ids
 
 _MEDIA = ("image/", "video/", "audio/")
@@ -26,7 +27,7 @@ def read(slack: Workspace, question: Question) -> tuple[list[Upload], list[str]]
     lists, others = [], []
     for file in (downloads.described(slack, file) for file in files):
         upload = None if _is_no_list(file) else downloads.fetch(slack, file)
-        if upload and may_hold_ids(upload.data):
+        if upload and (is_fhir(upload.data) or may_hold_ids(upload.data)):
             lists.append(upload)
         else:
             others.append(f"“{name_of(Upload(file.name or 'the file', b''))}”")
@@ -35,6 +36,10 @@ def read(slack: Workspace, question: Question) -> tuple[list[Upload], list[str]]
         "I read only lists of NCT IDs, uploaded as CSV, XLSX or text."
     )
     return lists, [notice] if others else []
+
+
+def why_no_records(_slack: Workspace, place: Place) -> str | None:
+    return None if is_direct(place.channel) else wording.RECORDS_IN_PRIVATE
 
 
 def _is_no_list(file: Attachment) -> bool:

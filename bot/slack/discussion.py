@@ -7,11 +7,14 @@ from typing import Any
 
 from bot.chat import listening
 from bot.chat.delivery import Refused, Unavailable
+from bot.chat.layout.worksheet import WITHHELD
 from bot.chat.question import Question
 from bot.slack import api, channels
+from bot.slack.blocks.screening import is_worksheet
 from bot.slack.payloads import Payload, plain_text
 from bot.slack.workspace import Workspace
 from clinagent import ClinAgent
+from clinagent.sources.uploads import is_fhir
 from clinagent.state.collection import Collection
 from clinagent.state.formats import Format, digest
 
@@ -85,6 +88,8 @@ def _is_news(message: Payload, us: str) -> bool:
 
 
 def _paragraph(message: Payload, question: Question) -> str:
+    if is_worksheet(message) or is_fhir((message.get("text") or "").encode(errors="replace")):
+        return WITHHELD
     is_app = bool(message.get("bot_id"))
     # A person's blocks repeat their text, and an app's hold what its text only announces.
     parts = [message.get("text") or "", *_words_in(message.get("blocks") if is_app else None)]

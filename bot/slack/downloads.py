@@ -34,7 +34,10 @@ WITHHELD = (
 GONE = "Slack no longer has it. Please upload it again."
 NOT_SLACK = "its address leads outside Slack, and I fetch files only from Slack."
 INTERRUPTED = "Slack didn't send all of it. Please upload it again in a moment."
-TOO_LARGE = f"it is over the limit of {MAX_BYTES / 1e6:.0f} MB. A column of NCT IDs is all I need."
+TOO_LARGE = (
+    f"it is over the limit of {MAX_BYTES / 1e6:.0f} MB. A column of NCT IDs is all I need of a "
+    "list, and a patient's record needs no documents or images."
+)
 
 
 class Unreadable(ClinAgentError):

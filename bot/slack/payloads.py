@@ -1,6 +1,7 @@
 """Reading Slack's payloads: which are questions for us, and which conversation each is in."""
 
 import re
+from pathlib import PurePosixPath
 from typing import Any
 
 from slack_bolt import BoltContext
@@ -39,8 +40,16 @@ class Attachment(Data):
         """A canvas, one of Slack's lists or a link to another service: nothing to download."""
         return bool(self.is_external) or self.mode in ("external", "quip", "canvas", "list")
 
+    @property
+    def may_be_a_record(self) -> bool:
+        return (self.name or "").lower().endswith((".json", ".ndjson", ".jsonl", ".xml"))
+
     def redacted(self) -> "Attachment":
         """A file's address repeats its name, so it is dropped too, and asked for when needed."""
+        if self.may_be_a_record:
+            # Systems name such a file after its patient, with nothing to mark that as a name.
+            ending = PurePosixPath(self.name or "").suffix
+            return Attachment(id=self.id, name=f"file{ending}", file_access="check_file_info")
         name = privacy.redact_file_name(self.name or "")
         if not name.kinds:
             return self

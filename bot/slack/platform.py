@@ -23,9 +23,16 @@ from clinagent.styled.text import Part
 class Slack(Workspace):
     name = "slack"
     command = "/clinagent "
-    workflows: Sequence[Workflow] = (shares.share, stops.stop, threads.start, unfurls.unfurl)
+    workflows: Sequence[Workflow] = (
+        shares.share,
+        stops.stop,
+        threads.start,
+        threads.start_in_private,
+        unfurls.unfurl,
+    )
 
     read_files = attachments.read
+    why_no_records = attachments.why_no_records
     read_thread = discussion.before
     post = posting.reply
     upload = uploads.upload

@@ -9,7 +9,7 @@ REPLY_LOST = (
 )
 STILL_WORKING = "I'm still working on this. The answer will appear here."
 ASK_FOR_EVIDENCE = "For the lines behind each sentence, ask me to “show evidence”."
-NOT_OPENED = "I couldn't open that. Please try the button again."
+NOT_OPENED = "I couldn't open that. Please try again."
 
 HOW_TO_ASK = (
     "Mention me in a channel or send me a direct message, and follow up in the same thread. "
@@ -19,6 +19,7 @@ COMMANDS = (
     ("/clinagent QUESTION", "Ask, in a new thread"),
     ("/trial NCT03057951", "Look up a trial by its ID or name, privately"),
     ("/pubmed empagliflozin HFpEF", "Search PubMed, privately"),
+    ("/clinagent screen", "Pre-screen a patient for trials, privately"),
     ("/clinagent watch NCT03057951", "Hear when a trial or a search changes"),
     ("/clinagent watches", "List the watches"),
     ("/clinagent unwatch NCT03057951", "Stop a watch"),
@@ -43,5 +44,15 @@ ALREADY_SHARED = "You have already shared that answer in this channel."
 WHO_READS_FEEDBACK = (
     "Whoever runs ClinAgent sees this with your user ID and the question. "
     "Leave out patient details."
+)
+WORKSHEET_NOT_CHECKED = (
+    "I don't check a patient's worksheet. Its buttons open each trial's criteria."
+)
+VOTE_ALONE = "Thank you. Your vote is saved. I take no comments on an answer about a patient."
+FORM_TAKEN = "I'm screening now. The worksheet will be in your direct messages with me."
+FORM_THREAD = "Your pre-screen. The worksheet follows in this thread, where you can add to it."
+RECORDS_IN_PRIVATE = (
+    "That file is a FHIR record, which I take only in a direct message, since everyone here can "
+    "open it. I haven't screened or kept it. Consider deleting it here, and send it to me directly."
 )
 COMMENT_REDACTED = "Your comment is saved, without what looked like a patient's identifiers."

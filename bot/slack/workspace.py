@@ -2,12 +2,16 @@
 
 import logging
 import time
+from collections.abc import Callable
 from contextlib import suppress
 
 from bot.chat.bot import Bot, Job
 from bot.chat.delivery import Refused, Unavailable
-from bot.slack import api
+from bot.chat.question import Question
+from bot.slack import api, wording
 from bot.slack.blocks.messages import Feature
+from bot.slack.blocks.text import Block
+from clinagent import faults
 from clinagent.state.collection import Collection
 from clinagent.state.formats import Format
 
@@ -39,6 +43,15 @@ class Workspace:
 
     def for_view(self) -> api.Api:
         return self.api.within(VIEW_SECONDS)
+
+    def open(self, trigger: str, click: Question, view: Callable[[], Block]) -> None:
+        """Not a job: Slack opens a modal only within three seconds of the click."""
+        try:
+            self.for_view().views_open(trigger_id=trigger, view=view())
+        except Exception as error:
+            faults.record(log, "Opening a modal", error)
+            if click.response_url:
+                self.whisper(click.response_url, wording.NOT_OPENED, click.place.thread)
 
     def whisper(self, response_url: str, text: str, thread: str | None = None) -> None:
         """Tell only the person who clicked, and give up unless Slack takes it at once."""

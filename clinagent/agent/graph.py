@@ -12,7 +12,7 @@ from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
 
 from clinagent import direct, privacy, waiting
-from clinagent.agent import fallback, heard, memory, prompt
+from clinagent.agent import fallback, heard, memory, patients, prompt
 from clinagent.agent.effort import HandedOver
 from clinagent.agent.failures import ModelError
 from clinagent.agent.reading import ReadingModel
@@ -29,6 +29,7 @@ from clinagent.screening.screener import Screened
 from clinagent.settings import Settings
 from clinagent.state.databases import Databases
 from clinagent.state.formats import Format
+from clinagent.state.patient_data import Marks
 from clinagent.tools import Research
 
 _FORMAT = Format("This conversation")
@@ -54,6 +55,8 @@ class Work:
 
     question: Question
     research: Research
+    seen: list[memory.Turn]
+    """The earlier turns, as a model may see them."""
 
 
 class State(TypedDict, total=False):
@@ -180,7 +183,7 @@ class Conversations:
         if known := self._outage.current():
             return State(failure=known)
         work = runtime.context
-        history = _history(state, work.question)
+        history = _history(work)
         try:
             attempt = self._reasoner.run(history, work.question.text, work.research)
         except HandedOver as call:
@@ -195,7 +198,13 @@ class Conversations:
         question, research = runtime.context.question, runtime.context.research
         thread = thread_of(state["turns"], question.asker)
         asked = question.screening or state["handed_over"]
+        marks = Marks(self._databases.store)
+        marks.add(question.conversation, question.id, question.asker)
         screened = self._screenings.run(asked, question.text, thread, research)
+        if screened.case:
+            patients.mark_sources(
+                marks, question.conversation, state["turns"], screened.case.profile
+            )
         return State(screened=screened, vetted=Vetted(screened.draft))
 
     def _check(self, state: State, runtime: Runtime[Work]) -> State:
@@ -207,7 +216,7 @@ class Conversations:
 
     def _repair(self, state: State, runtime: Runtime[Work]) -> State:
         assert self._reasoner and self._outage
-        history = _history(state, runtime.context.question)
+        history = _history(runtime.context)
         try:
             second = self._reasoner.repair(history, state["attempt"], state["first_faults"])
             return State(attempt=second, vetted=self._vet(second, state, runtime.context))
@@ -219,9 +228,7 @@ class Conversations:
             return State()
 
     def _vet(self, attempt: Attempt, state: State, work: Work) -> Vetted:
-        conversation = heard.conversation(
-            attempt, state["turns"], work.question.text, work.research
-        )
+        conversation = heard.conversation(attempt, work.seen, work.question.text, work.research)
         reader = self._reading.reader(attempt.effort.count) if self._reading else None
         earlier = state["vetted"].report if "vetted" in state else None
 
@@ -245,9 +252,9 @@ class Conversations:
             raise ModelError(f"The model ({self._reasoner}) {problem}", attempt.usage) from None
 
 
-def _history(state: State, question: Question) -> list[BaseMessage]:
+def _history(work: Work) -> list[BaseMessage]:
     """The context goes with the history, and so stays out of the turn that is remembered."""
-    history = memory.history(state["turns"])
+    history, question = memory.history(work.seen), work.question
     if not question.context:
         return history
     # Some models' templates refuse two messages in a row from the user.

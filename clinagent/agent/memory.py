@@ -11,7 +11,7 @@ from langchain_core.messages import (
     messages_to_dict,
 )
 
-from clinagent.answer import Answer
+from clinagent.answer import Answer, PatientData
 from clinagent.tools.notes import Notes
 
 # Sizes are characters of stored JSON, which is more than a model is sent.
@@ -37,6 +37,7 @@ class Turn(TypedDict):
     """Emptied, as is `question`, when the turn falls out of the history."""
     case: NotRequired[Stored]
     """The patient that it screened."""
+    patient_data: NotRequired[PatientData]
 
 
 def new_turn(answer: Answer, messages: list[BaseMessage], notes: Notes) -> Turn:
@@ -46,13 +47,16 @@ def new_turn(answer: Answer, messages: list[BaseMessage], notes: Notes) -> Turn:
         shown = "\n\n".join([answer.text, *(table.markdown for table in answer.tables)])
         reply = AIMessage(_whole_lines(shown.strip(), PLAIN_ANSWER_SIZE))
         stored = messages_to_dict([HumanMessage(answer.question), reply])
-    return Turn(
+    turn = Turn(
         id=answer.id,
         asker=answer.asker,
         notes=_stored(notes.bounded()),
         question=answer.question,
         messages=stored,
     )
+    if answer.patient_data:
+        turn["patient_data"] = answer.patient_data
+    return turn
 
 
 def retold(turn: Turn, answer: Answer) -> Turn:

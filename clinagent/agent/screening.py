@@ -10,7 +10,7 @@ from clinagent.agent import memory
 from clinagent.agent.effort import HandedOver, with_reply
 from clinagent.agent.fallback import Outage
 from clinagent.agent.reading import ReadingModel
-from clinagent.answer import Usage
+from clinagent.answer import Step, Usage
 from clinagent.screening.request import Case, Request, Thread
 from clinagent.screening.screener import Screened, Screener
 from clinagent.settings import Settings
@@ -35,6 +35,8 @@ class Screenings:
         else:
             request, spent = asked, Usage()
         research.patient_data = request.patient_data
+        # A model may have searched first, and said why.
+        research.steps[:] = [Step(tool=s.tool, arguments={}, ok=s.ok) for s in research.steps]
         counting = threading.Lock()
 
         def count(reply: AIMessage) -> None:

@@ -15,7 +15,7 @@ def ask(
     conversation: ConversationOption = None,
     files: Annotated[
         list[Path] | None,
-        typer.Option("--file", "-f", help="A CSV, TSV, XLSX or text list of NCT IDs. Repeatable."),
+        typer.Option("--file", "-f", help="A list of NCT IDs, or a FHIR record. Repeatable."),
     ] = None,
     csv: Annotated[Path | None, typer.Option(help="Save all the answer's trials here.")] = None,
     ris: Annotated[Path | None, typer.Option(help="Save the cited papers here.")] = None,

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from clinagent.answer import Answer
 
 HELP = """\
-/file PATH              make a list of NCT IDs the trials under discussion
+/file PATH              discuss a list of NCT IDs, or screen a FHIR record
 /export KIND [PATH]     save the last answer as csv, xlsx, docx, ris or ris-all
 /trace                  show the steps and the evidence behind the last answer
 /new                    start a new conversation

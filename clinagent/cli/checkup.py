@@ -16,6 +16,7 @@ from clinagent.analysis.sandbox import Sandbox
 from clinagent.errors import ClinAgentError, SettingsError
 from clinagent.evaluation import claims
 from clinagent.records.kinds import KINDS, Kind
+from clinagent.screening import disclosure
 from clinagent.settings import KEY_NAMES, Settings
 from clinagent.sources import Sources
 from clinagent.state import damage
@@ -114,7 +115,8 @@ def _model(settings: Settings) -> Result:
     except ClinAgentError as error:
         fix = f"Check {KEY_NAMES[choice.backend]}, CLINAGENT_MODEL and CLINAGENT_MODEL_URL."
         return Result("FAIL", f"{choice}: {error}", fix)
-    return Result("ok", f"{choice} answers")
+    patients = f"{disclosure.of_a_description(settings)} {disclosure.of_a_file(settings)}"
+    return Result("ok", f"{choice} answers. For screening a patient: {patients}")
 
 
 def _reader(settings: Settings) -> Result:

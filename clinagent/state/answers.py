@@ -29,6 +29,9 @@ class Answers:
     def has(self, answer_id: str, conversation: str) -> bool:
         return _ANSWERS.of(conversation).has(self._store, answer_id)
 
+    def erase(self, answer_id: str, conversation: str) -> None:
+        _ANSWERS.of(conversation).delete(self._store, answer_id)
+
     def since(self, start: datetime) -> Iterator[Answer]:
         for item in takewhile(lambda item: _saved_at(item) >= start, _ANSWERS.items(self._store)):
             yield Answer.model_validate(_ANSWERS.format.read(item.value))

@@ -11,10 +11,12 @@ from clinagent.privacy import redact
 from clinagent.state.answers import Answers
 from clinagent.state.collection import Collection
 from clinagent.state.formats import Format, digest
+from clinagent.state.patient_data import Marks
 
 Vote = Literal["up", "down"]
 
 MAX_COMMENT = 1_000
+WITHHELD = "Withheld, as it is about a patient."
 _RATINGS = Collection(("feedback",), Format("This feedback"))
 
 
@@ -47,13 +49,27 @@ class Feedback:
         return redacted.kinds
 
     def all(self) -> list[tuple[Rating, Answer | None]]:
-        """Newest first, each with its answer if that is still stored."""
-        answers = Answers(self._store)
+        """Newest first, each with its answer if that is still stored. None tells of a patient."""
         records = (_RATINGS.format.read(item.value) for item in _RATINGS.items(self._store))
         ratings = sorted(
             map(Rating.model_validate, records), key=lambda rating: rating.at, reverse=True
         )
-        return [(rating, answers.get(rating.answer_id, rating.conversation)) for rating in ratings]
+        return [self._with_answer(rating) for rating in ratings]
+
+    def erase(self, answer_id: str, conversation: str) -> None:
+        """Everyone's, on one answer."""
+        on_it = {"answer_id": answer_id, "conversation": conversation}
+        while items := self._store.search(_RATINGS.namespace, filter=on_it, limit=100):
+            for item in items:
+                _RATINGS.delete(self._store, item.key)
+
+    def _with_answer(self, rating: Rating) -> tuple[Rating, Answer | None]:
+        answer = Answers(self._store).get(rating.answer_id, rating.conversation)
+        if not Marks(self._store).has(rating.conversation, rating.answer_id):
+            return rating, answer
+        public = answer and answer.model_dump(include={"id", "conversation", "status", "model"})
+        bare = Answer(**public, question=WITHHELD, text=WITHHELD) if public else None
+        return rating.model_copy(update={"comment": ""}), bare
 
     def _put(self, answer: Answer, person: str, vote: Vote, comment: str) -> Rating:
         rating = Rating(

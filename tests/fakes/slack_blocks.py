@@ -66,6 +66,8 @@ def check_modal(view):
 def check_view(view):
     require(1 <= len(view["blocks"]) <= 100, "a modal has 1 to 100 blocks")
     require(len(json.dumps(view)) <= 250_000, "over 250 kB", "view_too_large")
+    named = [block["block_id"] for block in view["blocks"] if "block_id" in block]
+    require(len(set(named)) == len(named), "a block_id is repeated")
     for block in view["blocks"]:
         require(block["type"] not in NEWER, f"{block['type']} is for messages")
         _check_block(block)
@@ -148,13 +150,15 @@ def _check_block(block):
         case "input":
             for name in {"label"} | ({"hint"} & set(block)):
                 _check_text(block[name], 2000, ["plain_text"])
-            require(block["element"].get("max_length", 1) <= 3000, "max_length over 3,000")
+            _check_input(block["element"])
         case "context":
             require(1 <= len(block["elements"]) <= 10, "a context has 1 to 10 elements")
             for element in block["elements"]:
                 _check_text(element, 3000)
         case "actions":
             require(1 <= len(block["elements"]) <= 25, "actions has 1 to 25 elements")
+            actions = {element["action_id"] for element in block["elements"]}
+            require(len(actions) == len(block["elements"]), "an action_id is repeated")
             for button in block["elements"]:
                 if button["type"] == "overflow":
                     require(2 <= len(button["options"]) <= 5, "a menu has 2 to 5 options")
@@ -167,6 +171,26 @@ def _check_block(block):
                 _check_text(button["text"], 75, ["plain_text"])
         case kind:
             require(kind == "divider", f"the fake does not know the block {kind}")
+
+
+def _check_input(element):
+    if "placeholder" in element:
+        _check_text(element["placeholder"], 150, ["plain_text"])
+    match element["type"]:
+        case "plain_text_input":
+            longest = element.get("max_length", 3000)
+            require(1 <= longest <= 3000, "max_length over 3,000")
+            require(1 <= len(element.get("initial_value", "-")) <= longest, "a bad initial_value")
+        case "number_input":
+            require(isinstance(element.get("is_decimal_allowed"), bool), "needs is_decimal_allowed")
+            bounds = [element.get(name, "") for name in ("min_value", "max_value")]
+            require(all(isinstance(bound, str) for bound in bounds), "a bound must be a string")
+        case kind:
+            require(kind == "static_select", f"the fake does not know the input {kind}")
+            require(1 <= len(element["options"]) <= 100, "a select has 1 to 100 options")
+            for option in element["options"]:
+                require(1 <= len(option["value"]) <= 150, "an option's value over 150")
+                _check_text(option["text"], 75, ["plain_text"])
 
 
 def _check_text(text, limit, kinds=("plain_text", "mrkdwn")):

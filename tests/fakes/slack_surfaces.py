@@ -9,6 +9,16 @@ from tests.fakes.slack_blocks import require
 UNFURL_BLOCKS = {"actions", "context", "divider", "header", "image", "section"}
 
 
+def _state(element, value):
+    """Slack sends every input, with null for one that was left empty."""
+    if element["type"] == "static_select":
+        chosen = (option for option in element["options"] if option["text"]["text"] == value)
+        state = {"selected_option": next(chosen) if value else None}
+    else:
+        state = {"value": element.get("initial_value") if value is None else value or None}
+    return {element["action_id"]: {"type": element["type"], **state}}
+
+
 class Surfaces:
     def __init__(self, slack, team, user):
         self.homes, self.cards = {}, {}
@@ -35,16 +45,20 @@ class Surfaces:
         self._slack.send_event(event)
         return event
 
-    def submit(self, modal, text, user=None):
-        """Fill in a modal's one field and send it. Returns the acknowledgement."""
-        (field,) = (block for block in modal.content["blocks"] if block["type"] == "input")
-        typed = {field["element"]["action_id"]: {"type": "plain_text_input", "value": text or None}}
-        view = modal.content | {"id": "V1", "state": {"values": {field["block_id"]: typed}}}
+    def submit(self, modal, text=None, user=None, **by_block):
+        """Fill in a modal's one field, or fields by their ids. Returns the acknowledgement."""
+        fields = {b["block_id"]: b["element"] for b in modal.content["blocks"] if "element" in b}
+        by_block = dict.fromkeys(fields, text) if text is not None else by_block
+        assert by_block.keys() <= fields.keys(), "The modal has no such field."
+        values = {name: _state(element, by_block.get(name)) for name, element in fields.items()}
+        view = modal.content | {"id": "V1", "state": {"values": values}}
         payload = {"type": "view_submission", "team": {"id": self._team}, "view": view}
         payload["user"] = {"id": user or self._user, "team_id": self._team}
         ack = self._slack._deliver("interactive", payload)
         if ack.body and "view" in ack.body:
             rules.check_modal(ack.body["view"])
+        if ack.body and "errors" in ack.body:
+            require(ack.body["errors"].keys() <= fields.keys(), "an error for no input")
         return ack
 
     def press(self, modal, label):

@@ -14,6 +14,7 @@ WORKFLOWS = [
     lookups.look_up,
     lookups.more,
     retention.expire,
+    retention.expire_patients,
     watches.manage,
 ]
 

@@ -12,8 +12,10 @@ from bot.chat.jobs import files
 from bot.chat.layout.findings import evidence_groups
 from bot.chat.platform import Message, Reporter, Shown
 from bot.chat.queue import current_attempt, recovery, step, workflow
-from clinagent import Answer, Chart, waiting
+from clinagent import Answer, Chart, ClinAgentError, waiting
 from clinagent.service import BROKEN
+from clinagent.sources.uploads import is_fhir
+from clinagent.state.patient_data import Marks
 from clinagent.tools.lists import FOR_THE_MODEL
 
 # Events are sent side by side, so one may overtake another that was written just before it.
@@ -75,12 +77,14 @@ def _compose(job: Job) -> dict[str, Any]:
 
 def _parts(job: Job, reporter: Reporter) -> list[dict[str, Any]]:
     """The reply's messages, and then its charts."""
-    if not job.question.text and not job.question.files:
+    if not (job.question.text or job.question.files or job.question.screening):
         return job.note(wording.HELP)
     if commands.FORGET.fullmatch(job.question.text):
         return job.note(wording.HOW_TO_FORGET.format(job.platform.command))
     try:
         if commands.EVIDENCE.fullmatch(job.question.text) and (last := _last_checked(job)):
+            if last.patient_data:
+                Marks(job.bot.store).add_follow_up(job.place.conversation, job.question.id)
             return job.render([line for group in evidence_groups(last) for line in group])
         with job.crash_limit():
             result = _ask(job, reporter)
@@ -102,6 +106,11 @@ def _last_checked(job: Job) -> Answer | None:
 def _ask(job: Job, reporter: Reporter) -> Answer:
     with waiting.on_behalf_of(waiting.Waiter(job.place.user, reporter.is_stopped)):
         lists, unread = job.platform.read_files(job.question)
+    if any(is_fhir(file.data) for file in lists):
+        # Now, so that this job expires even if the file is declined.
+        Marks(job.bot.store).add(job.place.conversation, job.question.id, job.place.user)
+        if reason := job.platform.why_no_records(job.place):
+            raise ClinAgentError(reason)
     context = job.platform.read_thread(job.question)
     context += f"\n\n{FOR_THE_MODEL}" if unread else ""
     request = job.request(job.question.text, context=context)

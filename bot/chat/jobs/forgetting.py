@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dbos import DBOS, WorkflowStatus
 
 from bot.chat.bot import Job
+from bot.chat.jobs.retention import erase_patients_jobs
 from bot.chat.platform import Message
 from bot.chat.queue import step, workers, workflow
 
@@ -36,6 +37,7 @@ def _erase(job: Job) -> list[Message]:
     try:
         jobs = _erase_jobs(job)
         erased = {**job.bot.agent.forget(job.place.user), "jobs": jobs}
+        erase_patients_jobs(job.bot)
         workers.scrub_queue(job.bot.settings)
     except Exception as error:
         return job.note(f"{UNFINISHED.format(job.platform.command)} {job.reason(error)}")

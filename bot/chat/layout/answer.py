@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.chat import wording
+from bot.chat.layout import worksheet
 from clinagent.answer import FICTIONAL, Answer, Citation
 from clinagent.records.kinds import as_shown
 from clinagent.records.text import clip as clip_words
@@ -25,7 +26,12 @@ def _parts(answer: Answer, private: bool) -> Iterator[Part]:
     if answer.fictional:
         yield Line([bold(FICTIONAL)])
     for part in answer.body:
-        yield from prose.parse(part, urls) if isinstance(part, str) else tables.parts(part, urls)
+        if isinstance(part, str):
+            yield from prose.parse(part, urls)
+        elif answer.screenings:
+            yield from worksheet.trial_lines(part, answer)
+        else:
+            yield from tables.parts(part, urls)
     if private and answer.charts:
         for chart in answer.charts:
             yield Line([bold(chart.title), Span(f"\n{chart.alt_text}")])
@@ -47,7 +53,9 @@ def _sources(answer: Answer) -> list[Citation]:
     return [
         citation
         for citation in answer.citations
-        if citation.warning or citation.id in answer.text or citation.id not in cells
+        if citation.warning
+        or citation.id not in cells
+        or (citation.id in answer.text and not answer.screenings)
     ]
 
 

@@ -66,8 +66,10 @@ def _offered(answer: Answer, private: bool) -> list[tuple[str, str]]:
     cited = {kind_of(citation.id) for citation in answer.citations}
     has_trials = bool(answer.search and answer.search.total) or TRIAL in cited
     is_sourced = answer.status == "answered" and (cited or answer.coverage)
+    # A shared copy would outlive the worksheet, and open a thread that a model reads.
+    is_shareable = private and answer.status == "answered" and not answer.patient_data
     applies = {
-        (SHARE, "Share to channel"): private and answer.status == "answered",
+        (SHARE, "Share to channel"): is_shareable,
         (MORE, "More results"): answer.more,
         (SHOW_REASONING, "Show reasoning"): answer.steps or answer.repaired or answer.removed,
         _EVIDENCE: answer.findings,
@@ -79,4 +81,6 @@ def _offered(answer: Answer, private: bool) -> list[tuple[str, str]]:
         ("export_docx", "Export DOCX"): is_sourced and not private,
         ("export_ris-all", "Export RIS"): (cited or has_trials) and not private,
     }
-    return [offer for offer, is_offered in applies.items() if is_offered]
+    offers = [offer for offer, is_offered in applies.items() if is_offered]
+    # A worksheet is whole only as a workbook.
+    return sorted(offers, key=lambda offer: not (answer.screenings and offer[0] == "export_xlsx"))

@@ -7,6 +7,7 @@ from bot.slack.blocks.buttons import button
 from bot.slack.blocks.messages import pack
 from bot.slack.blocks.text import Block, modal
 from clinagent.answer import Answer
+from clinagent.styled.text import Line
 
 TURNS = {"evidence_previous": ("Previous", -1), "evidence_next": ("Next", 1)}
 
@@ -16,7 +17,7 @@ PAGE_BYTES = 200_000
 
 
 def evidence_view(answer: Answer, page: int = 0) -> Block:
-    pages = _pages(answer)
+    pages = pages_of(evidence_groups(answer))
     turns = [
         button(action, label, str(page + step))
         for action, (label, step) in TURNS.items()
@@ -27,10 +28,10 @@ def evidence_view(answer: Answer, page: int = 0) -> Block:
     return modal(title, blocks) | {"private_metadata": json.dumps([answer.id, answer.conversation])}
 
 
-def _pages(answer: Answer) -> list[list[Block]]:
+def pages_of(groups: list[list[Line]]) -> list[list[Block]]:
     pages: list[list[Block]] = [[]]
     used = 0
-    for group in evidence_groups(answer):
+    for group in groups:
         for block in (block for message in pack(group) for block in message.blocks):
             size = len(json.dumps(block))
             if len(pages[-1]) == PAGE_BLOCKS or used + size > PAGE_BYTES:

@@ -7,7 +7,7 @@ from bot.chat.layout.answer import QUESTION_BYTES, answer_parts
 from bot.chat.layout.findings import ReaderOffer
 from bot.chat.platform import Subject
 from bot.slack import wording
-from bot.slack.blocks import buttons, steps
+from bot.slack.blocks import buttons, screening, steps
 from bot.slack.blocks.messages import Message, condense, pack
 from bot.slack.blocks.text import Block, escape, rich_text
 from clinagent.answer import Answer
@@ -28,7 +28,8 @@ def render(parts: Sequence[Part], private: bool, under: Subject) -> list[Message
     *earlier, last = _packed(parts, private, _ending(under, private) if under else [])
     if under and under.findings:
         last = replace(last, plain=f"{last.plain}\n{wording.ASK_FOR_EVIDENCE}")
-    return [*earlier, last]
+    messages = [*earlier, last]
+    return [*map(screening.labelled, messages)] if under and under.screenings else messages
 
 
 def _packed(parts: Sequence[Part], private: bool, ending: Sequence[Block]) -> list[Message]:
@@ -61,6 +62,8 @@ def note(text: str) -> Message:
 
 
 def _ending(answer: Answer, private: bool) -> list[Block]:
+    if answer.screenings:
+        return [*screening.criteria_buttons(answer), *buttons.under(answer, private)]
     # Code's single look-up is plain from the answer, and needs no box of its own.
     folded = steps.folded(answer.steps) if answer.model or len(answer.steps) > 1 else []
     return [*folded, *buttons.under(answer, private)]

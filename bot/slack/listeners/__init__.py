@@ -2,10 +2,10 @@
 
 from slack_bolt import App
 
-from bot.slack.listeners import actions, commands, errors, home, messages, unfurls
+from bot.slack.listeners import actions, commands, errors, home, messages, screening, unfurls
 from bot.slack.workspace import Workspace
 
 
 def register(app: App, slack: Workspace) -> None:
-    for module in (messages, commands, actions, unfurls, home, errors):
+    for module in (messages, commands, actions, screening, unfurls, home, errors):
         module.register(app, slack)

@@ -1,7 +1,6 @@
 """The buttons on an answer. Each finds its answer only in the conversation where it was pressed."""
 
 import json
-import logging
 from collections.abc import Callable
 from functools import partial
 
@@ -17,10 +16,8 @@ from bot.slack.blocks.text import Block
 from bot.slack.jobs import shares
 from bot.slack.payloads import Payload, question_in_click
 from bot.slack.workspace import Workspace
-from clinagent import ClinAgent, faults
+from clinagent import ClinAgent
 from clinagent.state.feedback import Feedback
-
-log = logging.getLogger(__name__)
 
 _JOBS: dict[str, Callable[[Bot, Question, str], None]] = {
     buttons.SHARE: shares.pressed,
@@ -42,7 +39,7 @@ def register(app: App, slack: Workspace) -> None:
         if enqueue := _JOBS.get(action["action_id"]):
             enqueue(slack.bot, click, action["value"])
         else:
-            _open(slack, body["trigger_id"], click, action)
+            slack.open(body["trigger_id"], click, partial(_dialog, agent, click, action))
         ack()
 
     for action_id in (*_JOBS, *_DIALOGS, buttons.MENU):
@@ -73,24 +70,15 @@ def register(app: App, slack: Workspace) -> None:
         ack(response_action="update", view=dialogs.notice_view("Feedback", notice))
 
 
-def _open(slack: Workspace, trigger: str, click: Question, action: Block) -> None:
-    """Not a job: Slack opens a modal only within three seconds of the click."""
-    try:
-        slack.for_view().views_open(
-            trigger_id=trigger, view=_dialog(slack.bot.agent, click, action)
-        )
-    except Exception as error:
-        faults.record(log, f"Opening {action['action_id']}", error)
-        if click.response_url:
-            slack.whisper(click.response_url, wording.NOT_OPENED, click.place.thread)
-
-
 def _dialog(agent: ClinAgent, click: Question, action: Block) -> Block:
     answer = agent.recall(action["value"], click.place.conversation)
     if answer is None:
         return _NOT_FOUND
     if vote := buttons.VOTES.get(action["action_id"]):
-        return dialogs.comment_view(Feedback(agent.store).vote(answer, click.place.user, vote))
+        rating = Feedback(agent.store).vote(answer, click.place.user, vote)
+        if answer.patient_data:
+            return dialogs.notice_view("Feedback", wording.VOTE_ALONE)
+        return dialogs.comment_view(rating)
     if action["action_id"] == buttons.SHOW_SOURCES:
         return dialogs.sources_view(answer)
     if action["action_id"] == buttons.SHOW_EVIDENCE:

@@ -5,7 +5,9 @@ from slack_bolt import Ack, App, BoltContext
 from bot.chat import commands, intake
 from bot.slack import payloads, wording
 from bot.slack.blocks import dialogs
+from bot.slack.blocks.screening import is_worksheet
 from bot.slack.jobs import threads
+from bot.slack.listeners import screening
 from bot.slack.payloads import Payload
 from bot.slack.workspace import Workspace
 
@@ -18,6 +20,9 @@ def register(app: App, slack: Workspace) -> None:
             ack(wording.COMMAND_HELP)
         elif commands.FORGET.fullmatch(question.text):
             ack(**dialogs.forget_prompt(question.id))
+        elif asked := commands.SCREEN.fullmatch(question.text):
+            screening.open_form(slack, command["trigger_id"], question, asked["patient"] or "")
+            ack()
         elif refusal := slack.bot.limits.refusal(question):
             ack(refusal)
         elif order := commands.about_watches(question.text):
@@ -48,5 +53,8 @@ def register(app: App, slack: Workspace) -> None:
 
     @app.message_shortcut("check_message")
     def on_check_message(ack: Ack, shortcut: Payload, context: BoltContext) -> None:
-        intake.check(slack.bot, payloads.question_in_shortcut(shortcut, context))
+        if is_worksheet(shortcut["message"]):
+            slack.whisper(shortcut["response_url"], wording.WORKSHEET_NOT_CHECKED)
+        else:
+            intake.check(slack.bot, payloads.question_in_shortcut(shortcut, context))
         ack()

@@ -5,10 +5,10 @@ from datetime import date
 from clinagent.records.text import count_of
 from clinagent.screening.fhir import conditions, person, results, treatments
 from clinagent.screening.fhir.chart import Chart
-from clinagent.screening.fhir.file import FhirError, is_fhir
+from clinagent.screening.fhir.file import FhirError
 from clinagent.screening.profile import PatientFact, Profile
 
-__all__ = ["FhirError", "is_fhir", "read"]
+__all__ = ["FhirError", "read"]
 
 SILENCE = "What the file does not mention may still be true of the patient."
 PAGES_MISSING = "The file is one page of a longer export, so some of the record is missing."

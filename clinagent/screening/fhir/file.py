@@ -1,12 +1,12 @@
 """The resources in a bundle or in NDJSON. No message quotes the file."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
 import orjson
 
-from clinagent.sources.uploads import MAX_BYTES, UploadError
+from clinagent.errors import ClinAgentError
+from clinagent.sources.uploads import MAX_BYTES, is_fhir
 from clinagent.sources.uploads.delimited import decoded
 
 Json = dict[str, Any]
@@ -19,19 +19,9 @@ NOT_FHIR = "The file is not FHIR. I read one patient's FHIR R4 record, as a JSON
 XML = "The file is FHIR in XML, which I cannot read. Export it as JSON."
 DAMAGED = "The file is not valid JSON at line {:,}. It may be cut short or edited: export it again."
 
-_JSON_MARK = re.compile(rb'"resourceType"\s*:')
-_XML_MARK = re.compile(rb"""xmlns=["']http://hl7\.org/fhir["']""")
 
-
-class FhirError(UploadError):
+class FhirError(ClinAgentError):
     """A record file cannot be screened."""
-
-
-def is_fhir(data: bytes) -> bool:
-    """Told without parsing, so also of a file that is damaged."""
-    # Without its zero bytes, UTF-16 reads as ASCII.
-    narrow = data.replace(b"\0", b"")
-    return bool(_JSON_MARK.search(narrow) or _XML_MARK.search(narrow))
 
 
 def resources(data: bytes) -> Iterator[tuple[str, Json]]:

@@ -3,6 +3,7 @@
 A sheet may hold patient data, so messages name sheets, rows and columns by position alone.
 """
 
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -16,6 +17,7 @@ __all__ = ["MAX_BYTES", "MAX_IDS", "Listed", "NoIds", "Upload", "UploadError", "
 
 MAX_BYTES = 50_000_000
 
+_FHIR = re.compile(rb"""xmlns=["']http://hl7\.org/fhir["']|"resourceType"\s*:""")
 _OTHER_KINDS = {
     (b"%PDF",): "a PDF",
     (b"\xd0\xcf\x11\xe0",): "an old Office file, such as .xls, or one locked with a password",
@@ -45,6 +47,13 @@ def read(file: str | Path | Upload) -> Listed:
         return choose(_sheets(bytes_of(file)))
     except UploadError as error:
         raise type(error)(f"{name_of(file)} {error}") from None
+
+
+def is_fhir(data: bytes) -> bool:
+    """Whether it is a patient's record. Told without parsing, so also of one that is damaged."""
+    # Without its zero bytes, UTF-16 reads as ASCII.
+    narrow = data.replace(b"\0", b"")
+    return (b"resourceType" in narrow or b"hl7.org" in narrow) and bool(_FHIR.search(narrow))
 
 
 def bytes_of(file: str | Path | Upload) -> bytes:
