@@ -56,5 +56,13 @@ def bundle(*resources, patient=PATIENT, **fields):
     return json.dumps(whole).encode()
 
 
+def heart_failure_record():
+    return bundle(
+        condition("Heart failure"),
+        medicine("dapagliflozin"),
+        observation("33762-6", "NT-proBNP", 1913, "pg/mL"),
+    )
+
+
 def ndjson(*resources):
     return "".join(f"{json.dumps(each)}\n" for each in [PATIENT, *resources]).encode()

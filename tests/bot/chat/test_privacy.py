@@ -2,38 +2,20 @@
 
 import json
 import logging
-import os
-import sqlite3
-import subprocess
 import threading
-from contextlib import closing
 from dataclasses import replace
-from pathlib import Path
 
 import pytest
 
 from bot.logs import JsonLines
 from clinagent.settings import Settings
+from tests.fakes.disk import stored
 from tests.fakes.model import calls
 from tests.fakes.slack import on_both_transports
 from tests.fakes.slack_server import wait_for
 
 PATIENT = "Mrs Quaynor, MRN K4471X02, DOB 23 April 1961, ngozi@example.org"
 SECRETS = ["quaynor", "k4471x02", "april 1961", "april+1961", "ngozi"]
-
-
-def stored():
-    """Every byte of every file, and every row of every database."""
-    found = []
-    for path in Path(os.environ["CLINAGENT_DATA_DIR"]).rglob("*.db"):
-        with closing(sqlite3.connect(path, timeout=30)) as database:
-            tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'")
-            for (table,) in tables.fetchall():
-                found += map(repr, database.execute(f'SELECT * FROM "{table}"'))
-    # By another process, because closing a file here would drop this one's SQLite locks on it.
-    files = [path for path in Path.cwd().rglob("*") if path.is_file()]
-    found.append(subprocess.run(["cat", *files], capture_output=True).stdout.decode("latin-1"))
-    return "\n".join(found).lower()
 
 
 def forget(slack):
