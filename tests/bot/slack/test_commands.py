@@ -46,7 +46,7 @@ def test_the_reasoning_opens_only_in_its_own_thread_and_says_when_it_cannot(
 
     slack.fail("views.open", "expired_trigger_id")
     notice = slack.click(reply, "Show reasoning")
-    assert "try the button again" in notice.text
+    assert "try again" in notice.text
     assert notice.content["replace_original"] is False
 
 
@@ -62,7 +62,7 @@ def test_a_click_and_the_home_tab_are_acknowledged_though_slack_never_answers(sl
     slack._api.respond = stalling
     monkeypatch.setattr("bot.slack.workspace.VIEW_SECONDS", 0.05)
     try:
-        assert "try the button again" in slack.click(reply, "Show reasoning").text
+        assert "try again" in slack.click(reply, "Show reasoning").text
         assert slack.send_event({"type": "app_home_opened", "user": ASKER, "tab": "home"})
     finally:
         released.set()
