@@ -130,6 +130,11 @@ class Settings(BaseSettings):
     slack_signing_secret: SecretStr | None = Field(None, validation_alias="SLACK_SIGNING_SECRET")
     slack_channels: Annotated[frozenset[str], NoDecode, BeforeValidator(_channel_ids)] = frozenset()
     slack_shared_channels: bool = False
+    teams_app_id: str | None = Field(None, validation_alias="TEAMS_APP_ID")
+    teams_app_secret: SecretStr | None = Field(None, validation_alias="TEAMS_APP_SECRET")
+    teams_tenant_id: str | None = Field(None, validation_alias="TEAMS_TENANT_ID")
+    teams_login_url: BaseUrl = "https://login.microsoftonline.com"
+    teams_keys_url: BaseUrl = "https://login.botframework.com/v1/.well-known/keys"
     watch_cron: str = "0 11 * * *"
     host: str = "127.0.0.1"
     port: int = Field(3000, ge=0, le=65535, validation_alias="PORT")

@@ -1,4 +1,4 @@
-"""`make run`: the Slack bot if it has tokens, or else the chat, on the sample if need be."""
+"""`make run`: the bot if it has tokens, or else the chat, on the sample if need be."""
 
 import os
 import sys
@@ -28,8 +28,8 @@ def main() -> None:
         settings = Settings.load()
     except SettingsError as error:
         sys.exit(str(error))
-    if any(setup.is_wanted(settings) for setup in platforms.ALL):
-        print("Slack tokens are set, so this starts the bot.", flush=True)
+    if wanted := [listed.name for listed in platforms.ALL if listed.is_wanted(settings)]:
+        print(f"{' and '.join(wanted)} tokens are set, so this starts the bot.", flush=True)
         module = ["bot"]
     else:
         print(NO_TOKENS, flush=True)

@@ -19,6 +19,7 @@ pytest_plugins = [
     "tests.fakes.model",
     "tests.fakes.reader",
     "tests.fakes.slack",
+    "tests.fakes.teams",
     "tests.fakes.tools",
 ]
 
@@ -28,7 +29,7 @@ gc.set_threshold(100_000)
 Ran = namedtuple("Ran", "code out err")
 
 _INHERITED = re.compile(
-    r"(CLINAGENT|SLACK|NCBI|GOOGLE|GEMINI|DEEPSEEK|OPENAI|LANGSMITH|LANGCHAIN|DBOS|OTEL)_.*"
+    r"(CLINAGENT|SLACK|TEAMS|NCBI|GOOGLE|GEMINI|DEEPSEEK|OPENAI|LANGSMITH|LANGCHAIN|DBOS|OTEL)_.*"
     r"|DATABASE_URL|PORT|(HTTPS?|ALL)_PROXY|FORCE_COLOR|TTY_COMPATIBLE",
     re.IGNORECASE,
 )
@@ -98,6 +99,8 @@ def environment(monkeypatch, tmp_path, registry, pubmed, closed_url, loopback_gu
         "MODEL": "none",
         "MODEL_URL": f"{closed_url}/v1",
         "SLACK_URL": f"{closed_url}/api",
+        "TEAMS_LOGIN_URL": closed_url,
+        "TEAMS_KEYS_URL": f"{closed_url}/keys",
         "CTGOV_URL": registry.url,
         "PUBMED_URL": pubmed.url,
         "CTGOV_RATE": "1000",

@@ -28,14 +28,21 @@ def reply_in_thread(bot: Bot, message: Question, *, under_our_post: bool) -> Non
             _take(bot, message)
 
 
-def _take(bot: Bot, message: Question) -> None:
+def admits(bot: Bot, message: Question) -> bool:
+    """Whether it is new, and within the limits. If it is over one, its asker is told."""
     if bot.queue.has_seen(message.id):
-        return
+        return False
     if reason := bot.limits.refusal(message):
         # Not queued, since the queue may be the reason. It takes the question's id all the same.
         wordless = message.model_copy(update={"text": "", "files": []})
         bot.queue.start_now(answers.refuse, wordless, reason)
-    elif not message.files and (order := commands.about_watches(message.text)):
+    return not reason
+
+
+def _take(bot: Bot, message: Question) -> None:
+    if not admits(bot, message):
+        return
+    if not message.files and (order := commands.about_watches(message.text)):
         manage_watches(bot, message, *order)
     else:
         bot.queue.add(answers.answer, message, line=message.place.conversation)

@@ -17,9 +17,6 @@ if TYPE_CHECKING:
     from bot.chat.bot import Bot
     from bot.chat.platform import Platform
 
-NAME = "Slack"
-HOW_TO_ENABLE = "To use Slack, set SLACK_BOT_TOKEN and SLACK_APP_TOKEN."
-
 _WHERE = {
     "SLACK_BOT_TOKEN": "Install the app at https://api.slack.com/apps, then copy the Bot User "
     "OAuth Token from OAuth & Permissions.",
@@ -35,11 +32,6 @@ class Credentials:
     bot_token: str
     app_token: str
     signing_secret: str
-
-
-def is_wanted(settings: Settings) -> bool:
-    """One credential is enough: `credentials` then names what is missing."""
-    return any((settings.slack_bot_token, settings.slack_app_token, settings.slack_signing_secret))
 
 
 def credentials(settings: Settings) -> Credentials:

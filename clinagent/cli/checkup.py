@@ -50,8 +50,8 @@ def run() -> Iterator[tuple[str, Result]]:
             yield "Data folder", result
         if settings.postgres_url:
             yield "Database", attempt(_database, settings)
-        for setup in platforms.ALL:
-            yield setup.NAME, attempt(partial(_platform, setup), settings)
+        for listed in platforms.ALL:
+            yield listed.name, attempt(partial(_platform, listed), settings)
         yield "Model", attempt(_model, settings)
         if settings.reader_choice:
             yield "Reader", attempt(_reader, settings)
@@ -100,10 +100,10 @@ def _database(settings: Settings) -> Result:
     return Result("ok", f"PostgreSQL, as worker “{settings.worker_id}”")
 
 
-def _platform(setup: platforms.Setup, settings: Settings) -> Result:
-    if not setup.is_wanted(settings):
-        return Result("off", "no tokens", setup.HOW_TO_ENABLE)
-    return Result("ok", setup.check(settings))
+def _platform(listed: platforms.Listed, settings: Settings) -> Result:
+    if not listed.is_wanted(settings):
+        return Result("off", "no tokens", listed.how_to_enable)
+    return Result("ok", listed.setup().check(settings))
 
 
 def _model(settings: Settings) -> Result:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from clinagent.answer import Table
 from clinagent.styled import prose
-from clinagent.styled.text import Grid, Line, Part, Span, bold
+from clinagent.styled.text import Grid, Line, Part, Span, bold, unstyled
 
 
 def parts(table: Table, urls: prose.Urls) -> Iterator[Part]:
@@ -16,6 +16,18 @@ def parts(table: Table, urls: prose.Urls) -> Iterator[Part]:
     else:
         yield Grid([header, *rows], table.numeric_columns)
     yield Line([Span(table.note)], "small")
+
+
+def as_list(grid: Grid) -> list[Line]:
+    """A bullet for each row, for where a table does not fit."""
+    header, *rows = grid.rows
+    lines = []
+    for row in rows:
+        spans: list[Span] = []
+        for column, cell in zip(header, row, strict=False):
+            spans += [Span(" · "), bold(unstyled(column) + ": "), *cell]
+        lines.append(Line(spans[1:], "bullet"))
+    return lines
 
 
 def _listed(columns: list[str], row: list[str], urls: prose.Urls) -> Line:

@@ -71,6 +71,15 @@ def current_attempt() -> Attempt:
     )
 
 
+def remember(key: str, value: str) -> None:
+    """Store this with the job at once, for a step that may be repeated. Call this inside one."""
+    DBOS.set_event(key, value)
+
+
+def remembered(key: str) -> str | None:
+    return DBOS.get_all_events(str(DBOS.workflow_id)).get(key)
+
+
 class Queue:
     def __init__(self, settings: Settings, databases: Databases) -> None:
         self.slots, self.priority = Slots(), Priority()

@@ -9,7 +9,8 @@ from typing import Any, Literal
 from bot.slack.blocks.classic import classic
 from bot.slack.blocks.text import Block, escape, is_blank, plain, plain_text, rich_text
 from clinagent.answer import NO_VALUE
-from clinagent.styled.text import Grid, Line, Part, Span, bold, clip, unstyled
+from clinagent.styled.tables import as_list
+from clinagent.styled.text import Grid, Line, Part, Span, clip, unstyled
 
 # Slack refuses blocks near 13,200 characters in all, and a table at 10,000.
 MESSAGE_BYTES = 10_000
@@ -110,16 +111,7 @@ def _fits(grid: Grid) -> bool:
 
 
 def _lines(part: Part) -> list[Line]:
-    if isinstance(part, Line):
-        return [part]
-    header, *rows = part.rows
-    lines = []
-    for row in rows:
-        spans: list[Span] = []
-        for column, cell in zip(header, row, strict=False):
-            spans += [Span(" · "), bold(unstyled(column) + ": "), *cell]
-        lines.append(Line(spans[1:], "bullet"))
-    return lines
+    return [part] if isinstance(part, Line) else as_list(part)
 
 
 def _pieces(line: Line) -> Iterator[Line]:

@@ -57,8 +57,9 @@ class Pager:
 @pytest.fixture
 def pager(monkeypatch):
     made = Pager()
-    setup = SimpleNamespace(is_wanted=lambda settings: True, connect=lambda bot: made)
-    monkeypatch.setattr(platforms, "ALL", [*platforms.ALL, setup])
+    setup = SimpleNamespace(connect=lambda bot: made)
+    listed = platforms.Listed("Pager", "", lambda settings: True, lambda: setup)
+    monkeypatch.setattr(platforms, "ALL", [*platforms.ALL, listed])
     monkeypatch.setattr("bot.chat.delivery.FIRST_WAIT", 0)
     return made
 
