@@ -95,4 +95,6 @@ class Activity(_Part):
 
     def _links(self) -> list[str]:
         pages = (a.content for a in self.attachments or [] if a.content_type == "text/html")
-        return list(dict.fromkeys(html.unescape(url) for p in pages for url in _LINK.findall(str(p))))
+        return list(
+            dict.fromkeys(html.unescape(url) for p in pages for url in _LINK.findall(str(p)))
+        )

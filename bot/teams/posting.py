@@ -29,7 +29,7 @@ _DIGESTS = Collection((places.NAME, "digests"), Format("The last digest"), is_di
 log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Reporter:
     """Shows no steps, since updates count towards the rate limits. Teams has no Stop."""
 

@@ -20,11 +20,11 @@ def no_sandbox(monkeypatch):
     monkeypatch.setattr("clinagent.analysis.sandbox.Sandbox.unavailable", lambda _: "no Landlock")
 
 
-def test_a_working_setup_passes(clinagent, model, workspace):
+def test_a_working_setup_passes(clinagent, model, workspace, tenant):
     model.script("OK")
     code, out, _ = clinagent("doctor")
     assert code == 0
-    assert list(states(out).values())[:6] == ["ok"] * 6
+    assert list(states(out).values())[:7] == ["ok"] * 7
     assert "data of 1 December 2026" in out
 
 
@@ -33,6 +33,7 @@ def test_parts_that_are_optional_are_off_and_not_failures(clinagent, no_sandbox)
     assert code == 0
     assert [name for name in states(out) if states(out)[name] == "off"] == [
         "Slack",
+        "Teams",
         "Model",
         "Sandbox",
     ]
@@ -52,7 +53,7 @@ def test_every_fault_is_reported_with_its_fix_and_no_key(
     pubmed.fail("403", count=2)
     code, out, err = clinagent("doctor")
     assert code == 1
-    assert list(states(out).values()) == ["ok", *["FAIL"] * 6, "off"]
+    assert list(states(out).values()) == ["ok", "FAIL", "FAIL", "off", *["FAIL"] * 4, "off"]
     for name in ("DATA_DIR", "SLACK_URL", "OPENAI_API_KEY", "CTGOV_URL", "PUBMED_URL"):
         assert name in out
     assert not any(key in out + err for key in keys.values())

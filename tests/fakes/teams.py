@@ -94,7 +94,11 @@ class FakeTeams(Microsoft):
 
     def press(self, post, title, user=ASKER, inputs=(), where=None):
         button = post.buttons[title]
-        action = {"type": button["type"], "verb": button["verb"], "data": button["data"] | dict(inputs)}
+        action = {
+            "type": button["type"],
+            "verb": button["verb"],
+            "data": button["data"] | dict(inputs),
+        }
         fields = {"name": "adaptiveCard/action", "value": {"action": action}, "replyToId": post.id}
         return self.deliver(self.activity("invoke", where or post.conversation, user, **fields))
 

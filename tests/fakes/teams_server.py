@@ -50,7 +50,9 @@ class Post:
 
     @property
     def card(self):
-        return self.attachment["content"] if self.attachment.get("contentType") == rules.CARD else {}
+        return (
+            self.attachment["content"] if self.attachment.get("contentType") == rules.CARD else {}
+        )
 
     @property
     def is_placeholder(self):

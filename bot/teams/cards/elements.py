@@ -47,9 +47,7 @@ def of_line(line: Line) -> list[Element]:
 
 
 def of_grid(grid: Grid) -> Element:
-    rows = [
-        {"type": "TableRow", "cells": [_cell(cell) for cell in row]} for row in grid.rows
-    ]
+    rows = [{"type": "TableRow", "cells": [_cell(cell) for cell in row]} for row in grid.rows]
     columns = [
         {"width": _width(cells), **({"horizontalCellContentAlignment": "Right"} if right else {})}
         for cells, right in zip(zip(*grid.rows, strict=True), grid.right_aligned, strict=True)

@@ -78,7 +78,11 @@ def _halved_line(line: Line) -> list[Line]:
     spans: Sequence[Span] = line.spans
     if len(spans) == 1:
         half = len(unstyled(spans)) // 2 + 1
-        keep_all: Any = {"drop_whitespace": False, "replace_whitespace": False, "expand_tabs": False}
+        keep_all: Any = {
+            "drop_whitespace": False,
+            "replace_whitespace": False,
+            "expand_tabs": False,
+        }
         texts = textwrap.wrap(spans[0].text, half, break_on_hyphens=False, **keep_all)
         return [replace(line, spans=[replace(spans[0], text=text)]) for text in texts]
     middle = len(spans) // 2
