@@ -5,8 +5,8 @@ repeat. A crash or a lost reply between posting and storing strands a placeholde
 """
 
 import logging
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -42,13 +42,12 @@ class Reporter:
         return False
 
 
-@contextmanager
-def progress(teams: Tenant, question: Question) -> Iterator[Reporter]:
+def progress(teams: Tenant, question: Question) -> AbstractContextManager[Reporter]:
     """The answer is worked on even if its placeholder can't be posted yet."""
     id_ = remembered(_PROGRESS)
     with suppress(Refused, Unavailable):
         id_ = id_ or _placeholder(teams, address(question), partial(remember, _PROGRESS))
-    yield Reporter(Shown(stream=id_, may_have_strays=False))
+    return nullcontext(Reporter(Shown(stream=id_, may_have_strays=False)))
 
 
 def finish(teams: Tenant, question: Question, stream: str, message: Message, _: Attempt) -> bool:
