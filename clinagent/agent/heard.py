@@ -25,6 +25,7 @@ def conversation(
         shown=research.facts,
         earlier=[
             *counts.said(*research.earlier.counted),
+            *(Fact("", "estimate", "", line) for line in research.earlier.estimated),
             *(Fact("", "computed", "", line) for line in reversed(printed)),
         ],
         subjects=research.notes.retrieved or notes.shown,
@@ -41,7 +42,7 @@ def without_earlier_words(checked: Checked, conversation: Conversation) -> Check
     def is_earlier(line: Fact) -> bool:
         if line.kind == "asked":
             return line.body != conversation.questions[-1]
-        is_only_near = checked.verdict == "unchecked" and line.kind == "count"
+        is_only_near = checked.verdict == "unchecked" and line.kind in ("count", "estimate")
         return is_only_near and line not in conversation.shown
 
     return replace(checked, lines=[line for line in checked.lines if not is_earlier(line)])

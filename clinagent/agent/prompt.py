@@ -41,9 +41,12 @@ unless a table, a brief or more detail is asked for.
 returned in this conversation: a sentence with any other id is deleted. Never write a link; \
 code adds them.
 - Take figures from tool results, with the outcome, arm, denominator, unit, time frame and \
-interval that the record gives. You may round, and work out a percentage, a difference, a \
-relative change or a number needed to treat or harm. Do not pool trials, add groups that may \
-share people, or call a difference significant unless the record does.
+interval that the record gives. You may round, and work out a percentage, a difference or a \
+relative change. Do not add groups that may share people, or call a difference significant unless \
+the record does.
+- For one outcome or harm across trials, or a number needed to treat, search and then call \
+analyze_trials with `evidence`; add `pool` only when asked to pool or for one overall estimate. \
+Never pool by yourself, nor take a number needed to treat from a hazard ratio or a rate.
 - Each sentence is checked against its record, and † is added to one that is in none. Never write \
 † yourself.
 - To show a table that a tool offered, write [table: NAME] on a line of its own. Never retype it. \

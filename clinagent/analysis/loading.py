@@ -121,7 +121,7 @@ class Loader:
                     return Loaded(result_set, found, is_skimmed=True)
         return self.load(result_set, list(parts))
 
-    def with_part(self, trials: Sequence[Trial], part: Part) -> Iterator[Trial]:
+    def with_part(self, trials: Sequence[Trial], *parts: Part) -> Iterator[Trial]:
         """Those that have results or harms, a batch at a time so that few are held at once."""
         nct_ids = [trial.id for trial in trials if trial.has_results]
         if len(nct_ids) > MOST_WITH_RESULTS:
@@ -129,7 +129,7 @@ class Loader:
         for start in range(0, len(nct_ids), IDS_PER_REQUEST):
             self._report(f"Reading posted results: {start:,} of {len(nct_ids):,} trials")
             batch = nct_ids[start : start + IDS_PER_REQUEST]
-            found = self._registry.lookup(batch, [part])
+            found = self._registry.lookup(batch, parts)
             _require_all(found, batch)
             caveat = Coverage(source="ClinicalTrials.gov", caveat=found.caveat)
             if found.caveat and caveat not in self.caveats:

@@ -60,6 +60,27 @@ class Forest(Data):
     rows: list[Ratio]
 
 
+class Estimate(Data):
+    """A row of an evidence table, or what was pooled from them."""
+
+    label: str
+    details: list[str] = Field(default_factory=list)
+    figures: str
+    interval: tuple[float, float, float] | None
+    """The estimate and its limits, if there is one."""
+    weight: float | None = None
+    weight_text: str = ""
+
+
+class Estimates(Data):
+    kind: Literal["estimates"] = "estimates"
+    axis: str
+    is_ratio: bool
+    rows: list[Estimate]
+    pooled: list[Estimate]
+    prediction: tuple[float, float, float] | None = None
+
+
 class Chart(Data):
     """All that a picture shows, as data that code took from records. It is drawn on demand.
 
@@ -70,7 +91,7 @@ class Chart(Data):
     title: str
     alt_text: str
     """The main figures, and what was left out."""
-    plot: Bars | Trend | Timeline | Forest = Field(discriminator="kind")
+    plot: Bars | Trend | Timeline | Forest | Estimates = Field(discriminator="kind")
     note: str = ""
     credit: str = ""
     """Where the data is from, and its date."""

@@ -73,7 +73,7 @@ def confirm(
     setting = [line for line in given if line.record in records and _is_setting(line)]
     bases = {
         "matched": _Basis([line for line in named if line.record], setting),
-        "counted": _Basis([line for line in named if line.kind == "count"]),
+        "counted": _Basis([line for line in named if line.kind in ("count", "estimate")]),
         "computed": _Basis([line for line in named if line.kind == "computed"]),
         "asked": _Basis([line for line in named if line.kind == "asked"]),
     }

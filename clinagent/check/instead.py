@@ -33,7 +33,7 @@ def instead_of(claim: Claim, refuting: Sequence[Fact], nearest: Sequence[Fact]) 
 
 
 def _can_be_quoted(line: Fact) -> bool:
-    return bool(line.record) or line.kind == "count"
+    return bool(line.record) or line.kind in ("count", "estimate")
 
 
 def _completing(first: Fact, lines: Sequence[Fact]) -> list[Fact]:

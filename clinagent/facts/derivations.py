@@ -11,6 +11,7 @@ from typing import TypeVar
 from clinagent.facts.fact import Fact
 from clinagent.records.numbers import Amount, Number, find_numbers
 from clinagent.records.units import DAYS, unit_after
+from clinagent.records.words import has_phrase, stems
 
 T = TypeVar("T")
 
@@ -23,6 +24,7 @@ MOST_SUMMED = 8
 
 # No effect, and the usual levels of significance: "the interval includes 1", "p < 0.05".
 _CONVENTIONS = (0, 1, 0.05, 0.01, 0.001, 0.0001)
+_PER_TIME = ("per year", "per patient year", "per person year")
 _TIME = "|".join(DAYS)
 _AMOUNT = re.compile(r"\d+(?:\.\d+)?")
 _TIME_POINT = re.compile(rf"({_TIME})s? (\d+)", re.IGNORECASE)
@@ -63,10 +65,11 @@ def stated(facts: Iterable[Fact]) -> Iterator[float]:
 def derived(facts: Sequence[Fact]) -> Iterator[float]:
     """All that may be worked out from these lines."""
     for fact in facts:
-        own = [*(_from_row(fact) if fact.values else _from_words(fact)), *_from_dates(fact)]
+        worked_out = _from_estimate if fact.kind == "estimate" else _from_words
+        own = [*(_from_row(fact) if fact.values else worked_out(fact)), *_from_dates(fact)]
         yield from own
         yield from _in_other_units(fact, own)
-        if fact.kind in ("analysis", "passage"):
+        if fact.kind in ("analysis", "passage", "estimate"):
             yield from _CONVENTIONS
     yield from _across(facts[:MOST_PAIRED])
 
@@ -102,15 +105,16 @@ def _from_row(fact: Fact) -> Iterator[float]:
             size = some[0][1] if fact.unit == "trials" else sum(size for _, size in some)
             yield from (total, size - total, 100 * total / size, 100 - 100 * total / size)
     elif re.search("percent|%|proportion|probability|per 100", fact.unit, re.IGNORECASE):
-        yield from _from_percentages(numbers)
-        yield from _from_percentages([100 * number for number in numbers if abs(number) <= 1])
+        are_risks = not _is_of_rates(fact.unit)
+        yield from _from_percentages(numbers, are_risks)
+        yield from _from_percentages([100 * n for n in numbers if abs(n) <= 1], are_risks)
         yield from (number * size / 100 for number, size in values if size)
 
 
 def _from_words(fact: Fact) -> Iterator[float]:
     """A sentence does not say which of its numbers belong together, so any two alike may."""
     percentages, others = _by_kind([fact])
-    yield from _from_percentages(percentages)
+    yield from _from_percentages(percentages, _may_give_risks(fact))
     yield from (100 * value for value in others if 0 < value < 1)
     yield from (100 * (1 - value) for value in others if 0 < value < 10)
     if fact.kind != "analysis":
@@ -118,6 +122,26 @@ def _from_words(fact: Fact) -> Iterator[float]:
         yield from (
             100 * part / whole for part, whole in permutations(others, 2) if 0 < part < whole
         )
+
+
+def _from_estimate(fact: Fact) -> Iterator[float]:
+    """A ratio as a percentage, and "per 100" as per 1,000. Its line states any number needed."""
+    values = [value for n in find_numbers(fact.body) if not n.is_percent for value in n.values]
+    if has_phrase(fact.body, "per 100"):
+        yield from (10 * value for value in values)
+    else:
+        yield from (share for v in values if 0 < v < 10 for share in (100 * v, 100 * (1 - v)))
+
+
+def _may_give_risks(fact: Fact) -> bool:
+    """An analysis's percentages are its level of confidence and the like."""
+    return fact.kind != "analysis" and not any(has_phrase(fact.body, per) for per in _PER_TIME)
+
+
+def _is_of_rates(unit: str) -> bool:
+    return not stems(unit).isdisjoint([*DAYS, "yr", "yrs", "py"]) and (
+        "/" in unit or has_phrase(unit, "per")
+    )
 
 
 def _across(facts: Sequence[Fact]) -> Iterator[float]:
@@ -130,22 +154,24 @@ def _across(facts: Sequence[Fact]) -> Iterator[float]:
     for column in columns.values():
         yield from _compared(column)
     yield from map(sum, _subsets(columns["identity", "", ""]))
-    percentages, others = _by_kind([f for f in facts if f.kind in ("passage", "count", "computed")])
-    yield from _from_percentages(percentages)
+    sentences = [fact for fact in facts if fact.kind in ("passage", "count", "computed")]
+    percentages, others = _by_kind(sentences)
+    yield from _from_percentages(percentages, all(map(_may_give_risks, sentences)))
     yield from _compared(_by_kind([fact for fact in facts if fact.kind == "count"])[1])
     counts = [value for value in others if value.is_integer()]
     yield from (100 * part / whole for part, whole in permutations(counts, 2) if 0 < part < whole)
 
 
-def _from_percentages(percentages: Sequence[float]) -> Iterator[float]:
-    """Remainders, differences (per 1,000 too), and the number needed to treat or harm."""
+def _from_percentages(percentages: Sequence[float], are_risks: bool = True) -> Iterator[float]:
+    """Remainders, differences (per 1,000 too), and of risks the number needed to treat or harm."""
     yield from percentages
     yield from (100 - share for share in percentages)
     for shares in (percentages, [round(share, 1) for share in percentages]):
         yield from _compared(shares)
         for first, second in combinations(shares, 2):
             if gap := abs(first - second):
-                yield from (100 / gap, math.ceil(100 / gap), 10 * gap)
+                yield 10 * gap
+                yield from (100 / gap, math.ceil(100 / gap)) if are_risks else ()
 
 
 def _compared(values: Sequence[float]) -> Iterator[float]:

@@ -23,6 +23,7 @@ Kind = Literal[
     "note",
     "passage",  # a sentence of a paper
     "count",  # what ClinAgent's own code counted or searched for
+    "estimate",  # what ClinAgent's own code worked out for an evidence table
     "computed",  # what a model's code printed
     "asked",  # what the asker typed
 ]

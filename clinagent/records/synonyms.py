@@ -1,5 +1,7 @@
 """What people call a disease, a treatment, an outcome or an event, beside what records call it."""
 
+import re
+
 from clinagent.records.words import stem_phrase
 
 _CONDITIONS = {
@@ -96,13 +98,25 @@ ORGANIZATIONS = [
 """Each row is one organisation, under names that do not share their words."""
 
 _SYNONYMS = [
-    ("all-cause death", "death from any cause", "death due to any cause", "overall survival", "OS"),
+    (
+        "all-cause death",
+        "death from any cause",
+        "death due to any cause",
+        "total mortality",
+        "overall survival",
+        "OS",
+    ),
     ("progression-free survival", "PFS"),
     ("disease-free survival", "DFS"),
     ("event-free survival", "EFS"),
     ("objective response", "overall response", "ORR"),
     ("duration of response", "DOR"),
-    ("major adverse cardiovascular event", "major adverse cardiac event", "MACE"),
+    (
+        "major adverse cardiovascular event",
+        "major adverse cardiac event",
+        "major cardiovascular event",
+        "MACE",
+    ),
     ("myocardial infarction", "heart attack", "MI"),
     ("heart failure", "HF"),
     ("gastrointestinal", "GI"),
@@ -156,9 +170,18 @@ _SYNONYMS = [
     ("flushing", "flushed"),
 ]
 _NAMES = {stem_phrase(name): " ".join(names) for names in _SYNONYMS for name in names}
+_FIRST_NAMES = {stem_phrase(name): stem_phrase(names[0]) for names in _SYNONYMS for name in names}
+_ANY_NAME = re.compile(
+    "|".join(f"{name.rstrip()}(?= )" for name in sorted(_FIRST_NAMES, key=len, reverse=True))
+)
 
 
 def with_synonyms(text: str) -> str:
     """The text, followed by the other names of whatever it names."""
     words = stem_phrase(text)
     return " ".join([text, *(names for name, names in _NAMES.items() if name in words)])
+
+
+def by_first_names(text: str) -> str:
+    """The text's stems, with whatever has several names under the first of them."""
+    return _ANY_NAME.sub(lambda name: _FIRST_NAMES[f"{name[0]} "].rstrip(), stem_phrase(text))

@@ -5,23 +5,26 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self, cast
 
-from pydantic import BeforeValidator, Field, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_validator
 
 from clinagent.analysis.breakdowns import By
 from clinagent.analysis.counting import COUNTABLE
 from clinagent.analysis.design import NEEDS, DesignBy
+from clinagent.analysis.evidence.request import Choice, Request, request_of
 from clinagent.analysis.frames import COLUMNS
 from clinagent.analysis.loading import IncompleteError, TooManyError
+from clinagent.analysis.pooling.effects import NAMES
 from clinagent.records.text import clip
 from clinagent.sources import spellings
 from clinagent.sources.query import ResultSet, TrialQuery
 from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE
-from clinagent.tools.analyses import code, counts, design, pictures
+from clinagent.tools.analyses import code, counts, design, evidence, pictures
 from clinagent.tools.analyses.design import wordings
 from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.tool import Arguments, Context, Tool
 from clinagent.waiting import in_background
 
+LONGEST = 500
 _BREAKDOWN_WORDS = {
     "phase": r"phases?",
     "status": r"(overall_|recruitment_)?status(es)?",
@@ -57,6 +60,15 @@ def _chart(value: Any) -> str:
     return _CHART_WORDS.get(word, word)
 
 
+def _measure(value: Any) -> str:
+    words = spellings.code(value).lower().replace("_", " ").replace("relative risk", "risk ratio")
+    return next((metric for metric, name in NAMES.items() if name == words), words.upper())
+
+
+def _choices(text: str) -> list[str]:
+    return [part for part in re.split(r"[,;]", text) if part.strip()]
+
+
 class AnalyzeTrials(Arguments):
     breakdown: Annotated[list[Literal[By, DesignBy]], spellings.list_of(_breakdowns)] = Field(
         [],
@@ -82,18 +94,49 @@ class AnalyzeTrials(Arguments):
         "with. timeline, forest (posted ratios): of the trials, or the rows the code ends with.",
     )
     find: spellings.Term = Field(None, description="The forest's outcome; default primary ones.")
+    evidence: str = Field(
+        "",
+        description="A row a trial of: an outcome or event ('all-cause mortality', 'nausea'), "
+        "primary, or safety tables' deaths or serious_adverse_events.",
+    )
+    pool: bool = False
+    arms: str = Field("", description="For evidence: '5 mg vs placebo'.")
+    measure: Annotated[Literal["HR", "RR", "OR", "RD", "MD"] | None, BeforeValidator(_measure)] = (
+        None
+    )
+    choose: Annotated[list[str], spellings.list_of(_choices)] = Field(
+        [], description="As evidence explains."
+    )
     title: str = Field("", description="For a computed table, or a chart.")
     result_set: str = Field("", description="Such as search_1; default the latest.")
     nct_ids: spellings.NctIds = Field(
         [], max_length=IDS_PER_REQUEST, description="These trials, in place of a result set."
     )
 
+    @field_validator("choose")
+    @classmethod
+    def _are_choices(cls, written: list[str]) -> list[str]:
+        if len({Choice.read(each).trial for each in written}) < len(written):
+            raise ValueError("names a trial twice, and a trial counts once")
+        return written
+
     @model_validator(mode="after")
     def _asks_for_one_thing(self) -> Self:
+        if max(len(self.evidence), len(self.arms), len(self.choose)) > LONGEST:
+            raise ValueError(f"`evidence`, `arms` and `choose` may each be at most {LONGEST} long")
+        if self.evidence.strip():
+            if self.breakdown or self.code or self.find or self.chart not in (None, "forest"):
+                raise ValueError(
+                    "`evidence` takes no `breakdown`, `code` or `find`, and only a forest `chart`"
+                )
+        elif self.pool or self.arms or self.measure or self.choose:
+            raise ValueError("`pool`, `arms`, `measure` and `choose` need `evidence`")
+        elif not (self.breakdown or self.code) and self.chart in (None, "bar"):
+            raise ValueError(
+                "Give `breakdown`, `evidence` or `code`, or ask for a timeline or forest `chart`"
+            )
         if self.breakdown and (self.code or self.chart in pictures.KINDS):
             raise ValueError("A `breakdown` takes no `code`, and only a bar or trend `chart`")
-        if not (self.breakdown or self.code) and self.chart in (None, "bar"):
-            raise ValueError("Give `breakdown` or `code`, or ask for a timeline or forest `chart`")
         if self.groups and sum(by in wordings.SUBJECTS for by in self.breakdown) != 1:
             raise ValueError("`groups` goes with one `breakdown` of primary_outcome or why_stopped")
         if self.result_set and self.nct_ids:
@@ -138,6 +181,8 @@ def _chosen(arguments: AnalyzeTrials, context: Context) -> ResultSet | None:
 
 def _analyse(arguments: AnalyzeTrials, chosen: ResultSet, context: Context) -> ToolResult:
     chart, title = arguments.chart, clip(arguments.title, 100)
+    if arguments.evidence.strip():
+        return evidence.run(chosen, _request(arguments, chosen.query), title, context)
     if arguments.code:
         return code.run(arguments.code, chosen, chart, title, arguments.find, context)
     if chart in pictures.KINDS:
@@ -149,6 +194,18 @@ def _analyse(arguments: AnalyzeTrials, chosen: ResultSet, context: Context) -> T
     counted = counts.run(chosen, plain, chart, context) if plain else None
     designers = cast(list[DesignBy], [by for by in wanted if by in NEEDS])
     return design.run(chosen, designers, arguments.groups, bool(chart), context, counted)
+
+
+def _request(arguments: AnalyzeTrials, query: TrialQuery) -> Request:
+    return replace(
+        request_of(
+            arguments.evidence, [*query.interventions, *query.class_members], arguments.arms
+        ),
+        metric=arguments.measure,
+        pool=arguments.pool,
+        on_one_scale=arguments.pool or arguments.chart == "forest",
+        choices={choice.trial: choice for choice in map(Choice.read, arguments.choose)},
+    )
 
 
 _COMPANIONS = "\n".join(f"{name}: {' '.join(it.columns)}" for name, it in code.FRAMES.items())

@@ -9,6 +9,7 @@ from clinagent.sources.query import ResultSet
 from clinagent.tools import basis
 
 MOST_CHARACTERS = 20_000
+_FIGURES = ("counted", "estimated", "computed")
 
 
 class Call(Data):
@@ -26,6 +27,8 @@ class Notes(Data):
     """Oldest first."""
     counted: list[str] = Field(default_factory=list)
     """What ClinAgent's own code counted, as lines."""
+    estimated: list[str] = Field(default_factory=list)
+    """What it worked out for evidence tables, as lines."""
     computed: list[str] = Field(default_factory=list)
     """The output of model-written code."""
     shown: list[str] = Field(default_factory=list)
@@ -51,11 +54,11 @@ class Notes(Data):
 
     def bounded(self) -> "Notes":
         """With only the latest counts and output, for storing."""
-        latest = {"counted": _latest(self.counted), "computed": _latest(self.computed)}
+        latest = {name: _latest(getattr(self, name)) for name in _FIGURES}
         return self.model_copy(update=latest)
 
     def without_figures(self) -> "Notes":
-        return self.model_copy(update={"counted": [], "computed": []})
+        return self.model_copy(update={name: [] for name in _FIGURES})
 
     @classmethod
     def merged(cls, parts: list["Notes"]) -> "Notes":
@@ -69,6 +72,7 @@ class Notes(Data):
             read_from=basis.merged(*(part.read_from for part in parts)),
             result_sets=list(by_name.values()),
             counted=list(dict.fromkeys(line for part in parts for line in part.counted)),
+            estimated=list(dict.fromkeys(line for part in parts for line in part.estimated)),
             computed=[text for part in parts for text in part.computed],
             shown=next((part.shown for part in parts[::-1] if part.shown), []),
             topic=next((part.topic for part in parts[::-1] if part.shown), ""),

@@ -32,7 +32,7 @@ from clinagent.sources.cache_file import DamagedCacheError
 from clinagent.sources.http import RefusedError
 from clinagent.tools import analyze_trials, basis, lists, more, search_pubmed, search_trials
 from clinagent.tools.notes import Call, Notes
-from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
+from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure, uncorrected
 from clinagent.tools.tool import Context, Tool
 from clinagent.waiting import Stopped
 
@@ -86,6 +86,7 @@ class Research:
             read_from=basis.merged(*(result.read_from for result in self.results)),
             result_sets=[result.result_set for result in self.results if result.result_set],
             counted=[fact.text for fact in self.facts if fact.kind == "count"],
+            estimated=[fact.text for fact in self.facts if fact.kind == "estimate"],
             computed=[result.computed for result in self.results if result.computed],
         )
 
@@ -188,7 +189,8 @@ class Research:
 
     def answer(self, draft: Draft, **fields: Any) -> Answer:
         """The draft with the tables it names, its citations, its coverage and the trace."""
-        names = [name.lower() for name in draft.attachments]
+        standing = [n for each in uncorrected(self.results) if each.standing for n in each.names]
+        names = [name.lower() for name in [*draft.attachments, *standing]]
         shown = [self.offered.get(name) for name in dict.fromkeys(names)]
         attached = [draft.placed(table) for table in shown if isinstance(table, Table)]
         drawn = [chart for chart in shown if isinstance(chart, Chart)]
@@ -223,7 +225,7 @@ class Research:
         )
 
     def _unsaid(self, shown: list[Table | Chart]) -> list[str]:
-        notices = dict.fromkeys(notice for result in self.results for notice in result.notices)
+        notices = dict.fromkeys(n for result in uncorrected(self.results) for n in result.notices)
         return [notice for notice in notices if not any(notice in each.note for each in shown)]
 
     def _expansions(self) -> list[str]:
@@ -243,8 +245,7 @@ class Research:
         """The trials of the last step whose table or chart is shown, or else of the last step."""
 
         def is_shown(result: ToolResult) -> bool:
-            names = [t.name for t in result.tables] + [c.name for c in result.charts]
-            return any(name.lower() in attachments for name in names)
+            return any(name.lower() in attachments for name in result.names)
 
         ranked = sorted(self.results, key=is_shown)[::-1]
         last = next(filter(None, (result.result_set or result.analysed for result in ranked)), None)

@@ -11,6 +11,14 @@ MAX_CHARACTERS = 12_000
 
 
 @dataclass(frozen=True)
+class Standing:
+    """Has a result's tables and charts attached unasked, until a later one covers the same."""
+
+    about: frozenset[str]
+    covers: frozenset[str]
+
+
+@dataclass(frozen=True)
 class ToolResult:
     text: str
     """For the model: compact, and at most `MAX_CHARACTERS` long."""
@@ -37,6 +45,12 @@ class ToolResult:
     """How many pages another list took up before the one shown began."""
     computed: str = ""
     """What model-written code printed or returned."""
+    standing: Standing | None = None
+
+    @property
+    def names(self) -> list[str]:
+        """Of its tables and charts."""
+        return [table.name for table in self.tables] + [chart.name for chart in self.charts]
 
     def plus(self, text: str, **more: list[Any]) -> Self:
         """With another line of text, and whatever is new to each list that is named."""
@@ -51,3 +65,14 @@ def failure(problem: str, next_step: str, coverage: Coverage | None = None) -> T
     return ToolResult(
         f"Error: {problem} {next_step}", problem, ok=False, coverage=[coverage] if coverage else []
     )
+
+
+def uncorrected(results: list[ToolResult]) -> list[ToolResult]:
+    """Less those that a later one has taken the place of."""
+    kept: list[ToolResult] = []
+    covered: set[str] = set()
+    for result in reversed(results):
+        if not result.standing or covered.isdisjoint(result.standing.about):
+            kept.insert(0, result)
+        covered |= result.standing.covers if result.standing else set()
+    return kept

@@ -74,6 +74,18 @@ def test_each_kind_of_chart_can_be_made_and_is_labelled(model, sample):
     assert not any("ClinicalTrials.gov" in chart.model_dump_json() for chart in charts)
 
 
+def test_its_trials_can_be_pooled(model, sample):
+    search = ("search_trials", {"intervention": "fictagliflozin"})
+    outcome = "cardiovascular death or hospitalisation for heart failure"
+    model.script(
+        calls(search, ("analyze_trials", {"evidence": outcome, "pool": True})), "See below."
+    )
+    answer = sample.ask("Pool them")
+    assert "HR 0.84 (0.75 to 0.94)" in answer.tables[0].markdown
+    assert answer.charts[0].title.startswith("Fictional: ")
+    assert "ClinicalTrials.gov" not in answer.charts[0].model_dump_json()
+
+
 def test_the_sample_and_real_data_share_no_records_or_conversations(clinagent):
     fictional = json.loads(clinagent("ask", "NCT99000001", "--sample", "-c", "c", "--json").out)
     assert "Makebelieve" in fictional["markdown"]

@@ -10,7 +10,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, findfont, get_font
 from matplotlib.ft2font import LoadFlags
-from matplotlib.patches import Rectangle
+from matplotlib.patches import Polygon, Rectangle
 
 WIDTH, LEFT, RIGHT = 390, 14, 376
 # Blue and vermilion are from Okabe and Ito's palette. No meaning rests on colour alone.
@@ -73,6 +73,9 @@ class Canvas:
 
     def box(self, x: float, y: float, width: float, height: float, **style: Any) -> None:
         self._axes.add_patch(Rectangle((x, y), width, height, zorder=3, **style))
+
+    def shape(self, corners: Sequence[tuple[float, float]], colour: str) -> None:
+        self._axes.add_patch(Polygon(corners, zorder=3, facecolor=colour, linewidth=0))
 
     def png(self) -> bytes:
         height = round(self.y + 12)

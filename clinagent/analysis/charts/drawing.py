@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from datetime import date
 from itertools import pairwise
-from math import ceil, log10
+from math import ceil, log10, sqrt
 from threading import Lock
 from typing import Any
 
@@ -23,7 +23,7 @@ from clinagent.analysis.charts.canvas import (
 from clinagent.analysis.charts.dates import MILESTONES
 from clinagent.analysis.charts.wording import figure
 from clinagent.answer import long_date
-from clinagent.answer.chart import Bars, Chart, Forest, Timeline, Trend
+from clinagent.answer.chart import Bars, Chart, Estimate, Estimates, Forest, Timeline, Trend
 
 Scale = Callable[[float], float]
 
@@ -55,6 +55,8 @@ def draw(chart: Chart) -> bytes:
                 _timeline(canvas, chart.plot)
             case Forest():
                 _forest(canvas, chart.plot)
+            case Estimates():
+                _estimates(canvas, chart.plot)
         canvas.y += 10
         canvas.write(chart.note, 11, lines=14)
         canvas.y += 4
@@ -191,6 +193,60 @@ def _forest(canvas: Canvas, plot: Forest) -> None:
                 canvas.line([point, edge], [y, y], BLUE, linestyle=":", marker=arrow, markevery=[1])
         canvas.line([point], [y], BLUE, marker="s", markersize=8)
     _axis(canvas, ticks)
+
+
+def _estimates(canvas: Canvas, plot: Estimates) -> None:
+    x, ticks = _estimate_axis(plot)
+    none = x(1 if plot.is_ratio else 0)
+    canvas.write(plot.axis + ", log scale" * plot.is_ratio, colour=GREY)
+    canvas.label(none - 6, canvas.y + 10, "← Lower if treated", 11, align="right", colour=GREY)
+    canvas.label(none + 6, canvas.y + 10, "Higher if treated →", 11, colour=GREY)
+    canvas.y += 18
+    _axis(canvas, ticks)
+    for row in [*plot.rows, *plot.pooled]:
+        canvas.y += 8
+        if row in plot.pooled[:1]:
+            canvas.line([LEFT, RIGHT], [canvas.y] * 2, INK, linewidth=1)
+            canvas.y += 8
+        _estimate_words(canvas, row)
+        if not row.interval:
+            continue
+        y, (point, lower, upper) = _track(canvas, ticks), map(x, row.interval)
+        canvas.line([none] * 2, [y - 11, y + 11], INK, linewidth=1.5)
+        if row in plot.pooled:
+            canvas.shape([(lower, y), (point, y - 8), (upper, y), (point, y + 8)], INK)
+        else:
+            side = 8 if row.weight is None else max(4, 2 * sqrt(row.weight))
+            canvas.line([lower, upper], [y, y], BLUE, linewidth=2)
+            canvas.line([point], [y], BLUE, marker="s", markersize=side)
+    if plot.prediction:
+        canvas.y += 8
+        canvas.write("Prediction interval for a new trial", 13, bold=True)
+        y = _track(canvas, ticks)
+        canvas.line([none] * 2, [y - 11, y + 11], INK, linewidth=1.5)
+        canvas.line(list(map(x, plot.prediction[1:])), [y, y], ALERT, linewidth=4)
+    _axis(canvas, ticks)
+
+
+def _estimate_words(canvas: Canvas, row: Estimate) -> None:
+    canvas.write(row.label, 13, lines=1, bold=True)
+    for detail in row.details:
+        canvas.write(detail, 11, lines=5, colour=GREY)
+    if row.weight_text:
+        canvas.label(RIGHT, canvas.y + 8, f"Weight {row.weight_text}", 11, align="right")
+    canvas.write(row.figures, bold=True, colour=BLUE)
+
+
+def _estimate_axis(plot: Estimates) -> tuple[Scale, dict[float, str]]:
+    """With no effect in the middle."""
+    intervals = [*(row.interval for row in [*plot.rows, *plot.pooled]), plot.prediction]
+    values = [value for interval in intervals for value in interval or ()]
+    place: Scale = log10 if plot.is_ratio else float
+    reach = max(abs(place(value)) for value in values)
+    locator = MaxNLocator(6, steps=[1, 2, 5, 10], symmetric=True)
+    marks = _ratio_ticks(reach) if plot.is_ratio else list(locator.tick_values(-reach, reach))
+    x = _scale(place(marks[0]), place(marks[-1]), LEFT + 20, RIGHT - 20)
+    return lambda value: x(place(value)), {x(place(mark)): f"{mark:g}" for mark in marks}
 
 
 def _ratio_ticks(reach: float) -> list[float]:

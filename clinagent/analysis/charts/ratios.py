@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import zip_longest
 from math import inf
 
@@ -27,12 +27,21 @@ _LOOKS_LIKE_A_PERCENTAGE = 10
 _DRAWABLE = (1e-6, 1e6)
 
 
+Picks = Callable[[Trial, Measure, Analysis], bool]
+
+
 def forest(
-    name: str, title: str, trials: Iterable[Trial], *, source: str, find: str | None = None
+    name: str,
+    title: str,
+    trials: Iterable[Trial],
+    *,
+    source: str,
+    find: str | None = None,
+    picks: Picks | None = None,
 ) -> Chart | None:
-    """Ratios posted for the primary outcomes, or for those that `find` names; None if none are."""
+    """Ratios of the primary outcomes, unless `picks` or `find` says which; None if none are."""
     left_out: Counter[str] = Counter()
-    by_trial = {trial.id: _ratios(trial, find, left_out) for trial in trials}
+    by_trial = {trial.id: _ratios(trial, find, picks, left_out) for trial in trials}
     # Trials take turns, so that one with many analyses does not crowd out the others.
     turns = zip_longest(*([nct_id] * len(rows) for nct_id, rows in by_trial.items()))
     places = [nct_id for turn in turns for nct_id in turn if nct_id]
@@ -46,6 +55,7 @@ def forest(
     ]
     part = f"{len(shown)} of " if len(shown) < len(places) else ""
     scope = f"outcomes matching “{clip(find, 40)}”" if find else "primary outcomes"
+    scope = "the rows that the code chose" if picks else scope
     note = sentences(
         f"Shows {part}{count_of(len(places), 'ratio')} posted for {scope}",
         f"Left out: {'; '.join(omissions)}" if omissions else "",
@@ -63,11 +73,15 @@ def forest(
     )
 
 
-def _ratios(trial: Trial, find: str | None, left_out: Counter[str]) -> list[Ratio]:
+def _ratios(
+    trial: Trial, find: str | None, picks: Picks | None, left_out: Counter[str]
+) -> list[Ratio]:
     outcomes = trial.results.outcomes if trial.results else ()
     titles = Counter(outcome.title for outcome in outcomes)
     rows = []
-    for outcome, analysis in _wanted(outcomes, find):
+    pairs = [(outcome, analysis) for outcome in outcomes for analysis in outcome.analyses]
+    wanted = [pair for pair in pairs if picks(trial, *pair)] if picks else _wanted(pairs, find)
+    for outcome, analysis in wanted:
         estimate = posted_number(analysis.estimate)
         if estimate is None:
             left_out["with no estimate"] += 1
@@ -78,8 +92,9 @@ def _ratios(trial: Trial, find: str | None, left_out: Counter[str]) -> list[Rati
     return rows
 
 
-def _wanted(outcomes: Sequence[Measure], find: str | None) -> list[tuple[Measure, Analysis]]:
-    pairs = [(outcome, analysis) for outcome in outcomes for analysis in outcome.analyses]
+def _wanted(
+    pairs: Sequence[tuple[Measure, Analysis]], find: str | None
+) -> list[tuple[Measure, Analysis]]:
     if not find:
         return [pair for pair in pairs if pair[0].kind == "PRIMARY"]
     phrases = re.split(r"[,;|]| OR ", find)

@@ -34,6 +34,10 @@ UNMERGED = (
 )
 CRITERION_CHARACTERS = 400
 NO_CHART = "No chart was drawn:"
+ONLY_POSTED = (
+    "Only rows of `analyses`, with their values unchanged, are drawn. For a pooled estimate, call "
+    "with `evidence` and `pool`."
+)
 FRAMES: dict[str, DesignFrame | Companion] = {**DESIGN_FRAMES, **COMPANIONS}
 _KEYS = {
     "sites": "`site` is a merged name with its place, and is missing where a site is unnamed.",
@@ -124,7 +128,10 @@ def run(
             return result.plus(f"{NO_CHART} end with up to 1,000 rows that have an `nct_id`.")
         result = result.plus(f"The code chose {len(picked):,} to chart.")
         title = computed.titled(title or f"Selected trials: {chart}", known)
-        return pictures.add(result, picked, chart, title, find, context)
+        picks = pictures.picks_of(*ran.table) if ran.table and chart == "forest" else None
+        if picks:
+            result = result.plus(ONLY_POSTED)
+        return pictures.add(result, picked, chart, title, find, context, picks)
     if chart:
         name, source = f"computed-chart-{context.step}", "; ".join(map(str, result.coverage))
         try:

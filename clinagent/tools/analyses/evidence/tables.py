@@ -1,0 +1,180 @@
+"""An evidence table: a few columns for the screen, and every number for a workbook."""
+
+from dataclasses import asdict
+
+from clinagent.analysis.evidence.design import design_of
+from clinagent.analysis.evidence.gathering import Evidence, Row
+from clinagent.analysis.pooling.absolute import number_needed, risk_difference
+from clinagent.analysis.pooling.effects import NAMES, Interval, Metric, is_ratio
+from clinagent.analysis.pooling.methods import Pool
+from clinagent.answer import Cell, Table
+from clinagent.records.text import clip, count_of
+from clinagent.tools.analyses.evidence import caveats, figures
+
+MOST_ROWS = 20
+
+_HOW_TO_READ = (
+    "For metafor: ai, n1i, ci and n2i are events_treated, n_treated, events_control and n_control. "
+    "yi and sei are the estimate and its standard error, as logarithms for a ratio; RevMan takes "
+    "them as generic inverse variance. Intervals are 95%, and treated against control."
+)
+_COUNTS = ("events_treated", "n_treated", "events_control", "n_control")
+_MEANS = ("mean_treated", "sd_treated", "mean_control", "sd_control")
+_INTERVAL = ("estimate", "lower", "upper")
+
+
+def table(name: str, title: str, evidence: Evidence, cautions: list[str]) -> Table:
+    if not evidence.rows:
+        whole = _left_out(name, evidence)
+        shown = {"title": f"{title}: no trial gave a row", "rows": whole.rows[:MOST_ROWS]}
+        note = " ".join([*cautions, *_first(len(whole.rows))])
+        sources = whole.sources[:MOST_ROWS]
+        return whole.model_copy(
+            update={**shown, "note": note, "sources": sources, "in_full": [whole]}
+        )
+    rows, pool = evidence.rows[:MOST_ROWS], evidence.pool
+    cells = [_on_screen(row, evidence) for row in rows]
+    notes = [*cautions, *_first(len(evidence.rows))]
+    in_full = [_whole(name, title, evidence, cautions), _left_out(f"{name}-left-out", evidence)]
+    if pool:
+        cells += _pooled_rows(evidence, pool)
+        notes.insert(0, figures.heterogeneity(pool, rows[0].metric))
+        in_full.append(_pooled(f"{name}-pooled", pool, rows[0].metric))
+    if evidence.left_out:
+        notes += [
+            f"Left out, {count_of(len(evidence.left_out), 'trial')}.",
+            *caveats.left_out(evidence),
+        ]
+    columns = [column for column in cells[0] if any(row.get(column) for row in cells)]
+    return Table(
+        name=name,
+        title=title,
+        columns=columns,
+        rows=[[row.get(column) or None for column in columns] for row in cells],
+        note=" ".join(notes),
+        sources=[row.found.trial.id for row in rows],
+        in_full=in_full,
+    )
+
+
+def _first(rows: int) -> list[str]:
+    return [f"The first {MOST_ROWS} of {rows:,} rows; a workbook has all."] * (rows > MOST_ROWS)
+
+
+def _on_screen(row: Row, evidence: Evidence) -> dict[str, str]:
+    found, option = row.found, row.found.option
+    named = f"{found.trial.acronym}: " if found.trial.acronym else ""
+    about = "; ".join(filter(None, [clip(option.time_frame, 200), clip(figures.unit(found), 60)]))
+    weights = "Weight (common / random)" if figures.has_two_weights(evidence) else "Weight"
+    return {
+        "Trial": found.trial.id,
+        "Outcome": f"{named}{option.name.rstrip('.')} ({about or 'time frame not given'})",
+        "Treated vs control": f"{figures.side(found, 0, 60)} vs {figures.side(found, 1, 60)}",
+        "Estimate (95% CI)": "; ".join(
+            filter(None, [figures.estimate(row), figures.as_posted(row)])
+        ),
+        weights: figures.weight(evidence, row),
+        "Absolute effect": "" if evidence.pool else figures.absolute(found),
+        "Design": str(design_of(found)),
+    }
+
+
+def _pooled_rows(evidence: Evidence, pool: Pool) -> list[dict[str, str]]:
+    rows = evidence.estimated
+    treated, control = (sum(row.found.sizes[side] for row in rows) for side in (0, 1))
+    return [
+        {
+            "Trial": "Pooled",
+            "Outcome": name,
+            "Treated vs control": f"{len(rows)} trials: {treated:,} vs {control:,} people",
+            "Estimate (95% CI)": figures.figure(model.interval, rows[0].metric),
+        }
+        for name, model in figures.models(pool).items()
+    ]
+
+
+def _whole(name: str, title: str, evidence: Evidence, cautions: list[str]) -> Table:
+    rows = [_in_full(row, evidence) for row in evidence.rows]
+    columns = [column for column in rows[0] if any(row[column] is not None for row in rows)]
+    return Table(
+        name=name,
+        title=title,
+        columns=columns,
+        rows=[[row[column] for column in columns] for row in rows],
+        note=" ".join([_HOW_TO_READ, *cautions]),
+        sources=[row.found.trial.id for row in evidence.rows],
+    )
+
+
+def _in_full(row: Row, evidence: Evidence) -> dict[str, Cell]:
+    found, option, design = row.found, row.found.option, design_of(row.found)
+    counts, interval = found.counts, figures.interval_of(row)
+    means = [value for arm in found.means or () for value in (arm.mean, arm.sd)]
+    difference = risk_difference(counts) if counts else None
+    weights = evidence.weights(row) or (None, None)
+    remarks = [
+        figures.as_posted(row),
+        "counts from percentages" * figures.is_from_percentages(found),
+    ]
+    return {
+        "trial": found.trial.id,
+        "acronym": found.trial.acronym or None,
+        "outcome": option.name,
+        "time_frame": option.time_frame,
+        "unit": option.outcome.unit if option.outcome else "Participants",
+        "treated": " + ".join(found.arms.treated),
+        "control": " + ".join(found.arms.control),
+        **dict.fromkeys([*_COUNTS, *_MEANS]),
+        **(asdict(counts) if counts else {}),
+        **dict(zip(("n_treated", "n_control"), found.sizes, strict=True)),
+        **dict(zip(_MEANS, means, strict=False)),
+        "measure": row.metric,
+        **_numbers(interval, row.metric),
+        "yi": row.effect.estimate if row.effect else None,
+        "sei": row.effect.error if row.effect else None,
+        "vi": row.effect.variance if row.effect else None,
+        "weight_common_percent": weights[0],
+        "weight_random_percent": weights[1],
+        **{f"risk_difference_{key}": value for key, value in _numbers(difference, "RD").items()},
+        "number_needed": number_needed(difference.estimate)
+        if difference and difference.estimate
+        else None,
+        "allocation": design.allocation,
+        "masking": design.masking,
+        "stopped_early": "yes" if design.is_stopped_early else "no",
+        "not_analysed_percent": design.not_analysed,
+        "as_posted": f"{figures.side(found, 0)} vs {figures.side(found, 1)}",
+        "remarks": "; ".join(filter(None, remarks)) or None,
+    }
+
+
+def _numbers(interval: Interval | None, metric: Metric) -> dict[str, Cell]:
+    if not interval:
+        return dict.fromkeys(_INTERVAL)
+    return asdict(interval.as_read(metric) if is_ratio(metric) else interval)
+
+
+def _left_out(name: str, evidence: Evidence) -> Table:
+    left_out = sorted(evidence.left_out, key=lambda each: not each.trial.has_results)
+    return Table(
+        name=name,
+        title="Trials left out",
+        columns=["Trial", "Why it is left out"],
+        rows=[[each.trial.id, each.reason] for each in left_out],
+        sources=[each.trial.id for each in left_out],
+    )
+
+
+def _pooled(name: str, pool: Pool, metric: Metric) -> Table:
+    rows: list[list[Cell]] = [
+        [label, *_numbers(model.interval, metric).values(), model.interval.estimate, model.error]
+        for label, model in figures.models(pool).items()
+    ]
+    if pool.prediction:
+        rows.append(
+            ["Prediction interval", *_numbers(pool.prediction, metric).values(), None, None]
+        )
+    spread = {"tau²": pool.tau2, "Q": pool.q, "I², per cent": pool.i2}
+    rows += [[label, value, None, None, None, None] for label, value in spread.items()]
+    columns = ["statistic", *_INTERVAL, "yi", "sei"]
+    return Table(name=name, title=f"Pooled {NAMES[metric]}", columns=columns, rows=rows)
