@@ -243,12 +243,13 @@ class ClinAgent:
                     research.attach(attached)
                 answer = self.conversations.answer(Work(question, research, seen), turns)
             except Exception as error:
-                answer = _failure(question, error, research.steps)
+                answer = _failure(question, error, research.trace)
                 answer = answer.model_copy(
                     update={"patient_data": research.patient_data or answer.patient_data}
                 )
             if rebuilds == self.sources.cache.file.rebuilds:
                 break
+        patients.mark_if_unanswered(marks, answer)
         if attached and not attached.ids:
             answer = answered_without(attached, answer)
         if self.settings.sample:

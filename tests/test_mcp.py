@@ -37,6 +37,7 @@ def test_every_tool_is_read_only_and_gives_a_typed_result(agent):
     )
     assert all(tool.annotations.read_only_hint and tool.output_schema for tool in tools)
     assert len(tools) == 5
+    assert not [tool for tool in tools if "screen" in tool.input_schema["properties"]]
     listed = found.structured_content
     assert A in [cited["id"] for cited in listed["citations"]]
     (by_phase,) = counted.structured_content["tables"]
@@ -53,6 +54,11 @@ def test_ask_is_answered_by_the_model_and_checked(agent, model):
     model.script(calls(("search_trials", {"nct_ids": [A]})), f"It enrolled 2,400 people [{A}].")
     _, (asked,), _ = session(agent, ("ask", {"question": "How large was VELA-HF?"}))
     assert [found["verdict"] for found in asked.structured_content["findings"]] == ["supported"]
+
+
+def test_ask_screens_a_patient(agent):
+    _, (asked,), _ = session(agent, ("ask", {"question": f"72F, eGFR 38. {A}?"}))
+    assert "Pre-screen: female, 72 years old" in asked.structured_content["text"]
 
 
 def test_a_connection_does_not_see_the_searches_of_another(agent):

@@ -17,7 +17,7 @@ from clinagent.agent.effort import HandedOver
 from clinagent.agent.failures import ModelError
 from clinagent.agent.reading import ReadingModel
 from clinagent.agent.reasoner import Attempt, Reasoner
-from clinagent.agent.screening import Screenings, thread_of
+from clinagent.agent.screening import Screenings, is_for_a_worksheet, thread_of, with_how_to_screen
 from clinagent.agent.vetted import Vetted
 from clinagent.agent.vetting import vet
 from clinagent.answer import Answer, Finding, Usage
@@ -67,6 +67,7 @@ class State(TypedDict, total=False):
     failure: Annotated[ModelError, UntrackedValue]
     first_faults: Annotated[list[Finding], UntrackedValue]
     handed_over: Annotated[HandedOver, UntrackedValue]
+    is_described: Annotated[bool, UntrackedValue]
     screened: Annotated[Screened, UntrackedValue]
     vetted: Annotated[Vetted, UntrackedValue]
     answer: Annotated[Answer, UntrackedValue]
@@ -97,7 +98,7 @@ class Conversations:
         graph.add_conditional_edges("model", _after_model)
         graph.add_conditional_edges("check", _after_check)
         graph.add_edge("repair", "remember")
-        graph.add_edge("direct", "remember")
+        graph.add_conditional_edges("direct", _after_direct)
         graph.add_edge("screen", "remember")
         graph.add_edge("remember", END)
         self._graph = graph.compile(checkpointer=databases.checkpointer)
@@ -197,7 +198,7 @@ class Conversations:
     def _screen(self, state: State, runtime: Runtime[Work]) -> State:
         question, research = runtime.context.question, runtime.context.research
         thread = thread_of(state["turns"], question.asker)
-        asked = question.screening or state["handed_over"]
+        asked = question.screening or state.get("handed_over") or Request()
         marks = Marks(self._databases.store)
         marks.add(question.conversation, question.id, question.asker)
         screened = self._screenings.run(asked, question.text, thread, research)
@@ -274,6 +275,10 @@ def _after_check(state: State) -> Literal["repair", "remember", "direct"]:
     return "repair" if state["first_faults"] else "remember"
 
 
+def _after_direct(state: State) -> Literal["screen", "remember"]:
+    return "screen" if "is_described" in state else "remember"
+
+
 def _direct(state: State, runtime: Runtime[Work]) -> State:
     """Code copies from the records, so there is nothing to check and no check to claim."""
     question, research = runtime.context.question, runtime.context.research
@@ -286,6 +291,10 @@ def _direct(state: State, runtime: Runtime[Work]) -> State:
         if question.rule
         else direct.reply(privacy.without_placeholders(question.text), research)
     )
+    if is_for_a_worksheet(question.text, draft, research):
+        research.start_over()
+        return State(is_described=True)
+    draft = with_how_to_screen(question.text, draft)
     if failure:
         looked_up = len(research.steps) > steps_before
         draft = fallback.in_place_of_the_model(draft, failure, looked_up=looked_up)

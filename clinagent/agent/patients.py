@@ -6,7 +6,8 @@ from itertools import dropwhile
 from langchain_core.messages import AIMessage, HumanMessage, messages_to_dict
 
 from clinagent.agent.memory import Turn
-from clinagent.answer import PatientData
+from clinagent.answer import Answer, PatientData
+from clinagent.screening import description
 from clinagent.screening.profile import Profile
 from clinagent.state.patient_data import Marks
 
@@ -39,6 +40,14 @@ def mark_sources(marks: Marks, conversation: str, turns: Sequence[Turn], profile
     for turn in sources:
         if not marks.has(conversation, turn["id"]):
             marks.add(conversation, turn["id"], sources[0]["asker"])
+
+
+def mark_if_unanswered(marks: Marks, answer: Answer) -> None:
+    """A description that was stopped, failed or was declined expires as a worksheet does."""
+    if answer.status == "answered" or answer.patient_data:
+        return
+    if description.is_of_a_patient(answer.question):
+        marks.add(answer.conversation, answer.id, answer.asker)
 
 
 def for_a_model(turns: Sequence[Turn], *, shares_records: bool) -> list[Turn]:

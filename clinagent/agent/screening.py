@@ -10,13 +10,20 @@ from clinagent.agent import memory
 from clinagent.agent.effort import HandedOver, with_reply
 from clinagent.agent.fallback import Outage
 from clinagent.agent.reading import ReadingModel
-from clinagent.answer import Step, Usage
+from clinagent.answer import Draft, Usage
+from clinagent.direct.wording import NO_ADVICE
+from clinagent.records import ids
+from clinagent.screening import description
 from clinagent.screening.request import Case, Request, Thread
 from clinagent.screening.screener import Screened, Screener
 from clinagent.settings import Settings
 from clinagent.tools import Research
 
 MOST_EARLIER = 3
+HOW_TO_SCREEN = (
+    "To screen a patient without a model, give the trials' NCT IDs with the description, or give "
+    "the condition in the screening form or to the screen command."
+)
 
 
 class Screenings:
@@ -35,8 +42,6 @@ class Screenings:
         else:
             request, spent = asked, Usage()
         research.patient_data = request.patient_data
-        # A model may have searched first, and said why.
-        research.steps[:] = [Step(tool=s.tool, arguments={}, ok=s.ok) for s in research.steps]
         counting = threading.Lock()
 
         def count(reply: AIMessage) -> None:
@@ -52,6 +57,23 @@ class Screenings:
             "notices": [*screened.draft.notices, *([str(failure)] if failure else [])],
         }
         return replace(screened, draft=screened.draft.model_copy(update=signed), usage=spent)
+
+
+def is_for_a_worksheet(note: str, draft: Draft, research: Research) -> bool:
+    """The rules declined a description, in which they saw named trials and no other question."""
+    sections = {name for step in research.steps for name in step.arguments.get("sections", [])}
+    return bool(ids.find_nct_ids(note)) and sections <= {"eligibility"} and _is_unread(note, draft)
+
+
+def with_how_to_screen(note: str, draft: Draft) -> Draft:
+    if ids.find_nct_ids(note) or not _is_unread(note, draft):
+        return draft
+    return draft.model_copy(update={"notices": [*draft.notices, HOW_TO_SCREEN]})
+
+
+def _is_unread(note: str, draft: Draft) -> bool:
+    is_declined = draft.status == "declined" and draft.text != NO_ADVICE
+    return is_declined and description.is_of_a_patient(note)
 
 
 def thread_of(turns: list[memory.Turn], asker: str | None) -> Thread:

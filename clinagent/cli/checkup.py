@@ -109,7 +109,7 @@ def _platform(listed: platforms.Listed, settings: Settings) -> Result:
 def _model(settings: Settings) -> Result:
     if not (choice := settings.model_choice):
         fix = "Leave CLINAGENT_MODEL unset, and set GOOGLE_API_KEY or DEEPSEEK_API_KEY."
-        return Result("off", "none, so questions are read by rules", fix)
+        return Result("off", "none, so rules read questions and descriptions of patients", fix)
     try:
         Reasoner(choice).ping()
     except ClinAgentError as error:

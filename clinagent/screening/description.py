@@ -99,5 +99,10 @@ def by_rules(note: str) -> Profile:
     )
 
 
+def is_of_a_patient(text: str) -> bool:
+    """As far as rules can tell: it gives one age and one sex."""
+    return people.age_in(text) is not None and people.sex_in(text) is not None
+
+
 def facts_of(note: str) -> list[PatientFact]:
     return [PatientFact(text=sentence) for sentence in sentences.of_plain_text(note)]

@@ -29,7 +29,7 @@ def text(
         _changes(case, judged),
         *(f"[table: {table.name}]" for table in tables),
         _missing(case, judged),
-        others and f"Also found, and not read: {others}. Name any to have it screened.",
+        others and f"Also found, and not read: {others}. Any can be screened by name.",
         CAUTION,
     )
 

@@ -108,6 +108,15 @@ class Research:
         return {each.name.lower(): each for each in shown}
 
     @property
+    def trace(self) -> list[Step]:
+        """The steps. Where a patient is discussed, a tool's call could repeat any of the facts."""
+        wordless = {"arguments": {}, "purpose": "", "result": ""}
+        return [
+            step.model_copy(update=wordless) if self.patient_data and step.tool in TOOLS else step
+            for step in self.steps
+        ]
+
+    @property
     def known(self) -> Notes:
         return Notes.merged([self.earlier, self.notes])
 
@@ -219,7 +228,7 @@ class Research:
             search=self._search(names),
             more=more.next_page(self.steps, self.results, attached, set(cited)),
             patient_data=self.patient_data,
-            steps=self.steps,
+            steps=self.trace,
             answered_on=date.today(),
             **fields,
         )

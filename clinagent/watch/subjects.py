@@ -38,7 +38,8 @@ def subjects_of(answer: Answer) -> Subject:
     searches = [step for step in answer.steps if step.tool == "search_trials" and step.ok]
     if searches and answer.status != "failed" and not answer.citations:
         asked = searches[-1].arguments
-        if not any(asked.get(name) for name in ("nct_ids", "names", "result_set")):
+        # The trace of an answer about a patient has no arguments.
+        if asked and not any(asked.get(name) for name in ("nct_ids", "names", "result_set")):
             return expanded(SearchTrials.model_validate(asked).without())
     if answer.status == "failed":
         raise ClinAgentError("I couldn't look that up just now, so no watch was made. Try again.")

@@ -10,6 +10,7 @@ from clinagent import ClinAgent, Upload
 from clinagent.state.feedback import Feedback
 from tests.fakes.disk import stored
 from tests.fakes.fhir import IDENTIFIERS, heart_failure_record
+from tests.fakes.model import calls
 from tests.fakes.screening import NOTE, Screener
 
 TRIAL = "NCT99000002"
@@ -113,6 +114,22 @@ def test_a_worksheet_expires_with_its_note_its_follow_ups_and_its_feedback(
         "Good morning, aardvark."
     ]
     assert not Feedback(agent.store).all()
+
+
+def test_a_description_that_came_to_no_worksheet_expires_too(agent, a_week_passes):
+    answer = agent.ask("72F, HFpEF, eGFR 38, on dapagliflozin")
+    assert answer.status == "declined" and "in the screening form" in answer.notices[-1]
+    a_week_passes()
+    agent.ask(TRIAL)
+    assert "dapagliflozin" not in stored()
+
+
+def test_a_follow_ups_trace_repeats_no_fact(agent, model, screener):
+    agent.ask(NOTE, "c")
+    search = {"intervention": "dapagliflozin", "purpose": "Trials of her dapagliflozin"}
+    model.script(calls(("search_trials", search)), "I found none.")
+    (step,) = agent.ask("Is her medicine being studied?", "c").steps
+    assert step.tool == "search_trials" and "dapagliflozin" not in str(step)
 
 
 def test_a_running_agent_erases_what_is_due_before_it_answers(agent, a_week_passes):

@@ -200,6 +200,23 @@ def test_what_cannot_be_screened_is_declined_with_the_cause(agent, arguments, sa
     assert answer.status == "declined" and said in answer.text
 
 
+def test_with_no_model_a_description_is_screened_against_the_trials_that_it_names(agent):
+    answer = agent.ask(f"72F on dapagliflozin, near Chicago. Could she join {KIDNEY} or {FAR}?")
+    assert verdicts(answer) == {KIDNEY: "not read", FAR: "ruled out"}
+    for other in (
+        "Should my 72F patient stop dapagliflozin for",
+        "side effects for a 72F, CKD, in",
+    ):
+        assert not agent.ask(f"{other} {KIDNEY}?").screenings
+
+
+def test_a_description_is_screened_by_code_while_the_model_is_down(agent, model):
+    model.respond = error(401)
+    answer = agent.ask(f"72F, eGFR 38, near Chicago. {KIDNEY} {FAR}")
+    assert verdicts(answer) == {KIDNEY: "not read", FAR: "ruled out"}
+    assert "openai:scripted" in " ".join(answer.notices)
+
+
 def test_a_failed_search_is_not_no_trials(agent, registry):
     registry.fail("500", 100)
     answer = agent.screen("72F", form=Form(conditions=["heart failure"]))

@@ -8,7 +8,7 @@ from clinagent.screening.tables import CAUTION
 from clinagent.styled.text import Line, Span, bold
 
 TITLE_CHARACTERS = 90
-LABEL = "Pre-screen worksheet · health data, erased from ClinAgent after seven days"
+LABEL = "Pre-screen · health data, erased from ClinAgent after seven days"
 """On each of its messages, by which a copy of one is known and kept from the model."""
 WITHHELD = "(A patient's worksheet, which is withheld.)"
 
@@ -33,7 +33,7 @@ def trial_lines(table: Table, answer: Answer) -> Iterator[Line]:
         url, title = (cited[trial].url, cited[trial].title) if trial in cited else ("", "")
         spans = [Span(trial, frozenset({"bold"}), url), Span(f" {clip(title, TITLE_CHARACTERS)}")]
         for heading, cell in zip(table.headings[1:], cells, strict=True):
-            if cell not in ("", NO_VALUE):
+            if heading != "Title" and cell not in ("", NO_VALUE):
                 spans += [Span(f"\n{heading}: ", _ITALIC), Span(cell)]
         yield Line(spans, "bullet")
     yield Line([Span(table.note)], "small")

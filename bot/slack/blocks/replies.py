@@ -29,7 +29,9 @@ def render(parts: Sequence[Part], private: bool, under: Subject) -> list[Message
     if under and under.findings:
         last = replace(last, plain=f"{last.plain}\n{wording.ASK_FOR_EVIDENCE}")
     messages = [*earlier, last]
-    return [*map(screening.labelled, messages)] if under and under.screenings else messages
+    # A record file's conditions are named even by a reply that finds no trial.
+    is_labelled = under and (under.screenings or under.patient_data == "file")
+    return [*map(screening.labelled, messages)] if is_labelled else messages
 
 
 def _packed(parts: Sequence[Part], private: bool, ending: Sequence[Block]) -> list[Message]:

@@ -32,6 +32,7 @@ def test_the_form_leads_to_a_private_worksheet_that_expires(slack, model, monkey
     (worksheet,) = slack.replies_to(root)
     assert {post.channel for post in slack.posts} == {DM}
     assert "female, 72 years old" in worksheet.text and "k4471x02" not in stored()
+    assert "Title:" not in worksheet.text
     assert "72" not in worksheet.content["text"]
     criteria = slack.click(worksheet, TRIAL)
     slack.surfaces.press(criteria, "Next trial")
