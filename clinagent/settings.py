@@ -105,6 +105,10 @@ class Settings(BaseSettings):
     offline: bool = False
     ncbi_api_key: SecretStr | None = Field(None, validation_alias="NCBI_API_KEY")
     ncbi_email: str | None = Field(None, validation_alias="NCBI_EMAIL")
+    fda: bool = False
+    fda_url: BaseUrl = "https://api.fda.gov"
+    fda_rate: float = Field(3.5, gt=0)
+    fda_api_key: SecretStr | None = Field(None, validation_alias="FDA_API_KEY")
 
     data_dir: Annotated[Path, AfterValidator(Path.expanduser)] = Field(
         default_factory=lambda: platformdirs.user_data_path("clinagent")

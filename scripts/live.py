@@ -64,6 +64,20 @@ CALLS: dict[str, tuple[str, dict[str, Any], list[str]]] = {
     ),
     "A paper by its DOI": ("search_pubmed", {"pmids": [KNOWN_DOI]}, ["PMID 29226023"]),
 }
+# Only with CLINAGENT_FDA=1. Atorvastatin has hundreds of labels, so it takes the second search.
+FDA_CALLS: dict[str, tuple[str, dict[str, Any], list[str]]] = {
+    "A label and its approvals": (
+        "search_fda",
+        {"drug": "semaglutide"},
+        ["THYROID C-CELL TUMORS", "5 December 2017"],
+    ),
+    "A label that names a trial": ("search_fda", {"nct_id": "NCT04435626"}, ["Kerendia"]),
+    "A brand among its generics": (
+        "search_fda",
+        {"drug": "atorvastatin", "sections": ["indications"]},
+        ["| NDA"],
+    ),
+}
 # Each is sent in a different syntax.
 SITE_SEARCHES: dict[str, dict[str, Any]] = {
     "Recruiting near a city": {"near": "Boston, MA", "statuses": ["RECRUITING"]},
@@ -101,7 +115,7 @@ def _checks() -> Iterator[tuple[str, Result]]:
             yield "ClinicalTrials.gov's speed", checkup.attempt(_registry_speed, settings)
             yield "PubMed's speed", checkup.attempt(_pubmed_speed, settings)
             with ClinAgent(settings.model_copy(update={"database_url": None})) as agent:
-                for name, use in _uses().items():
+                for name, use in _uses(settings).items():
                     yield name, checkup.attempt(lambda _, use=use: use(agent), settings)
             if states["Slack"] == "ok":
                 yield from live_slack.checks(settings)
@@ -109,9 +123,10 @@ def _checks() -> Iterator[tuple[str, Result]]:
             yield "Starting", Result("FAIL", str(error))
 
 
-def _uses() -> dict[str, Callable[[ClinAgent], Result]]:
+def _uses(settings: Settings) -> dict[str, Callable[[ClinAgent], Result]]:
+    calls = CALLS | (FDA_CALLS if settings.fda else {})
     return {
-        **{name: partial(_call, *call) for name, call in CALLS.items()},
+        **{name: partial(_call, *call) for name, call in calls.items()},
         **{name: partial(_site_search, filters) for name, filters in SITE_SEARCHES.items()},
         "A question for the model": _ask,
         "A text for the reader": _read,

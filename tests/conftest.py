@@ -17,6 +17,7 @@ from tests.fakes.registry import FakeRegistry
 
 pytest_plugins = [
     "tests.fakes.model",
+    "tests.fakes.openfda",
     "tests.fakes.reader",
     "tests.fakes.slack",
     "tests.fakes.teams",
@@ -29,7 +30,8 @@ gc.set_threshold(100_000)
 Ran = namedtuple("Ran", "code out err")
 
 _INHERITED = re.compile(
-    r"(CLINAGENT|SLACK|TEAMS|NCBI|GOOGLE|GEMINI|DEEPSEEK|OPENAI|LANGSMITH|LANGCHAIN|DBOS|OTEL)_.*"
+    r"(CLINAGENT|SLACK|TEAMS|NCBI|FDA|GOOGLE|GEMINI|DEEPSEEK|OPENAI|LANGSMITH|LANGCHAIN)_.*"
+    r"|(DBOS|OTEL)_.*"
     r"|DATABASE_URL|PORT|(HTTPS?|ALL)_PROXY|FORCE_COLOR|TTY_COMPATIBLE",
     re.IGNORECASE,
 )
@@ -103,6 +105,7 @@ def environment(monkeypatch, tmp_path, registry, pubmed, closed_url, loopback_gu
         "TEAMS_KEYS_URL": f"{closed_url}/keys",
         "CTGOV_URL": registry.url,
         "PUBMED_URL": pubmed.url,
+        "FDA_URL": closed_url,
         "CTGOV_RATE": "1000",
         "PUBMED_RATE": "1000",
         "DATA_DIR": str(tmp_path / "data"),
@@ -121,7 +124,7 @@ def agent(request):
     """A ClinAgent, built after any fixture of the test that changes the settings."""
     from clinagent import ClinAgent
 
-    for name in ("model", "reader", "standin"):
+    for name in ("model", "reader", "standin", "fda", "recorded_fda"):
         if name in request.fixturenames:
             request.getfixturevalue(name)
     with ClinAgent() as built:

@@ -23,7 +23,7 @@ from clinagent.agent.vetting import vet
 from clinagent.answer import Answer, Finding, Usage
 from clinagent.check.checker import Report, TooLongError, check
 from clinagent.check.shelf import Shelf
-from clinagent.direct import discussion
+from clinagent.direct import discussion, drugs
 from clinagent.screening.request import Request
 from clinagent.screening.screener import Screened
 from clinagent.settings import Settings
@@ -79,7 +79,7 @@ class Conversations:
     def __init__(self, databases: Databases, settings: Settings, shelf: Shelf) -> None:
         choice, self._seconds = settings.model_choice, settings.question_seconds
         self._databases = databases
-        self._reasoner = choice and Reasoner(choice)
+        self._reasoner = choice and Reasoner(choice, fda=settings.fda)
         self._outage = fallback.Outage(databases.store, choice) if choice else None
         reader = choice and settings.reader_choice
         self._reading = reader and ReadingModel(
@@ -307,8 +307,10 @@ def _remember(state: State, runtime: Runtime[Work]) -> State:
     attempt = None if failure else state.get("attempt")
     screened = state.get("screened")
     spender = failure or attempt or screened
+    is_asked = not (question.rule or screened)
+    pointer = drugs.pointer(question.text, research, by_a_model=bool(attempt)) if is_asked else []
     answer = research.answer(
-        vetted.draft,
+        vetted.draft.model_copy(update={"notices": [*vetted.draft.notices, *pointer]}),
         id=question.id,
         conversation=question.conversation,
         question=question.text,

@@ -24,17 +24,17 @@ from clinagent.agent import prompt, replies
 from clinagent.agent.effort import MAX_CALLS, Effort, HandedOver
 from clinagent.agent.failures import ModelError, persist
 from clinagent.settings import ModelChoice
-from clinagent.tools import TOOLS
+from clinagent.tools import tools_offered
 
 MAX_TOOL_TEXT = 60_000
 """Characters of tool results in one request: five of the longest, or about 15,000 tokens."""
 
 
-def loop(model: BaseChatModel, choice: ModelChoice) -> Runnable[Any, Any]:
+def loop(model: BaseChatModel, choice: ModelChoice, *, fda: bool) -> Runnable[Any, Any]:
     """Invoke it with the messages so far, and an `Effort` for its context."""
     return create_agent(
         model,
-        _declarations(),
+        _declarations(fda=fda),
         middleware=[_Reason(choice), _Act()],
         context_schema=Effort,
         # None would inherit the conversation's, and store unfinished turns in it.
@@ -123,14 +123,14 @@ def _asks_to_screen(call: ToolCall) -> bool:
     return str(call["args"].get("screen")).lower() in ("true", "1", "yes")
 
 
-def _declarations() -> list[dict[str, Any]]:
+def _declarations(*, fda: bool = False) -> list[dict[str, Any]]:
     return [
         {
             "type": "function",
             "function": convert_to_openai_function(tool.arguments)
             | {"name": tool.name, "description": tool.description},
         }
-        for tool in TOOLS.values()
+        for tool in tools_offered(fda=fda).values()
     ]
 
 

@@ -39,8 +39,9 @@ class Attempt:
 class Reasoner:
     """Answers questions with one model. Threads may share it."""
 
-    def __init__(self, choice: ModelChoice) -> None:
+    def __init__(self, choice: ModelChoice, *, fda: bool = False) -> None:
         self._choice = choice
+        self._fda = fda
         self._lock = threading.Lock()
         self._parts: tuple[BaseChatModel, Runnable[Any, Any]] | None = None
 
@@ -49,7 +50,8 @@ class Reasoner:
 
     def run(self, history: list[BaseMessage], question: str, research: Research) -> Attempt:
         """Work on the question, after the whole earlier turns in `history`."""
-        effort = Effort(research, prompt.instructions(date.today(), research.briefing()))
+        instructions = prompt.instructions(date.today(), research.briefing(), fda=self._fda)
+        effort = Effort(research, instructions)
         draft, messages = self._continue([*history, HumanMessage(question)], effort)
         return Attempt(draft, messages[len(history) :], effort)
 
@@ -75,7 +77,7 @@ class Reasoner:
                 from clinagent.agent import backends, react
 
                 model = backends.connect(self._choice)
-                self._parts = model, react.loop(model, self._choice)
+                self._parts = model, react.loop(model, self._choice, fda=self._fda)
             return self._parts
 
     def _continue(

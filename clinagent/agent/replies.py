@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from langchain_core.messages import AIMessage, BaseMessage, ToolCall
 
 from clinagent.answer import Draft
-from clinagent.tools import TOOLS
+from clinagent.tools import tools_offered
 
 CUT_SHORT_OPENING = "This answer was cut short"
 
@@ -15,7 +15,7 @@ _SIGNATURES = "__gemini_function_call_thought_signatures__"
 _BLOCKED = {"content_filter", "refusal"}
 # Gemini's reasons for ending a reply early, of those that asking again may cure.
 _UNFINISHED = {"RECITATION", "MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL", "LANGUAGE", "OTHER"}
-_TOOL = f"(?:{'|'.join(TOOLS)})"
+_TOOL = f"(?:{'|'.join(tools_offered(fda=True))})"
 # A tool call that the service failed to parse, and passed on as text.
 _RAW_CALL = re.compile(
     rf"""</?[|\uff5c\u2016\s]+(?:DSML|tool.call)  # DeepSeek's tokens, between bars of any width

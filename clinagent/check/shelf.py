@@ -7,15 +7,13 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from clinagent.check.index import Index
-from clinagent.facts import facts_of
-from clinagent.records.article import Article
+from clinagent.facts import AnyRecord, facts_of
 from clinagent.records.kinds import keys_by_kind
-from clinagent.records.trial import Trial
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.cache import LIFETIME
 from clinagent.sources.found import Found, by_name
 
-Record = Trial | Article
+Record = AnyRecord
 
 MOST_KEPT = 64
 # Each full text costs a request of its own.

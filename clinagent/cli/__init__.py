@@ -14,6 +14,7 @@ from clinagent.cli import (
     chat,
     check,
     doctor,
+    drug,
     evaluate,
     feedback,
     importing,
@@ -34,6 +35,7 @@ app = typer.Typer(
 app.command()(ask.ask)
 app.command()(chat.chat)
 app.command()(check.check)
+app.command()(drug.drug)
 app.command()(screen.screen)
 app.command("import")(importing.import_records)
 app.command()(feedback.feedback)

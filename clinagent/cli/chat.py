@@ -11,6 +11,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from clinagent.cli import drug
 from clinagent.cli.options import ConversationOption, OutOption, SampleOption, open_agent
 
 if TYPE_CHECKING:
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 HELP = """\
 /file PATH              discuss a list of NCT IDs, or screen a FHIR record
+/drug NAME              show a drug's US indications, boxed warning and first approval
 /export KIND [PATH]     save the last answer as csv, xlsx, docx, ris or ris-all
 /trace                  show the steps and the evidence behind the last answer
 /new                    start a new conversation
@@ -36,6 +38,7 @@ TO_TRY = (
     "What were the side effects in LEGEND-1?",
     "Papers on whimsimab",
     "Chart the fictagliflozin trials by status",
+    "/drug fictagliflozin",
 )
 """Questions for the sample. With no input to read, the chat asks the first few itself."""
 DEMONSTRATED = 3
@@ -76,6 +79,10 @@ def chat(
                     last = _answer(agent, "", conversation, out, _paths(rest)) or last
                 case "/file":
                     display.note("Say which file: /file PATH")
+                case "/drug" if rest.strip():
+                    last = _answer(agent, rest, conversation, out, [], is_a_drug=True) or last
+                case "/drug":
+                    display.note("Say which drug: /drug NAME")
                 case "/export" if last:
                     _export(agent, last, rest, out)
                 case "/export":
@@ -89,13 +96,22 @@ def chat(
 
 
 def _answer(
-    agent: "ClinAgent", question: str, conversation: str, out: Path, files: list[Path]
+    agent: "ClinAgent",
+    question: str,
+    conversation: str,
+    out: Path,
+    files: list[Path],
+    *,
+    is_a_drug: bool = False,
 ) -> "Answer | None":
     from clinagent.cli import display, saving
 
     try:
         with display.progress() as on_step:
-            answer = agent.ask(question, conversation, files=files, on_step=on_step)
+            if is_a_drug:
+                answer = drug.look_up(agent, question, conversation, on_step)
+            else:
+                answer = agent.ask(question, conversation, files=files, on_step=on_step)
     except KeyboardInterrupt:
         display.note("Stopped.")
         return None

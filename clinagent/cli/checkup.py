@@ -15,10 +15,11 @@ from clinagent.agent.reasoner import Reasoner
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.errors import ClinAgentError, SettingsError
 from clinagent.evaluation import claims
-from clinagent.records.kinds import KINDS, Kind
+from clinagent.records.kinds import KINDS, Source
 from clinagent.screening import disclosure
 from clinagent.settings import KEY_NAMES, Settings
 from clinagent.sources import Sources
+from clinagent.sources.http import TurnedOffError
 from clinagent.state import damage
 from clinagent.state.databases import open_databases
 
@@ -55,8 +56,8 @@ def run() -> Iterator[tuple[str, Result]]:
         yield "Model", attempt(_model, settings)
         if settings.reader_choice:
             yield "Reader", attempt(_reader, settings)
-        for kind in KINDS:
-            yield kind.source, attempt(partial(_source, kind), uncached)
+        for source in dict.fromkeys(kind.source for kind in KINDS):
+            yield source, attempt(partial(_source, source), uncached)
         yield "Sandbox", attempt(_sandbox, settings)
 
 
@@ -135,15 +136,17 @@ def _reader(settings: Settings) -> Result:
     return Result("warn", found, fix)
 
 
-def _source(kind: Kind, settings: Settings) -> Result:
+def _source(name: Source, settings: Settings) -> Result:
     if settings.offline:
         return Result("off", "local records only", "Unset CLINAGENT_OFFLINE to use the service.")
     with closing(Sources(settings)) as sources:
-        source = sources.of[kind]
+        parts = [source for kind, source in sources.of.items() if kind.source == name]
         try:
-            return Result("ok", source.ping())
+            return Result("ok", "; ".join(source.ping() for source in parts))
+        except TurnedOffError as error:
+            return Result("off", "not in use", f"Set {error.setting} to use it.")
         except ClinAgentError as error:
-            return Result("FAIL", str(error), _NETWORK.format(source.setting_names))
+            return Result("FAIL", str(error), _NETWORK.format(parts[0].setting_names))
 
 
 def _sandbox(settings: Settings) -> Result:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from clinagent import markup
 from clinagent.answer import Draft
-from clinagent.direct import literature, lookups, records, trials, wording
+from clinagent.direct import drugs, literature, lookups, records, trials, wording
 from clinagent.direct.context import earlier_in
 from clinagent.direct.grammar import asks, other_messages, words
 from clinagent.direct.language import is_foreign_request
@@ -32,6 +32,8 @@ def reply(question: str, research: Research) -> Draft:
     listed = research.attached
     if listed and (not listed.result_set or question == LIST_THEM):
         return _attached(listed)
+    if is_bare_reference(question) and drugs.is_about_one(question):
+        return drugs.reply(ids.find_ids(question)[0], research)
     try:
         question = lookups.with_ids(question, research)
         if not is_bare_reference(question) and (draft := _without_sources(question)):

@@ -7,7 +7,7 @@ from clinagent.errors import ClinAgentError
 from clinagent.exports import matches, ris
 from clinagent.records import ids
 from clinagent.records.article import Article
-from clinagent.records.kinds import FULL_TEXT, PAPER, TRIAL
+from clinagent.records.kinds import FULL_TEXT, LABEL, PAPER, TRIAL
 from clinagent.records.text import count_of
 from clinagent.sources import Sources
 from clinagent.sources.found import naming
@@ -21,7 +21,7 @@ Entries = dict[str, list[ris.Field]]
 
 
 def of(answer: Answer, sources: Sources, all_matches: bool) -> tuple[bytes, str]:
-    """The cited papers, or else every record that was found, with the cited ones first."""
+    """The cited papers and labels, or else every record found, with the cited ones first."""
     cited = [citation.id for citation in answer.citations]
     pmids = [*PAPER.keys_among(cited), *FULL_TEXT.keys_among(cited)]
     if all_matches:
@@ -31,6 +31,8 @@ def of(answer: Answer, sources: Sources, all_matches: bool) -> tuple[bytes, str]
         }
     else:
         entries, notes = _papers(pmids, "cited paper", sources)
+        entries |= (labels := _labels(cited, sources))
+        notes.append(naming("Labels", list(labels)))
     if not entries:
         raise ClinAgentError(
             "This answer found no papers or trials to export."
@@ -49,13 +51,19 @@ def _every_match(answer: Answer, cited: list[str], sources: Sources) -> tuple[En
         notes.append(trials.note)
     rest = [citation for citation in answer.citations if citation.id not in entries]
     also = sources.registry.known(TRIAL.keys_among(citation.id for citation in rest))
+    entries |= _labels([citation.id for citation in rest], sources)
     for citation in rest:
         if citation.id in also:
             entries.setdefault(also[citation.id].id, list(ris.trial(also[citation.id])))
         elif not ids.papers_among([citation.id]):
-            entries[citation.id] = list(ris.web_page(citation))
+            entries.setdefault(citation.id, list(ris.web_page(citation)))
     others = [citation.id for citation in rest if citation.id in entries]
     return entries, [*notes, naming("Also cited", others)]
+
+
+def _labels(cited: list[str], sources: Sources) -> Entries:
+    labels = sources.fda.labels.known(LABEL.keys_among(cited)).values()
+    return {label.id: list(ris.label(label)) for label in labels}
 
 
 def _papers(pmids: list[str], noun: str, sources: Sources) -> tuple[Entries, list[str]]:

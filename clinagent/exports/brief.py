@@ -17,6 +17,7 @@ from docx.text.paragraph import Paragraph
 from clinagent import markup
 from clinagent.answer import FICTIONAL, Answer, Chart, long_date
 from clinagent.exports import search_record
+from clinagent.records.kinds import as_shown
 from clinagent.records.text import clip
 from clinagent.styled import prose, tables
 from clinagent.styled.text import Grid, Line, Part, Span, bold, unstyled
@@ -49,7 +50,10 @@ def write(answer: Answer, draw: Callable[[Chart], bytes]) -> bytes:
         warning = bold(f" {cited.warning}." if cited.warning else "")
         _add(
             document,
-            Line([Span(cited.id, url=cited.url), warning, Span(f" {cited.title}")], "bullet"),
+            Line(
+                [Span(as_shown(cited.id), url=cited.url), warning, Span(f" {cited.title}")],
+                "bullet",
+            ),
         )
     _add_coverage(document, answer)
     out = io.BytesIO()

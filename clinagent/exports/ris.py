@@ -9,7 +9,8 @@ from defusedxml.ElementTree import fromstring
 from clinagent.answer import Citation
 from clinagent.records import ids
 from clinagent.records.article import Article
-from clinagent.records.kinds import TRIAL, kind_of
+from clinagent.records.kinds import LABEL, TRIAL, kind_of
+from clinagent.records.label import Label
 from clinagent.records.trial import Trial
 
 Field = tuple[str, object]
@@ -71,6 +72,21 @@ def trial(record: Trial) -> Iterator[Field]:
     }
     yield "AB", " ".join(f"{name}: {value}." for name, value in details.items() if value)
     yield from (("KW", condition) for condition in record.conditions)
+
+
+def label(record: Label) -> Iterator[Field]:
+    yield "TY", "ELEC"
+    yield "TI", f"{record.product} [US drug label]"
+    yield "AU", record.maker and _group(record.maker)
+    yield "PY", record.dated and record.dated.year
+    yield "DA", record.dated and f"{record.dated:%Y/%m/%d}"
+    yield "ET", record.version and f"Version {record.version}"
+    yield "T2", "DailyMed"
+    yield "DB", LABEL.source
+    yield "AN", record.set_id
+    yield "UR", ids.url_of(record.id)
+    yield "N1", record.warning
+    yield from (("KW", name) for name in (*record.generics, *record.applications))
 
 
 def web_page(citation: Citation) -> Iterator[Field]:

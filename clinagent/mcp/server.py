@@ -21,7 +21,7 @@ from clinagent.errors import ClinAgentError
 from clinagent.mcp import forms
 from clinagent.mcp.conversation import Caller, Conversation, Reply
 from clinagent.service import BROKEN, ClinAgent
-from clinagent.tools import TOOLS
+from clinagent.tools import tools_offered
 from clinagent.tools.research import explain
 from clinagent.version import VERSION
 
@@ -53,10 +53,11 @@ def serve(agent: ClinAgent) -> None:
 def server_for(agent: ClinAgent) -> Server[Any]:
     """The low-level server, since the tools bring their own schemas and forgiving validation."""
     conversation = Conversation(agent)
+    tools = tools_offered(fda=agent.settings.fda)
     offered = [
         _declared("ask", ASK, forms.Ask, forms.Answer),
         _declared("check", CHECK, forms.Check, forms.Findings),
-        *(_declared(t.name, t.description, t.arguments, forms.Result) for t in TOOLS.values()),
+        *(_declared(t.name, t.description, t.arguments, forms.Result) for t in tools.values()),
     ]
 
     async def list_tools(context: ServerRequestContext[Any], page: Any) -> types.ListToolsResult:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Literal, Protocol
 from urllib.parse import urlsplit
 
-Source = Literal["ClinicalTrials.gov", "PubMed", "PubMed Central"]
+Source = Literal["ClinicalTrials.gov", "PubMed", "PubMed Central", "openFDA"]
 
 
 class Record(Protocol):
@@ -89,8 +89,30 @@ FULL_TEXT = Kind(
     r"|PMC ?ID[ \u00a0#:]{0,3})\d{3,9}(?!\d)(?:\.\d(?!\d))?",
     keys_in=lambda mention: ["PMC" + str(int(re.findall(r"\d+", mention)[0]))],
 )
+_SET_ID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
+LABEL = Kind(
+    noun="label",
+    source="openFDA",
+    label="FDA label ",
+    key=_SET_ID,
+    link="https://dailymed.nlm.nih.gov/dailymed/drugInfo.cfm?setid={}",
+    typed=rf"(?<![a-z])(?:FDA(?: label)?|label|set[ _]?id)[ \u00a0#:=]{{0,3}}{_SET_ID}(?![0-9a-f])",
+    keys_in=lambda mention: [mention[-36:].lower()],
+    shown_length=8,
+)
+APPLICATION = Kind(
+    noun="application",
+    source="openFDA",
+    label="FDA application ",
+    key=r"\d{6}",
+    link="https://www.accessdata.fda.gov/scripts/cder/daf/index.cfm?event=overview.process&ApplNo={}",
+    # Without brackets, NDA215341 is only a number that a label or a paper gives.
+    typed=r"(?<![a-z])(?:FDA application (?:A?NDA|BLA)? ?|ApplNo=)\d{6}(?!\d)"
+    r"|\[(?:A?NDA|BLA) ?\d{6}\]",
+    keys_in=lambda mention: re.findall(r"\d{6}", mention),
+)
 PAPERS = (PAPER, FULL_TEXT)
-KINDS = (TRIAL, PAPER, FULL_TEXT)
+KINDS = (TRIAL, PAPER, FULL_TEXT, LABEL, APPLICATION)
 
 ID = re.compile("|".join(kind.label + kind.key for kind in KINDS))
 

@@ -1,4 +1,4 @@
-"""Internal: a few invented trials and papers, for trying ClinAgent with no network and no keys."""
+"""Internal: a few invented records, for trying ClinAgent with no network and no keys."""
 
 import hashlib
 from pathlib import Path
@@ -6,6 +6,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from clinagent.answer import Answer, Chart, Coverage
+from clinagent.sample.fda import SampleFda
 from clinagent.settings import Settings
 from clinagent.sources import Sources
 from clinagent.sources.local.library import ImportedRecord
@@ -23,7 +24,8 @@ def sources(settings: Settings) -> Sources:
     edition = hashlib.sha256(b"".join(map(Path.read_bytes, files))).hexdigest()[:12]
     folder = settings.state_dir / f"records-{edition}"
     with FileLock(settings.state_dir / "records.lock"):
-        opened = Sources(settings.model_copy(update={"data_dir": folder, "offline": True}))
+        offline = settings.model_copy(update={"data_dir": folder, "offline": True})
+        opened = Sources(offline, SampleFda())
         if not (folder / "loaded").exists():
             _load(opened)
             (folder / "loaded").touch()

@@ -8,6 +8,8 @@ from clinagent.records import ids, kinds
 from clinagent.records.kinds import Kind, Record
 from clinagent.settings import Settings
 from clinagent.sources.cache import LIFETIME, Cache
+from clinagent.sources.fda import Fda
+from clinagent.sources.fda.service import Searcher
 from clinagent.sources.found import Found
 from clinagent.sources.http import SourceError
 from clinagent.sources.local.library import Library
@@ -40,17 +42,20 @@ class RecordSource(Protocol):
 
 
 class Sources:
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, local_fda: Searcher | None = None) -> None:
         self.cache = Cache(settings.data_dir / "cache.db", settings.cache_mb * 1e6)
         self.library = Library(settings.data_dir / LIBRARY_FILE)
         self.registry = Registry(settings, self.cache, self.library)
         self.pubmed = PubMed(settings, self.cache, self.library)
         self.pmc = PubMedCentral(settings, self.cache, self.pubmed)
         self.papers = Papers(self.pubmed, self.pmc)
+        self.fda = Fda(settings, self.cache, local_fda)
         self.of: dict[Kind, RecordSource] = {
             kinds.TRIAL: self.registry,
             kinds.PAPER: self.pubmed,
             kinds.FULL_TEXT: self.pmc,
+            kinds.LABEL: self.fda.labels,
+            kinds.APPLICATION: self.fda.applications,
         }
 
     def citations(self, record_ids: list[str]) -> list[Citation]:

@@ -51,6 +51,12 @@ class RefusedError(SourceError):
 class TurnedOffError(SourceError):
     """A setting keeps the service out of use."""
 
+    def __init__(self, source: Source, setting: str) -> None:
+        super().__init__(
+            source, f"is turned off here. Whoever runs ClinAgent can turn it on with {setting}"
+        )
+        self.setting = setting
+
 
 class TooSlowError(SourceError):
     """The service took the request, and might yet have answered it."""

@@ -1,5 +1,5 @@
-"""Internal: the three tools. Arguments in, compact text and evidence out."""
+"""Internal: the three tools and the FDA add-on. Arguments in, compact text and evidence out."""
 
-from clinagent.tools.research import TOOLS, Research
+from clinagent.tools.research import TOOLS, Research, tools_offered
 
-__all__ = ["TOOLS", "Research"]
+__all__ = ["TOOLS", "Research", "tools_offered"]

@@ -30,7 +30,16 @@ from clinagent.records.text import clip, count_of
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.cache_file import DamagedCacheError
 from clinagent.sources.http import RefusedError
-from clinagent.tools import analyze_trials, basis, lists, more, search_pubmed, search_trials
+from clinagent.tools import (
+    analyze_trials,
+    basis,
+    lists,
+    more,
+    search_fda,
+    search_pubmed,
+    search_trials,
+)
+from clinagent.tools.fda import quotes
 from clinagent.tools.notes import Call, Notes
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure, uncorrected
 from clinagent.tools.tool import Context, Tool
@@ -43,6 +52,14 @@ BRIEFED_SETS = 8
 TOOLS: dict[str, Tool[Any]] = {
     module.TOOL.name: module.TOOL for module in (search_trials, analyze_trials, search_pubmed)
 }
+
+
+def tools_offered(*, fda: bool) -> dict[str, Tool[Any]]:
+    """The three, and the add-on if its setting is on."""
+    return TOOLS | ({search_fda.TOOL.name: search_fda.TOOL} if fda else {})
+
+
+EVERY_TOOL = tools_offered(fda=True)
 
 
 class Research:
@@ -75,7 +92,9 @@ class Research:
     @property
     def notes(self) -> Notes:
         """What this question adds to the conversation's notes."""
-        calls = [step for step in self.steps[self._abandoned :] if step.ok and step.tool in TOOLS]
+        calls = [
+            step for step in self.steps[self._abandoned :] if step.ok and step.tool in EVERY_TOOL
+        ]
         is_list = self.shown[1:] or any(c.filters for r in self.results for c in r.coverage)
         return Notes(
             topic=self.topic,
@@ -203,6 +222,7 @@ class Research:
         shown = [self.offered.get(name) for name in dict.fromkeys(names)]
         attached = [draft.placed(table) for table in shown if isinstance(table, Table)]
         drawn = [chart for chart in shown if isinstance(chart, Chart)]
+        draft = quotes.completed(draft, self.results, fields.get("findings", []), self.sources)
         cited = [
             *markup.CITATION.findall(draft.text),
             *(i for table in attached for i in table.sources),
@@ -265,9 +285,10 @@ class Research:
 
 
 def _run(name: str, arguments: dict[str, Any], context: Context) -> ToolResult:
-    tool = TOOLS.get(name)
+    tool = EVERY_TOOL.get(name)
     if tool is None:
-        return failure(f"There is no tool named {name!r}.", f"Use one of: {', '.join(TOOLS)}.")
+        names = ", ".join(tools_offered(fda=context.sources.fda.is_on))
+        return failure(f"There is no tool named {name!r}.", f"Use one of: {names}.")
     try:
         valid = tool.arguments.model_validate(arguments)
     except ValidationError as error:

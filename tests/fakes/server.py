@@ -51,7 +51,7 @@ class FakeService:
 
     base_path = ""
 
-    def __init__(self):
+    def __init__(self, port=0):
         self.requests = []
         self.latency = 0.0
         self.canned = {
@@ -64,7 +64,7 @@ class FakeService:
         self._lock = threading.Lock()
         self._released = threading.Event()
         self._closed = False
-        self._server = _Server(("127.0.0.1", 0), _Handler)
+        self._server = _Server(("127.0.0.1", port), _Handler)
         self._server.service = self
         self.url = f"http://127.0.0.1:{self._server.server_port}{self.base_path}"
         self._thread = threading.Thread(target=self._serve, daemon=True)

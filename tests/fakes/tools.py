@@ -19,6 +19,9 @@ class Tools:
     def papers(self, **arguments):
         return self._call("search_pubmed", arguments)
 
+    def label(self, **arguments):
+        return self._call("search_fda", arguments)
+
     def broken_down(self, by, **filters):
         research = Research(self.sources, Sandbox(), Notes())
         research.call("search_trials", filters)

@@ -1,4 +1,4 @@
-"""Answers that need no model: `/trial`, `/pubmed` and More results."""
+"""Answers that need no model: `/trial`, `/pubmed`, `drug` and More results."""
 
 from functools import partial
 
@@ -7,10 +7,10 @@ from bot.chat.bot import Job
 from bot.chat.platform import Message
 from bot.chat.queue import step, workflow
 from clinagent import privacy
-from clinagent.direct import Rule, lookups
+from clinagent.direct import Rule, drugs, lookups
 from clinagent.service import BROKEN
 
-_RULES = {"trial": lookups.trial, "pubmed": lookups.papers}
+_RULES = {"trial": lookups.trial, "pubmed": lookups.papers, "drug": drugs.reply}
 
 
 @workflow("look_up")

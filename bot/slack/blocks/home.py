@@ -14,6 +14,7 @@ MAX_BLOCKS = 100
 CODE = frozenset({"code"})
 REGISTRY_TERMS = "https://clinicaltrials.gov/about-site/terms-conditions"
 NCBI_POLICIES = "https://www.ncbi.nlm.nih.gov/home/about/policies/"
+FDA_TERMS = "https://open.fda.gov/terms/"
 
 
 def home_view(watches: Sequence[Watch]) -> Block:
@@ -43,10 +44,16 @@ def _notices() -> list[Line]:
         "is not the registry's own text. Its contact details must not be used for promotion. "
     )
     pubmed = "Papers come from PubMed, which NCBI runs. Abstracts may be under copyright. "
+    fda = (
+        "Labels and approvals, where they are turned on, come from openFDA and cover the United "
+        "States only. Do not rely on openFDA to make decisions regarding medical care: assume that "
+        "all its results are unvalidated. "
+    )
     return [
         Line([Span(registry), Span("ClinicalTrials.gov terms", url=REGISTRY_TERMS)]),
         Line([Span(pubmed), Span("NCBI's disclaimer and copyright notice", url=NCBI_POLICIES)]),
-        Line([Span("Neither NLM nor NCBI endorses ClinAgent. Answers are not medical advice.")]),
+        Line([Span(fda), Span("openFDA's terms", url=FDA_TERMS)]),
+        Line([Span("NLM, NCBI and FDA do not endorse ClinAgent. Answers are not medical advice.")]),
     ]
 
 
