@@ -41,6 +41,10 @@ features:
       description: Search PubMed. Only you see it, until you share it
       usage_hint: empagliflozin HFpEF
       should_escape: true
+    - command: /drug
+      description: See a drug's US label and first approval. Only you see it, until you share it
+      usage_hint: empagliflozin
+      should_escape: true
   unfurl_domains:
     - clinicaltrials.gov
     - pubmed.ncbi.nlm.nih.gov

@@ -72,12 +72,13 @@ def test_the_sdks_client_drives_every_mcp_tool_over_stdio(installed, monkeypatch
         "search_trials": {"intervention": "fictagliflozin"},
         "analyze_trials": {"code": "print('not on the wire'); len(trials)"},
         "search_pubmed": {"query": "whimsimab"},
+        "search_fda": {"drug": "fictagliflozin"},
         "check": {"text": "NCT99000001 is a phase 3 trial."},
         "ask": {"question": "What were the results of FABLE-HF?"},
     }
     command = str(installed / "clinagent")
     server = mcp.StdioServerParameters(
-        command=command, args=["mcp", "--sample"], env=dict(os.environ)
+        command=command, args=["mcp", "--sample"], env={**os.environ, "CLINAGENT_FDA": "1"}
     )
 
     async def drive():

@@ -5,6 +5,7 @@ import mcp
 
 from clinagent.mcp.server import server_for
 from tests.fakes.model import calls
+from tests.fakes.openfda import BOXED
 
 A = "NCT99000001"
 
@@ -50,6 +51,13 @@ def test_every_tool_is_read_only_and_gives_a_typed_result(agent):
     assert (1, "Find them") in heard
 
 
+def test_search_fda_is_offered_once_it_is_turned_on(agent, fda):
+    tools, (found,), _ = session(agent, ("search_fda", {"drug": "velatrexin"}))
+    assert "search_fda" in [tool.name for tool in tools]
+    assert BOXED in found.content[0].text and "United States only" in found.content[0].text
+    assert "dailymed" in found.structured_content["citations"][0]["url"]
+
+
 def test_ask_is_answered_by_the_model_and_checked(agent, model):
     model.script(calls(("search_trials", {"nct_ids": [A]})), f"It enrolled 2,400 people [{A}].")
     _, (asked,), _ = session(agent, ("ask", {"question": "How large was VELA-HF?"}))
@@ -74,9 +82,10 @@ def test_a_mistake_or_an_outage_is_an_error_that_names_its_cause(agent, pubmed):
         ("search_trials", {"conditon": "gout"}),
         ("ask", {"qestion": "?"}),
         ("delete_trials", {}),
+        ("search_fda", {"drug": "velatrexin"}),
         ("check", {"text": A, "reader": True}),
         ("search_pubmed", {"query": "gout"}),
     )
-    causes = ["condition", "try: question", "no tool named", "no model", "PubMed"]
+    causes = ["condition", "try: question", "no tool named", "CLINAGENT_FDA", "no model", "PubMed"]
     for result, cause in zip(results, causes, strict=True):
         assert result.is_error and cause in result.content[0].text

@@ -16,19 +16,6 @@ _WATCH = re.compile(
     re.DOTALL,
 )
 
-# "Drug trials in asthma" and "drug interactions of warfarin" are questions.
-_DRUG = re.compile(
-    r"/?drug(?!.*\b(?:trials?|stud(?:y|ies)|papers|interactions?|for|in|of|on)\b)"
-    r"((?: +[^\s?]+){0,5})",
-    re.IGNORECASE,
-)
-
-
-def drug_in(text: str) -> str | None:
-    """The name after `drug`, which may be empty, if the text is that command."""
-    command = _DRUG.fullmatch(text.strip())
-    return command[1].strip() if command else None
-
 
 def about_watches(text: str) -> tuple[str, str] | None:
     """The verb (watch, watches or unwatch) and what follows it, if the text is such a command."""

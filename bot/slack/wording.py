@@ -19,7 +19,7 @@ COMMANDS = (
     ("/clinagent QUESTION", "Ask, in a new thread"),
     ("/trial NCT03057951", "Look up a trial by its ID or name, privately"),
     ("/pubmed empagliflozin HFpEF", "Search PubMed, privately"),
-    ("/clinagent drug empagliflozin", "See a drug's US label and first approval, privately"),
+    ("/drug empagliflozin", "See a drug's US label and first approval, privately"),
     ("/clinagent screen", "Pre-screen a patient for trials, privately"),
     ("/clinagent watch NCT03057951", "Hear when a trial or a search changes"),
     ("/clinagent watches", "List the watches"),
@@ -28,7 +28,7 @@ COMMANDS = (
 )
 COMMAND_HELP = "\n".join([HELP, "", *(f"• `{command}`  {use}" for command, use in COMMANDS)])
 USAGE = {
-    "drug": "Give a brand or a generic name: `/clinagent drug empagliflozin`.",
+    "drug": "Give a brand or a generic name: `/drug empagliflozin`.",
     "trial": "Give an NCT ID or a name: `/trial NCT03057951` or `/trial EMPEROR-Preserved`.",
     "pubmed": "Give a search or a PMID: `/pubmed empagliflozin HFpEF` or `/pubmed 34449189`.",
 }

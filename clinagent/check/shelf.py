@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from clinagent.check.index import Index
 from clinagent.facts import AnyRecord, facts_of
+from clinagent.records.article import Article
 from clinagent.records.kinds import keys_by_kind
 from clinagent.sources import SourceError, Sources
 from clinagent.sources.cache import LIFETIME

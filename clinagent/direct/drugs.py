@@ -14,8 +14,8 @@ from clinagent.tools.fda.approvals import EARLIEST
 
 NOT_A_DRUG = "Give a drug's brand or generic name, such as empagliflozin."
 USE_THE_COMMAND = (
-    "For a drug's US label and approvals with no model, use /clinagent drug NAME in Slack, or "
-    "clinagent drug NAME in a terminal."
+    "For a drug's US label and approvals with no model, use /drug NAME, or clinagent drug NAME "
+    "on the command line."
 )
 
 # These only ever add a notice, so a word that is missed or mistaken changes no answer.

@@ -153,7 +153,7 @@ def _coverage(chosen: Choice, name: str, nct_id: str) -> Coverage:
         return looked_up
     filters = f"labels for {name}" if name else f"labels that name {nct_id}"
     counted = {"filters": filters, "seen": int(chosen.label is not None), "total": chosen.total}
-    return looked_up.model_copy(update=counted)
+    return looked_up.model_copy(update={**counted, "sent": chosen.sent})
 
 
 def _approvals(
@@ -177,6 +177,7 @@ def _approvals(
         filters=f"{count_of(found.total, 'application')} for {wanted.name}",
         as_of=found.as_of,
         caveat=found.caveat,
+        sent=found.sent,
     )
     section = approvals.section(history, wanted.name, f"approvals-{context.step}")
     return found.records, section, covered

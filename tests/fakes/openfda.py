@@ -237,16 +237,16 @@ def invented():
     return labels, applications
 
 
-def settings_for(fake):
-    return {"CLINAGENT_FDA": "1", "CLINAGENT_FDA_URL": fake.url, "CLINAGENT_FDA_RATE": "1000"}
+def turn_on(fake, monkeypatch):
+    for name, value in {"FDA": "1", "FDA_URL": fake.url, "FDA_RATE": "1000"}.items():
+        monkeypatch.setenv(f"CLINAGENT_{name}", value)
 
 
 @pytest.fixture
 def fda(environment, monkeypatch):
     """Turns FDA's records on."""
     with FakeOpenFda(*invented()) as fake:
-        for name, value in settings_for(fake).items():
-            monkeypatch.setenv(name, value)
+        turn_on(fake, monkeypatch)
         yield fake
 
 

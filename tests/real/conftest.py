@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 import requests
 
+from tests.fakes.openfda import FakeOpenFda, turn_on
+
 HERE = Path(__file__).resolve().parent
 SHARED = HERE.parents[2] / "shared"
 
@@ -57,6 +59,19 @@ def standin(shared):
             yield StandIn(**json.loads(process.stdout.readline()))
         finally:
             process.terminate()
+
+
+@pytest.fixture(scope="session")
+def openfda(shared):
+    with FakeOpenFda.recorded(shared / "data" / "openfda") as fake:
+        yield fake
+
+
+@pytest.fixture
+def recorded_fda(openfda, environment, monkeypatch):
+    """Turns FDA's records on, with the recorded labels and applications."""
+    turn_on(openfda, monkeypatch)
+    return openfda
 
 
 @pytest.fixture(autouse=True)

@@ -1,4 +1,4 @@
-"""Answers that need no model: `/trial`, `/pubmed`, `drug` and More results."""
+"""Answers that need no model: `/trial`, `/pubmed`, `/drug` and More results."""
 
 from functools import partial
 

@@ -16,11 +16,8 @@ def register(app: App, slack: Workspace) -> None:
     @app.command("/clinagent")
     def on_clinagent(ack: Ack, command: Payload, context: BoltContext) -> None:
         question = payloads.question_in_command(command, context)
-        drug = commands.drug_in(question.text)
         if commands.HELP.fullmatch(question.text):
             ack(wording.COMMAND_HELP)
-        elif drug == "":
-            ack(wording.USAGE["drug"])
         elif commands.FORGET.fullmatch(question.text):
             ack(**dialogs.forget_prompt(question.id))
         elif asked := commands.SCREEN.fullmatch(question.text):
@@ -28,9 +25,6 @@ def register(app: App, slack: Workspace) -> None:
             ack()
         elif refusal := slack.bot.limits.refusal(question):
             ack(refusal)
-        elif drug:
-            intake.look_up(slack.bot, question.model_copy(update={"text": drug}), "drug")
-            ack()
         elif order := commands.about_watches(question.text):
             intake.manage_watches(slack.bot, question, *order)
             ack()
@@ -51,6 +45,7 @@ def register(app: App, slack: Workspace) -> None:
 
     app.command("/trial")(on_lookup)
     app.command("/pubmed")(on_lookup)
+    app.command("/drug")(on_lookup)
 
     @app.action(dialogs.FORGET)
     def on_forget_confirmed(ack: Ack, body: Payload, context: BoltContext) -> None:

@@ -1,5 +1,8 @@
 """A drug's applications in Drugs@FDA."""
 
+from dataclasses import dataclass
+
+from clinagent.answer.provenance import as_sent
 from clinagent.records.application import (
     TYPES,
     Application,
@@ -18,11 +21,16 @@ from clinagent.sources.found import Found
 LIMIT = 1_000
 
 
+@dataclass(frozen=True)
+class Searched(Found[Application]):
+    sent: str = ""
+
+
 class Applications(Endpoint[Application]):
     kind = APPLICATION
     path = "drug/drugsfda.json"
 
-    def of_drug(self, wanted: Wanted) -> Found[Application]:
+    def of_drug(self, wanted: Wanted) -> Searched:
         """Those with its brand name or its ingredients, in combinations too; the earliest first."""
         found = self._search(wanted)
         branded = (each for each in found.records if fit_of(each, wanted) == Fit.BRAND)
@@ -40,7 +48,7 @@ class Applications(Endpoint[Application]):
     def _by_key(self, key: str) -> dict[str, str]:
         return {"search": any_of(f'application_number:"{type_}{key}"' for type_ in TYPES)}
 
-    def _search(self, wanted: Wanted) -> Found[Application]:
+    def _search(self, wanted: Wanted) -> Searched:
         # Not by the `openfda` fields, which many old applications lack.
         having = all_of(
             f'products.active_ingredients.name:"{searchable(each)}"'
@@ -53,7 +61,8 @@ class Applications(Endpoint[Application]):
         found.sort(key=lambda each: (each.approved is None, each.approved, each.key))
         if page["unsent"]:
             caveat += f" Only {LIMIT:,} of {page['total']:,} applications were read."
-        return Found(found, len(found), dated([page]), caveat=caveat.strip())
+        sent = as_sent({"search": search})
+        return Searched(found, len(found), dated([page]), caveat=caveat.strip(), sent=sent)
 
 
 def fit_of(application: Application, wanted: Wanted) -> Fit:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
 
+from clinagent.answer.provenance import as_sent
 from clinagent.records.kinds import LABEL
 from clinagent.records.label import (
     LAYOUTS,
@@ -40,12 +41,14 @@ class Choice:
     total: int = 0
     as_of: date | None = None
     caveat: str = ""
+    sent: str = ""
 
 
 @dataclass
 class _Matches:
     """What the searches for one choice gave."""
 
+    searches: list[str] = field(default_factory=list)
     pages: list[Page] = field(default_factory=list)
     labels: dict[str, Label] = field(default_factory=dict)
     caveat: str = ""
@@ -112,11 +115,13 @@ class Labels(Endpoint[Label]):
             total=first["total"] if first["unsent"] else len(ranked),
             as_of=dated(matches.pages),
             caveat=matches.caveat,
+            sent="; then ".join(as_sent({"search": search}) for search in matches.searches),
         )
 
     def _search(self, search: str, limit: int, into: _Matches) -> _Matches:
         request = {"search": search, "limit": str(limit), **_NEWEST_FIRST}
         page, caveat = self._saved_search(request, head_of)
+        into.searches.append(search)
         into.pages.append(page)
         into.labels |= {label.set_id: label for label in map(parse_label, page["records"])}
         into.caveat = into.caveat or caveat

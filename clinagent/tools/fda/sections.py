@@ -38,7 +38,10 @@ def section(label: Label, name: SectionName, focus: Focus, nct_id: str = "") -> 
         lead += "\nOnly the parts that match; the section has more."
     tables = [each.grid for each in every if each.grid]
     blocks = [_block(label, name, each, tables) for each in shown]
-    return Section(lead, [replace(b, heading="") if b.heading == title else b for b in blocks])
+    # Further down, lines with no heading would be read as part of the table or subsection above.
+    if blocks[0].heading == title:
+        blocks[0] = replace(blocks[0], heading="")
+    return Section(lead, blocks)
 
 
 def trials(label: Label) -> Section:
