@@ -5,7 +5,7 @@ import io
 import docx
 import pytest
 
-from clinagent import ClinAgent
+from clinagent import ClinAgent, ClinAgentError
 from tests.fakes.model import calls
 from tests.fakes.openfda import BOXED, INDICATION, VELATRA, set_id
 
@@ -14,15 +14,11 @@ READ = calls(("search_fda", {"drug": "velatrexin"}))
 QUESTION = "Is velatrexin approved for heart failure?"
 
 
-def offered(model):
-    return [tool["function"]["name"] for tool in model.requests[0]["tools"]]
-
-
 def test_code_adds_the_labels_own_words_and_the_caveats_and_exports_it(fda, model, agent):
     model.script(READ, f"Its US label covers heart failure [{VELATRA}].")
     answer = agent.ask(QUESTION)
 
-    assert "search_fda" in offered(model)
+    assert "search_fda" in model.requests[0].tools
     assert INDICATION in answer.text and "Stop VELATRA when pregnancy" in answer.text
     for words in ("United States only", "no proof of approval", "unvalidated", "Velaject", LINK):
         assert words in answer.markdown
@@ -37,10 +33,10 @@ def test_code_adds_the_labels_own_words_and_the_caveats_and_exports_it(fda, mode
 
 def test_a_claim_on_a_label_is_checked_against_its_rows(fda, reader, agent):
     reader.finds("9.5%", "borne_out", line=r"9\.5")
-    reader.finds("19.5%", "contradicted", line=r"9\.5")
+    reader.finds("6.0%", "contradicted", line=r"9\.5")
     true, false = (
         agent.check(f"Hypotension occurred in {share} on Velatra [{VELATRA}].", reader=True)[0]
-        for share in ("9.50%", "19.5%")
+        for share in ("9.5%", "6.0%")
     )
     assert false.verdict == "unsupported" and "Placebo: 6.0" in false.evidence[0]
     assert true.verdict == "supported"
@@ -51,8 +47,8 @@ def test_when_off_the_asker_is_told_how_to_turn_it_on_and_nothing_is_sent(fda, m
     model.script(READ, "I cannot tell.")
     with ClinAgent() as agent:
         assert "CLINAGENT_FDA=1" in agent.ask(QUESTION).markdown
-        assert "search_fda" not in offered(model)
-        with pytest.raises(Exception, match="CLINAGENT_FDA=1"):
+        assert "search_fda" not in model.requests[0].tools
+        with pytest.raises(ClinAgentError, match="CLINAGENT_FDA=1"):
             agent.check(f"It treats gout [{VELATRA}].")
     assert not fda.requests
 

@@ -38,7 +38,6 @@ TO_TRY = (
     "What were the side effects in LEGEND-1?",
     "Papers on whimsimab",
     "Chart the fictagliflozin trials by status",
-    "/drug fictagliflozin",
 )
 """Questions for the sample. With no input to read, the chat asks the first few itself."""
 DEMONSTRATED = 3
@@ -59,7 +58,7 @@ def chat(
         display.note(f"Answering with {model}." if model else NO_MODEL)
         lines = _lines()
         if agent.settings.sample:
-            display.note("\n  ".join([f"\n{FICTIONAL} Try:", *TO_TRY]))
+            display.note("\n  ".join([f"\n{FICTIONAL} Try:", *TO_TRY, "/drug fictagliflozin"]))
             lines = _or_a_demonstration(lines)
         for line in lines:
             word, _, rest = line.partition(" ")

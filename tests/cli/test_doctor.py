@@ -35,6 +35,7 @@ def test_parts_that_are_optional_are_off_and_not_failures(clinagent, no_sandbox)
         "Slack",
         "Teams",
         "Model",
+        "openFDA",
         "Sandbox",
     ]
 
@@ -53,10 +54,17 @@ def test_every_fault_is_reported_with_its_fix_and_no_key(
     pubmed.fail("403", count=2)
     code, out, err = clinagent("doctor")
     assert code == 1
-    assert list(states(out).values()) == ["ok", "FAIL", "FAIL", "off", *["FAIL"] * 4, "off"]
+    assert list(states(out).values()) == ["ok", "FAIL", "FAIL", "off", *["FAIL"] * 4, "off", "off"]
     for name in ("DATA_DIR", "SLACK_URL", "OPENAI_API_KEY", "CTGOV_URL", "PUBMED_URL"):
         assert name in out
     assert not any(key in out + err for key in keys.values())
+
+
+def test_openfda_is_tried_once_it_is_turned_on(clinagent, fda, no_sandbox):
+    assert "3 labels, data of 2026-07-23; 4 applications" in clinagent("doctor").out
+    fda.fail("404")
+    code, out, _ = clinagent("doctor")
+    assert (code, states(out)["openFDA"]) == (1, "FAIL") and "CLINAGENT_FDA_URL" in out
 
 
 @on_both_transports

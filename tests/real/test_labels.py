@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from itertools import count
+from itertools import accumulate, count
 from xml.dom import minidom
 
 import pytest
@@ -60,11 +60,11 @@ def ours(grid):
 
 
 def without_notes(text):
-    while (at := text.find("(note: ")) >= 0:
-        depths = (text[at:end].count("(") - text[at:end].count(")") for end in count(at + 1))
-        length = next((n for n, d in zip(range(len(text)), depths) if not d), len(text))
-        text = text[:at] + text[at + length + 1 :]
-    return text
+    kept, *noted = text.split("(note: ")
+    for part in noted:
+        depths = accumulate((c == "(") - (c == ")") for c in part)
+        kept += part[next((at for at, depth in enumerate(depths) if depth < 0), len(part)) :]
+    return kept
 
 
 def fields_of(raw, name):
@@ -155,7 +155,9 @@ def test_an_approval_and_its_trial_with_the_evidence_a_click_away(
         "It rests on FINEARTS-HF [NCT04435626], in 6,001 patients: rate ratio 0.84 (95% CI 0.74 to "
         f"0.95) [{KERENDIA}].",
     )
-    question = slack.mention("Is finerenone approved for heart failure, and which trial supports it?")
+    question = slack.mention(
+        "Is finerenone approved for heart failure, and which trial supports it?"
+    )
     replies = slack.replies_to(question)
     text = "\n".join(reply.text for reply in replies)
     print(text)

@@ -31,6 +31,12 @@ def test_working_services_pass(live, standin, model, workspace):
     assert "off  Slack's streams" in out and not workspace.posts
 
 
+def test_openfda_is_tried_once_it_is_turned_on(live, standin, recorded_fda):
+    out = live()[1]
+    for name in ("openFDA", "A label and its approvals", "A label that names a trial"):
+        assert f"ok   {name}" in out
+
+
 def test_a_registry_that_ignores_the_place_fails(live, standin, monkeypatch):
     monkeypatch.setattr("clinagent.sources.registry.essie._site_in", lambda *_: "")
     code, out = live()
