@@ -3,9 +3,8 @@
 import io
 
 import docx
-import pytest
 
-from clinagent import ClinAgent, ClinAgentError
+from clinagent import ClinAgent
 from tests.fakes.model import calls
 from tests.fakes.openfda import BOXED, INDICATION, VELATRA, set_id
 
@@ -48,8 +47,8 @@ def test_when_off_the_asker_is_told_how_to_turn_it_on_and_nothing_is_sent(fda, m
     with ClinAgent() as agent:
         assert "CLINAGENT_FDA=1" in agent.ask(QUESTION).markdown
         assert "search_fda" not in model.requests[0].tools
-        with pytest.raises(ClinAgentError, match="CLINAGENT_FDA=1"):
-            agent.check(f"It treats gout [{VELATRA}].")
+        (finding,) = agent.check(f"It treats gout [{VELATRA}].")
+        assert finding.verdict == "unchecked" and "CLINAGENT_FDA=1" in finding.reason
     assert not fda.requests
 
 

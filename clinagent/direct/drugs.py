@@ -42,7 +42,10 @@ def reply(name: str, research: Research) -> Draft:
         cited = markup.escape(label.cited_as.rstrip("."))
         has = "It has **a boxed warning**." if label.warning else "It has no boxed warning."
         lines = [f"{cited} [{label.id}]. {has}"]
-    return Draft(text=markup.paragraphs(*lines, " ".join(map(_cited, firsts))))
+    asked = [i for i in ids.find_ids(name) if APPLICATION.owns(i)]
+    applied = [fact for fact in found.facts if fact.record in asked and fact not in firsts]
+    applied_for, first = (" ".join(map(_cited, facts)) for facts in (applied, firsts))
+    return Draft(text=markup.paragraphs(applied_for, *lines, first))
 
 
 def is_about_one(question: str) -> bool:

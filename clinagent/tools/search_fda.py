@@ -102,7 +102,8 @@ def run(arguments: SearchFda, context: Context) -> ToolResult:
     parts: dict[str, Section] = {}
     applications: list[Application] = []
     if "approvals" in arguments.names and (label or _is_a_name(name)):
-        applications, parts["approvals"], covered = _approvals(name, chosen, context)
+        asked = ids.find_ids(arguments.drug)
+        applications, parts["approvals"], covered = _approvals(name, asked, chosen, context)
         result = replace(result, coverage=[*result.coverage, covered])
     if chosen:
         result = _introduced(result, chosen, name, arguments.trial, applications)
@@ -157,7 +158,7 @@ def _coverage(chosen: Choice, name: str, nct_id: str) -> Coverage:
 
 
 def _approvals(
-    name: str, chosen: Choice | None, context: Context
+    name: str, asked: list[str], chosen: Choice | None, context: Context
 ) -> tuple[list[Application], Section, Coverage]:
     label = chosen.label if chosen else None
     wanted = Wanted.named(name if _is_a_name(name) or not label else label.name)
@@ -171,7 +172,7 @@ def _approvals(
         problem = f"Approvals could not be read: {error}"
         said = Section(f"\n## Approvals\n{problem}", facts=counts.said(problem))
         return [], said, Coverage(source=LABEL.source, caveat=problem)
-    history = approvals.history(found.records, wanted)
+    history = approvals.history(found.records, wanted, asked)
     covered = Coverage(
         source=LABEL.source,
         filters=f"{count_of(found.total, 'application')} for {wanted.name}",

@@ -31,8 +31,8 @@ class History:
     unlisted: str = ""
 
 
-def history(applications: list[Application], wanted: Wanted) -> History:
-    """`applications` come with the earliest first."""
+def history(applications: list[Application], wanted: Wanted, named: list[str]) -> History:
+    """`applications` come with the earliest first. Any whose id is `named` is listed."""
     branded = [each for each in applications if fit_of(each, wanted) == Fit.BRAND]
     if not branded and wanted.is_a_brand:
         branded = [each for each in applications if fit_of(each, wanted) == Fit.INGREDIENTS]
@@ -52,7 +52,8 @@ def history(applications: list[Application], wanted: Wanted) -> History:
                 (_first(what, first, is_also=group is branded and first is alone[0]), first)
             )
     originals = [each for each in alone or mixed if each.type != "ANDA"]
-    listed = list(dict.fromkeys([*(each for _, each in firsts), *branded, *originals]))
+    asked = [each for each in applications if each.id in named]
+    listed = list(dict.fromkeys([*asked, *(each for _, each in firsts), *branded, *originals]))
     listed = [each for each in applications if each in listed[:MOST_LISTED]]
     rest = [each for each in applications if each not in listed]
     generics = sum(each.type == "ANDA" for each in rest)
