@@ -53,7 +53,7 @@ def test_every_shape_gives_the_same_profile(data):
     ("data", "cause"),
     [
         (bundle(PATIENT | {"id": "another"}), "more than one patient"),
-        (bundle(GOUT | {"subject": {"reference": "Patient/another"}}), "more than one patient"),
+        (bundle(GOUT | {"subject": {"reference": "Patient/another"}}), "who is not in it"),
         (bundle(patient=PATIENT | {"deceasedBoolean": True}), "has died"),
         (bundle(patient=PATIENT | {"deceasedDateTime": "2020-02-02"}), "has died"),
         (bundle(observation("69453-9", "Cause of Death")), "has died"),

@@ -22,6 +22,10 @@ NO_PATIENT = (
     "if it comes as several NDJSON files, join them."
 )
 SEVERAL_PATIENTS = "The file holds records of more than one patient. Export one patient at a time."
+STRANGER = (
+    "Some of the file's entries refer to a Patient who is not in it, so it may hold more than one "
+    "patient. Export one patient's whole record, as a bundle if you can."
+)
 DIED = "The file says that the patient has died, so I have not screened it."
 BAD_PATIENT = "The file's Patient is not valid FHIR R4, at {}. Dates are written as 1970-12-31."
 
@@ -110,7 +114,7 @@ class Chart:
         if target := self._target(reference):
             return bool(target["resourceType"] == "Patient")
         if _relative(reference).startswith(("Patient/", "urn:")):
-            raise FhirError(SEVERAL_PATIENTS)
+            raise FhirError(STRANGER)
         return False
 
 
