@@ -12,6 +12,7 @@ from clinagent.check.confirm import (
     MOST_NEAREST,
     Checked,
     confirm,
+    is_estimated,
     is_in_another_convention,
     is_worked_out,
 )
@@ -151,6 +152,9 @@ def _by_rules(claim: Claim, finding: Finding, grounds: Grounds) -> Checked:
     # The rules know only some of the closed list.
     if finding.verdict == "unsupported" and is_worked_out(claim, nearest):
         reason = "A figure in it may be worked out from the record, which takes a model to judge."
+        return Checked(claim, "unchecked", reason, nearest)
+    if finding.verdict == "unsupported" and is_estimated(claim, grounds.nearest(claim)):
+        reason = "Its figures are in an evidence table, and take a model to judge."
         return Checked(claim, "unchecked", reason, nearest)
     if finding.verdict == "unsupported" and is_in_another_convention(claim, nearest):
         return Checked(

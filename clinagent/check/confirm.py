@@ -102,6 +102,17 @@ def is_worked_out(claim: Claim, lines: Sequence[Fact]) -> bool:
     return any(row.give(figure) for figure in unstated for row in rows)
 
 
+def is_estimated(claim: Claim, lines: Sequence[Fact]) -> bool:
+    """Whether an evidence table's row or pool has all its figures, and the record does not."""
+    own = [line for line in lines if line.kind == "estimate"]
+    bases = [_Basis([line for line in own if line.heading == each.heading]) for each in own]
+    recorded = _Basis([line for line in lines if line.kind != "estimate"])
+    return not all(map(recorded.state, claim.figures)) and any(
+        all(basis.state(figure) or basis.give(figure) for figure in claim.figures)
+        for basis in bases
+    )
+
+
 def is_in_another_convention(claim: Claim, lines: Sequence[Fact]) -> bool:
     """Whether the lines state a figure of it only if that is not read as English, as with 3.131."""
     stating = _Basis(lines)

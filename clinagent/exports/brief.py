@@ -23,6 +23,7 @@ from clinagent.styled import prose, tables
 from clinagent.styled.text import Grid, Line, Part, Span, bold, unstyled
 
 TEXT_INCHES = 6.5
+LETTER_INCHES, CELL_MARGINS = 0.078, 0.16
 CHART_INCHES = 4.2, 8.0
 """The widest and the tallest."""
 LONGEST_TITLE = 250
@@ -133,11 +134,14 @@ def _add_grid(document: Document, grid: Grid) -> None:
 
 def _widths(grid: Grid) -> list[Inches]:
     """Room for each column's longest word, and more for one whose cells are long."""
-    needs = []
+    least, lengths = [], []
     for column in zip(*grid.rows, strict=False):
         texts = [unstyled(cell) for cell in column]
         longest_word = max((len(word) for text in texts for word in text.split()), default=0)
-        needs.append(min(longest_word, 16) + 3 + max(map(len, texts)) ** 0.5)
+        least.append(CELL_MARGINS + LETTER_INCHES * min(longest_word, 12))
+        lengths.append(1 + min(max(map(len, texts)), 300))
+    spare = max(TEXT_INCHES - sum(least), 0)
+    needs = [own + spare * size / sum(lengths) for own, size in zip(least, lengths, strict=True)]
     return [Inches(TEXT_INCHES * need / sum(needs)) for need in needs]
 
 

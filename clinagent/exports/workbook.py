@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Sequence
+from math import ceil
 
 from xlsxwriter import Workbook
 from xlsxwriter.format import Format
@@ -17,6 +18,7 @@ ABOUT = "About"
 LONGEST_NAME = 31
 COLUMNS_ON_A_PAGE = 12
 NARROWEST, WIDEST = 9, 60
+LINE_POINTS, TALLEST = 15, 409
 
 
 def write(tables: Sequence[Table], about: Sequence[tuple[str, str]]) -> bytes:
@@ -46,12 +48,20 @@ def _fill(sheet: Worksheet, rows: Sequence[Sequence[Cell]], head: Format, body: 
                 sheet.write_string(at, column, _text(cell), body if at else head)
             elif cell is not None:
                 sheet.write_number(at, column, cell, body)
+    widths = []
     for column, (heading, *cells) in enumerate(zip(*rows, strict=False)):
         pieces = [*str(heading).split(), *(str(cell)[:WIDEST] for cell in cells if cell)]
         width = max([NARROWEST, len(str(heading)) // 2, *map(len, pieces)])
-        sheet.set_column(column, column, min(width, WIDEST) + 3)
+        widths.append(min(width, WIDEST))
+        sheet.set_column(column, column, widths[-1] + 3)
+    # LibreOffice does not fit a row to its wrapped text on a sheet that has a comment.
+    for at, row in enumerate(rows):
+        lines = max(ceil(len(str(cell)) / width) for cell, width in zip(row, widths, strict=False))
+        if lines > 1:
+            sheet.set_row(at, min(LINE_POINTS * lines, TALLEST))
     sheet.freeze_panes(1, 1)
     sheet.repeat_rows(0)
+    sheet.repeat_columns(0)
     sheet.set_landscape()
     if len(rows[0]) <= COLUMNS_ON_A_PAGE:
         sheet.fit_to_pages(1, 0)

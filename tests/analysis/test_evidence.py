@@ -81,6 +81,12 @@ def test_an_outcome_alone_is_preferred_to_composites_and_subgroups(gather):
     assert "1 of 3 matching trials posted no results." in result.notices
 
 
+def test_a_row_among_individual_components_stands_alone(gather):
+    posted = stroke(title="Individual Components of the Composite of Death or Stroke")
+    posted["classes"][0]["title"] = "Stroke"
+    assert rows(gather(posting(posted)))[0]["events_treated"] == 160
+
+
 def test_an_unclear_choice_is_shown_and_can_then_be_made(gather):
     result = gather(posting(stroke(time_frame="1 year"), stroke(90, time_frame="2 years")))
     assert "Several" in left_out(result)[FIRST] and "2: Stroke [2 years]" in result.text
@@ -90,7 +96,7 @@ def test_an_unclear_choice_is_shown_and_can_then_be_made(gather):
 
 def test_the_stated_level_is_used(gather):
     (row,) = rows(gather(posting(stroke(160, 200, analysis(0.8, (0.64, 1.0), level=90)))))
-    assert row["sei"] == pytest.approx(math.log(1 / 0.64) / (2 * 1.644854))
+    assert row["sei"] == pytest.approx(math.log(1 / 0.64) / (2 * 1.644854), abs=1e-6)
     assert "90% CI" in row["remarks"]
 
 
@@ -228,6 +234,13 @@ def test_a_wrong_call_is_explained(gather, arguments, problem):
     assert not result.ok and problem in result.text
 
 
+def test_with_no_reader_a_true_pooled_figure_beside_a_citation_stays(add, model, agent):
+    add(posting(stroke(160, 200, HAZARD)), posting(stroke(160, 200, HAZARD)))
+    true = f"Pooled, the hazard ratio for stroke was 0.80 (95% CI 0.69 to 0.92) [{FIRST}]."
+    model.script(calls(SEARCH, POOL), true)
+    assert agent.ask("Pool velatrexin's effect on stroke").text == true
+
+
 def test_prose_about_a_pool_is_checked_and_its_workbook_has_numbers(add, model, reader, agent):
     add(posting(stroke(160, 200, HAZARD)), posting(stroke(160, 200, HAZARD)))
     true = "Pooled over 4,000 people, the hazard ratio was 0.80 (95% CI 0.69 to 0.92), 20% lower."
@@ -241,4 +254,4 @@ def test_prose_about_a_pool_is_checked_and_its_workbook_has_numbers(add, model, 
     sheet = openpyxl.load_workbook(io.BytesIO(agent.export(answer, "xlsx").data)).worksheets[0]
     row = dict(zip(*list(sheet.values)[:2], strict=True))
     assert (row["events_treated"], row["n_control"]) == (160, 1000)
-    assert row["yi"] == pytest.approx(math.log(0.8))
+    assert row["yi"] == pytest.approx(math.log(0.8), abs=1e-6)

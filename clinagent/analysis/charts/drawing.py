@@ -27,6 +27,8 @@ from clinagent.answer.chart import Bars, Chart, Estimate, Estimates, Forest, Tim
 
 Scale = Callable[[float], float]
 
+SLIGHT_WEIGHT = 5
+
 # matplotlib shares its fonts and caches between figures.
 _ONE_AT_A_TIME = Lock()
 _YEAR_STYLES: dict[str, dict[str, Any]] = {
@@ -217,8 +219,12 @@ def _estimates(canvas: Canvas, plot: Estimates) -> None:
             canvas.shape([(lower, y), (point, y - 8), (upper, y), (point, y + 8)], INK)
         else:
             side = 8 if row.weight is None else max(4, 2 * sqrt(row.weight))
-            canvas.line([lower, upper], [y, y], BLUE, linewidth=2)
+            ends = max(lower, min(ticks)), min(upper, max(ticks))
+            canvas.line(list(ends), [y, y], BLUE, linewidth=2)
             canvas.line([point], [y], BLUE, marker="s", markersize=side)
+            for end, limit, arrow in zip(ends, (lower, upper), "<>", strict=True):
+                if end != limit:
+                    canvas.line([end], [y], BLUE, marker=arrow, markersize=6)
     if plot.prediction:
         canvas.y += 8
         canvas.write("Prediction interval for a new trial", 13, bold=True)
@@ -238,9 +244,11 @@ def _estimate_words(canvas: Canvas, row: Estimate) -> None:
 
 
 def _estimate_axis(plot: Estimates) -> tuple[Scale, dict[float, str]]:
-    """With no effect in the middle."""
-    intervals = [*(row.interval for row in [*plot.rows, *plot.pooled]), plot.prediction]
-    values = [value for interval in intervals for value in interval or ()]
+    """With no effect in the middle. A slight trial's limits would squeeze the diamond to a line."""
+    values = list(plot.prediction or ())
+    for row in [*plot.rows, *plot.pooled]:
+        is_slight = row.weight is not None and row.weight < SLIGHT_WEIGHT
+        values += (row.interval or ())[: 1 if is_slight else 3]
     place: Scale = log10 if plot.is_ratio else float
     reach = max(abs(place(value)) for value in values)
     locator = MaxNLocator(6, steps=[1, 2, 5, 10], symmetric=True)

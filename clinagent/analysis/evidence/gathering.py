@@ -73,6 +73,8 @@ def gather(trials: Sequence[Trial], proposals: Proposals, request: Request) -> E
     metric = request.metric or _best_metric(found)
     if request.on_one_scale or request.metric:
         found = _on_one_scale(found, metric, evidence.left_out)
+    # The largest come first, since a table may have room for only some.
+    found.sort(key=lambda each: -sum(each.sizes))
     evidence.rows = [Row(each, _own_metric(each, metric)) for each in found]
     if request.pool and len(rows := evidence.estimated) > 1:
         counts = [row.found.counts for row in rows if row.found.counts and metric in OF_COUNTS]

@@ -80,12 +80,18 @@ def of_outcomes(trials: Sequence[Trial], words: str) -> Proposals:
     is_composite = "mace" in asked.core or names_a_composite(words) or words.count(",") > 1
     if "death" in asked.core and len(asked.core) > DEFINITION:
         asked = replace(asked, core=asked.core - {"mace"})
+    wanted = asked.core | ({"cardiovascular"} if "mace" in asked.core else set())
+    # Titles and rows repeat, so this is quicker than wording each pair of them.
+    posted = {
+        id_: [o for o in found if any(wanted & wording(part).words for part in (o.title, o.row))]
+        for id_, found in posted.items()
+    }
     fits, is_exact = _test(list(posted.values()), asked, is_composite)
     proposals = {}
     for id_, found in posted.items():
         fitting = [option for option in found if fits(option)]
         timely = [option for option in fitting if _is_timely(option, asked)]
-        near = _nearest(found, asked)
+        near = _nearest(found, asked, wanted)
         lack = "No posted outcome has these words"
         if fitting:
             lack = "Posted for another time point"
@@ -159,11 +165,9 @@ def _is_timely(option: Option, asked: Wording) -> bool:
     return not asked.days or any(gaps)
 
 
-def _nearest(found: Sequence[Option], asked: Wording) -> list[Option]:
-    wanted = asked.core | ({"cardiovascular"} if "mace" in asked.core else set())
-
+def _nearest(found: Sequence[Option], asked: Wording, wanted: frozenset[str]) -> list[Option]:
     def distance(option: Option) -> tuple[bool, int, bool, int]:
         words = option.wording.words
         return not asked.core <= words, -len(wanted & words), not option.is_primary, len(words)
 
-    return sorted((o for o in found if wanted & o.wording.words), key=distance)[:MOST_NEAR]
+    return sorted(found, key=distance)[:MOST_NEAR]

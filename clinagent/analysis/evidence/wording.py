@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from clinagent.records.synonyms import by_first_names
 from clinagent.records.units import DAYS, unit_after
@@ -34,7 +34,7 @@ class Wording:
     days: frozenset[float]
     """Its time points."""
 
-    @property
+    @cached_property
     def words(self) -> frozenset[str]:
         return self.core.union(*(short for short, _ in self.abbreviations))
 

@@ -37,7 +37,8 @@ def run(result_set: ResultSet, request: Request, title: str, context: Context) -
     evidence = _gather(loaded.trials, request, loader)
     cautions = caveats.caveats(evidence, request)
     subject = _TITLES.get(request.words, clip(request.words, 80))
-    title = title or f"{'Pooled results' if evidence.pool else 'Evidence'}: {subject}"
+    given = f" ({clip(' or '.join(request.treatments), 50)})" * bool(request.treatments)
+    title = title or f"{'Pooled' if evidence.pool else 'Evidence'}: {subject}{given}"
     title = computed.without_foreign_ids(title, ids)
     table = tables.table(f"evidence-{context.step}", title, evidence, cautions)
     said = [

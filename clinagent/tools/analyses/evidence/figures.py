@@ -10,9 +10,8 @@ from clinagent.analysis.pooling.effects import Interval, Metric, is_ratio
 from clinagent.analysis.pooling.methods import Model, Pool
 from clinagent.facts.figures import value_text
 from clinagent.records.numbers import posted_number
+from clinagent.records.results import Analysis
 from clinagent.records.text import clip
-
-NOT_ESTIMABLE = "Not estimable: no events, or no one without"
 
 
 def interval_of(row: Row) -> Interval | None:
@@ -22,12 +21,17 @@ def interval_of(row: Row) -> Interval | None:
     return row.effect.interval if row.effect else None
 
 
+def unconverted(row: Row) -> Analysis | None:
+    """The sponsor's own figures, if they can be shown as they are: rounding can move a limit."""
+    posted = row.found.posted.get(row.metric)
+    return posted.analysis if posted and not as_posted(row) else None
+
+
 def estimate(row: Row) -> str:
-    """The sponsor's own figures where they need no conversion, since rounding can move a limit."""
     if not (interval := interval_of(row)):
-        return NOT_ESTIMABLE
-    if (posted := row.found.posted.get(row.metric)) and not as_posted(row):
-        own = posted.analysis
+        had_it = row.found.counts and row.found.counts.events_treated
+        return f"Not estimable: {'everyone' if had_it else 'nobody'} had the event"
+    if own := unconverted(row):
         return f"{row.metric} {own.estimate} ({own.lower} to {own.upper})"
     return figure(interval, row.metric)
 
@@ -60,7 +64,11 @@ def _numbers(interval: Interval, metric: Metric) -> list[str]:
     return [f"{number:,.{decimals}f}" for number in numbers]
 
 
-def side(found: Comparison, index: int, longest: int = 200) -> str:
+def sides(found: Comparison, longest: int = 200) -> str:
+    return f"{_side(found, 0, longest)} vs {_side(found, 1, longest)}"
+
+
+def _side(found: Comparison, index: int, longest: int) -> str:
     """The treated (0) or the controls (1), with their value."""
     groups, outcome, size = found.sides[index], found.option.outcome, found.sizes[index]
     name = " + ".join(clip(group, longest) for group in groups)
@@ -120,6 +128,10 @@ def _percent(share: float) -> str:
 def weight(evidence: Evidence, row: Row) -> str:
     shares = [f"{share:.1f}%" for share in evidence.weights(row) or ()]
     return " / ".join(shares if has_two_weights(evidence) else shares[:1])
+
+
+def which_weights(evidence: Evidence) -> str:
+    return "Weights are common / random effects." * has_two_weights(evidence)
 
 
 def has_two_weights(evidence: Evidence) -> bool:

@@ -8,6 +8,9 @@ from clinagent.records.text import count_of
 from clinagent.tools.analyses.evidence import figures
 from clinagent.tools.analyses.evidence.tables import MOST_ROWS
 
+# With more rows, their outcomes and arms would make the plot too tall to read on a page.
+MOST_DETAILED = 4
+
 
 def chart(name: str, title: str, evidence: Evidence, cautions: list[str], source: str) -> Chart:
     rows, pool, metric = evidence.rows[:MOST_ROWS], evidence.pool, evidence.rows[0].metric
@@ -15,7 +18,7 @@ def chart(name: str, title: str, evidence: Evidence, cautions: list[str], source
     plot = Estimates(
         axis=f"{NAMES[metric].capitalize()}{unit}, with 95% CI",
         is_ratio=is_ratio(metric),
-        rows=[_row(row, evidence) for row in rows],
+        rows=[_row(row, evidence, len(rows) <= MOST_DETAILED) for row in rows],
         pooled=[
             Estimate(
                 label=label,
@@ -29,7 +32,7 @@ def chart(name: str, title: str, evidence: Evidence, cautions: list[str], source
     unseen, left_out = len(evidence.rows) - len(rows), len(evidence.left_out)
     note = sentences(
         figures.heterogeneity(pool, metric) if pool else "Not pooled",
-        "Weights are common / random effects" * figures.has_two_weights(evidence),
+        figures.which_weights(evidence),
         *cautions,
         f"Not drawn: {count_of(unseen, 'more row')}" * bool(unseen),
         f"The table says why {count_of(left_out, 'trial')} had no row" * bool(left_out),
@@ -47,14 +50,11 @@ def chart(name: str, title: str, evidence: Evidence, cautions: list[str], source
     )
 
 
-def _row(row: Row, evidence: Evidence) -> Estimate:
+def _row(row: Row, evidence: Evidence, is_detailed: bool) -> Estimate:
     found, weights = row.found, evidence.weights(row)
     return Estimate(
         label=" ".join(filter(None, [found.trial.id, found.trial.acronym])),
-        details=[
-            found.option.name,
-            f"{figures.side(found, 0, 60)} vs {figures.side(found, 1, 60)}",
-        ],
+        details=[found.option.name, figures.sides(found, 60)] if is_detailed else [],
         figures=figures.estimate(row),
         interval=_drawn(figures.interval_of(row), row.metric),
         weight=weights[1] if weights else None,

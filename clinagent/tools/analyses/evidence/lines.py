@@ -12,7 +12,7 @@ def of_row(row: Row, evidence: Evidence) -> list[Fact]:
     found, option = row.found, row.found.option
     name = " ".join(filter(None, [found.trial.id, found.trial.acronym]))
     heading = f"{name}, {option.name.rstrip('.')} ({option.time_frame or 'time frame not given'})"
-    arms = f"{figures.side(found, 0)} versus {figures.side(found, 1)}"
+    arms = figures.sides(found)
     estimate = [f"{NAMES[row.metric]} with 95% CI: {figures.estimate(row)}", figures.as_posted(row)]
     if weight := figures.weight(evidence, row):
         which = " (common / random effects)" * figures.has_two_weights(evidence)
@@ -46,7 +46,7 @@ def of_pool(evidence: Evidence) -> list[Fact]:
         for name, model in figures.models(pool).items()
     ]
     said.append(figures.heterogeneity(pool, metric))
-    return [Fact("", "estimate", heading, words) for words in said]
+    return [Fact("", "estimate", heading, words, is_key=True) for words in said]
 
 
 def shown(facts: list[Fact]) -> str:

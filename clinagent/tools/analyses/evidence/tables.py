@@ -8,6 +8,7 @@ from clinagent.analysis.pooling.absolute import number_needed, risk_difference
 from clinagent.analysis.pooling.effects import NAMES, Interval, Metric, is_ratio
 from clinagent.analysis.pooling.methods import Pool
 from clinagent.answer import Cell, Table
+from clinagent.records.numbers import posted_number
 from clinagent.records.text import clip, count_of
 from clinagent.tools.analyses.evidence import caveats, figures
 
@@ -16,7 +17,8 @@ MOST_ROWS = 20
 _HOW_TO_READ = (
     "For metafor: ai, n1i, ci and n2i are events_treated, n_treated, events_control and n_control. "
     "yi and sei are the estimate and its standard error, as logarithms for a ratio; RevMan takes "
-    "them as generic inverse variance. Intervals are 95%, and treated against control."
+    "them as generic inverse variance. Intervals are 95%, and treated against control. "
+    "Risk differences are proportions."
 )
 _COUNTS = ("events_treated", "n_treated", "events_control", "n_control")
 _MEANS = ("mean_treated", "sd_treated", "mean_control", "sd_control")
@@ -38,7 +40,7 @@ def table(name: str, title: str, evidence: Evidence, cautions: list[str]) -> Tab
     in_full = [_whole(name, title, evidence, cautions), _left_out(f"{name}-left-out", evidence)]
     if pool:
         cells += _pooled_rows(evidence, pool)
-        notes.insert(0, figures.heterogeneity(pool, rows[0].metric))
+        notes[:0] = figures.heterogeneity(pool, rows[0].metric), figures.which_weights(evidence)
         in_full.append(_pooled(f"{name}-pooled", pool, rows[0].metric))
     if evidence.left_out:
         notes += [
@@ -51,7 +53,7 @@ def table(name: str, title: str, evidence: Evidence, cautions: list[str]) -> Tab
         title=title,
         columns=columns,
         rows=[[row.get(column) or None for column in columns] for row in cells],
-        note=" ".join(notes),
+        note=" ".join(filter(None, notes)),
         sources=[row.found.trial.id for row in rows],
         in_full=in_full,
     )
@@ -65,15 +67,14 @@ def _on_screen(row: Row, evidence: Evidence) -> dict[str, str]:
     found, option = row.found, row.found.option
     named = f"{found.trial.acronym}: " if found.trial.acronym else ""
     about = "; ".join(filter(None, [clip(option.time_frame, 200), clip(figures.unit(found), 60)]))
-    weights = "Weight (common / random)" if figures.has_two_weights(evidence) else "Weight"
     return {
         "Trial": found.trial.id,
         "Outcome": f"{named}{option.name.rstrip('.')} ({about or 'time frame not given'})",
-        "Treated vs control": f"{figures.side(found, 0, 60)} vs {figures.side(found, 1, 60)}",
+        "Treated vs control": figures.sides(found, 60),
         "Estimate (95% CI)": "; ".join(
             filter(None, [figures.estimate(row), figures.as_posted(row)])
         ),
-        weights: figures.weight(evidence, row),
+        "Weight": figures.weight(evidence, row),
         "Absolute effect": "" if evidence.pool else figures.absolute(found),
         "Design": str(design_of(found)),
     }
@@ -100,7 +101,7 @@ def _whole(name: str, title: str, evidence: Evidence, cautions: list[str]) -> Ta
         name=name,
         title=title,
         columns=columns,
-        rows=[[row[column] for column in columns] for row in rows],
+        rows=[[_rounded(row[column]) for column in columns] for row in rows],
         note=" ".join([_HOW_TO_READ, *cautions]),
         sources=[row.found.trial.id for row in evidence.rows],
     )
@@ -111,7 +112,7 @@ def _in_full(row: Row, evidence: Evidence) -> dict[str, Cell]:
     counts, interval = found.counts, figures.interval_of(row)
     means = [value for arm in found.means or () for value in (arm.mean, arm.sd)]
     difference = risk_difference(counts) if counts else None
-    weights = evidence.weights(row) or (None, None)
+    weights, own = evidence.weights(row) or (None, None), figures.unconverted(row)
     remarks = [
         figures.as_posted(row),
         "counts from percentages" * figures.is_from_percentages(found),
@@ -120,8 +121,6 @@ def _in_full(row: Row, evidence: Evidence) -> dict[str, Cell]:
         "trial": found.trial.id,
         "acronym": found.trial.acronym or None,
         "outcome": option.name,
-        "time_frame": option.time_frame,
-        "unit": option.outcome.unit if option.outcome else "Participants",
         "treated": " + ".join(found.arms.treated),
         "control": " + ".join(found.arms.control),
         **dict.fromkeys([*_COUNTS, *_MEANS]),
@@ -130,6 +129,7 @@ def _in_full(row: Row, evidence: Evidence) -> dict[str, Cell]:
         **dict(zip(_MEANS, means, strict=False)),
         "measure": row.metric,
         **_numbers(interval, row.metric),
+        **{name: posted_number(getattr(own, name)) for name in _INTERVAL if own},
         "yi": row.effect.estimate if row.effect else None,
         "sei": row.effect.error if row.effect else None,
         "vi": row.effect.variance if row.effect else None,
@@ -139,11 +139,13 @@ def _in_full(row: Row, evidence: Evidence) -> dict[str, Cell]:
         "number_needed": number_needed(difference.estimate)
         if difference and difference.estimate
         else None,
+        "time_frame": option.time_frame,
+        "unit": option.outcome.unit if option.outcome else "Participants",
         "allocation": design.allocation,
         "masking": design.masking,
         "stopped_early": "yes" if design.is_stopped_early else "no",
         "not_analysed_percent": design.not_analysed,
-        "as_posted": f"{figures.side(found, 0)} vs {figures.side(found, 1)}",
+        "as_posted": figures.sides(found),
         "remarks": "; ".join(filter(None, remarks)) or None,
     }
 
@@ -177,4 +179,9 @@ def _pooled(name: str, pool: Pool, metric: Metric) -> Table:
     spread = {"tau²": pool.tau2, "Q": pool.q, "I², per cent": pool.i2}
     rows += [[label, value, None, None, None, None] for label, value in spread.items()]
     columns = ["statistic", *_INTERVAL, "yi", "sei"]
-    return Table(name=name, title=f"Pooled {NAMES[metric]}", columns=columns, rows=rows)
+    cells = [list(map(_rounded, row)) for row in rows]
+    return Table(name=name, title=f"Pooled {NAMES[metric]}", columns=columns, rows=cells)
+
+
+def _rounded(cell: Cell) -> Cell:
+    return float(f"{cell:.6g}") if isinstance(cell, float) else cell
