@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from clinagent.analysis.evidence import matching, options
 from clinagent.analysis.evidence.arms import NoSuchArmError
@@ -54,10 +55,14 @@ class Evidence:
 
     def weights(self, row: Row) -> tuple[float, float] | None:
         """In the common-effect estimate and in the random-effects one."""
-        if not self.pool or not row.effect:
-            return None
-        at = [each.found.trial.id for each in self.estimated].index(row.found.trial.id)
-        return self.pool.common.weights[at], self.pool.random.weights[at]
+        return self._weights.get(row.found.trial.id)
+
+    @cached_property
+    def _weights(self) -> dict[str, tuple[float, float]]:
+        if not self.pool:
+            return {}
+        pairs = zip(self.pool.common.weights, self.pool.random.weights, strict=True)
+        return {row.found.trial.id: pair for row, pair in zip(self.estimated, pairs, strict=True)}
 
 
 def gather(trials: Sequence[Trial], proposals: Proposals, request: Request) -> Evidence:
