@@ -11,6 +11,8 @@ from clinagent.settings import Settings
 
 TITLE = "Screen a patient"
 OLDEST = 130
+LONGEST_DESCRIPTION = 3_000
+LONGEST_FIELD = 500
 SEXES = ("female", "male")
 NO_IDENTIFIERS = "Leave out names, dates of birth and record numbers."
 NEEDS_SOMETHING = "Describe the patient, or give a condition or some trials."

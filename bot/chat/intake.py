@@ -34,7 +34,7 @@ def admits(bot: Bot, message: Question) -> bool:
         return False
     if reason := bot.limits.refusal(message):
         # Not queued, since the queue may be the reason. It takes the question's id all the same.
-        wordless = message.model_copy(update={"text": "", "files": []})
+        wordless = message.model_copy(update={"text": "", "files": [], "screening": None})
         bot.queue.start_now(answers.refuse, wordless, reason)
     return not reason
 
@@ -56,6 +56,13 @@ def screen(bot: Bot, filled: Question, start: Workflow) -> str | None:
     Marks(bot.store).add(filled.place.conversation, filled.id, filled.place.user)
     bot.queue.add(start, filled, job_id=f"{filled.id}:thread")
     return None
+
+
+def screen_here(bot: Bot, filled: Question) -> None:
+    """Take a form, or a description, in a place that is private already."""
+    if admits(bot, filled):
+        Marks(bot.store).add(filled.place.conversation, filled.id, filled.place.user)
+        bot.queue.add(answers.answer, filled, line=filled.place.conversation)
 
 
 def look_up(bot: Bot, command: Question, kind: str) -> None:

@@ -27,6 +27,6 @@ WORKSHEET_GONE = (
     "This worksheet has expired or been erased. I keep a patient's data for seven days at most. "
     "Screen the patient again for a new one."
 )
-CHECK_GONE = "I no longer have that message. Choose “Check the figures” on it again."
+CHECK_GONE = "I no longer have that message, or the check was someone else's. Check it again."
 HOW_TO_FORGET = "Nothing is erased yet. Run {}forget, outside a thread, and confirm."
 FILES_BUSY = "The file service is busy or down. Please try again later."

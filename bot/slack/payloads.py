@@ -6,6 +6,7 @@ from typing import Any
 
 from slack_bolt import BoltContext
 
+from bot.chat import commands
 from bot.chat.question import Place, Question
 from clinagent import privacy
 from clinagent.answer import Data
@@ -15,8 +16,6 @@ Payload = dict[str, Any]
 _QUESTION_SUBTYPES = (None, "file_share", "thread_broadcast")
 _SLACKBOT = "USLACKBOT"
 _TOKEN = re.compile(r"<([^<>|]+)(?:\|([^<>]*))?>")
-# In Slack a new line ends a sentence, where Markdown would run the two together.
-_OPEN_LINE = re.compile(r"(?<=[\w%)\]/])(?= *\n[^\sa-z•◦\-])")
 
 
 class Attachment(Data):
@@ -107,7 +106,7 @@ def question_in_shortcut(shortcut: Payload, context: BoltContext) -> Question:
     text = plain_text(shortcut["message"].get("text") or "", context.bot_user_id)
     return Question(
         id=place.id_of(shortcut["trigger_id"]),
-        text=_OPEN_LINE.sub(".", text),
+        text=commands.as_sentences(text),
         place=place,
         response_url=shortcut["response_url"],
     )

@@ -57,12 +57,12 @@ def announce(
     _announce(slack, to, [Message(**each) for each in stored], attempt.tag, attempt.since)
 
 
-def can_announce(slack: Workspace, channel: Destination) -> bool:
-    """Whether the bot can read the channel, which posting there only once depends on."""
-    if is_direct(channel.id):
-        return False
+def can_announce(slack: Workspace, to: Destination) -> bool:
+    """A person, or a channel that the bot can read, which posting there only once depends on."""
+    if to.is_person or is_direct(to.id):
+        return to.is_person
     try:
-        slack.api.conversations_history(channel=channel.id, limit=1)
+        slack.api.conversations_history(channel=to.id, limit=1)
     except Refused:
         return False
     return True

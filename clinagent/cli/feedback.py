@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 def feedback(
     as_json: Annotated[bool, typer.Option("--json", help="Print a JSON list instead.")] = False,
 ) -> None:
-    """List the thumbs up and down from Slack, newest first."""
+    """List the thumbs up and down from Slack and Teams, newest first."""
     from clinagent.cli import display
     from clinagent.state.feedback import Feedback
 

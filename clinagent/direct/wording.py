@@ -37,8 +37,8 @@ NOT_A_SEARCH = (
     "find the trials or the papers on it."
 )
 EXPORT = (
-    "To save them all, use the export buttons under this answer in Slack, `/export` in a chat, or "
-    "`--csv`, `--xlsx` or `--ris-all` with `clinagent ask`."
+    "To save them all, use the export buttons under this answer in Slack or Teams, `/export` in a "
+    "chat, or `--csv`, `--xlsx` or `--ris-all` with `clinagent ask`."
 )
 
 

@@ -18,14 +18,14 @@ def parts(table: Table, urls: prose.Urls) -> Iterator[Part]:
     yield Line([Span(table.note)], "small")
 
 
-def as_list(grid: Grid) -> list[Line]:
+def as_list(grid: Grid, between: str = " · ") -> list[Line]:
     """A bullet for each row, for where a table does not fit."""
     header, *rows = grid.rows
     lines = []
     for row in rows:
         spans: list[Span] = []
         for column, cell in zip(header, row, strict=False):
-            spans += [Span(" · "), bold(unstyled(column) + ": "), *cell]
+            spans += [Span(between), bold(unstyled(column) + ": "), *cell]
         lines.append(Line(spans[1:], "bullet"))
     return lines
 

@@ -8,7 +8,7 @@ from typing import Any
 from bot.chat import wording
 from bot.chat.bot import Job
 from bot.chat.delivery import Unavailable
-from bot.chat.platform import File
+from bot.chat.platform import File, Message
 from bot.chat.queue import step, workflow
 from clinagent import Chart, ClinAgentError
 from clinagent.exports import CHOICES
@@ -22,14 +22,19 @@ Outcome = dict[str, Any]
 
 @workflow("export")
 def export(job: Job, answer_id: str, kind: str) -> None:
-    format, all_matches = CHOICES[kind]
-
-    def make() -> File:
-        made = job.bot.agent.export(job.recall(answer_id), format, all_matches=all_matches)
-        return File(made.filename, made.data, comment=made.note)
-
+    make = partial(exported, job, answer_id, kind)
     if problem := _show(job, step("stage_export")(_upload)(job, make)):
-        job.post(job.note(f"I couldn't share the {format.upper()} file. {problem}"))
+        job.post(apology(job, kind, problem))
+
+
+def exported(job: Job, answer_id: str, kind: str) -> File:
+    format, all_matches = CHOICES[kind]
+    made = job.bot.agent.export(job.recall(answer_id), format, all_matches=all_matches)
+    return File(made.filename, made.data, comment=made.note)
+
+
+def apology(job: Job, kind: str, problem: str) -> list[Message]:
+    return job.note(f"I couldn't share the {CHOICES[kind][0].upper()} file. {problem}")
 
 
 def share_chart(job: Job, chart: Chart) -> None:
@@ -40,8 +45,8 @@ def share_chart(job: Job, chart: Chart) -> None:
         return File(f"{stem}.png", job.bot.agent.draw(chart), chart.title, chart.alt_text)
 
     if problem := _show(job, step("stage_chart")(_upload)(job, make)):
-        apology = f"I couldn't show the chart “{chart.title}”. {problem}"
-        job.post(job.note(f"{apology}\n\n{chart.alt_text}"))
+        sorry = f"I couldn't show the chart “{chart.title}”. {problem}"
+        job.post(job.note(f"{sorry}\n\n{chart.alt_text}"))
 
 
 def _upload(job: Job, make: Callable[[], File]) -> Outcome:

@@ -77,13 +77,19 @@ def _without_pace(text: str) -> tuple[str, bool | None]:
 
 
 def _destination(job: Job, verb: str, is_for_me: bool) -> Destination:
-    channel = job.place.destination(is_person=False)
+    channel, person = job.place.destination(is_person=False), job.place.destination(is_person=True)
+    is_managing = verb in ("watches", "unwatch")
+
+    def is_in_reach(to: Destination) -> bool:
+        return job.bot.delivery.persist(partial(job.platform.can_announce, to), tries=4)
+
     # A channel that the bot has left can still see and end its watches.
-    is_managing = verb in ("watches", "unwatch") and job.bot.watches.of(str(channel))
-    can_announce = partial(job.platform.can_announce, channel)
-    if not is_for_me and (is_managing or job.bot.delivery.persist(can_announce, tries=4)):
+    has_watches = is_managing and job.bot.watches.of(str(channel))
+    if not is_for_me and (has_watches or is_in_reach(channel)):
         return channel
-    return job.place.destination(is_person=True)
+    if is_managing or is_in_reach(person):
+        return person
+    raise ClinAgentError(layout.OUT_OF_REACH)
 
 
 def _read(job: Job, text: str) -> Subject:

@@ -22,6 +22,10 @@ NAME_IT = (
     "No watch was made. Choose “Watch for changes” under the answer that you mean, or give the "
     "trial's NCT ID."
 )
+OUT_OF_REACH = (
+    "No watch was made, because I can't write to you until you have written to me. Ask for it in a "
+    "chat with me."
+)
 
 TITLE_BYTES = 160
 # Fifty must fit the few messages that a command's reply may use.

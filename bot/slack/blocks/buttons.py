@@ -3,10 +3,10 @@
 All are classic elements, so that they work wherever blocks do.
 """
 
+from bot.chat.layout import offers
 from bot.slack.blocks.text import Block, plain_text
 from clinagent.answer import Answer
 from clinagent.exports import CHOICES
-from clinagent.records.kinds import TRIAL, kind_of
 from clinagent.state.feedback import Vote
 
 SHARE = "share"
@@ -63,24 +63,19 @@ def chosen(action: Block) -> Block:
 
 
 def _offered(answer: Answer, private: bool) -> list[tuple[str, str]]:
-    cited = {kind_of(citation.id) for citation in answer.citations}
-    has_trials = bool(answer.search and answer.search.total) or TRIAL in cited
-    is_sourced = answer.status == "answered" and (cited or answer.coverage)
     # A shared copy would outlive the worksheet, and open a thread that a model reads.
     is_shareable = private and answer.status == "answered" and not answer.patient_data
     applies = {
         (SHARE, "Share to channel"): is_shareable,
         (MORE, "More results"): answer.more,
-        (SHOW_REASONING, "Show reasoning"): answer.steps or answer.repaired or answer.removed,
+        (SHOW_REASONING, "Show reasoning"): offers.has_reasoning(answer),
         _EVIDENCE: answer.findings,
         (SHOW_SOURCES, "Sources"): answer.citations,
-        (WATCH, "Watch for changes"): has_trials or any(look.query for look in answer.coverage),
-        # A private reply has no thread to share a file in.
-        ("export_csv", "Export CSV"): has_trials and not private,
-        ("export_xlsx", "Export XLSX"): (answer.tables or answer.charts) and not private,
-        ("export_docx", "Export DOCX"): is_sourced and not private,
-        ("export_ris-all", "Export RIS"): (cited or has_trials) and not private,
+        (WATCH, "Watch for changes"): offers.can_be_watched(answer),
     }
-    offers = [offer for offer, is_offered in applies.items() if is_offered]
+    offered = [offer for offer, is_offered in applies.items() if is_offered]
+    # A private reply has no thread to share a file in.
+    if not private:
+        offered += [(f"export_{kind}", label) for kind, label in offers.exports(answer).items()]
     # A worksheet is whole only as a workbook.
-    return sorted(offers, key=lambda offer: not (answer.screenings and offer[0] == "export_xlsx"))
+    return sorted(offered, key=lambda offer: not (answer.screenings and offer[0] == "export_xlsx"))

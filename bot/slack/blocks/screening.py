@@ -18,18 +18,16 @@ MOST_BUTTONS = 25
 # Each button in a block needs an action of its own.
 CRITERIA = {f"criteria_{place}": place for place in range(MOST_BUTTONS)}
 TURNS = ("criteria_previous", "criteria_next")
-LONGEST_DESCRIPTION = 3_000
-LONGEST_FIELD = 500
 WHERE = "The worksheet comes as a direct message. For a FHIR file, send me that in one."
 
 
 def form_view(command: Question, description: str, settings: Settings) -> Block:
-    typed = {"initial_value": description[:LONGEST_DESCRIPTION]} if description else {}
+    typed = {"initial_value": description[: form.LONGEST_DESCRIPTION]} if description else {}
     sexes = [{"text": plain_text(sex.title()), "value": sex} for sex in form.SEXES]
     limits = {"min_value": "0", "max_value": str(form.OLDEST)}
-    text = {"type": "plain_text_input", "max_length": LONGEST_FIELD}
+    text = {"type": "plain_text_input", "max_length": form.LONGEST_FIELD}
     elements: dict[str, Block] = {
-        "description": text | {"multiline": True, "max_length": LONGEST_DESCRIPTION} | typed,
+        "description": text | {"multiline": True, "max_length": form.LONGEST_DESCRIPTION} | typed,
         "age": {"type": "number_input", "is_decimal_allowed": True, **limits},
         "sex": {"type": "static_select", "options": sexes},
     }

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
+from bot.chat.layout.reasoning import purpose_of
 from bot.slack.blocks.text import Block, inert, plain_text
 from clinagent.answer import Progress, Step
 from clinagent.styled.text import clip
@@ -79,10 +80,6 @@ class Plan:
     def _unsent(self) -> dict[int, Chunk]:
         # A copy, because steps are noted from another thread.
         return {n: task for n, task in self._tasks.copy().items() if task != self._sent.get(n)}
-
-
-def purpose_of(step: Step) -> str:
-    return step.purpose.strip() or step.tool.replace("_", " ").capitalize()
 
 
 def _heading(count: int) -> str:

@@ -105,7 +105,8 @@ def test_files_that_cannot_be_had_are_explained_without_a_download(slack):
 
 
 def test_a_download_that_goes_wrong_says_how(slack, monkeypatch):
-    monkeypatch.setattr("bot.slack.downloads.MAX_BYTES", 1_000)
+    for module in ("bot.slack.downloads", "bot.chat.attachments"):
+        monkeypatch.setattr(f"{module}.MAX_BYTES", 1_000)
     swollen = gzip.compress(b"\n" * 1_001)
     deleted, looping = slack.files.add("a.csv", LIST), slack.files.add("b.csv", LIST)
     slack.files.delete(deleted)
@@ -175,7 +176,7 @@ def test_only_the_file_host_and_the_configured_origin_may_see_the_token(url, all
 
 
 def test_a_download_that_trickles_is_given_up(slack, monkeypatch):
-    monkeypatch.setattr("bot.slack.downloads.TOTAL_SECONDS", 0.3)
+    monkeypatch.setattr("bot.chat.attachments.TOTAL_SECONDS", 0.3)
     slack.fail("download", "trickle")
 
     (reply,) = slack.replies_to(drop(slack, slack.files.add("ours.csv", LIST)), timeout=15)
