@@ -18,8 +18,10 @@ def main(*arguments: str) -> None:
                 _run(Settings.load())
             case ["adopt", *ids] if len(ids) <= 1:
                 _adopt(Settings.load(), *ids)
+            case ["teams-app", *websites] if len(websites) <= 1:
+                _write_teams_app(Settings.load(), *websites)
             case _:
-                sys.exit("Usage: python -m bot [adopt [WORKER_ID]]")
+                sys.exit("Usage: python -m bot [adopt [WORKER_ID] | teams-app [WEBSITE]]")
     except ClinAgentError as error:
         sys.exit(str(error))
     except KeyboardInterrupt:
@@ -42,6 +44,12 @@ def _adopt(settings: Settings, worker_id: str | None = None) -> None:
     from bot.chat.queue import workers
 
     print(workers.adopt(settings, worker_id))
+
+
+def _write_teams_app(settings: Settings, website: str | None = None) -> None:
+    from bot.teams import package
+
+    print(package.write(settings, website))
 
 
 if __name__ == "__main__":

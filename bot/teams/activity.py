@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+from bot.teams import wording
 from clinagent.records import ids
 
 _MENTION = re.compile(r"<at\b[^<>]*>([^<>]*)</at>")
@@ -83,6 +84,8 @@ class Activity(_Part):
             text = re.sub(rf"{re.escape(mention)}[,:]? ?", "", text)
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _MENTION.sub(r"@\1", text))
         text = text.replace("\u00a0", " ").replace("\r\n", "\n").strip()
+        # Copied from a reply's instructions, it is no real mention.
+        text = text.removeprefix(wording.MENTION)
         # Teams shows a pasted link as its page's title, and its address is only in the HTML.
         named = set(ids.find_ids(text))
         hidden = [url for url in self._links() if set(ids.find_ids(url)) - named]

@@ -4,6 +4,8 @@ A place's `thread` is the id of a channel thread's first message. A chat has no 
 is the kind of chat and when "new" was last said in it.
 """
 
+from string import digits
+
 from langgraph.store.base import BaseStore
 
 from bot.chat.question import Destination, Place, Question
@@ -37,6 +39,12 @@ def is_personal(thread: str | None) -> bool:
 
 def is_chat(thread: str | None) -> bool:
     return (thread or "").startswith((_PERSONAL, _GROUP))
+
+
+def is_same_chat(thread: str | None, other: str | None) -> bool:
+    """Whether `other` could name an earlier conversation in this thread's chat."""
+    kind = (thread or "").rstrip(digits)
+    return is_chat(thread) and (other or "").rstrip(digits) == kind
 
 
 def thread_of(conversation: str) -> str:

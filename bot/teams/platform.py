@@ -2,26 +2,24 @@
 
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
-from typing import Any
 from wsgiref.types import WSGIApplication
 
-from bot.chat.delivery import Attempt, Refused
 from bot.chat.platform import File, Message, Subject
 from bot.chat.question import Place, Question
 from bot.chat.queue import Workflow
-from bot.teams import endpoint, places, posting
-from bot.teams.cards import packing
+from bot.teams import endpoint, exports, files, jobs, places, posting, wording
+from bot.teams.cards import pictures, replies
 from bot.teams.tenant import Tenant
-from clinagent import Upload
 from clinagent.styled.text import Part
 
 
 class Teams(Tenant):
     name = places.NAME
-    command = "@ClinAgent "
-    workflows: Sequence[Workflow] = ()
+    command = wording.MENTION
+    workflows: Sequence[Workflow] = (jobs.say, jobs.show_criteria, exports.offer, exports.send)
 
-    post = posting.reply
+    read_files = files.read
+    post = share_file = posting.reply
     can_announce = posting.can_announce
     announce = posting.announce
     progress = posting.progress
@@ -38,17 +36,12 @@ class Teams(Tenant):
         """Teams lets a bot read a thread only through Graph, with an administrator's consent."""
         return ""
 
-    def read_files(self, question: Question) -> tuple[list[Upload], list[str]]:
-        return [], []
-
     def why_no_records(self, place: Place) -> str | None:
-        return "FHIR files are not taken in Teams."
-
-    def upload(self, file: File) -> Any:
-        raise Refused("no files")
-
-    def share_file(self, question: Question, uploaded: Any, attempt: Attempt) -> None:
-        raise Refused("no files")
+        return wording.NO_RECORDS
 
     def render(self, parts: Sequence[Part], private: bool, under: Subject) -> list[Message]:
-        return packing.cards(parts)
+        return replies.render(parts, under)
+
+    def upload(self, file: File) -> Message:
+        """Only charts come this way, and they go inside a card. `exports.py` has the rest."""
+        return pictures.card(file)

@@ -62,9 +62,6 @@ class FakeTeams(Microsoft):
     def mention(self, text, where=CHANNEL, **fields):
         return self.deliver(self.message(text, where, **fields))
 
-    def chat(self, text, **fields):
-        return self.deliver(self.message(text, PERSONAL, **fields))
-
     def message(self, text, where=CHANNEL, **fields):
         """Not yet delivered. `where` is a chat, a channel (for a new thread) or a conversation."""
         if not where.startswith("a:"):
@@ -101,6 +98,29 @@ class FakeTeams(Microsoft):
         }
         fields = {"name": "adaptiveCard/action", "value": {"action": action}, "replyToId": post.id}
         return self.deliver(self.activity("invoke", where or post.conversation, user, **fields))
+
+    def file(self, name, data):
+        """An attachment for a personal chat."""
+        self.drive[path := f"/drive/{len(self.drive)}"] = data
+        kind = "application/vnd.microsoft.teams.file.download.info"
+        return {"contentType": kind, "name": name, "content": {"downloadUrl": self.url + path}}
+
+    def allow(self, offer, url=None):
+        """Accept a file. It then arrives in `drive`, under "/drive/upload"."""
+        slot = {"name": offer.attachment["name"], "uniqueId": "1", "fileType": "file"}
+        slot |= {
+            "uploadUrl": url or f"{self.url}/drive/upload",
+            "contentUrl": f"{self.url}/drive/1",
+        }
+        context = offer.attachment["content"]["acceptContext"]
+        value = {"type": "fileUpload", "action": "accept", "context": context, "uploadInfo": slot}
+        fields = {"name": "fileConsent/invoke", "value": value}
+        return self.deliver(self.activity("invoke", offer.conversation, **fields))
+
+    def answer(self, text, where=PERSONAL, **fields):
+        """The one reply to a message."""
+        (reply,) = self.replies_to(self.mention(text, where, **fields))
+        return reply
 
     def signed(self, key="ours", kid=None, **claims):
         """An Authorization header. A claim that is given as None is left out."""
@@ -151,7 +171,7 @@ def tenant(request, monkeypatch):
 @pytest.fixture
 def teams(request, tenant, tmp_path_factory, monkeypatch):
     """A `FakeTeams` with the bot running, as its `bot`. With no rate limits, the bot keeps none."""
-    for service in ("model", "reader", "registry", "pubmed", "standin"):
+    for service in ("model", "reader", "registry", "pubmed", "fda", "standin"):
         if service in request.fixturenames:
             request.getfixturevalue(service)
     if not tenant.has_rate_limits:

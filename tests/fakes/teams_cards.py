@@ -1,12 +1,14 @@
 """What Teams requires of a message, and what a person sees of a card."""
 
+import base64
 import json
 import re
+import struct
 
 CARD = "application/vnd.microsoft.card.adaptive"
 # Teams takes about 100 KB, and its documentation advises this.
 MESSAGE_BYTES = 80_000
-PRIMARY_ACTIONS = 6
+MOST_ACTIONS = 6
 
 
 class TeamsError(Exception):
@@ -45,8 +47,14 @@ def check_card(card):
         require(kind != "TextRun" or (node["text"] and "{{" not in node["text"]), "a bad run")
         require(kind not in ("Table", "Action.Execute") or "fallback" in node, "no fallback")
         require(set(node.get("targetElements", [])) <= set(ids), "a toggle has no target")
-        primary = [each for each in node.get("actions", []) if each.get("mode") != "secondary"]
-        require(len(primary) <= PRIMARY_ACTIONS, "too many buttons")
+        require(len(node.get("actions", [])) <= MOST_ACTIONS, "too many buttons")
+        if kind == "Image":
+            check_picture(node["url"])
+
+
+def check_picture(url):
+    data = base64.b64decode(url.removeprefix("data:image/png;base64,"), validate=True)
+    require(len(data) <= 1_000_000 and max(struct.unpack(">II", data[16:24])) <= 1024, "too large")
 
 
 def nodes(value, *, unfolded=True):
@@ -61,3 +69,14 @@ def nodes(value, *, unfolded=True):
 def text_of(card, *, unfolded=False):
     blocks = (node for node in nodes(card, unfolded=unfolded) if "inlines" in node)
     return "\n".join("".join(run["text"] for run in block["inlines"]) for block in blocks)
+
+
+def cards_of(answer):
+    """An answer's cards, once each has passed."""
+    from bot.chat.layout.answer import answer_parts
+    from bot.teams.cards import replies
+
+    cards = replies.render(answer_parts(answer, private=False), answer)
+    for card in cards:
+        check_message({"type": "message", "attachments": [{"contentType": CARD, "content": card}]})
+    return cards

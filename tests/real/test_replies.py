@@ -1,34 +1,9 @@
 """Every recorded trial as a Slack reply, on every rung of the ladder."""
 
-import gzip
-import json
-from dataclasses import replace
-
-from clinagent import direct
-from clinagent.records.study import parse_trial
-from clinagent.settings import Settings
-from clinagent.sources import Sources
-from clinagent.tools import Research
-from clinagent.tools.notes import Notes
 from tests.fakes.slack_ladder import shown
+from tests.real.answers import about_every_trial
 
 
 def test_every_trial_is_a_reply_that_slack_takes_with_nothing_live(shared, standin, shared_sandbox):
-    sources = Sources(Settings())
-    found = sources.registry.lookup(["NCT03057951"])
-    with gzip.open(shared / "data" / "ctgov" / "studies.jsonl.gz") as lines:
-        for study in map(json.loads, lines):
-            trial = parse_trial(study)
-            # Fetching and caching each one would take several times as long as the rest.
-            sources.registry.lookup = lambda *_, t=trial, **__: replace(found, records=[t])
-            sources.registry.known = lambda _, t=trial: {t.id: t}
-            questions = [trial.id]
-            if study.get("hasResults"):
-                questions += [f"Results of {trial.id}", f"Side effects in {trial.id}"]
-            for question in questions:
-                research = Research(sources, shared_sandbox, Notes())
-                draft = direct.reply(question, research)
-                answer = research.answer(draft, id="a", conversation="c", question=question)
-                assert answer.status == "answered", question
-                assert all(trial.id in form for form in shown(answer)), question
-    sources.close()
+    for trial, answer in about_every_trial(shared, shared_sandbox):
+        assert all(trial in form for form in shown(answer)), answer.question

@@ -11,8 +11,12 @@ from clinagent.markup import encodable, printable
 from clinagent.styled.text import Grid, Line, Span, unstyled
 
 Element = dict[str, Any]
+Column = Sequence[Sequence[Span]]
 
 MAX_INDENT = 6
+# Of a table's small type.
+PHONE_LETTERS = 54
+LONGEST_WORD = 24
 
 _STYLES: dict[str, Element] = {
     "bold": {"weight": "Bolder"},
@@ -34,6 +38,8 @@ def of_line(line: Line) -> list[Element]:
     blocks = _blocks(line.spans, _KINDS.get(line.kind, {}))
     if not blocks:
         return []
+    if line.kind == "small":
+        blocks[0]["spacing"] = "Small"
     if line.kind == "quote":
         return [{"type": "Container", "style": "emphasis", "items": blocks}]
     if line.kind == "bullet":
@@ -48,14 +54,25 @@ def of_line(line: Line) -> list[Element]:
 
 def of_grid(grid: Grid) -> Element:
     rows = [{"type": "TableRow", "cells": [_cell(cell) for cell in row]} for row in grid.rows]
+    widths = _widths(list(zip(*grid.rows, strict=True)))
     columns = [
-        {"width": _width(cells), **({"horizontalCellContentAlignment": "Right"} if right else {})}
-        for cells, right in zip(zip(*grid.rows, strict=True), grid.right_aligned, strict=True)
+        {"width": width, "horizontalCellContentAlignment": "Right" if is_right else "Left"}
+        for width, is_right in zip(widths, grid.right_aligned, strict=True)
     ]
     # For clients older than version 1.5, which have no tables.
     words = "\n".join(" | ".join(map(unstyled, row)) for row in grid.rows)
     fallback = {"type": "RichTextBlock", "inlines": [_run(Span(words), {})]}
     return {"type": "Table", "columns": columns, "rows": rows, "fallback": fallback}
+
+
+def fits_a_phone(grid: Grid) -> bool:
+    """Whether each column has room for its longest word. A longer one would run over its cell."""
+    columns = list(zip(*grid.rows, strict=True))
+    return 0 < sum(map(_least_width, columns)) <= PHONE_LETTERS
+
+
+def folded(name: str, items: list[Element]) -> Element:
+    return {"type": "Container", "id": name, "isVisible": False, "separator": True, "items": items}
 
 
 def plain(elements: Sequence[Element]) -> str:
@@ -82,11 +99,17 @@ def _cell(spans: Sequence[Span]) -> Element:
     return {"type": "TableCell", "items": _blocks(spans, small) or _blocks([Span(NO_VALUE)], small)}
 
 
-def _width(cells: Sequence[Sequence[Span]]) -> int:
-    """A column's share: room for its longest word, and some more if its cells are long."""
-    header, *texts = map(unstyled, cells)
-    longest_word = max(map(len, " ".join([header, *texts]).split()), default=1)
-    return 3 + min(max(longest_word, max(map(len, texts), default=0) // 2), 24)
+def _least_width(column: Column) -> int:
+    words = " ".join(map(unstyled, column)).split()
+    return 2 + min(max(map(len, words), default=1), LONGEST_WORD)
+
+
+def _widths(columns: Sequence[Column]) -> list[int]:
+    """Room for each one's longest word. What a phone has left goes to those with most text."""
+    least = [_least_width(column) for column in columns]
+    texts = [1 + sum(len(unstyled(cell)) for cell in column) for column in columns]
+    spare = PHONE_LETTERS - sum(least)
+    return [each + spare * text // sum(texts) for each, text in zip(least, texts, strict=True)]
 
 
 def _blocks(spans: Sequence[Span], look: Element) -> list[Element]:

@@ -13,18 +13,16 @@ from clinagent.styled.text import Grid, Line, Part, Span, unstyled
 
 # Teams takes about 100 KB a message, counted as UTF-16, and advises 80.
 CARD_BYTES = 78_000
-PIECE_BYTES = 60_000
-# More would leave a column on a phone a few letters wide.
-TABLE_COLUMNS = 5
+PIECE_BYTES = 56_000
 
 
 def cards(parts: Sequence[Part]) -> list[Element]:
     return [card(page) for page in pages(parts)]
 
 
-def card(body: Sequence[Element], actions: Sequence[Element] = ()) -> Element:
+def card(body: Sequence[Element]) -> Element:
     frame = {"type": "AdaptiveCard", "version": "1.5", "msteams": {"width": "Full"}}
-    return {**frame, "body": list(body), **({"actions": list(actions)} if actions else {})}
+    return {**frame, "body": list(body)}
 
 
 def size(value: Any) -> int:
@@ -54,8 +52,8 @@ def _is_title(part: Part) -> bool:
 
 def _pieces(part: Part) -> Iterator[list[Element]]:
     """The part's elements, in runs that each fit a card."""
-    if isinstance(part, Grid) and not 0 < len(part.rows[0]) <= TABLE_COLUMNS:
-        smaller: Sequence[Part] = as_list(part)
+    if isinstance(part, Grid) and not elements.fits_a_phone(part):
+        smaller = _listed(part)
     else:
         whole = [elements.of_grid(part)] if isinstance(part, Grid) else elements.of_line(part)
         if size(whole) <= PIECE_BYTES:
@@ -66,10 +64,14 @@ def _pieces(part: Part) -> Iterator[list[Element]]:
         yield from _pieces(each)
 
 
+def _listed(grid: Grid) -> Sequence[Part]:
+    return as_list(grid, "\n") or [Line(cell) for cell in grid.rows[0]]
+
+
 def _halved_grid(grid: Grid) -> Sequence[Part]:
     header, *rows = grid.rows
     if len(rows) < 2:
-        return as_list(grid) or [Line(cell) for cell in header]
+        return _listed(grid)
     middle = len(rows) // 2
     return [replace(grid, rows=[header, *half]) for half in (rows[:middle], rows[middle:])]
 
