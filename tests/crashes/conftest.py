@@ -4,7 +4,7 @@ from tests.crashes.workers import Worker
 
 
 def pytest_addoption(parser):
-    parser.addoption("--full", action="store_true", help="200 questions and 20 kills")
+    parser.addoption("--full", action="store_true", help="1,000 questions and 50 kills")
     parser.addoption("--seed", type=int, default=8, help="of the storm's faults and kills")
     parser.addoption("--cold", action="store_true", help="start workers afresh, not as forks")
 

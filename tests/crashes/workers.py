@@ -17,6 +17,7 @@ _forks.set_forkserver_preload(
         "tests.crashes.workers",
         "bot.app",
         "bot.slack.platform",
+        "bot.teams.platform",
         "clinagent.check.rules",
         "langchain_openai",
         "openai.resources",
