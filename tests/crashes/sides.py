@@ -73,6 +73,8 @@ class TeamsSide:
     def __init__(self, teams, balancer, counts, seed):
         weather = Weather(self.name, TEAMS_FAULTS, counts, seed)
         self._teams, self._balancer = teams, balancer
+        # Makes the signing key, before many threads each make one.
+        teams.signed()
         teams.weather = lambda _, conversation: weather.fault() if conversation else None
 
     def ask(self, text, first, thread, is_private):

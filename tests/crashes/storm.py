@@ -19,7 +19,7 @@ SOURCE_FAULTS = ("429", "500", "html200", "truncated", "down")
 TRIALS = [f"NCT9900000{n}" for n in range(1, 7)]
 ENDING = "That is all about"
 # Each needs more than one message.
-FILLERS = {"Slack": 500, "Teams": 1_500}
+FILLERS = {"Slack": 500, "Teams": 1_350}
 _NAME = re.compile(r"\bcase-[a-z]+\b")
 
 
