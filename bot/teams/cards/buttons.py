@@ -62,23 +62,29 @@ def rows(*actions: Element) -> list[Element]:
 
 def under(answer: Answer, toggles: Sequence[Element] = ()) -> list[Element]:
     """The likeliest few and the thumbs, with the rest folded away."""
-    actions = [*toggles, *([_on(answer, "More results", MORE)] if answer.more else [])]
-    if answer.status != "failed":
-        actions += [
-            _on(answer, "👍", "vote_up", tooltip="Helpful"),
-            _on(answer, "👎", "vote_down", tooltip="Not helpful"),
-        ]
-    rest = {WATCH: "Watch for changes"} if offers.can_be_watched(answer) else {}
+    likeliest = [*toggles, *([_on(answer, "More results", MORE)] if answer.more else [])]
+    thumbs = [
+        _on(answer, "👍", "vote_up", tooltip="Helpful"),
+        _on(answer, "👎", "vote_down", tooltip="Not helpful"),
+    ]
+    menu = rows(*_in_menu(answer))
+    small = thumbs if answer.status != "failed" else []
+    small += [toggle("…", "menu") | {"tooltip": "Watch or export"}] if menu else []
+    shown = rows(*likeliest, *small)
+    if shown[1:]:
+        # So that the thumbs stay side by side.
+        shown = [*rows(*likeliest), *rows(*small)]
+    chooser = _criteria_chooser(answer) if answer.screenings else []
+    return [*chooser, *shown, *([folded("menu", menu)] if menu else [])]
+
+
+def _in_menu(answer: Answer) -> list[Element]:
+    titles = {WATCH: "Watch for changes"} if offers.can_be_watched(answer) else {}
     exports = offers.exports(answer)
     # Elsewhere, one button stands for them all, and says where exports work.
     is_personal = places.is_personal(places.thread_of(answer.conversation))
-    rest |= exports if is_personal else dict.fromkeys(list(exports)[:1], "Export")
-    chooser = _criteria_chooser(answer) if answer.screenings else []
-    if not rest:
-        return [*chooser, *rows(*actions)]
-    menu = rows(*(_on(answer, title, verb) for verb, title in rest.items()))
-    opener = toggle("…", "menu") | {"tooltip": "Watch or export"}
-    return [*chooser, *rows(*actions, opener), folded("menu", menu)]
+    titles |= exports if is_personal else dict.fromkeys(list(exports)[:1], "Export")
+    return [_on(answer, title, verb) for verb, title in titles.items()]
 
 
 def _criteria_chooser(answer: Answer) -> list[Element]:
