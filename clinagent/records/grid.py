@@ -214,6 +214,8 @@ class _Level:
     cell: Cell
     is_subheading: bool
     has_indented_rows: bool = False
+    has_bold_rows: bool = False
+    """Its first row is bold, so a bold row is not its equal."""
 
 
 class _Outline:
@@ -222,23 +224,25 @@ class _Outline:
     def __init__(self, title: Cell | None = None) -> None:
         self._title = (title.text,) if title and title.text else ()
         self._levels: list[_Level] = []
-        self._has_just_opened = False
+        self._just_opened = 0
 
     def opens(self, cell: Cell, following: Sequence[Cells]) -> bool:
         """Take a subheading, unless no row comes under it."""
         if all(map(_is_subheading, following)) or (
-            self._has_just_opened and _is_subheading(following[0])
+            self._just_opened and _is_subheading(following[0])
         ):
             return False
-        if not self._has_just_opened:
+        if not self._just_opened:
             self._close(cell, is_outer=_is_subheading(following[0]))
         self._levels.append(_Level(cell, is_subheading=True))
-        self._has_just_opened = True
+        self._just_opened += 1
         return True
 
     def above(self, cell: Cell) -> tuple[str, ...]:
-        self._has_just_opened = False
         levels = self._levels
+        for level in levels[len(levels) - self._just_opened :]:
+            level.has_bold_rows = cell.is_bold
+        self._just_opened = 0
         while cell.text and levels and self._ends(levels[-1], cell):
             levels.pop()
         under = tuple(level.cell.text for level in levels[-_DEEPEST:])
@@ -260,5 +264,5 @@ class _Outline:
     def _ends(level: _Level, cell: Cell) -> bool:
         if cell.indent != level.cell.indent:
             return cell.indent < level.cell.indent
-        is_its_equal = cell.is_bold and level.cell.is_bold
+        is_its_equal = cell.is_bold and level.cell.is_bold and not level.has_bold_rows
         return not level.is_subheading or level.has_indented_rows or is_its_equal

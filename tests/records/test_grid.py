@@ -38,6 +38,19 @@ def test_a_subheading_ends_where_the_indent_does():
     ) == ["Sex > Male | All: 4", "Age | All: 61"]
 
 
+def test_a_bold_subheading_keeps_its_rows_when_they_are_bold_too():
+    weeks = "".join(
+        f"<tr><td><b>Week {week}</b></td><td/></tr>"
+        f"<tr><td><b>Remission</b></td><td>{week}%</td></tr>"
+        "<tr><td><b>Response</b></td><td>60%</td></tr>"
+        for week in (26, 56)
+    )
+    assert lines(f"<thead><tr><th/><th>Drug</th></tr></thead>{weeks}")[2:] == [
+        "Week 56 > Remission | Drug: 56%",
+        "Week 56 > Response | Drug: 60%",
+    ]
+
+
 def test_absurd_spans_are_cut_to_the_table_or_refused():
     assert lines('<tr><td colspan="999999999" rowspan="999999999">Alone</td></tr>') == ["Alone"]
     with pytest.raises(TableTooLarge):

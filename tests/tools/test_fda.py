@@ -44,6 +44,17 @@ def test_the_originator_is_found_behind_many_newer_generics_in_two_requests(tool
     assert len(fda.requests) == 2
 
 
+def test_a_biosimilar_comes_second_unless_asked_for_and_other_routes_are_named(tools, fda):
+    fda.labels += [
+        label(7, "Orphimab", "orphimab", application="BLA990007"),
+        label(8, "Orphix", "orphimab-abcd", application="BLA990008", dated="20260701"),
+        label(9, "Velatrexin", "velatrexin", application="ANDA990009", route="INTRAVENOUS"),
+    ]
+    fda.labels[-2]["openfda"]["substance_name"] = ["ORPHIMAB"]
+    assert (shown(tools, "orphimab"), shown(tools, "orphimab-abcd")) == (7, 8)
+    assert "which may differ: intravenous" in tools.label(drug="velatrexin").notices[0]
+
+
 def test_a_label_that_openfda_has_not_matched_to_a_product_is_found(tools, fda):
     fda.labels.append(label(7, "Orphix", "orphimab") | {"openfda": {}})
     assert shown(tools, "Orphix") == shown(tools, "orphimab") == 7

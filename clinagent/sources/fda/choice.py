@@ -12,6 +12,8 @@ from clinagent.records.names import drugs
 from clinagent.records.words import has_phrase, tokens
 
 _JOINS = re.compile(r"\s*(?:[+,;&]|/(?!\d)|\b(?:and|with|plus)\b)\s*", re.IGNORECASE)
+# A biosimilar's name ends so: infliximab-dyyb.
+_SUFFIXED = re.compile(r"\w-[a-z]{4}$", re.IGNORECASE)
 # A kit lists its diluent.
 _INERT = {"water"}
 
@@ -83,6 +85,7 @@ def standing(label: Label) -> tuple[bool, ...]:
         not label.applications,
         not label.is_original,
         all(number.startswith("ANDA") for number in label.applications),
+        any(map(_SUFFIXED.search, label.generics)),
         not is_branded(label.name, frozenset().union(*listings(label))),
     )
 

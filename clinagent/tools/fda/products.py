@@ -31,12 +31,14 @@ def cautions(chosen: Choice, name: str, approved: Sequence[Application]) -> list
             NO_LABEL.format(name),
             alike and f"Labels with the same ingredients, whose indications may differ: {alike}.",
         ]
+    routes = some((", ".join(each.routes) for each in by_other_routes(chosen)), NAMED_CHARACTERS)
     return [
         f"No label was found for “{name}” alone. This one is for {label.product}, whose "
         "indications and warnings may differ."
         if chosen.fit == Fit.PARTLY
         else "",
         standing(label),
+        routes and f"Other routes have labels of their own, which may differ: {routes}.",
         *_others(label, chosen.others, approved),
     ]
 
