@@ -132,8 +132,12 @@ class Label:
 
     @cached_property
     def nct_ids(self) -> list[str]:
-        fields = [name for section in NAMING_TRIALS for name in self._fields(section)]
-        return ids.find_nct_ids(" ".join(text for name in fields for text in self.texts[name]))
+        return list(dict.fromkeys(i for name in NAMING_TRIALS for i in self.trials_in(name)))
+
+    def trials_in(self, name: SectionName) -> list[str]:
+        return ids.find_nct_ids(
+            " ".join(t for each in self._fields(name) for t in self.texts[each])
+        )
 
     def has(self, name: SectionName) -> bool:
         return bool(self._fields(name))

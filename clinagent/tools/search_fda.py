@@ -10,7 +10,7 @@ from clinagent.facts import counts, labels
 from clinagent.records import ids
 from clinagent.records.application import Application
 from clinagent.records.kinds import APPLICATION, LABEL
-from clinagent.records.label import Label, SectionName
+from clinagent.records.label import NAMING_TRIALS, Label, SectionName
 from clinagent.records.text import count_of, some
 from clinagent.sources import SourceError, spellings
 from clinagent.sources.fda import Fda
@@ -223,9 +223,16 @@ def _introduced(
 
 def _sections(label: Label, arguments: SearchFda) -> dict[str, Section]:
     focus = Focus(find=arguments.find or None)
+    names = arguments.names
+    if arguments.trial in label.nct_ids and not arguments.sections:
+        # A trial in children, or of safety, is often described outside the clinical studies.
+        names = [
+            "indications",
+            *(n for n in NAMING_TRIALS if arguments.trial in label.trials_in(n)),
+        ]
     parts: dict[str, Section] = {
         name: sections.section(label, name, focus, arguments.trial)
-        for name in arguments.names
+        for name in names
         if name != "approvals"
     }
     if not arguments.sections and not arguments.trial:

@@ -120,6 +120,17 @@ def test_a_label_leads_to_its_trials_and_a_trial_to_its_label(tools):
     assert "does not mean" in tools.label(nct_id="NCT99000002").notices[0]
 
 
+def test_a_trial_named_outside_the_clinical_studies_is_not_given_anothers_results(tools, fda):
+    texts = {
+        "clinical_studies": "In adults, 61% responded.",
+        "use_in_specific_populations": "A trial in children (NCT99000007) showed no benefit.",
+    }
+    fda.labels.append(label(7, "Orphix", "orphimab", **texts))
+    text = tools.label(nct_id="NCT99000007").text
+    assert "no benefit" in text and "61%" not in text
+    assert "does not name" in tools.label(nct_id="NCT99000007", sections=["studies"]).text
+
+
 def test_no_label_is_never_not_approved(tools):
     found = tools.label(drug='zzzumab" OR (x')
     assert found.ok and not found.retrieved

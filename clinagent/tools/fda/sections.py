@@ -27,7 +27,12 @@ def section(label: Label, name: SectionName, focus: Focus, nct_id: str = "") -> 
         absent = f"openFDA's copy of this label has no {title.lower()} section."
         facts = [labels.boxed(label)] if name == "boxed_warning" else counts.said(absent)
         return Section(f"\n## {title}\n{facts[0].text}", facts=facts)
-    lead, shown = f"\n## {title}", _on_trial(every, nct_id) or every
+    lead, on_trial = f"\n## {title}", _on_trial(every, nct_id)
+    shown = on_trial or every
+    if on_trial:
+        lead += f"\nFrom where it names {nct_id}; later lines may turn to other trials."
+    elif nct_id and name in NAMING_TRIALS:
+        lead += f"\nThis section does not name {nct_id}, and may be about other trials."
     size = sum(len(fact.body) for each in shown for fact in each.facts)
     is_whole = name == "boxed_warning" or size <= (SHORT if name == "indications" else BRIEF)
     if focus.find and not is_whole:
@@ -69,7 +74,7 @@ def trials(label: Label) -> Section:
 
 
 def _on_trial(passages: list[Passage], nct_id: str) -> list[Passage]:
-    """From where a subsection names the trial to its end, with the subsection's first sentence."""
+    """From where a subsection names the trial to its end."""
     found: list[Passage] = []
     for each in passages if nct_id else ():
         named = [at for at, f in enumerate(each.facts) if nct_id in ids.find_nct_ids(f.body)]
