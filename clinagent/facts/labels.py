@@ -15,6 +15,7 @@ SHORT = 4_000
 OPENING = 60
 LONGEST_CAPTION = 300
 
+_FIGURE = re.compile(r"[<>≤≥]? ?\d")
 _LEADING_FIGURE = re.compile(r"-?[\d.,]*\d(?=%?(?:$| ?[(\[]))")
 
 
@@ -95,7 +96,10 @@ def _row(label: Label, heading: str, row: Row, grid: Grid) -> Fact:
     is_shares = all(f"{column}{text}".count("%") for column, text in row.values)
     is_bare = not any("(" in text for _, text in row.values)
     unit = "percent" if is_bare and (is_shares or "%" in grid.caption) else ""
-    return Fact(label.id, "passage", heading, row.label or "Row", values, unit=unit)
+    # "≥ 60" says nothing without its column's heading.
+    is_a_figure = _FIGURE.match(row.cells[0]) and not row.under
+    name = f"{grid.headings[0]}: {row.label}" if is_a_figure and grid.headings[0] else row.label
+    return Fact(label.id, "passage", heading, name or "Row", values, unit=unit)
 
 
 def _number(cell: str) -> float | None:

@@ -65,6 +65,7 @@ LAYOUTS: dict[SectionName, Layout] = {
     ),
     "clinical_studies": Layout("Clinical studies", 14, ("clinical_studies",)),
 }
+QUOTED: tuple[SectionName, ...] = ("indications", "boxed_warning")
 NAMING_TRIALS: tuple[SectionName, ...] = (
     "clinical_studies",
     "special_populations",
@@ -150,9 +151,8 @@ class Label:
             own = [t for t in texts if not any(t in other and t != other for other in texts)]
             tables = [xml for each in fields for xml in self.texts.get(f"{each}_table", [])]
             # What is quoted stays in one piece. A table there is only a frame for text.
-            is_quoted = name in ("indications", "boxed_warning")
             self._sections[name] = subsections(
-                own, [] if is_quoted else list(dict.fromkeys(tables)), LAYOUTS[name].number
+                own, [] if name in QUOTED else list(dict.fromkeys(tables)), LAYOUTS[name].number
             )
         return self._sections[name]
 

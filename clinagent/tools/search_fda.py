@@ -30,11 +30,7 @@ MOST_SECTIONS = 5
 LONGEST_NAME = 200
 # What each other section keeps, however long the boxed warning is.
 LEAST_SHARE = 1_000
-ADVICE = (
-    "Code adds the label's own wording of indications and boxed warning below your answer, with "
-    "the notes above and the caveats (US only; a label is no proof of approval): do not retype "
-    "them. Cite a label or application by its whole id."
-)
+ADVICE = "Cite whole ids. Code adds these notes and FDA's caveats to your answer."
 
 _WORDS = {
     **dict.fromkeys(["indication", "indications_and_usage", "uses"], "indications"),

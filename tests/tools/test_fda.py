@@ -93,6 +93,12 @@ def test_a_table_keeps_its_headings_and_notes_and_takes_the_place_of_its_words(t
     assert table.note == "Includes orthostatic hypotension."
 
 
+def test_a_row_that_is_only_a_figure_says_of_what(tools, fda):
+    doses = "<table><tr><th>eGFR</th><th>Dose</th></tr><tr><td>≥ 60</td><td>20 mg</td></tr></table>"
+    fda.labels.append(label(7, "Orphix", "orphimab", dosage_and_administration=[doses]))
+    assert "eGFR: ≥ 60 → Dose: 20 mg" in tools.label(drug="Orphix", sections=["doses"]).text
+
+
 def test_a_table_that_cannot_be_read_stays_in_the_text(tools, fda):
     deep = "<table>" + "<tr><td>" * 20_000 + "Rash 7" + "</td></tr>" * 20_000 + "</table>"
     odd = label(7, "Orphix", "orphimab", adverse_reactions="Rash 7 Fever 3")

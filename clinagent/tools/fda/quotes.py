@@ -7,7 +7,7 @@ from clinagent import markup
 from clinagent.answer import Draft, Finding
 from clinagent.facts import labels
 from clinagent.records.kinds import APPLICATION, LABEL
-from clinagent.records.label import LAYOUTS, Label, SectionName
+from clinagent.records.label import LAYOUTS, QUOTED, Label, SectionName
 from clinagent.records.label_text import Subsection
 from clinagent.sources import Sources
 from clinagent.tools.result import ToolResult
@@ -17,7 +17,6 @@ CAVEAT = (
     "says that its data are unvalidated, and not for decisions on medical care."
 )
 MORE = "The label's indications say more than is quoted here."
-QUOTED: tuple[SectionName, ...] = ("indications", "boxed_warning")
 
 _BULLET = re.compile(r" (?=[•●▪])")
 

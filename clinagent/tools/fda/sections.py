@@ -8,7 +8,7 @@ from clinagent.facts import Fact, counts, labels
 from clinagent.facts.labels import SHORT, Passage
 from clinagent.records import ids
 from clinagent.records.grid import Grid
-from clinagent.records.label import LAYOUTS, NAMING_TRIALS, Label, SectionName
+from clinagent.records.label import LAYOUTS, NAMING_TRIALS, QUOTED, Label, SectionName
 from clinagent.records.text import clip, count_of
 from clinagent.records.words import tokens
 from clinagent.tools.paging import Block, Section
@@ -29,6 +29,7 @@ def section(label: Label, name: SectionName, focus: Focus, nct_id: str = "") -> 
         return Section(f"\n## {title}\n{facts[0].text}", facts=facts)
     lead, on_trial = f"\n## {title}", _on_trial(every, nct_id)
     shown = on_trial or every
+    lead += "\nCode quotes this below your answer: do not retype it." * (name in QUOTED)
     if on_trial:
         lead += f"\nFrom where it names {nct_id}; later lines may turn to other trials."
     elif nct_id and name in NAMING_TRIALS:
@@ -114,7 +115,13 @@ def _lines_matching(passage: Passage, focus: Focus) -> Iterator[Fact]:
 def _block(label: Label, name: SectionName, passage: Passage, tables: list[Grid]) -> Block:
     short = passage.heading.removeprefix(LAYOUTS[name].title).strip(" ,")
     if not passage.grid:
-        return Block.of(passage.heading, passage.facts, clip(short, 40) or "the opening")
+        block = Block.of(passage.heading, passage.facts, clip(short, 40) or "the opening")
+        # Its first line says the same, unless the block runs on to another page.
+        is_titled = (
+            passage.subsection.number and passage.facts[0].words == passage.subsection.parts[0]
+        )
+        is_whole = is_titled and block.size <= BRIEF
+        return replace(block, heading=f"### {passage.subsection.number}") if is_whole else block
     number = tables.index(passage.grid) + 1
     table = _table(label, passage.grid, "-".join([*tokens(label.name)[:2], name, str(number)]))
     offer = f" [table: {table.name}]" if table else ""
