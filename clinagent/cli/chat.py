@@ -11,7 +11,6 @@ from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from clinagent.cli import drug
 from clinagent.cli.options import ConversationOption, OutOption, SampleOption, open_agent
 
 if TYPE_CHECKING:
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
 HELP = """\
 /file PATH              discuss a list of NCT IDs, or screen a FHIR record
 /drug NAME              show a drug's US indications, boxed warning and first approval
+/pool OUTCOME           pool an outcome's posted results across the last search
 /export KIND [PATH]     save the last answer as csv, xlsx, docx, ris or ris-all
 /trace                  show the steps and the evidence behind the last answer
 /new                    start a new conversation
@@ -33,6 +33,10 @@ NO_MODEL = (
 )
 TO_TRY = (
     "What were the results of FABLE-HF?",
+    "Heart failure trials by site",
+    "/pool serious adverse events",
+    "Screen a 72F near Chicago for NCT99000008 and NCT99000001",
+    "/drug fictagliflozin",
     "Which heart failure trials are recruiting?",
     "Why was MIRAGE-STROKE stopped?",
     "What were the side effects in LEGEND-1?",
@@ -40,7 +44,7 @@ TO_TRY = (
     "Chart the fictagliflozin trials by status",
 )
 """Questions for the sample. With no input to read, the chat asks the first few itself."""
-DEMONSTRATED = 3
+DEMONSTRATED = 5
 
 
 def chat(
@@ -58,7 +62,7 @@ def chat(
         display.note(f"Answering with {model}." if model else NO_MODEL)
         lines = _lines()
         if agent.settings.sample:
-            display.note("\n  ".join([f"\n{FICTIONAL} Try:", *TO_TRY, "/drug fictagliflozin"]))
+            display.note("\n  ".join([f"\n{FICTIONAL} Try:", *TO_TRY]))
             lines = _or_a_demonstration(lines)
         for line in lines:
             word, _, rest = line.partition(" ")
@@ -78,10 +82,12 @@ def chat(
                     last = _answer(agent, "", conversation, out, _paths(rest)) or last
                 case "/file":
                     display.note("Say which file: /file PATH")
-                case "/drug" if rest.strip():
-                    last = _answer(agent, rest, conversation, out, [], is_a_drug=True) or last
+                case "/drug" | "/pool" as command if rest.strip():
+                    last = _answer(agent, rest, conversation, out, [], command) or last
                 case "/drug":
                     display.note("Say which drug: /drug NAME")
+                case "/pool":
+                    display.note("Say which outcome: /pool OUTCOME")
                 case "/export" if last:
                     _export(agent, last, rest, out)
                 case "/export":
@@ -100,15 +106,14 @@ def _answer(
     conversation: str,
     out: Path,
     files: list[Path],
-    *,
-    is_a_drug: bool = False,
+    command: str = "",
 ) -> "Answer | None":
-    from clinagent.cli import display, saving
+    from clinagent.cli import by_rule, display, saving
 
     try:
         with display.progress() as on_step:
-            if is_a_drug:
-                answer = drug.look_up(agent, question, conversation, on_step)
+            if command:
+                answer = by_rule.answer(agent, command, question, conversation, on_step)
             else:
                 answer = agent.ask(question, conversation, files=files, on_step=on_step)
     except KeyboardInterrupt:
