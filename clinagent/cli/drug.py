@@ -9,7 +9,6 @@ import typer
 from clinagent.cli.options import ConversationOption, SampleOption, open_agent
 
 
-
 def drug(
     name: Annotated[list[str], typer.Argument(help="A brand or a generic name.")],
     conversation: ConversationOption = None,

@@ -4,7 +4,6 @@ import io
 import json
 import math
 import re
-from pathlib import Path
 
 import pytest
 from markdown_it import MarkdownIt
@@ -28,10 +27,10 @@ def sample(request, registry, pubmed):
 
 
 def test_each_question_to_try_is_answered_labelled_and_links_nowhere(sample):
-    for question in TO_TRY:
+    for question in (each for each in TO_TRY if not each.startswith("/")):
         answer = sample.ask(question)
         assert answer.status == "answered", question
-        assert answer.citations or answer.charts, question
+        assert answer.citations or answer.charts or answer.tables, question
         in_slack = str(messages_of(answer))
         for shown in (answer.markdown, in_slack):
             assert FICTIONAL in shown
@@ -105,9 +104,16 @@ def test_a_text_can_be_checked_against_the_sample(clinagent):
 def test_the_chat_asks_its_own_questions_only_if_given_none(clinagent, monkeypatch, typed, answers):
     monkeypatch.setattr("sys.stdin", io.StringIO(typed))
     code, out, err = clinagent("chat", "--sample")
-    assert (code, out.count(FICTIONAL), out.count("**Sources**")) == (0, answers, answers)
+    assert (code, out.count(FICTIONAL)) == (0, answers)
     assert TO_TRY[-1] in err
-    assert not list(Path().glob("*.png"))
+    for shown in ("Imaginary Hospital of Boston", "RR 0.94 (0.89 to 0.99)", "Pre-screen", "boxed"):
+        assert (shown in out) == (not typed)
+
+
+def test_the_chat_pools_only_after_a_search(clinagent, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.StringIO("/pool\n/pool deaths\n"))
+    _, out, err = clinagent("chat", "--sample")
+    assert "Say which outcome" in err and "Search for trials first" in out
 
 
 def test_the_posted_figures_agree_with_each_other():
