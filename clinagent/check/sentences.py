@@ -18,6 +18,7 @@ _CITED = rf"(?:\s*{CITATION.pattern})"
 _STOP = re.compile(rf"[.!?।؟۔][\"'”’)*_]*(?:{_CITED}+\.?[*_]*(?=\s+[^\sa-z(]|\s*$))?(?=\s|$)")
 # Chinese and Japanese put no space after theirs.
 _STOP = re.compile(rf"{_STOP.pattern}|[。！？][」）]*{_CITED}*")
+_SPACED_POINT = re.compile(r"(?<=\d)\.(?= \d)")
 _NEVER_LAST = re.compile(
     r"\b(?:vs?|e\.g|i\.e|cf|approx|ca|incl|excl|resp|bzw|ggü|figs?|drs?|prof|mrs?|st)\.$", re.I
 )
@@ -61,9 +62,13 @@ def split(markdown: str, *, within_items: bool = False) -> list[Unit]:
 
 
 def of_plain_text(text: str) -> list[str]:
-    """The sentences of each line."""
+    """The sentences of each line. A stop between digits, as in "pH 7. 39", ends none."""
     lines = filter(None, map(str.strip, text.splitlines()))
-    return [line[start:end] for line in lines for start, end in _sentences(line, 0, len(line))]
+    return [
+        line[start:end]
+        for line in lines
+        for start, end in _sentences(_SPACED_POINT.sub(",", line), 0, len(line))
+    ]
 
 
 def paragraphs(markdown: str, units: Sequence[Unit]) -> list[list[Unit]]:

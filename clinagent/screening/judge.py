@@ -11,12 +11,13 @@ from clinagent import markup
 from clinagent.answer.screening import CriterionVerdict
 from clinagent.check.reader import Reader, ReaderError, entries_in
 from clinagent.records.criteria import Criterion
-from clinagent.records.text import clip
+from clinagent.records.text import clip, some
 from clinagent.records.trial import Trial
 from clinagent.screening import medicines
 from clinagent.screening.profile import Profile
 
 LONGEST_SUMMARY = 1_200
+LONGEST_LIST = 600
 
 INSTRUCTIONS = """\
 You pre-screen one patient for one clinical trial, as an experienced physician would from a \
@@ -170,8 +171,8 @@ def _patient(profile: Profile) -> list[str]:
 def _trial(trial: Trial) -> list[str]:
     about = {
         "Title": trial.title,
-        "Conditions": "; ".join(trial.conditions),
-        "Interventions": "; ".join(item.name for item in trial.interventions),
+        "Conditions": some(trial.conditions, LONGEST_LIST),
+        "Interventions": some((item.name for item in trial.interventions), LONGEST_LIST),
         "Summary": clip(trial.summary, LONGEST_SUMMARY),
     }
     lines = [f"{name}: {_one_line(text)}" for name, text in about.items() if text]
