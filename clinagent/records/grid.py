@@ -1,5 +1,6 @@
 """A table in JATS or HTML as a rectangle, and its rows as lines that stand alone."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby, takewhile
@@ -15,6 +16,7 @@ MOST_CHARACTERS = 2_000_000
 _MOST_HEADING_ROWS = 4
 _DEEPEST = 4
 _INDENTS = "\u00a0\u2002\u2003\u2004\u2005\u2007\u2009\u202f\u3000"
+_PADDING = re.compile(r"(?:padding-left|margin-left|text-indent): ?(\d{1,4}(?:\.\d+)?)")
 
 
 class TableTooLarge(ValueError):
@@ -84,7 +86,7 @@ class Grid:
             following = self.body[index + 1 : index + 3]
             if _is_subheading(cells) and outline.opens(cells[0], following):
                 continue
-            if len(cells) > 1 and all(cell.is_heading for cell in cells) and following:
+            if _is_a_new_head(cells) and following:
                 head, outline = (cells,), _Outline(cells[0])
                 continue
             texts = tuple(cell.text for cell in cells)
@@ -163,11 +165,13 @@ def _cell(element: Element, is_head: bool) -> Cell:
         if tag_of(each) in ("bold", "b") or "bold" in each.get("styleCode", "").lower()
     )
     start = text_of(next(bold, None))
+    padding = _PADDING.search(element.get("style", ""))
+    indent = len(raw) - len(raw.lstrip(_INDENTS)) + (round(float(padding[1])) if padding else 0)
     return Cell(
         text,
         is_heading=is_head or tag_of(element) == "th",
         is_bold=bool(start) and text.startswith(start),
-        indent=len(raw) - len(raw.lstrip(_INDENTS)) if text else 0,
+        indent=indent if text else 0,
     )
 
 
@@ -209,13 +213,21 @@ def _is_subheading(cells: Cells) -> bool:
     return len(cells) > 1 and all(cell is cells[0] or not cell.text for cell in cells)
 
 
+def _is_a_new_head(cells: Cells) -> bool:
+    """A named row of figures may be set in heading cells only to stand out."""
+    first, *rest = cells
+    has_names = not first.text or any(c.isalpha() for cell in rest for c in cell.text)
+    return bool(rest) and has_names and all(cell.is_heading for cell in cells)
+
+
 @dataclass
 class _Level:
     cell: Cell
     is_subheading: bool
-    has_indented_rows: bool = False
     has_bold_rows: bool = False
     """Its first row is bold, so a bold row is not its equal."""
+    rows_indent: int = 0
+    """That of the first row indented under it."""
 
 
 class _Outline:
@@ -248,7 +260,7 @@ class _Outline:
         under = tuple(level.cell.text for level in levels[-_DEEPEST:])
         if cell.text:
             if levels and cell.indent > levels[-1].cell.indent:
-                levels[-1].has_indented_rows = True
+                levels[-1].rows_indent = levels[-1].rows_indent or cell.indent
             levels.append(_Level(cell, is_subheading=False))
         return self._title + under
 
@@ -262,7 +274,9 @@ class _Outline:
 
     @staticmethod
     def _ends(level: _Level, cell: Cell) -> bool:
+        if cell.indent < level.rows_indent:
+            return True
         if cell.indent != level.cell.indent:
             return cell.indent < level.cell.indent
         is_its_equal = cell.is_bold and level.cell.is_bold and not level.has_bold_rows
-        return not level.is_subheading or level.has_indented_rows or is_its_equal
+        return not level.is_subheading or is_its_equal

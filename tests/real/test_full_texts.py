@@ -121,3 +121,8 @@ def test_a_paper_of_two_trials_is_compared_on_the_right_one(standin, model, read
     assert "every claim matches its record" in text and "current version" in text
     assert ">10.5 mg/dL" in text
     assert "Of the 13 children enrolled" in text and "3/4" not in text
+
+
+def test_the_abstracts_own_figure_is_set_beside_the_registration(standin, tools):
+    text = tools.papers(pmids=["PMC5440538"], nct_ids=["NCT01382212"]).text
+    assert re.search(r"Abstract > Results: .* 21% ", text) and " 23% " in text

@@ -76,3 +76,24 @@ def test_absurd_spans_are_cut_to_the_table_or_refused():
 )
 def test_marks_never_join_a_figure_and_exponents_keep_their_meaning(markup, text):
     assert text_of(fromstring(f"<p>{markup}</p>")) == text
+
+
+@pytest.mark.parametrize(
+    ("male", "age"),
+    [
+        ("<td>\u00a0\u2003Male</td>", "<td>\u00a0Age</td>"),
+        ('<td style="padding-left:10%">Male</td>', "<td>Age</td>"),
+    ],
+)
+def test_a_row_less_indented_than_a_subheadings_own_is_not_under_it(male, age):
+    assert lines(
+        '<thead><tr><th/><th>All</th></tr></thead><tr><td colspan="2">Sex</td></tr>'
+        f"<tr>{male}<td>4</td></tr><tr>{age}<td>61</td></tr>"
+    ) == ["Sex > Male | All: 4", "Age | All: 61"]
+
+
+def test_a_row_of_figures_in_heading_cells_heads_nothing():
+    assert lines(
+        "<thead><tr><th/><th>All</th></tr></thead>"
+        "<tr><th>Age</th><th>61 (40-77)</th></tr><tr><td>Men</td><td>4</td></tr>"
+    ) == ["Age | All: 61 (40-77)", "Men | All: 4"]

@@ -39,7 +39,9 @@ def test_a_section_comes_whole_with_no_reference_mark_and_with_the_minus_read(to
 
 def test_words_that_the_paper_lacks_are_named_with_what_it_has(tools):
     text = tools.papers(pmids=[OPEN], find="gout").text
-    assert f"Not in the text or tables of {OPEN}: gout." in text and "Table 1: Harms" in text
+    assert (
+        f"Not in the abstract, text or tables of {OPEN}: gout." in text and "Table 1: Harms" in text
+    )
 
 
 @pytest.mark.parametrize(
@@ -186,3 +188,18 @@ def test_the_sample_has_a_full_text():
     with ClinAgent(Settings(sample=True)) as agent:
         (claim,) = agent.check("Atrial fibrillation was in 734 patients (10.5555/fable-hf).")
     assert "Fictagliflozin (N = 2000): 734 (36.7) [a]" in claim.evidence[0]
+
+
+def test_find_reads_the_abstract_too(tools):
+    text = tools.papers(pmids=[OPEN], find="tried").text
+    assert "## Abstract\n- Velatrexin was tried in winter." in text and "Not in" not in text
+
+
+def test_a_phrase_comes_before_its_scattered_words_and_a_decimal_is_one_figure(tools, pubmed):
+    loose = " ".join(f"At stage 3, group {n} had 5 visits and 15 calls." for n in range(100))
+    body = f"<sec><title>Results</title><p>{loose} In stage 5, 15.4% improved.</p></sec>"
+    pubmed.full_texts[OPEN] = full_text(OPEN, body=body)
+    assert "In stage 5, 15.4% improved." in tools.papers(pmids=[OPEN], find="stage 5").text
+    assert f"0 lines matched. Not in the abstract, text or tables of {OPEN}: 15.3." in (
+        tools.papers(pmids=[OPEN], find="15.3").text
+    )

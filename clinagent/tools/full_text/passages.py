@@ -1,16 +1,16 @@
 """The sentences and table rows of a paper that bear on some words."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import zip_longest
 
-from clinagent.facts import Fact, counts, full_text
+from clinagent.facts import Fact, counts, full_text, papers
 from clinagent.records.article import Article
 from clinagent.records.full_text import PaperTable
 from clinagent.records.text import count_of, first_few
 from clinagent.records.words import tokens
 from clinagent.tools.full_text import sections
-from clinagent.tools.full_text.ranking import Ranking
+from clinagent.tools.full_text.ranking import Ranking, has_together
 from clinagent.tools.full_text.sections import Name
 from clinagent.tools.paging import Block, Section
 from clinagent.tools.sections.focus import Focus
@@ -33,7 +33,8 @@ def found(article: Article, wanted: Collection[Name], find: str, most: int) -> S
         return Section(
             "", [_rows(article, each, full_text.table(article.id, each)) for each in named]
         )
-    weights = {
+    abstract = [] if wanted else papers.abstract(article)
+    weights = dict.fromkeys(abstract, 1.0) | {
         line: _OF_OTHERS if paragraph.part in ("introduction", "discussion") else 1
         for paragraph in sections.paragraphs_in(text, wanted)
         for line in full_text.paragraph(article.id, paragraph)
@@ -45,13 +46,24 @@ def found(article: Article, wanted: Collection[Name], find: str, most: int) -> S
         scores = {line: s * weights.get(line, 1) for line, s in ranking.scores(phrase).items()}
         least = FAR_BEHIND * max(scores.values(), default=0)
         best = sorted((line for line in scores if scores[line] >= least), key=lambda x: -scores[x])
+        close = [line for line in best if has_together(line, phrase)]
         # Sentences and rows take turns, so that neither crowds the other out.
-        ranked += [[x for x in best if x not in weights], [x for x in best if x in weights]]
-    matches = list(dict.fromkeys(x for turn in zip_longest(*ranked) for x in turn if x))
+        ranked.append(
+            [
+                line
+                for lines in (close, best)
+                for line in _in_turn(
+                    [x for x in lines if x not in weights], [x for x in lines if x in weights]
+                )
+            ]
+        )
+    matches = _in_turn(*map(dict.fromkeys, ranked))
     chosen = set(
         _fitting(matches, min(ROOM + ROOM_FOR_ANOTHER_PHRASE * len(phrases[1:]), most // 2))
     )
-    blocks = sections.prose([line for line in weights if line in chosen])
+    summed_up = [line for line in abstract if line in chosen]
+    blocks = [Block.of("## Abstract", summed_up, "the abstract")] if summed_up else []
+    blocks += sections.prose([x for x in weights if x in chosen and x not in summed_up])
     blocks += [
         _rows(article, table, chosen, find)
         for table in tables
@@ -61,11 +73,17 @@ def found(article: Article, wanted: Collection[Name], find: str, most: int) -> S
     if len(chosen) < len(matches):
         lead.append(f"These are the best {len(chosen)}. For more, narrow `find`, or name a table.")
     absent = first_few((word for phrase in phrases for word in ranking.absent(phrase)), 8)
-    searched = f"the sections read ({', '.join(wanted)})" if wanted else "the text or tables"
+    searched = (
+        f"the sections read ({', '.join(wanted)})" if wanted else "the abstract, text or tables"
+    )
     lacking = absent and f"Not in {searched} of {article.id}: {absent}."
     if lacking or not matches:
         lead += [lacking, _ELSEWHERE, sections.outline(text)]
     return Section(" ".join(filter(None, lead)), blocks, facts=counts.said(lacking))
+
+
+def _in_turn(*lists: Iterable[Fact]) -> list[Fact]:
+    return list(dict.fromkeys(line for turn in zip_longest(*lists) for line in turn if line))
 
 
 def _fitting(lines: Sequence[Fact], room: int) -> Iterator[Fact]:

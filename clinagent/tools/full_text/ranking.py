@@ -1,15 +1,17 @@
 """How well each line of a paper matches some words."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 
 from clinagent.facts import Fact
 from clinagent.records.synonyms import with_synonyms
-from clinagent.records.words import root, stems
+from clinagent.records.words import root, stem_phrase, stems
 
 # A word in a line's heading says less of the line than one of its own.
 IN_HEADING = 0.6
+_POINT = re.compile(r"(?<=\d)[.·](?=\d)")
 
 
 class Ranking:
@@ -23,7 +25,7 @@ class Ranking:
         """From 0 to 1: the share of its words that a line has, where rare words count for more."""
         weights = {
             word: math.log(1 + len(self._lines) / self._counts[word])
-            for word in sorted(map(root, stems(phrase)))
+            for word in sorted(map(root, stems(_whole_figures(phrase))))
             if word in self._counts
         }
         total = sum(weights.values())
@@ -38,8 +40,17 @@ class Ranking:
         return [word for word in phrase.split() if self._lacks(word)]
 
     def _lacks(self, word: str) -> bool:
-        return any(root(stem) not in self._counts for stem in stems(word))
+        return any(root(stem) not in self._counts for stem in stems(_whole_figures(word)))
+
+
+def has_together(line: Fact, phrase: str) -> bool:
+    return stem_phrase(_whole_figures(phrase)) in stem_phrase(_whole_figures(line.text))
 
 
 def _roots(text: str) -> set[str]:
-    return set(map(root, stems(with_synonyms(text))))
+    return set(map(root, stems(f"{with_synonyms(text)} {_whole_figures(text)}")))
+
+
+def _whole_figures(text: str) -> str:
+    """As words, 15.3 would be any 15 and any 3."""
+    return _POINT.sub("p", text)

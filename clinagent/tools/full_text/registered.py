@@ -110,7 +110,10 @@ def _remarks(trial: Trial, article: Article, subheading: str) -> list[str]:
     if len(others) == len(named):
         return [f"{what} does not name {trial.id}, and may be of another trial."]
     if subheading:
-        return [f"It reports several trials, so these passages are only from “{subheading}”."]
+        return [
+            f"It reports several trials, so these passages are only from “{subheading}”, and from "
+            "the abstract, which may be of any of them."
+        ]
     if others:
         return [f"{what} also names {first_few(others, 5)}, so a passage may be of another trial."]
     return [] if article.full_text else ["Only the abstract could be read."]

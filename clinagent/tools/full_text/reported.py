@@ -41,7 +41,8 @@ class Reported:
             if not self.subheading or _subheading(paragraph) == self.subheading
             for line in full_text.paragraph(article.id, paragraph)
         }
-        abstract = [] if self.subheading else paper_facts.abstract(article)
+        self._abstract = paper_facts.abstract(article)
+        abstract = [] if self.subheading else self._abstract
         self.naming = [x for x in [*parts, *abstract] if set(find_nct_ids(x.words)) & set(names)]
         self.results = {line for line, part in parts.items() if part == "results"}
         self._lines = [*(x for x in parts if parts[x] in ("methods", "results")), *abstract]
@@ -55,9 +56,10 @@ class Reported:
         return by_place[:MOST_CALLED_PRIMARY]
 
     def outcome(self, outcome: PlannedOutcome) -> list[Fact]:
-        """Where it is best named, and then its nearest results."""
+        """Where it is best named, then its nearest results, then the abstract's figure for it."""
         words = [word for word in tokens(outcome.title) if not stems(word) & _MEASURES]
-        scores = self._ranking.scores(" ".join(words) or outcome.title)
+        name = " ".join(words) or outcome.title
+        scores = self._ranking.scores(name)
         defined = self._ranking.scores(f"{outcome.title} {outcome.description}")
 
         def worth(line: Fact) -> float:
@@ -65,7 +67,14 @@ class Reported:
 
         best = sorted((x for x in scores if worth(x) >= LEAST_ALIKE), key=worth, reverse=True)
         results = [line for line in best if line in self.results]
-        return list(dict.fromkeys([*best[:1], *results[:MOST_QUOTED], *best[:MOST_QUOTED]]))
+        quoted = [*best[:1], *results[:MOST_QUOTED], *best[:MOST_QUOTED]]
+        return list(dict.fromkeys([*quoted, *self._in_the_abstract(name)]))
+
+    def _in_the_abstract(self, name: str) -> list[Fact]:
+        """Even of several trials: its figure is the one that most people read, and may differ."""
+        scores = Ranking([*self._abstract, *self._lines]).scores(name)
+        alike = [line for line in self._abstract if scores.get(line, 0) >= LEAST_ALIKE]
+        return sorted((x for x in alike if x.numbers), key=lambda line: -scores[line])[:1]
 
     def enrolment(self, registered: int | None) -> list[Fact]:
         """Counts of people: the nearest to the registry's, and then those that took part."""
