@@ -13,13 +13,13 @@ from clinagent.analysis.frames import trials_frame
 from clinagent.analysis.loading import MOST_TRIALS, Loaded, Loader, TooManyError
 from clinagent.analysis.sandbox import Run
 from clinagent.answer import Coverage, Table
-from clinagent.facts import Fact, counts, registration
+from clinagent.facts import counts
 from clinagent.records import ids
 from clinagent.records.parts import Part
 from clinagent.records.text import clip, count_of, some
 from clinagent.records.trial import Trial
 from clinagent.sources.query import ResultSet
-from clinagent.tools.analyses import computed, pictures
+from clinagent.tools.analyses import computed, pictures, quoting
 from clinagent.tools.analyses.design import rates, reporting
 from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.tool import Context
@@ -41,7 +41,8 @@ ONLY_POSTED = (
 FRAMES: dict[str, DesignFrame | Companion] = {**DESIGN_FRAMES, **COMPANIONS}
 _KEYS = {
     "sites": "`site` is a merged name with its place, and is missing where a site is unnamed.",
-    "criteria": "`kind` is INCLUSION, EXCLUSION or UNSORTED. Quote a criterion as it is written.",
+    "criteria": "`kind` is INCLUSION, EXCLUSION or UNSORTED. Quote a criterion as it is written. "
+    "To read or tally a threshold, `find` with no `code` is surer than a pattern.",
     "reporting": "`reporting` has the trials completed over a year ago. `state` is one of "
     f"{', '.join(reporting.STATES)}.",
 }
@@ -120,8 +121,9 @@ def run(
             advice = "Do not send `code` again: use `breakdown`, or count with search_trials."
             return failure(f"Code cannot be run on this machine. {reason}", advice)
         return failure(_with_hint(ran.error, workspace), "Correct the code and call again.")
-    result = _result(ran, workspace, title, context.step)
     known = workspace.trials
+    ran = quoting.with_dates_as_registered(ran, known)
+    result = _result(ran, workspace, title, context.step)
     if chart in pictures.KINDS:
         picked = [known[i] for i in ids.find_nct_ids(str(ran.table or ran.output)) if i in known]
         if not picked or ran.total_rows > len(ran.table[1] if ran.table else []):
@@ -155,17 +157,13 @@ def _result(ran: Run, workspace: _Workspace, title: str, step: int) -> ToolResul
     mentioned = ids.find_ids(output)
     if foreign := [id_ for id_ in mentioned if id_ not in known]:
         lines.append(f"Not among these trials, so not citable from here: {some(foreign, 200)}.")
-    quoted = _quoted(output, [known[id_] for id_ in mentioned if id_ in known])
+    quoted = quoting.criteria_in(output, known)
     table = computed.table(ran, f"computed-{step}", computed.titled(title, known), known)
     if table and quoted:
-        table = _with_longer_criteria(table, {text for _, text in quoted})
+        table = _with_longer_criteria(table, {fact.words for fact in quoted})
     if table:
         lines.append(f"The last expression is [table: {table.name}]. {table.note}")
     shown = [*(id_ for id_ in mentioned if id_ in known), *(table.sources if table else [])]
-    # A criterion that the code only printed is the record's own line, and is checked as one.
-    worked_out = output
-    for _, text in sorted(quoted, key=lambda key: -len(key[1])):
-        worked_out = worked_out.replace(text, "")
     first, *others = workspace.loaded.values()
     return ToolResult(
         text="\n".join(lines),
@@ -174,20 +172,10 @@ def _result(ran: Run, workspace: _Workspace, title: str, step: int) -> ToolResul
         tables=[table] if table else [],
         coverage=workspace.coverage,
         notices=[notice for name, notice in _NOTICES.items() if name in workspace.frames],
-        facts=[*counts.said(*map(str, workspace.loaded.values())), *quoted.values()],
-        computed=worked_out,
+        facts=[*counts.said(*map(str, workspace.loaded.values())), *quoted],
+        computed=quoting.without_criteria(output, known),
         analysed=None if others else first.result_set,
     )
-
-
-def _quoted(output: str, trials: list[Trial]) -> dict[tuple[str, str], Fact]:
-    """The criteria that the output holds whole, by their trial and text."""
-    return {
-        (trial.id, item.text): registration.criterion(trial, item)
-        for trial in trials
-        for item in trial.criteria
-        if " " in item.text and item.text in output
-    }
 
 
 def _with_longer_criteria(table: Table, criteria: Collection[str]) -> Table:

@@ -44,11 +44,10 @@ class Scope:
     ) -> ToolResult:
         """With the table and lines about it, which the check gets too and which cite `named`."""
         lead = f"\n{table.title}, as [table: {table.name}]. {table.note}".rstrip()
-        said = [f"{self.about(table)}: {line}" for line in [table.note, *lines] if line]
         return result.plus(
             "\n".join([lead, *lines]),
             tables=[table],
-            facts=counts.said(*said),
+            facts=counts.rows(self.about(table), table.note, *lines),
             retrieved=list(dict.fromkeys([*table.sources, *(trial.id for trial in named)])),
             notices=[caveat] if caveat else [],
         )
