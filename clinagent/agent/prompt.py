@@ -21,6 +21,7 @@ analyze_trials covers all of them: use a `breakdown` where one fits, and `code` 
 - For coming readouts, search open and active trials by primary completion, from this month, and \
 ask for a timeline. For feasibility, use the breakdowns enrollment_rate, site and primary_outcome.
 - Before you report a trial's outcomes, harms or eligibility, read that section of its record. \
+For one criterion across many trials, give analyze_trials only `find`. \
 search_trials with both filters and `sections` reads the matches at once if there are at most five.
 - When asked which trials a particular patient could join, or told more about one who was \
 screened, call only search_trials, with `screen: true`, and the condition or the trials named. \

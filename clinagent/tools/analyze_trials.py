@@ -19,7 +19,7 @@ from clinagent.sources import spellings
 from clinagent.sources.query import ResultSet, TrialQuery
 from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE
 from clinagent.tools.analyses import code, counts, design, evidence, pictures
-from clinagent.tools.analyses.design import wordings
+from clinagent.tools.analyses.design import criteria, wordings
 from clinagent.tools.result import ToolResult, failure
 from clinagent.tools.tool import Arguments, Context, Tool
 from clinagent.waiting import in_background
@@ -78,7 +78,7 @@ class AnalyzeTrials(Arguments):
         "finds completed trials with no results or linked paper.",
     )
     groups: Annotated[list[str], spellings.list_of(lambda text: [text])] = Field(
-        [], description=f"Of the rows that a breakdown numbered: {wordings.EXAMPLE!r}."
+        [], description=f"Of the rows that a call numbered: {wordings.EXAMPLE!r}."
     )
     code: str = Field(
         "",
@@ -93,7 +93,11 @@ class AnalyzeTrials(Arguments):
         description="bar, trend (by year): of the breakdown, or of a Series that the code ends "
         "with. timeline, forest (posted ratios): of the trials, or the rows the code ends with.",
     )
-    find: spellings.Term = Field(None, description="The forest's outcome; default primary ones.")
+    find: spellings.Term = Field(
+        None,
+        description="Alone: quotes every trial's eligibility criteria on this ('ejection "
+        "fraction'). With a forest: its outcome.",
+    )
     evidence: str = Field(
         "",
         description="A row a trial of: an outcome or event ('all-cause mortality', 'nausea'), "
@@ -113,6 +117,10 @@ class AnalyzeTrials(Arguments):
         [], max_length=IDS_PER_REQUEST, description="These trials, in place of a result set."
     )
 
+    @property
+    def finds_criteria(self) -> bool:
+        return bool(self.find) and not (self.breakdown or self.code) and self.chart in (None, "bar")
+
     @field_validator("choose")
     @classmethod
     def _are_choices(cls, written: list[str]) -> list[str]:
@@ -131,18 +139,23 @@ class AnalyzeTrials(Arguments):
                 )
         elif self.pool or self.arms or self.measure or self.choose:
             raise ValueError("`pool`, `arms`, `measure` and `choose` need `evidence`")
-        elif not (self.breakdown or self.code) and self.chart in (None, "bar"):
+        elif not (self.breakdown or self.code or self.find) and self.chart in (None, "bar"):
             raise ValueError(
-                "Give `breakdown`, `evidence` or `code`, or ask for a timeline or forest `chart`"
+                "Give `breakdown`, `evidence`, `find` or `code`, or a timeline or forest `chart`"
             )
-        if self.breakdown and (self.code or self.chart in pictures.KINDS):
-            raise ValueError("A `breakdown` takes no `code`, and only a bar or trend `chart`")
-        if self.groups and sum(by in wordings.SUBJECTS for by in self.breakdown) != 1:
-            raise ValueError("`groups` goes with one `breakdown` of primary_outcome or why_stopped")
+        if self.breakdown and self.code:
+            raise ValueError("A `breakdown` takes no `code`: send each in a call of its own")
+        numbered = self.finds_criteria + sum(by in wordings.SUBJECTS for by in self.breakdown)
+        if self.groups and numbered != 1:
+            raise ValueError(
+                "`groups` goes with one `breakdown` of primary_outcome or why_stopped, or `find`"
+            )
         if self.result_set and self.nct_ids:
             raise ValueError("Give `result_set` or `nct_ids`, not both")
-        if self.find and self.chart != "forest":
-            raise ValueError("`find` is only for a forest `chart`; filter with search_trials")
+        if self.find and self.chart != "forest" and not self.finds_criteria:
+            raise ValueError(
+                "`find` goes alone or with a forest `chart`; filter with search_trials"
+            )
         return self
 
 
@@ -185,15 +198,19 @@ def _analyse(arguments: AnalyzeTrials, chosen: ResultSet, context: Context) -> T
         return evidence.run(chosen, _request(arguments, chosen.query), title, context)
     if arguments.code:
         return code.run(arguments.code, chosen, chart, title, arguments.find, context)
-    if chart in pictures.KINDS:
-        return pictures.run(chosen, chart, title, arguments.find, context)
-    wanted = arguments.breakdown or ["year"]
+    if arguments.finds_criteria:
+        return criteria.run(chosen, arguments.find or "", arguments.groups, bool(chart), context)
+    picture = chart if chart in pictures.KINDS else None
+    of_counts = None if picture else chart
+    wanted = arguments.breakdown or ([] if picture else ["year"])
     plain = cast(list[By], [by for by in wanted if by not in NEEDS])
-    if plain == wanted:
-        return counts.run(chosen, plain, chart, context)
-    counted = counts.run(chosen, plain, chart, context) if plain else None
     designers = cast(list[DesignBy], [by for by in wanted if by in NEEDS])
-    return design.run(chosen, designers, arguments.groups, bool(chart), context, counted)
+    result = counts.run(chosen, plain, of_counts, context) if plain else None
+    if picture:
+        result = pictures.run(chosen, picture, title, arguments.find, context, result)
+    if result and not designers:
+        return result
+    return design.run(chosen, designers, arguments.groups, bool(of_counts), context, result)
 
 
 def _request(arguments: AnalyzeTrials, query: TrialQuery) -> Request:

@@ -261,3 +261,30 @@ def test_a_workbook_gets_every_name_of_a_breakdown_that_shows_the_commonest(anal
     assert table.rows[-1] == ["Any of 6 others", 6, 30.0]
     assert [row[:2] for row in whole.rows[1:]] == [[f"Tophus {n:02}", 1] for n in range(20)]
     assert "21 names in all" in whole.note
+
+
+def test_a_breakdown_and_a_timeline_come_from_one_call(analyse):
+    result = analyse(gout(1), breakdown=["phase", "why_stopped"], chart="timeline")
+    assert result.names == ["phase-2", "timeline-2"] and "Reasons given" in result.text
+
+
+def test_a_date_given_as_a_month_is_shown_as_one(analyse):
+    trials = gout(1, start="2021-03"), gout(2, start="2021-03-01")
+    result = analyse(*trials, code="trials.sort_values('nct_id')[['nct_id', 'start_date']]")
+    assert [row[1] for row in result.tables[0].rows] == ["2021-03", "2021-03-01"]
+    assert result.text.count("2021-03-01") == 1
+
+
+def test_find_quotes_each_trials_criterion_and_groups_count_them(analyse):
+    long = "Has " + "many other things and " * 20 + "an LVEF of at least 45% on a recent scan"
+    trials = [
+        gout(1, inclusion=["Ejection fraction >40%", "Able to consent"], enrollment=300),
+        gout(2, inclusion=[long], enrollment=200),
+        gout(3, exclusion=["EF <45%"]),
+        gout(4, inclusion=["Able to consent"]),
+    ]
+    text = analyse(*trials, find="ejection fraction").text
+    assert "1. Inclusion: “Ejection fraction >40%”" in text and "3. Exclusion: “EF <45%”" in text
+    assert "an LVEF of at least 45%" in text and text.count("many") < 4 and "consent" not in text
+    (table,) = analyse(find="ejection fraction", groups=["40%: 1", "45%: 2 3"]).tables
+    assert [row[:2] for row in table.rows] == [["45%", 2], ["40%", 1], ["Not given", 1]]

@@ -22,7 +22,7 @@ _DIGITS = {word: str(number) for number, word in enumerate(_NUMBERS.split())}
 
 @dataclass(frozen=True, slots=True)
 class Wording:
-    """One trial's endpoint or reason, as registered."""
+    """One trial's endpoint, reason or criterion, as registered."""
 
     trial: Trial
     text: str
@@ -66,6 +66,11 @@ def endpoints(trials: Sequence[Trial]) -> list[Group]:
 def reasons(trials: Sequence[Trial]) -> list[Group]:
     stopped = (trial for trial in trials if trial.status in STOPPED and trial.why_stopped)
     return _alike((_words(t.why_stopped), Wording(t, t.why_stopped)) for t in stopped)
+
+
+def verbatim(wordings: Iterable[Wording]) -> list[Group]:
+    """Only the very same words share a row, since ">" and "≥" may be all that differs."""
+    return _alike(((each.text,), each) for each in wordings)
 
 
 def assigned(rows: Sequence[Group], numbers: Mapping[str, Iterable[int]]) -> list[Group]:

@@ -32,11 +32,17 @@ _TELLING: dict[str, Callable[[Measure, Analysis], Cell]] = {
 
 
 def run(
-    result_set: ResultSet, kind: str, title: str, find: str | None, context: Context
+    result_set: ResultSet,
+    kind: str,
+    title: str,
+    find: str | None,
+    context: Context,
+    earlier: ToolResult | None = None,
 ) -> ToolResult:
+    """`earlier` holds the breakdowns of the same call."""
     loader = Loader(context.sources.registry, context.report)
     loaded = loader.load(result_set)
-    result = ToolResult(
+    result = earlier or ToolResult(
         text=str(loaded),
         summary=f"Charted from {count_of(len(loaded.trials), 'trial')}.",
         coverage=[loaded.coverage],

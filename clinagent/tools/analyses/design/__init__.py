@@ -52,5 +52,5 @@ def run(
     worded = [by for by in ("why_stopped", "primary_outcome") if by in wanted]
     for done, name in enumerate(worded):
         room = (MAX_CHARACTERS - len(result.text)) // (len(worded) - done)
-        result = wordings.add(result, scope, name, groups, room)
+        result = wordings.add(result, scope, name, wordings.SUBJECTS[name], groups, room)
     return result

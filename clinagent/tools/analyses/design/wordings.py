@@ -1,4 +1,4 @@
-"""Endpoints and reasons for stopping, as numbered rows that a model may then put into groups."""
+"""Endpoints, reasons for stopping and criteria, as numbered rows that a model may group."""
 
 import re
 from collections.abc import Callable, Iterable, Sequence
@@ -35,19 +35,30 @@ class Subject:
     """Around the number of trials that it applies to."""
     rows: Callable[[Sequence[Trial]], list[Group]]
     applies: Callable[[Trial], bool]
-    has_time_frames: bool
+    again: str
+    """How to ask for the same rows."""
+    has_time_frames: bool = False
+
+    @property
+    def plural(self) -> str:
+        return "criteria" if self.noun == "criterion" else f"{self.noun}s"
 
 
 SUBJECTS = {
     "primary_outcome": Subject(
-        "endpoint", "Primary endpoints of {}", endpoints, lambda _: True, has_time_frames=True
+        "endpoint",
+        "Primary endpoints of {}",
+        endpoints,
+        lambda _: True,
+        again='breakdown ["primary_outcome"]',
+        has_time_frames=True,
     ),
     "why_stopped": Subject(
         "reason",
         "Reasons given for {} terminated, withdrawn or suspended",
         reasons,
         lambda trial: trial.status in STOPPED,
-        has_time_frames=False,
+        again='breakdown ["why_stopped"]',
     ),
 }
 
@@ -83,7 +94,7 @@ class _Grouping:
     def method(self) -> str:
         noun = self.subject.noun
         if self.chosen:
-            return f"The model grouped the {noun}s by reading them, and code counted."
+            return f"The model grouped the {self.subject.plural} by reading them, and code counted."
         return f"Only like wordings are grouped, so one {noun} may be in several rows."
 
     @property
@@ -97,10 +108,12 @@ class _Grouping:
         )
 
 
-def add(result: ToolResult, scope: Scope, by: str, given: Sequence[str], room: int) -> ToolResult:
-    subject, before = SUBJECTS[by], len(result.text)
+def add(
+    result: ToolResult, scope: Scope, by: str, subject: Subject, given: Sequence[str], room: int
+) -> ToolResult:
+    before = len(result.text)
     trials = list(filter(subject.applies, scope.trials))
-    title = subject.title.format(count_of(len(trials), "trial"))
+    title = subject.title.replace("{}", count_of(len(trials), "trial"))
     if not (rows := subject.rows(trials)):
         return scope.say(result, f"{title}: none is registered.")
     grouping = _Grouping(subject, len(trials), rows, _chosen(given, len(rows)))
@@ -118,7 +131,7 @@ def add(result: ToolResult, scope: Scope, by: str, given: Sequence[str], room: i
         return result
     return result.plus(
         f"Rows that mean the same {subject.noun} are still apart. Before you rank them, call again "
-        f'with breakdown ["{by}"] and `groups` of these row numbers; code then counts each group.'
+        f"with {subject.again} and `groups` of these row numbers; code then counts each group."
     )
 
 
@@ -199,7 +212,7 @@ def _with_rows(
             break
         lines.append(line)
         examples.append(row.trials[0].id)
-    facts = counts.said(*(f"{about}: {line.partition(' ')[2]}" for line in lines))
+    facts = counts.rows(f"{about}, other rows", *(line.partition(" ")[2] for line in lines))
     if unseen := len(rows) - len(lines):
         lines.append(f"No room for {unseen:,} more. A call with `groups` lists the next of them.")
     text = "\n".join(["The other rows:", *lines])
