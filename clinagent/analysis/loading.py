@@ -15,6 +15,7 @@ from clinagent.sources import SourceError
 from clinagent.sources.found import Found, by_name
 from clinagent.sources.query import ResultSet
 from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE, Registry
+from clinagent.sources.registry.coverage import coverage_of
 from clinagent.sources.registry.relevance import is_about
 
 MOST_TRIALS = 10_000
@@ -52,7 +53,7 @@ class Loaded:
 
     @property
     def coverage(self) -> Coverage:
-        return self.found.coverage(self.result_set.query, len(self.trials))
+        return coverage_of(self.found, self.result_set.query, len(self.trials))
 
     def __str__(self) -> str:
         """Which trials an analysis covered, for the model."""

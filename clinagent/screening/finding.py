@@ -19,6 +19,7 @@ from clinagent.sources import places
 from clinagent.sources.found import Found
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import IDS_PER_REQUEST, Registry
+from clinagent.sources.registry.coverage import coverage_of
 from clinagent.tools import names
 
 PER_SEARCH = 100
@@ -106,7 +107,7 @@ def among(query: TrialQuery, profile: Profile, registry: Registry) -> Candidates
     found = registry.search(query, IDS_PER_REQUEST, [Part.PROTOCOL])
     trials = relevance.ranked(found.records, profile.conditions)
     trials.sort(key=lambda trial: trial.status not in OPEN)
-    return Candidates(trials, found.coverage(query, 0), len(trials) >= found.total)
+    return Candidates(trials, coverage_of(found, query, 0), len(trials) >= found.total)
 
 
 def with_sites(trials: Sequence[Trial], registry: Registry) -> list[Trial]:

@@ -5,18 +5,15 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Generic, TypeVar
 
-from clinagent.answer import Coverage, long_date
-from clinagent.answer.provenance import as_sent
-from clinagent.records.kinds import TRIAL, Record
+from clinagent.answer import long_date
+from clinagent.records.kinds import Record
 from clinagent.records.text import first_few
 from clinagent.sources.http import SourceError
-from clinagent.sources.query import TrialQuery
 
 T = TypeVar("T")
 R = TypeVar("R", bound=Record)
 
 MOST_NAMED = 5
-MOST_IDS_RECORDED = 200
 
 
 @dataclass(frozen=True)
@@ -38,23 +35,6 @@ class Found(Generic[T]):
         missing = [key for part in parts for key in part.missing]
         caveats = dict.fromkeys(part.caveat for part in parts if part.caveat)
         return cls(records, len(records), as_of, missing, " ".join(caveats))
-
-    def coverage(self, query: TrialQuery, seen: int) -> Coverage:
-        """Of a search of the registry."""
-        from clinagent.sources.registry import essie
-
-        request = essie.parameters(query)
-        if len(query.nct_ids) > MOST_IDS_RECORDED:
-            request["filter.ids"] = f"(the list's {len(query.nct_ids):,} ids, in batches)"
-        return Coverage(
-            source=TRIAL.source,
-            filters=str(query) or "no filters",
-            seen=seen,
-            total=self.total,
-            as_of=self.as_of,
-            caveat=self.caveat,
-            sent=as_sent(request),
-        )
 
 
 @dataclass(frozen=True)

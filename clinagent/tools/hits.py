@@ -11,6 +11,7 @@ from clinagent.records.vocabulary import label
 from clinagent.sources import SourceError
 from clinagent.sources.query import TrialQuery
 from clinagent.sources.registry import IDS_PER_REQUEST, PAGE_SIZE, Registry
+from clinagent.sources.registry.coverage import coverage_of
 from clinagent.sources.registry.relevance import WINDOW, is_about
 from clinagent.tools import drug_terms
 from clinagent.tools.result import ToolResult, failure
@@ -38,7 +39,7 @@ def search(query: TrialQuery, page: int, context: Context) -> ToolResult:
     found = context.sources.registry.search(query, (start // WINDOW + 1) * WINDOW, parts, progress)
     result_set = context.result_set(query, found.total)
     shown = _ranked(found.records, query)[start : start + PER_PAGE]
-    coverage = found.coverage(query, len(shown))
+    coverage = coverage_of(found, query, len(shown))
     if not found.total:
         reason = why_nothing(query, context.sources.registry)
         text = f"No trials match ({query}). {reason} {found.caveat}".strip()

@@ -11,6 +11,7 @@ from clinagent.records.text import count_of, first_few
 from clinagent.sources import uploads
 from clinagent.sources.found import by_name
 from clinagent.sources.query import ResultSet, TrialQuery
+from clinagent.sources.registry.coverage import coverage_of
 from clinagent.sources.uploads import MAX_IDS, NoIds, Upload, UploadError
 from clinagent.tools import hits
 from clinagent.tools.result import ToolResult
@@ -109,7 +110,7 @@ def look_up(attached: Attached, context: Context) -> tuple[ToolResult, list[str]
         summary=summary,
         retrieved=[trial.id for trial in shown],
         tables=[table],
-        coverage=[replace(found, total=len(kept)).coverage(query, len(shown))],
+        coverage=[coverage_of(replace(found, total=len(kept)), query, len(shown))],
         result_set=ResultSet(name=name, query=query, total=len(kept)),
     )
     return result, notices

@@ -21,6 +21,7 @@ from clinagent.records.trial import Trial
 from clinagent.sources.found import Found
 from clinagent.sources.query import ResultSet, TrialQuery
 from clinagent.sources.registry import Counting
+from clinagent.sources.registry.coverage import coverage_of
 from clinagent.tools.analyses import sponsors
 from clinagent.tools.result import ToolResult
 from clinagent.tools.tool import Context
@@ -66,7 +67,7 @@ def _counted_by_the_source(
 
     (breakdowns, as_of), caveat = context.sources.registry.counted(query, count)
     total, note = breakdowns[0].total, "Too many to fetch, so the registry counted each bucket"
-    coverage = Found([], total, as_of, caveat=caveat or note).coverage(query, total)
+    coverage = coverage_of(Found([], total, as_of, caveat=caveat or note), query, total)
     whose = "" if caveat else "the registry's own "
     how = f"These are {whose}exact counts of all of them ({coverage.filters}). {caveat}"
     return breakdowns, coverage, how.strip()
