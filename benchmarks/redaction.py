@@ -9,6 +9,7 @@ from clinagent.privacy import redact, without_placeholders
 LONGEST_SLACK_MESSAGE = 40_000
 REPEATED = ["1", "1 ", "1-", "a", "a@", "a.", " ", "Aa ", "MRN ", "MRN 1 ", "DOB 1/", "Mr ", "de "]
 REPEATED += ["patient John ", "12 Elm ", "+1 (", "[name removed] ", "PMID 1234567, ", "pt van "]
+REPEATED += ["74F Rose ", "Name,DOB,MRN\nAl Li,1/2/50,1\n"]
 
 
 def measure() -> Iterator[Figure]:

@@ -135,7 +135,7 @@ class ClinAgent:
     ) -> Answer:
         """Internal: `ask`, for a question that may carry a thread's context or a command's rule."""
         typed = markup.encodable(asked.text.strip())
-        text = privacy.redact(typed[:MAX_QUESTION]).text
+        text = privacy.redact(typed[:MAX_QUESTION], about_a_patient=bool(asked.screening)).text
         if asked.screening and not markup.printable(text).strip():
             text = NO_NOTE
         elif files and not markup.printable(text).strip():

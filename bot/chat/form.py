@@ -51,6 +51,10 @@ def problems(typed: Mapping[str, str], settings: Settings) -> dict[str, str]:
     return {} if typed["description"] else {"description": NEEDS_SOMETHING}
 
 
+def description_in(typed: Mapping[str, str]) -> str:
+    return privacy.redact(typed["description"], about_a_patient=True).text
+
+
 def request_in(typed: Mapping[str, str]) -> Request:
     """All but the description, which is the question's text."""
     clean = {name: privacy.redact(text).text for name, text in typed.items()}

@@ -20,7 +20,7 @@ from clinagent.agent.reasoner import Attempt, Reasoner
 from clinagent.agent.screening import Screenings, is_for_a_worksheet, thread_of, with_how_to_screen
 from clinagent.agent.vetted import Vetted
 from clinagent.agent.vetting import vet
-from clinagent.answer import Answer, Finding, Usage
+from clinagent.answer import Answer, Draft, Finding, Usage
 from clinagent.check.checker import Report, TooLongError, check
 from clinagent.check.shelf import Shelf
 from clinagent.direct import discussion, drugs
@@ -118,7 +118,9 @@ class Conversations:
 
     def answer(self, work: Work, turns: list[memory.Turn]) -> Answer:
         """Answer a question that follows `turns`, and checkpoint them with its own."""
-        conversation = work.question.conversation
+        question, conversation = work.question, work.question.conversation
+        said = [question.text, question.context, *(turn["question"] for turn in turns)]
+        work.research.unsearchable = privacy.Unsearchable.of(*said)
         try:
             with waiting.within(self._seconds, work.research.announce):
                 state = self._graph.invoke(
@@ -284,13 +286,15 @@ def _direct(state: State, runtime: Runtime[Work]) -> State:
     question, research = runtime.context.question, runtime.context.research
     if failure := state.get("failure"):
         research.start_over()
-    discussion.follow(question.context, question.text, research)
+    discussion.follow(research.unsearchable.taken_from(question.context), question.text, research)
     steps_before = len(research.steps)
-    draft = (
-        question.rule(research)
-        if question.rule
-        else direct.reply(privacy.without_placeholders(question.text), research)
-    )
+    if question.rule:
+        draft = question.rule(research)
+    elif refusal := research.unsearchable.refusal(question.text):
+        # The rules try each word on the registry, and to drop one would widen the search.
+        draft = Draft(text=f"{refusal} {privacy.Unsearchable.ADVICE}", status="declined")
+    else:
+        draft = direct.reply(privacy.without_placeholders(question.text), research)
     if is_for_a_worksheet(question.text, draft, research):
         research.start_over()
         return State(is_described=True)

@@ -22,7 +22,7 @@ from clinagent.mcp import forms
 from clinagent.mcp.conversation import Caller, Conversation, Reply
 from clinagent.service import BROKEN, ClinAgent
 from clinagent.tools import tools_offered
-from clinagent.tools.research import explain
+from clinagent.tools.tool import explain
 from clinagent.version import VERSION
 
 INSTRUCTIONS = (

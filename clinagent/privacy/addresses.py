@@ -10,6 +10,7 @@ _WORD = rf"{_NOT_IN_A_STREET}(?:[A-ZÀ-Þ][\w'-]{{0,24}}\.?|\d{{1,3}}(?:st|nd|rd
 _ANY_WORD = rf"{_NOT_IN_A_STREET}[\w'-]{{1,24}}\.?"
 _FLAT = r"(?i:flat|apt|apartment|suite|unit|#)\.? ?#?\d{1,4}[A-Za-z]?"
 _HOUSE = (
+    r"(?<!Hospital, )(?<!Clinic, )(?<!Center, )(?<!Centre, )(?<!Institute, )"
     rf"(?:{_FLAT},? )?(?<![\w.,/-])(?<![Pp]hase )(?<![Tt]ype )\d{{1,5}}[A-Za-z]?(?:[/-]\d{{1,4}})?"
 )
 _PLAINLY_A_STREET = (

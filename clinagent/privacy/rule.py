@@ -1,7 +1,7 @@
 """What the redaction rules share. Every repeat in a rule is bounded, so time is linear."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 NAME = "name"
@@ -21,14 +21,24 @@ GAP = r"""[\s:#=*_`"'.,()|>-]{0,8}(?:(?i:is|was|of|reads)[\s:#*_`"']{1,4})?"""
 """Between a label and its value, with room for Slack's bold and code marks."""
 
 
+class Span(NamedTuple):
+    start: int
+    end: int
+    kind: str
+
+
 class Rule(NamedTuple):
     kind: str
     pattern: str
     """All that it matches is removed, or only the group `it` if it has one."""
 
-    def spans(self, text: str) -> Iterator[tuple[int, int]]:
+    def spans(self, text: str) -> Iterator[Span]:
         for match in re.finditer(self.pattern, text):
-            yield match.span("it" if "it" in match.re.groupindex else 0)
+            yield Span(*match.span("it" if "it" in match.re.groupindex else 0), self.kind)
+
+
+def any_of(words: Iterable[str]) -> str:
+    return f"(?i:{'|'.join(sorted(words))})"
 
 
 def placeholder(kind: str) -> str:

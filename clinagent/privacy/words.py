@@ -1,8 +1,8 @@
-"""Words that tell a name from the other capitalised words of medicine."""
+"""Short lists, kept by hand, of what the lexicon does not say about a word."""
 
 
 def _set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
+    return frozenset(word.replace("_", " ") for word in words.split())
 
 
 GIVEN = _set("""
@@ -20,52 +20,172 @@ GIVEN = _set("""
     sean sharon simon sofia sophie stephanie stephen steve steven susan thomas timothy tom victoria
     wei william yuki yusuf
 """)
-"""Common enough to be taken for a name in any case. Other names need their capitals."""
+"""Common enough to be a reason for loading the lexicon."""
 
-AFTER_EPONYM = _set("""
-    disease syndrome lymphoma sarcoma tumor tumour palsy score scale index criteria class test
-    dementia questionnaire hospital clinic university institute center centre foundation wort et
+KIN = _set("""
+    aunt brother caregiver carer cousin dad daughter dtr father friend granddaughter grandfather
+    grandma grandmother grandpa grandson guardian husband mom mother mum neighbor neighbour nephew
+    niece partner sister son spouse uncle wife
 """)
 
-PARTICLES = _set("van von der den de del la da di dos bin al el")
+CHART = _set("""
+    admitted bed diagnosed dx gentleman guy hx inpatient lady presented presents progressed referral
+    referred referring saw seeing veteran
+""")
+
+COURSE = _set("""
+    anything failed metastatic mets new newly options recurrent refractory relapsed severe stage
+""")
+
+MEASURES = _set("""
+    a1c bmi creatinine ecog edss ef egfr fev1 gleason hba1c kps ldl lvef mmse moca psa
+""")
+
+AFTER_PATIENT = _set("""
+    access adherence advoca care cent character count data educat engage enrol experience global
+    group health information level navigat number outcome population prefer recruit registr report
+    retent safety satisf select support year
+""")
+"""How the words start that make "patient" no one in particular."""
+
+SCHOLARLY = _set("""
+    articles author authored authorship chair chaired chairs cited co-author coauthor committee
+    conducted director et_al investigator involved leading leads led official paper papers pi pis
+    prof professor publications published pubmed researcher researchers run running runs sponsor
+    sponsored steering worked_on working_on works_on writes written wrote
+""")
+
+BEFORE_NAME = _set("""
+    boy called fw fwd gentleman girl lady man met parents prescreen re referring saw screen seeing
+    woman
+""")
+
+AFTER_NAME = _set("""
+    asked asks called came eligible failed had has is lives needs presented presents progressed
+    qualifies qualify said says started takes wants was who
+""")
+
+BEFORE_ILLNESS = _set("""
+    after dx had has hx o of p post with
+""")
+
+BEFORE_AUTHOR = _set("""
+    author funded_by investigator led_by made_by paper_by papers_by pi pi_is run_by sponsor
+    sponsor_name sponsored_by trials_by
+""")
+
+AFTER_EPONYM = _set("""
+    anaemia anemia aneurysm anomaly assay ataxia catheter class classification contracture criteria
+    cyst device disease dystrophy dz encephalopathy esophagus extension fracture fusion gangrene
+    grade index level malformation mutation neuroma oesophagus operation palsy panel phenomenon
+    procedure protocol pump questionnaire regimen repair risk sarcoma scale score shunt sign study
+    syndrome tear thyroiditis triad trial ulcer valve virus
+""")
+
+INSTITUTIONS = _set("""
+    biosciences center centre children clinic college county foundation general hospital infirmary
+    institute medical memorial pharma pharmaceuticals therapeutics university
+""")
+
+PHRASES = _set("""
+    ann_arbor bay_area bence.jones bristol.myers cedars.sinai charcot.marie.tooth dana.farber
+    de_novo diamond.blackfan el_escorial eli_lilly erdheim.chester fred_hutch hunt.hess john's_wort
+    johns_hopkins johnson_&_johnson li.fraumeni long_covid long_qt lou_gehrig mass_general
+    md_anderson new_england novo_nordisk osler.weber princess_margaret roswell_park royal_marsden
+    sierra_leone simpson's_biplane sloan_kettering stevens.johnson sturge.weber von_hippel.lindau
+    von_willebrand west_nile white_(?:blood|cell|count|matter)
+""")
+
+EPONYMS = _set("""
+    addison aldrich allred alport alzheimer angelman asherman ashworth asperger barr barre barrett
+    barthel batten bazett beck becker behcet bell binet bing birt bismuth blackfan boerhaave borg
+    bowen braak braden breslow brugada budd buerger burkitt canavan caroli castleman chagas charcot
+    charlson chediak cheyne chiari child churg cobb cockcroft cockroft cogan conn coombs cowden
+    creutzfeldt crohn cushing danlos deauville dejerine digeorge dorfman down dravet dressler dube
+    duchenne dukes dupuytren eaton ebstein ehlers eisenmenger ellison epstein erdheim ewing fabry
+    fahr fallot fanconi fazekas foley fontaine fontan framingham fridericia friedreich fuchs fuhrman
+    gastaut gaucher gault gehrig gilbert gitelman glasgow gleason goodpasture gorlin graves guillain
+    hartmann hashimoto henoch hickman hinchey hippel hirschsprung hodgkin hoehn hogg holter horner
+    hunter huntington hurler hurley jakob jeghers kallmann kaplan kaposi karnofsky kawasaki kellgren
+    kikuchi killip klatskin kleffner klinefelter krabbe lambert landau langerhans lansky leber leigh
+    lennox lewy liddle lindau lugano lyme lynch marfan mayo meier meniere menkes merkel milan mohs
+    morquio motzer neel netherton niemann nissen noonan norwood osgood osler paget pancoast
+    parkinson peutz peyronie pick pompe prader pugh rai rankin raynaud rendu rett richter rosai roux
+    rutherford sachs sanfilippo scheuermann schlatter schonlein sezary sheehan shwachman siewert
+    sjogren sokal spetzler stargardt still stokes strauss sturge susac takayasu tanner tay tourette
+    turcotte turner usher waldenstrom wegener wells wernicke whipple willebrand willi wilms wilson
+    wiskott wolff yahr zenker zollinger
+""")
+"""Those that are said with no noun after them."""
+
+CLINICAL = _set("""
+    ab abbott abema abi acala ace ados adstiladrin aetna afib afirma africa african aki alfa alk all
+    alnylam als america american amgen ami aml anca anktiva apoe apr arab ards arni asa ascvd
+    ashkenazi asia asian astellas atezo attr aug axi aza barostim bayer beigene benda benra beta
+    betablockers bev biogen bipap blina blocker boehringer braca brady brca brexu cabazi cabg cabo
+    cad cape capox car carbo cardiomems carfil caribbean caris cart carvykti casgevy caucasian cea
+    cerner cetux chinese cigna cilta cin cis cisplat ckd clinagent cll cml cochrane cologuard copd
+    covid cpap crohns cteph cyclo daiichi danish dapa dara daro dec december dex dexcom dipg doce
+    doppler dupi durva echo ecog ed eisai elevidys eliquis elisa elra emory empa english enza epco
+    erbb esbriet escc esrd evar evolut feb february fev filipino flot folfiri folfirinox folfox
+    folfoxiri foundationone french fulv galleri gem gemcis genentech gerd german gilead gist glofit
+    gold gravida guardant ham harvard hemi hep her hfmref hgb hindi hipec hispanic iaslc ib ibrance
+    ide ild immunoscore impella incyte indian ingelheim intermacs ipi ipss irish isa italian jak
+    janssen january japanese jewish july kaiser kdigo kesimpta kit korean kras lad lada latin latina
+    latino latinx len lenva libre liso lonsurf lorla lupron lurbi lvad lvedd lvesd lyfgenia mace
+    mammaprint mandarin mash masld mava mavenclad medicaid medicare medtronic meld mepo merck met
+    meta mets mexican mgus mhspc mibc mido mitraclip moca moderna mody moffitt mogad mosun mrna muga
+    myelo na nafld naion nash natera ndmm neoadj nivo nmcrpc nmibc nov november nstemi nurtec nyha
+    obin obinu ocaliva oct october ofev ohtuvayre olap oligomets omnipod oncotype optune osa osi
+    otsuka oxali pacli palbo pandas pani para pdac pem pembro pertuz pet pirto pluvicto poems pola
+    polish pom pots ppms prescreening prosigna ptcl pubmed ras recist redcap regeneron ret rev ritux
+    roche ros rrmm rrms russian rux sabr saci sankyo sanofi sapien sars seagen sema sep sept
+    september siadh signatera sle sma soc somali spanish spiro spms stanford stemi swedish tace tafa
+    takeda talq tapse tarla tarpeyo tavi tavneos tavr taxol tec tecentriq tecli tempus tia til
+    timepoints timi tirz tisa tmrw tnbc toci tras tyk urolift uste utuc vanderbilt vedo vegfr ven
+    vertex vietnamese vit vod voranigo watchman wocbp wolff_parkinson_white wort xa xelox yale zanu
+""")
+"""Shorthand, peoples, firms and months, which the lexicon lacks or takes for names."""
+
+FUNCTION = _set("""
+    a about address adult after again age aged all also am an and any anything are as at avenue baby
+    be been before born both boy but by called can cancer could date dear did disease do dob does dr
+    dx each eligible email female find for frau from gentleman get girl give had has have he hello
+    her here herr hey hi him his how hx i id if in initials is it its just lady list lives male man
+    may mdm me might miss mme mr mrn mrs ms must mx my name named need needs new nhs no nombre not
+    now number of ok on only or our paciente participant patient patiente patientin paziente per
+    phase phone please pls prof pt pts re recruiting road saw search see seen sex she should show
+    shri since smt so sr sra sri ssn stage street studies study subject surname tel than thank
+    thanks that the their then there these they this to today too trial trials type under until us
+    versus vs want wants was we were what when where whether which who whose why will with within
+    without woman would yes yo you your
+""")
+
+ALSO_NAMES = _set("""
+    cape dara ed english french german gold ham isa kaiser kit len nash roche ros stanford tia
+""")
+"""Of those in the last two lists, with a capital."""
+
+SHORT_NAMES = _set("""
+    An Do He Her May My So To Will
+""")
+
+PARTICLES = _set("""
+    al bin binti da das de del della den der di dos el ibn la le ter van von
+""")
+
+FOREIGN = _set("""
+    al ans avec años bei che com con das de del della der des di die du een ein eine el em en es est
+    et für gibt ha hay het il ist la las le les los mit nel não para per por pour que se ser sono
+    tem uma un una und une voor y
+""")
+"""Two of these mean a language whose words are in no list."""
 
 ENDINGS = tuple(
     _set("""
-    tion tions sion sions ment ments ity ities ness ship ology ography scopy therapy ectomy pathy
-    osis itis emia noma coma phoma loma mab nib platin taxel statin flozin glutide ical ized ised
-    ated ered rted tive tives sive ience erence mance ptance ics able ally ous
+    tion tions sion ment ments ities ness ology ography scopy therapy ectomy otomy plasty pathy osis
+    itis emia penia noma coma mab nib lib parib ciclib platin taxel statin flozin tide cel tecan
+    dotin rasib siran ical ized ised ated ergic genic
 """)
 )
 """Of nouns, adjectives and drugs, and of few names."""
-
-ORDINARY = _set("""
-    a about after age aged all also an and any are as at be before both but by can could did do does
-    each find for from get give had has have he her here hi his how i if in is it its list me might
-    must my need new no not now of on only or our per please re search see she should show since
-    so than thanks that the their then there these they this to under until versus vs want was we
-    were what when where whether which who whose why with within without would yes you your
-    patient pt subject participant mr mrs ms miss dr name names named called removed dob mrn
-    nhs ssn id number born date phone tel email address lives sex male female man woman adult
-    child children asked asks takes taking started got said says seen
-    client mother father mum mom dad wife husband son daughter sister brother lady gentleman boy
-    girl mx mdm mme herr frau sra full first last given maiden surname forename initials birth
-    national
-    trial study studies phase stage grade type arm group cohort data result record outcome
-    score scale index survey questionnaire diary diaries form report sheet leaflet guide
-    health care safety global self quality life access support consent choice level specific related
-    based controlled focused directed initiated informed rated reported oriented tailored matched
-    blood pain symptom risk benefit burden response registry portal program programme network
-    navigator advocacy advisory assistant observer scar overall total general daily home body
-    family caregiver partner provider physician doctor nurse public service services system tool aid
-    app flow journey voice needs knowledge comfort anxiety recovery survival history status profile
-    selection baseline screening monitoring training testing positioning teaching counseling imaging
-    guided linac contrast scan spectroscopy antagonist blocker shift enterography
-    hospital clinic medical clinical center centre university institute research ward unit
-    cancer tumor tumour disease syndrome failure diabetes asthma stroke obesity breast lung
-    heart kidney
-    liver renal cardiac prostate acute chronic advanced severe mild moderate multiple non cell
-    atrial ulcerative rheumatoid pancreatic ovarian colorectal triple negative positive eligible
-    recruiting placebo drug dose week month year day visit unknown none
-    crohn alzheimer kaplan-meier karnofsky
-    asian african american hispanic caucasian chinese japanese english spanish european st saint
-""")

@@ -25,6 +25,7 @@ NOT_YOURS = (
     "Only the person who described that patient can add to the worksheet. "
     "Describe the patient in full for one of your own."
 )
+HELD_BACK = "I left a term out of the search, as it could hold a name or a record number."
 NOT_JOINED = "It was screened by itself, without anything said before."
 
 
@@ -49,6 +50,7 @@ def case_of(
     if profile.place and not _is_a_place(profile.place):
         notices = [*profile.notices, f"Distance was not applied. {_unknown(profile.place)}"]
         profile = profile.model_copy(update={"place": "", "notices": notices})
+    profile = _without_names(profile, note)
     profile = profile.model_copy(update={"conditions": _terms(profile)})
     trials = list(dict.fromkeys(request.trials or ids.find_nct_ids(note)))
     if not earlier:
@@ -145,12 +147,26 @@ def _filled(profile: Profile, suggested: Form) -> Profile:
     return profile.model_copy(update=changes)
 
 
+def _without_names(profile: Profile, note: str) -> Profile:
+    """A model or a person may give a name as a condition, and conditions go to the registry."""
+    unsearchable = privacy.Unsearchable.of(note, about_a_patient=True)
+    kept = [
+        term
+        for term in map(privacy.without_placeholders, profile.conditions)
+        # In a term, a capital letter is no sign of a name.
+        if not privacy.redact(term.lower(), about_a_patient=True).kinds
+        and not unsearchable.found_in(term)
+    ]
+    notices = [*profile.notices, *([HELD_BACK] if len(kept) < len(profile.conditions) else [])]
+    return profile.model_copy(update={"conditions": kept, "notices": notices})
+
+
 def _terms(profile: Profile) -> list[str]:
     """A medicine is a fact about the patient: a trial of it more likely bars than wants her."""
     taken = [tokens(name) for name in profile.medicines]
     terms = [
         term
-        for term in _distinct(map(privacy.without_placeholders, profile.conditions))
+        for term in _distinct(profile.conditions)
         if 0 < len(tokens(term)) <= LONGEST_TERM and tokens(term) not in taken
     ]
     return terms[:MOST_TERMS]

@@ -84,7 +84,8 @@ class Screener:
         )
         if not found.trials:
             nothing = "No open trial matches. Try a broader condition, or another city."
-            return _without_worksheet("declined", " ".join(found.notices) or nothing, case)
+            said = [*case.profile.notices, *(found.notices or [nothing])]
+            return _without_worksheet("declined", " ".join(said), case)
         if case.trials or request.result_set:
             case = case.model_copy(update={"trials": [trial.id for trial in found.trials]})
         judged = self._step(

@@ -1,6 +1,5 @@
 """One question's tool calls, and the answer that is put together from them."""
 
-import difflib
 import logging
 import time
 from collections.abc import Callable, Iterator
@@ -9,9 +8,9 @@ from dataclasses import replace
 from datetime import date
 from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
-from clinagent import faults, markup
+from clinagent import faults, markup, privacy
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import (
     Answer,
@@ -42,7 +41,7 @@ from clinagent.tools import (
 from clinagent.tools.fda import quotes
 from clinagent.tools.notes import Call, Notes
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure, uncorrected
-from clinagent.tools.tool import Context, Tool
+from clinagent.tools.tool import Context, Tool, explain
 from clinagent.waiting import Stopped
 
 log = logging.getLogger(__name__)
@@ -81,6 +80,7 @@ class Research:
         self.listed: list[str] = []
         """The answer's list, if it is of other records than those that it is about."""
         self.topic = ""
+        self.unsearchable = privacy.Unsearchable()
         self.patient_data: PatientData | None = None
         self._notices: list[str] = []
         self._abandoned = 0
@@ -147,6 +147,9 @@ class Research:
             purpose=clip(str(arguments.get("purpose") or ""), 200),
             ok=True,
         )
+        if refusal := self.unsearchable.refusal(str([*step.arguments.values()])):
+            self._notices += [] if refusal in self._notices else [refusal]
+            return self._take(step, lambda _: failure(refusal, privacy.Unsearchable.ADVICE))
         return self._take(step, lambda context: _run(tool, arguments, context))
 
     def attach(self, attached: lists.Attached) -> None:
@@ -319,22 +322,6 @@ def _guarded(name: str, run: Callable[[Context], ToolResult], context: Context) 
             f"{name} failed unexpectedly ({type(error).__name__}).",
             "Try other arguments, or tell the asker that this could not be looked up.",
         )
-
-
-def explain(error: ValidationError, arguments: type[BaseModel]) -> str:
-    problems = []
-    for problem in error.errors()[:5]:
-        name = str(problem["loc"][0]) if problem["loc"] else ""
-        message = problem["msg"].removeprefix("Value error, ").removeprefix("Input ").rstrip(".")
-        if problem["type"] == "extra_forbidden":
-            close = difflib.get_close_matches(name, arguments.model_fields, 3, 0.5)
-            options = ", ".join(close or arguments.model_fields)
-            problems.append(f"`{name}` is not an argument (try: {options}).")
-        elif name:
-            problems.append(f"`{name}` ({clip(repr(problem['input']), 60)}) {message}.")
-        else:
-            problems.append(f"{message}.")
-    return " ".join(problems)
 
 
 def _within_limit(result: ToolResult) -> ToolResult:

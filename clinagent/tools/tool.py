@@ -1,12 +1,14 @@
 """What a tool is, and what it works with."""
 
+import difflib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from clinagent.analysis.sandbox import Sandbox
+from clinagent.records.text import clip
 from clinagent.sources import Sources, spellings
 from clinagent.sources.query import ResultSet, TrialQuery
 from clinagent.tools.notes import Notes
@@ -71,3 +73,19 @@ class Tool(Generic[A]):
     description: str
     arguments: type[A]
     run: Callable[[A, Context], ToolResult]
+
+
+def explain(error: ValidationError, arguments: type[BaseModel]) -> str:
+    problems = []
+    for problem in error.errors()[:5]:
+        name = str(problem["loc"][0]) if problem["loc"] else ""
+        message = problem["msg"].removeprefix("Value error, ").removeprefix("Input ").rstrip(".")
+        if problem["type"] == "extra_forbidden":
+            close = difflib.get_close_matches(name, arguments.model_fields, 3, 0.5)
+            options = ", ".join(close or arguments.model_fields)
+            problems.append(f"`{name}` is not an argument (try: {options}).")
+        elif name:
+            problems.append(f"`{name}` ({clip(repr(problem['input']), 60)}) {message}.")
+        else:
+            problems.append(f"{message}.")
+    return " ".join(problems)

@@ -31,7 +31,7 @@ def register(app: App, slack: Workspace) -> None:
         if problems := form.problems(typed, bot.settings):
             ack(response_action="errors", errors=problems)
             return
-        filled = {"text": typed["description"], "screening": form.request_in(typed)}
+        filled = {"text": form.description_in(typed), "screening": form.request_in(typed)}
         question = Question.model_validate(json.loads(view["private_metadata"]) | filled)
         if refusal := intake.screen(bot, question, threads.start_in_private):
             ack(response_action="errors", errors={"description": refusal})
