@@ -294,8 +294,9 @@ def _continues(word: Word, name: list[Word], *, is_after: bool, has_comma: bool)
         if word.look == Look.WORD or Sense.PLACE in word.sense or Mark.TERM in word.marks:
             return False
         if not is_after:
-            is_surname = is_half and is_alike and word.look >= Look.UNKNOWN
-            return is_surname or Mark.INTRODUCED in word.marks or "\n" in word.gap
+            is_surname = word.look >= Look.UNKNOWN or word.text.isupper()
+            is_first = Mark.INTRODUCED in word.marks or "\n" in word.gap
+            return is_first or (is_half and is_alike and is_surname)
         is_given = Sense.GIVEN in word.sense or (word.look >= Look.UNKNOWN and word.is_marked)
         return is_half and is_given and (is_alike or word.is_capitalised)
     if word.look >= Look.UNKNOWN:

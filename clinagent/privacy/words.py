@@ -90,31 +90,32 @@ INSTITUTIONS = _set("""
 PHRASES = _set("""
     ann_arbor bay_area bence.jones bristol.myers cedars.sinai charcot.marie.tooth dana.farber
     de_novo diamond.blackfan el_escorial eli_lilly erdheim.chester fred_hutch hunt.hess john's_wort
-    johns_hopkins johnson_&_johnson li.fraumeni long_covid long_qt lou_gehrig mass_general
-    md_anderson new_england novo_nordisk osler.weber princess_margaret roswell_park royal_marsden
-    sierra_leone simpson's_biplane sloan_kettering stevens.johnson sturge.weber von_hippel.lindau
-    von_willebrand west_nile white_(?:blood|cell|count|matter)
+    johns_hopkins johnson_&_johnson lauren_(?:diffuse|intestinal|type) li.fraumeni long_covid
+    long_qt lou_gehrig mass_general md_anderson new_england novo_nordisk osler.weber
+    princess_margaret richardson_type roswell_park royal_marsden sierra_leone simpson's_biplane
+    sloan_kettering stevens.johnson sturge.weber von_hippel.lindau von_willebrand west_nile
+    white_(?:blood|cell|count|matter)
 """)
 
 EPONYMS = _set("""
     addison aldrich allred alport alzheimer angelman asherman ashworth asperger barr barre barrett
-    barthel batten bazett beck becker behcet bell binet bing birt bismuth blackfan boerhaave borg
-    bowen braak braden breslow brugada budd buerger burkitt canavan caroli castleman chagas charcot
-    charlson chediak cheyne chiari child churg cobb cockcroft cockroft cogan conn coombs cowden
-    creutzfeldt crohn cushing danlos deauville dejerine digeorge dorfman down dravet dressler dube
-    duchenne dukes dupuytren eaton ebstein ehlers eisenmenger ellison epstein erdheim ewing fabry
-    fahr fallot fanconi fazekas foley fontaine fontan framingham fridericia friedreich fuchs fuhrman
-    gastaut gaucher gault gehrig gilbert gitelman glasgow gleason goodpasture gorlin graves guillain
-    hartmann hashimoto henoch hickman hinchey hippel hirschsprung hodgkin hoehn hogg holter horner
-    hunter huntington hurler hurley jakob jeghers kallmann kaplan kaposi karnofsky kawasaki kellgren
-    kikuchi killip klatskin kleffner klinefelter krabbe lambert landau langerhans lansky leber leigh
-    lennox lewy liddle lindau lugano lyme lynch marfan mayo meier meniere menkes merkel milan mohs
-    morquio motzer neel netherton niemann nissen noonan norwood osgood osler paget pancoast
-    parkinson peutz peyronie pick pompe prader pugh rai rankin raynaud rendu rett richter rosai roux
-    rutherford sachs sanfilippo scheuermann schlatter schonlein sezary sheehan shwachman siewert
-    sjogren sokal spetzler stargardt still stokes strauss sturge susac takayasu tanner tay tourette
-    turcotte turner usher waldenstrom wegener wells wernicke whipple willebrand willi wilms wilson
-    wiskott wolff yahr zenker zollinger
+    barthel batten baveno bazett beck becker behcet bell binet bing birt bismuth blackfan boerhaave
+    borg bowen braak braden breslow brugada budd buerger burkitt canavan caroli castleman chagas
+    charcot charlson chediak cheyne chiari child churg cobb cockcroft cockroft cogan conn coombs
+    cowden creutzfeldt crohn cushing danlos deauville dejerine digeorge dorfman down dravet dressler
+    dube duchenne dukes dupuytren eaton ebstein ehlers eisenmenger ellison epstein erdheim ewing
+    fabry fahr fallot fanconi fazekas foley fontaine fontan framingham fridericia friedreich fuchs
+    fuhrman gastaut gaucher gault gehrig ghent gilbert gitelman glasgow gleason goodpasture gorlin
+    graves guillain hartmann hashimoto henoch hickman hinchey hippel hirschsprung hodgkin hoehn hogg
+    holter horner hunter huntington hurler hurley jakob jeghers kallmann kaplan kaposi karnofsky
+    kawasaki kellgren kerley kikuchi killip klatskin kleffner klinefelter krabbe lambert landau
+    langerhans lansky leber leigh lennox lewy liddle lindau lugano lyme lynch marfan mayo meier
+    meniere menkes merkel milan mohs morquio motzer neel netherton niemann nissen noonan norwood
+    numano osgood osler paget pancoast parkinson peutz peyronie pick pompe prader pugh rai rankin
+    raynaud rendu rett richter rosai roux rutherford sachs sanfilippo scheuermann schirmer schlatter
+    schonlein sezary sheehan shwachman siewert sjogren sokal spetzler stargardt still stokes strauss
+    sturge susac takayasu tanner tay tourette turcotte turner usher waldenstrom wegener wells
+    wernicke whipple willebrand willi wilms wilson wiskott wolff yahr zenker zollinger
 """)
 """Those that are said with no noun after them."""
 
@@ -143,7 +144,8 @@ CLINICAL = _set("""
     september siadh signatera sle sma soc somali spanish spiro spms stanford stemi swedish tace tafa
     takeda talq tapse tarla tarpeyo tavi tavneos tavr taxol tec tecentriq tecli tempus tia til
     timepoints timi tirz tisa tmrw tnbc toci tras tyk urolift uste utuc vanderbilt vedo vegfr ven
-    vertex vietnamese vit vod voranigo watchman wocbp wolff_parkinson_white wort xa xelox yale zanu
+    vertex vietnamese vit vod voranigo watchman wocbp wolff_parkinson_white wort xa xelox xifaxan
+    yale zanu
 """)
 """Shorthand, peoples, firms and months, which the lexicon lacks or takes for names."""
 
