@@ -55,6 +55,8 @@ def test_search_fda_is_offered_once_it_is_turned_on(agent, fda):
     tools, (found,), _ = session(agent, ("search_fda", {"drug": "velatrexin"}))
     assert "search_fda" in [tool.name for tool in tools]
     assert BOXED in found.content[0].text and "United States only" in found.content[0].text
+    for text in (found.content[0].text, found.structured_content["text"]):
+        assert "Write out each table, warning" in text.partition("do not retype it")[2]
     assert "dailymed" in found.structured_content["citations"][0]["url"]
 
 

@@ -18,6 +18,12 @@ from clinagent.tools import Research
 from clinagent.tools.result import MAX_CHARACTERS, ToolResult
 from clinagent.waiting import Waiter, on_behalf_of
 
+# The tools write for ClinAgent's own model, whose answers code completes.
+NOTHING_IS_ADDED = (
+    "Here, no code attaches, quotes or adds anything to your answer, whatever is said above. "
+    "Write out each table, warning and note that your reader needs."
+)
+
 
 @dataclass(frozen=True)
 class Caller:
@@ -67,7 +73,7 @@ class Conversation:
         sizes = accumulate(len(table.model_dump_json()) for table in tables)
         citations = self._agent.sources.citations(result.retrieved)
         typed = forms.Result(
-            text=result.text,
+            text=markup.paragraphs(result.text, NOTHING_IS_ADDED),
             tables=tables[: max(1, sum(size <= MAX_CHARACTERS for size in sizes))],
             citations=[
                 c.model_copy(update={"url": ""}) if answer.fictional else c for c in citations

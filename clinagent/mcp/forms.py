@@ -50,7 +50,7 @@ class Findings(BaseModel):
 
 class Result(BaseModel):
     text: str
-    tables: list[Table]
+    tables: list[Table] = Field(description="The first few, if there are many.")
     citations: list[Citation]
     coverage: list[str] = Field(description="What was searched, how much was read, and its date.")
     notices: list[str] = Field(description="Caveats to pass on.")
