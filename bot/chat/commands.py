@@ -14,7 +14,7 @@ _CHECK = re.compile(
 )
 # "Drug trials in asthma" and "drug interactions of warfarin" are questions.
 _DRUG = re.compile(
-    r"/?drug(?!.*\b(?:trials?|stud(?:y|ies)|papers|interactions?|for|in|of|on)\b)"
+    r"drug(?!.*\b(?:trials?|stud(?:y|ies)|papers|interactions?|for|in|of|on)\b)"
     r"((?: +[^\s?]+){0,5})",
     re.IGNORECASE,
 )

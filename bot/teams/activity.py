@@ -84,8 +84,8 @@ class Activity(_Part):
             text = re.sub(rf"{re.escape(mention)}[,:]? ?", "", text)
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), _MENTION.sub(r"@\1", text))
         text = text.replace("\u00a0", " ").replace("\r\n", "\n").strip()
-        # Copied from a reply's instructions, it is no real mention.
-        text = text.removeprefix(wording.MENTION)
+        # Copied from a reply's instructions, it is no real mention. A slash is Slack's habit.
+        text = text.removeprefix(wording.MENTION).removeprefix("/")
         # Teams shows a pasted link as its page's title, and its address is only in the HTML.
         named = set(ids.find_ids(text))
         hidden = [url for url in self._links() if set(ids.find_ids(url)) - named]

@@ -1,7 +1,7 @@
 """Which conversation an activity is in, and the addresses that a digest needs later.
 
 A place's `thread` is the id of a channel thread's first message. A chat has no threads, so there it
-is the kind of chat and when "new" was last said in it.
+is the kind of chat and when its latest conversation began.
 """
 
 from string import digits
@@ -51,11 +51,12 @@ def thread_of(conversation: str) -> str:
     return conversation.rpartition(":")[2]
 
 
-def start_anew(store: BaseStore, said: Question) -> None:
-    """Safe to repeat, even after a later "new"."""
+def start_anew(store: BaseStore, said: Question) -> Question:
+    """The message, as the first of its chat's next conversation. Safe to repeat, however late."""
     place, at = said.place, round(float(said.ts or 0) * 1000)
     if at > _start_of(store, place.channel):
         _STARTS.put(store, digest(place.channel), {"at": at, **_owner(place)})
+    return said.in_thread(f"{_PERSONAL if is_personal(place.thread) else _GROUP}{at}")
 
 
 def note_address(store: BaseStore, question: Question) -> None:

@@ -11,6 +11,7 @@ from bot.teams import api, exports, jobs, places, wording
 from bot.teams.activity import Activity
 from bot.teams.cards import buttons, prompts
 from bot.teams.cards.buttons import Press
+from bot.teams.listeners import messages
 from clinagent.exports import CHOICES
 from clinagent.state.feedback import Feedback
 from clinagent.state.formats import digest
@@ -82,7 +83,7 @@ def _on_form(bot: Bot, click: Question, data: api.Json) -> str:
     if problems := form.problems(typed, bot.settings):
         return " ".join(problems.values())
     filled = {"text": typed["description"], "screening": form.request_in(typed)}
-    intake.screen_here(bot, Question.model_validate(click.model_dump() | filled))
+    messages.screen(bot, Question.model_validate(click.model_dump() | filled))
     return wording.UNDER_WAY
 
 

@@ -29,6 +29,11 @@ def on_message(bot: Bot, activity: Activity) -> None:
             _take(bot, message)
 
 
+def screen(bot: Bot, filled: Question) -> None:
+    """In a new conversation, or the facts could be added to those of the patient before."""
+    intake.screen_here(bot, places.start_anew(bot.store, filled))
+
+
 def _take(bot: Bot, message: Question) -> None:
     text, is_personal = message.text, places.is_personal(message.place.thread)
     checked, drug, patient = commands.text_to_check(text), commands.drug_in(text), _patient(text)
@@ -53,9 +58,7 @@ def _take(bot: Bot, message: Question) -> None:
     elif not is_personal:
         _reply(bot, message, prompts.note(wording.SCREEN_IN_PRIVATE))
     elif patient and bot.settings.model_choice:
-        intake.screen_here(
-            bot, message.model_copy(update={"text": patient, "screening": Request()})
-        )
+        screen(bot, message.model_copy(update={"text": patient, "screening": Request()}))
     else:
         _reply(bot, message, prompts.screening_form(bot.settings))
 

@@ -53,7 +53,8 @@ def test_words_check_a_text_and_read_a_label(teams, model, reader, fda):
 
 
 def test_a_typed_description_or_the_form_gives_a_worksheet_that_expires(teams, model, monkeypatch):
-    Screener(model).reading["place"] = None
+    # The model takes every description for the last patient's.
+    Screener(model).reading |= {"place": None, "same_patient": True}
     assert "personal chat" in teams.answer("screen 72F on torsemide", GROUP).text
     assert "torsemide" not in stored()
     form = teams.answer("screen")
@@ -63,9 +64,16 @@ def test_a_typed_description_or_the_form_gives_a_worksheet_that_expires(teams, m
     worksheet = teams.answer("screen 72F with heart failure, eGFR 41. MRN K4471X02.")
     (criteria,) = teams.replies_to(teams.press(from_form, "Show criteria", inputs={"trial": TRIAL}))
     teams.replies_to(teams.press(worksheet, "Export XLSX"))
+    another = {"description": "Heart failure, potassium 5.9", "age": "55", "trials": TRIAL}
+    teams.replies_to(teams.press(form, "Screen", inputs=another))
+    of_another = model.requests[-1].question
+    teams.answer("Her sodium is 128.")
+    updated = model.requests[-1].question
 
     assert "female, 72 years old" in worksheet.text and "k4471x02" not in stored()
     assert "Excludes: Pregnancy" in criteria.text
+    assert "potassium 5.9" in of_another and "eGFR 41" not in of_another
+    assert "potassium 5.9" in updated and "sodium is 128" in updated
     assert all(card.text.startswith("Pre-screen") for card in (from_form, worksheet, criteria))
 
     monkeypatch.setattr("clinagent.state.patient_data.KEPT", timedelta(0))
@@ -121,3 +129,4 @@ def test_a_message_is_read_as_it_was_typed(tenant):
     )
     words = Activity.model_validate(sent.activity).words
     assert words == f"@Ben: p<0.05 in R&D&para Study Details ({link})"
+    assert Activity.model_validate(tenant.message("/forget").activity).words == "forget"
