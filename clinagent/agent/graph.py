@@ -10,6 +10,7 @@ from langchain_core.runnables import RunnableConfig
 from langgraph.channels import UntrackedValue
 from langgraph.graph import END, START, StateGraph
 from langgraph.runtime import Runtime
+from langsmith import tracing_context
 
 from clinagent import direct, privacy, waiting
 from clinagent.agent import fallback, heard, memory, patients, prompt
@@ -74,7 +75,10 @@ class State(TypedDict, total=False):
 
 
 class Conversations:
-    """The graph, checkpointed by conversation id. Hold a conversation's lock to use it."""
+    """The graph, checkpointed by conversation id. Hold a conversation's lock to use it.
+
+    LangSmith's tracing is kept off, since any turn may hold a patient's facts.
+    """
 
     def __init__(self, databases: Databases, settings: Settings, shelf: Shelf) -> None:
         choice, self._seconds = settings.model_choice, settings.question_seconds
@@ -116,6 +120,7 @@ class Conversations:
         state = checkpoint["channel_values"] if checkpoint else {}
         return list(_FORMAT.read(state).get("turns", [])) if "format" in state else []
 
+    @tracing_context(enabled=False)
     def answer(self, work: Work, turns: list[memory.Turn]) -> Answer:
         """Answer a question that follows `turns`, and checkpoint them with its own."""
         question, conversation = work.question, work.question.conversation
@@ -162,6 +167,7 @@ class Conversations:
         later = [turn for turn in self.turns(conversation) if turn not in turns]
         self._write(conversation, [*turns, *later])
 
+    @tracing_context(enabled=False)
     def _write(self, conversation: str, turns: list[memory.Turn]) -> None:
         state = State(format=_FORMAT.version, turns=turns)
         self._graph.update_state(_config(conversation), state, as_node="remember")

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
+from langsmith import tracing_context
 
 from clinagent import waiting
 from clinagent.agent.failures import ModelError, persist
@@ -32,6 +33,8 @@ class ReadingModel:
     def reader(self, count: Callable[[AIMessage], None] = lambda reply: None) -> Reader:
         """`count` is given each reply, for its tokens."""
 
+        # A screening calls this from threads of its own, which the graph's setting does not reach.
+        @tracing_context(enabled=False)
         def ask(instructions: str, message: str) -> str:
             if known := self._outage and self._outage.current():
                 raise ReaderError(str(known))
