@@ -121,7 +121,7 @@ class ClinAgent:
         request = Request(
             record=None if isinstance(record, str) else record,
             form=form.model_copy(update={"place": near or form.place}),
-            trials=[trials] if isinstance(trials, str) else list(trials),
+            trials=[trials] if isinstance(trials, str) else list(trials or ()),
             limit=limit,
         )
         return self.respond(replace(asked, screening=request), (), on_step, cancelled)
@@ -228,6 +228,9 @@ class ClinAgent:
             question = replace(question, context=f"{question.context}\n\n{FOR_THE_MODEL}".strip())
         shares, marks = self.settings.share_records, Marks(self.store)
         seen = patients.for_a_model(turns, shares_records=shares)
+        patients.mark_if_described(
+            marks, question.conversation, question.id, question.asker, question.text
+        )
         held = patients.follow(
             marks, question.conversation, question.id, turns, shares_records=shares
         )
@@ -249,7 +252,6 @@ class ClinAgent:
                 )
             if rebuilds == self.sources.cache.file.rebuilds:
                 break
-        patients.mark_if_unanswered(marks, answer)
         if attached and not attached.ids:
             answer = answered_without(attached, answer)
         if self.settings.sample:

@@ -6,8 +6,8 @@ from itertools import dropwhile
 from langchain_core.messages import AIMessage, HumanMessage, messages_to_dict
 
 from clinagent.agent.memory import Turn
-from clinagent.answer import Answer, PatientData
-from clinagent.screening import description
+from clinagent.answer import PatientData
+from clinagent.direct import people
 from clinagent.screening.profile import Profile
 from clinagent.state.patient_data import Marks
 
@@ -19,14 +19,24 @@ WITHHELD = (
 _IDS = ("retrieved", "shown", "listed")
 
 
+def mark_if_described(
+    marks: Marks, conversation: str, question: str, asker: str | None, text: str
+) -> None:
+    """A description expires whatever comes of it. The age tells, as rules often miss the sex."""
+    if people.age_in(text) is not None:
+        marks.add(conversation, question, asker)
+
+
 def follow(
     marks: Marks, conversation: str, question: str, turns: Sequence[Turn], *, shares_records: bool
 ) -> PatientData | None:
-    """What a question after these turns may repeat of a patient. If anything, it is marked."""
+    """Mark a question that may repeat a patient of these turns. Returns what they screened."""
     held = {turn.get("patient_data") for turn in turns} - {None}
+    marked = {mark.question for mark in marks.all(conversation)} if turns else set()
+    if held or any(turn["id"] in marked for turn in turns):
+        marks.add_follow_up(conversation, question)
     if not held:
         return None
-    marks.add_follow_up(conversation, question)
     return "file" if shares_records and "file" in held else "note"
 
 
@@ -40,14 +50,6 @@ def mark_sources(marks: Marks, conversation: str, turns: Sequence[Turn], profile
     for turn in sources:
         if not marks.has(conversation, turn["id"]):
             marks.add(conversation, turn["id"], sources[0]["asker"])
-
-
-def mark_if_unanswered(marks: Marks, answer: Answer) -> None:
-    """A description that was stopped, failed or was declined expires as a worksheet does."""
-    if answer.status == "answered" or answer.patient_data:
-        return
-    if description.is_of_a_patient(answer.question):
-        marks.add(answer.conversation, answer.id, answer.asker)
 
 
 def for_a_model(turns: Sequence[Turn], *, shares_records: bool) -> list[Turn]:

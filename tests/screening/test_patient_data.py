@@ -124,6 +124,25 @@ def test_a_description_that_came_to_no_worksheet_expires_too(agent, a_week_passe
     assert "dapagliflozin" not in stored()
 
 
+def test_so_does_one_that_a_model_answered_as_a_question(agent, model, a_week_passes):
+    model.script("Hello.", "Noted.", "She takes dapagliflozin.")
+    for question in ("Hello, aardvark.", "72yo F, HFpEF, on dapagliflozin", "What does she take?"):
+        assert agent.ask(question, "c").status == "answered"
+    a_week_passes()
+    agent.ask(TRIAL)
+    assert "dapagliflozin" not in stored() and "aardvark" in stored()
+
+
+def test_nothing_is_traced_to_langsmith(agent, screener, monkeypatch):
+    traced = []
+    monkeypatch.setattr("langsmith._internal._context._GLOBAL_TRACING_ENABLED", True)
+    monkeypatch.setattr("langchain_core.tracers.langchain.get_client", lambda: traced.append(1))
+    agent.screen(RECORD, conversation="c", asker="ada")
+    assert agent.ask(NOTE, "c", asker="ben").screenings and screener.judged
+    agent.forget("ben")
+    assert not traced
+
+
 def test_a_follow_ups_trace_repeats_no_fact(agent, model, screener):
     agent.ask(NOTE, "c")
     search = {"intervention": "dapagliflozin", "purpose": "Trials of her dapagliflozin"}
