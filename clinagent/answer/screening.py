@@ -35,9 +35,14 @@ class Criterion(Data):
 
 
 class Screening(Data):
-    """One trial on a patient's worksheet."""
+    """One trial on a patient's worksheet.
+
+    Internal: `site`.
+    """
 
     trial: str
     """An NCT ID."""
     verdict: TrialVerdict
     criteria: list[Criterion] = Field(default_factory=list)
+    site: str = ""
+    """The nearest that is recruiting, with its contact."""

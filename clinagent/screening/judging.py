@@ -45,6 +45,10 @@ class Judged:
         return [c for c in self.criteria if c.verdict == "fails" and c.presumed]
 
     @property
+    def unknown(self) -> list[Criterion]:
+        return [c for c in self.criteria if c.verdict == "unknown"]
+
+    @property
     def screening(self) -> Screening:
         return Screening(
             trial=self.trial.id,

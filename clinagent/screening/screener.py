@@ -7,7 +7,8 @@ from typing import TypeVar
 from clinagent import markup, waiting
 from clinagent.answer import Draft, Screening, Status, Usage
 from clinagent.check.reader import Reader
-from clinagent.records.text import count_of
+from clinagent.records.text import count_of, first_few
+from clinagent.records.vocabulary import OPEN
 from clinagent.screening import finding, gates, intake, judging, tables, worksheet
 from clinagent.screening.finding import Candidates
 from clinagent.screening.judging import Judged
@@ -168,7 +169,10 @@ class Screener:
     def _worksheet(
         self, case: Case, query: TrialQuery, found: Candidates, judged: list[Judged]
     ) -> Screened:
-        screenings = [each.screening for each in judged]
+        screenings = [
+            each.screening.model_copy(update={"site": tables.site(each.trial, query)})
+            for each in judged
+        ]
         verdicts = {each.trial: each.verdict for each in screenings}
         others = [trial for trial in found.trials if trial.id not in verdicts]
         first, *rest = tables.shown(judged, query)
@@ -176,7 +180,7 @@ class Screener:
         shown = [first.model_copy(update={"in_full": whole}), *rest]
         self._research.tables += shown
         self._research.shown = list(verdicts)
-        notices = [*case.profile.notices, *found.notices, *_problems(judged)]
+        notices = [*case.profile.notices, *found.notices, *_problems(judged), *_closed(judged)]
         if not self._model_for(case):
             notices.append(f"{NO_MODEL} {NOT_SHARED}" if self._model else NO_MODEL)
         draft = Draft(text=worksheet.text(case, query, found, judged, shown), notices=notices)
@@ -194,6 +198,16 @@ def _problems(judged: list[Judged]) -> list[str]:
         f"not read. {problem}"
         for problem, nct_ids in unread.items()
     ]
+
+
+def _closed(judged: list[Judged]) -> list[str]:
+    """Only a place rules such a trial out, since a named trial is screened whatever its status."""
+    closed = [
+        f"{each.trial.id} ({each.trial.status_text.lower()})"
+        for each in judged
+        if each.trial.status and each.trial.status not in OPEN and not each.barred_by
+    ]
+    return [f"Not recruiting: {first_few(closed)}."] if closed else []
 
 
 def _without_worksheet(status: Status, message: str, case: Case | None = None) -> Screened:

@@ -4,47 +4,55 @@ from collections.abc import Callable, Iterable, Sequence
 
 from clinagent.answer import Cell, Criterion, Table
 from clinagent.answer.screening import TrialVerdict
-from clinagent.records.text import clip, count_of, first_few
+from clinagent.records.text import clip, count_of, some
 from clinagent.records.trial import Trial
 from clinagent.records.vocabulary import OPEN, label
-from clinagent.screening import gates
+from clinagent.screening import gates, missing
 from clinagent.screening.judging import Judged
 from clinagent.screening.profile import Profile
 from clinagent.sources.query import TrialQuery
 
 MOST_ROWS = 10
-MOST_TOPICS = 3
+LONGEST_TOPICS = 40
 LONGEST_TITLE = 50
 LONGEST_CRITERION = 140
 
 CAUTION = "This is a pre-screen, not advice on treatment: the trial's site decides who may join."
-_SITE = "Nearest recruiting site"
+PASSES, TO_CONFIRM, UNKNOWN = "Passes", "Presumed to fail, so confirm", "Unknown"
+TO_CHECK, CRITERION, BECAUSE = "For a person to check", "Criterion", "Because"
+SITE = "Nearest recruiting site"
+
+_LAYOUTS: dict[TrialVerdict, tuple[str, list[str]]] = {
+    "candidate": ("Candidates", [PASSES, TO_CONFIRM, UNKNOWN, SITE]),
+    "not read": ("Not read", [TO_CHECK, SITE]),
+    "ruled out": ("Ruled out", [CRITERION, BECAUSE]),
+}
 
 
 def shown(judged: Sequence[Judged], query: TrialQuery) -> list[Table]:
     """A table for each verdict that any trial has."""
-    layouts: dict[TrialVerdict, tuple[str, list[str], Callable[[Judged], list[Cell]]]] = {
-        "candidate": (
-            "Candidates",
-            ["Passes", "Unknown", _SITE],
-            lambda each: [_passes(each), _unknown(each), site(each.trial, query)],
-        ),
-        "not read": (
-            "Not read",
-            ["For a person to check", _SITE],
-            lambda each: [_to_check(each), site(each.trial, query)],
-        ),
-        "ruled out": ("Ruled out", ["Criterion", "Because"], _bar),
+    cells: dict[str, Callable[[Judged], str]] = {
+        PASSES: _passes,
+        TO_CONFIRM: lambda each: _topics(each.doubts),
+        UNKNOWN: lambda each: _topics(each.unknown),
+        TO_CHECK: _to_check,
+        CRITERION: lambda each: _quoted(each.barred_by) if each.barred_by else "",
+        BECAUSE: _because,
+        SITE: lambda each: site(each.trial, query),
     }
     tables = []
-    for verdict, (title, columns, cells) in layouts.items():
+    for verdict, (title, columns) in _LAYOUTS.items():
         if alike := [each for each in judged if each.screening.verdict == verdict]:
             first, rest = alike[:MOST_ROWS], len(alike) - MOST_ROWS
+            used = [name for name in columns if name != TO_CONFIRM or any(map(cells[name], first))]
             table = Table(
                 name=f"screening-{title.lower().replace(' ', '-')}",
                 title=title,
-                columns=["Trial", "Title", *columns],
-                rows=[[each.trial.id, _name(each.trial), *cells(each)] for each in first],
+                columns=["Trial", "Title", *used],
+                rows=[
+                    [each.trial.id, _name(each.trial), *(cells[name](each) for name in used)]
+                    for each in first
+                ],
                 note=f"The workbook has {rest} more." if rest > 0 else "",
                 sources=[each.trial.id for each in first],
             )
@@ -81,7 +89,7 @@ def in_full(
         for c in each.criteria
     ]
     sheets: list[tuple[str, list[str], list[list[Cell]]]] = [
-        ("Trials", ["Trial", "Title", "Verdict", "Why", "Status", _SITE], trials),
+        ("Trials", ["Trial", "Title", "Verdict", "Why", "Status", SITE], trials),
         (
             "Criteria",
             ["Trial", "Kind", "Heading", "Criterion", "Verdict", "Facts", "Why"],
@@ -89,6 +97,9 @@ def in_full(
         ),
         ("Patient", ["Fact"], [[line] for line in profile.lines]),
     ]
+    if wanted := missing.facts(judged):
+        rows: list[list[Cell]] = [[name, len(ids), ", ".join(ids)] for name, ids in wanted]
+        sheets.append(("Missing", ["Fact", "Candidates that wait for it", "Trials"], rows))
     return [
         Table(
             name=f"screening-{title.lower()}", title=title, columns=columns, rows=rows, note=CAUTION
@@ -109,7 +120,7 @@ def site(trial: Trial, query: TrialQuery) -> str:
         # A site's position is that of its town, so no miles are given within one.
         miles = round(city.miles_to(nearest)) if city and nearest.position else 0
         town = nearest.city if city else nearest.place
-        parts = [clip(nearest.facility, 45), town, count_of(miles, "mile") if miles else ""]
+        parts = [nearest.facility, town, count_of(miles, "mile") if miles else ""]
         where = ", ".join(dict.fromkeys(filter(None, parts)))
         status = nearest.status or trial.status
     where += "" if status == "RECRUITING" else f" ({label(status).lower()})"
@@ -130,14 +141,8 @@ def _passes(judged: Judged) -> str:
     return "; ".join(filter(None, [_topics(stated), f"{presumed} presumed" if presumed else ""]))
 
 
-def _unknown(judged: Judged) -> str:
-    unknown = _topics(c for c in judged.criteria if c.verdict == "unknown")
-    doubts = judged.doubts and f"Presumed to fail, so confirm: {_topics(judged.doubts)}"
-    return ". ".join(filter(None, [doubts or "", unknown]))
-
-
 def _to_check(judged: Judged) -> str:
-    flagged = [c for c in judged.criteria if c.evidence and c.verdict == "unknown"]
+    flagged = [c for c in judged.unknown if c.evidence]
     flagged.sort(key=lambda c: c.kind != "exclusion")
     count = len(judged.criteria)
     words = "1 criterion" if count == 1 else f"{count} criteria"
@@ -147,10 +152,10 @@ def _to_check(judged: Judged) -> str:
     return f"{words}. Flagged for {flagged[0].topic}: {_quoted(flagged[0])}{more}"
 
 
-def _bar(judged: Judged) -> list[Cell]:
+def _because(judged: Judged) -> str:
     bar = judged.barred_by
     assert bar
-    return [_quoted(bar), bar.reason or clip(" ".join(bar.evidence), LONGEST_CRITERION)]
+    return bar.reason or clip(" ".join(bar.evidence), LONGEST_CRITERION)
 
 
 def _quoted(criterion: Criterion) -> str:
@@ -161,4 +166,4 @@ def _quoted(criterion: Criterion) -> str:
 
 
 def _topics(criteria: Iterable[Criterion]) -> str:
-    return first_few((c.topic or clip(c.text, 40) for c in criteria), MOST_TOPICS)
+    return some((c.topic or c.text for c in criteria), LONGEST_TOPICS)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from clinagent import markup
 from clinagent.answer import Table
 from clinagent.records.text import count_of, first_few
-from clinagent.records.words import stems
+from clinagent.screening import missing
 from clinagent.screening.finding import Candidates
 from clinagent.screening.judging import Judged
 from clinagent.screening.request import Case
@@ -71,17 +71,9 @@ def _changes(case: Case, judged: Sequence[Judged]) -> str:
 
 
 def _missing(case: Case, judged: Sequence[Judged]) -> str:
-    """The facts that the most candidates wait for."""
-    names: dict[frozenset[str], str] = {}
-    trials: Counter[frozenset[str]] = Counter()
-    for each in judged:
-        if each.screening.verdict == "candidate":
-            unknown = [c for c in each.criteria if c.verdict == "unknown"]
-            topics = {stems(c.topic): c.topic for c in [*each.doubts, *unknown] if c.topic}
-            names = topics | names
-            trials.update(topics.keys())
     wanted = [
-        f"{names[key]} ({count_of(n, 'trial')})" for key, n in trials.most_common(MOST_MISSING)
+        f"{name} ({count_of(len(trials), 'trial')})"
+        for name, trials in missing.facts(judged)[:MOST_MISSING]
     ]
     profile = case.profile
     lacking = [

@@ -135,8 +135,14 @@ def test_so_does_one_that_a_model_answered_as_a_question(agent, model, a_week_pa
 
 def test_nothing_is_traced_to_langsmith(agent, screener, monkeypatch):
     traced = []
+
+    def start_tracer(*arguments, **options):
+        traced.append(options)
+        raise RuntimeError("No tracer may start.")
+
     monkeypatch.setattr("langsmith._internal._context._GLOBAL_TRACING_ENABLED", True)
-    monkeypatch.setattr("langchain_core.tracers.langchain.get_client", lambda: traced.append(1))
+    monkeypatch.setenv("LANGSMITH_ENDPOINT", "http://127.0.0.1:9")
+    monkeypatch.setattr("langchain_core.tracers.langchain.LangChainTracer.__init__", start_tracer)
     agent.screen(RECORD, conversation="c", asker="ada")
     assert agent.ask(NOTE, "c", asker="ben").screenings and screener.judged
     agent.forget("ben")

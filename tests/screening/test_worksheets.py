@@ -3,9 +3,13 @@ import threading
 
 import pytest
 
+from bot.chat.layout import offers
+from bot.chat.layout.answer import answer_parts
+from bot.chat.layout.worksheet import criteria_groups
 from clinagent import ClinAgent, Settings, Upload
 from clinagent.screening.profile import PatientFact, Profile
 from clinagent.screening.request import Form
+from clinagent.styled.text import unstyled
 from tests.fakes.model import error, hang
 from tests.fakes.records import site, study
 from tests.fakes.screening import NOTE, Screener
@@ -71,7 +75,42 @@ def test_a_failure_that_rests_on_silence_lowers_a_trial_but_keeps_it(screener, a
     screener.says = {BNP: {"verdict": "not included", "topic": "NT-proBNP"}}
     answer = agent.screen(NOTE)
     assert list(verdicts(answer).items()) == [(GLIFLOZIN, "candidate"), (KIDNEY, "candidate")]
-    assert "Presumed to fail, so confirm: NT-proBNP" in answer.markdown
+    row = dict(zip(answer.tables[0].columns, answer.tables[0].rows[1], strict=True))
+    assert row["Presumed to fail, so confirm"] == "NT-proBNP"
+    assert row["Unknown"] == f"{EGFR}; Stroke"
+
+
+def test_a_missing_fact_is_counted_once_a_trial_however_it_is_put(screener, agent, registry):
+    registry.add(open_trial(FAR, inclusion=["Symptoms"]))
+    topics = {
+        EGFR: "NYHA class, duration",
+        BNP: "NYHA class",
+        "Stroke": "creatinine clearance",
+        "Heart failure": "NYHA, duration, BMI",
+        SGLT2: "creatinine",
+        "Symptoms": "BMI, NYHA class",
+    }
+    screener.says = {text: {"verdict": "unknown", "topic": each} for text, each in topics.items()}
+    answer = agent.screen(NOTE)
+    assert "NYHA class (3 trials), BMI (2 trials), creatinine" in answer.text
+    assert [row[1] for row in answer.tables[0].in_full[-1].rows] == [3, 2, 1, 1]
+
+
+def test_in_chat_each_trial_past_the_third_takes_one_line(screener, agent, registry):
+    registry.add(*(open_trial(f"NCT9900011{n}", inclusion=["Able to walk"]) for n in range(7)))
+    screener.says = {SGLT2: TAKES_ONE, BNP: {"verdict": "not included", "topic": "NT-proBNP"}}
+    answer = agent.screen(NOTE)
+    parts = answer_parts(answer, private=False)
+    listed = [unstyled(part.spans) for part in parts if part.kind == "bullet"]
+    assert [len(each.splitlines()) for each in listed] == [3] * 3 + [1] * 6
+    assert listed[-2].endswith("Presumed to fail, so confirm: NT-proBNP") and SGLT2 in listed[-1]
+    assert "Chicago General Hospital" in unstyled(criteria_groups(answer, 7)[0][0].spans)
+    assert [*offers.exports(answer)] == ["xlsx"] and not offers.can_be_watched(answer)
+
+
+def test_a_named_trial_that_is_closed_is_said_to_be(agent, registry):
+    registry.add(study(FAR, status="COMPLETED"))
+    assert f"Not recruiting: {FAR} (completed)." in agent.screen("72F", [FAR, KIDNEY]).notices
 
 
 def test_code_makes_unknown_what_it_cannot_confirm(screener, agent):

@@ -9,11 +9,15 @@ def has_reasoning(answer: Answer) -> bool:
 
 
 def can_be_watched(answer: Answer) -> bool:
-    return _has_trials(answer) or any(look.query for look in answer.coverage)
+    """A watch would keep a patient's search for longer than the worksheet."""
+    has_search = _has_trials(answer) or any(look.query for look in answer.coverage)
+    return has_search and not answer.screenings
 
 
 def exports(answer: Answer) -> dict[str, str]:
     """The label of each that it has something for, by its name in `exports.CHOICES`."""
+    if answer.screenings:
+        return {"xlsx": "Export XLSX"}
     applies = {
         ("csv", "Export CSV"): _has_trials(answer),
         ("xlsx", "Export XLSX"): answer.tables or answer.charts,

@@ -70,12 +70,11 @@ def _offered(answer: Answer, private: bool) -> list[tuple[str, str]]:
         (MORE, "More results"): answer.more,
         (SHOW_REASONING, "Show reasoning"): offers.has_reasoning(answer),
         _EVIDENCE: answer.findings,
-        (SHOW_SOURCES, "Sources"): answer.citations,
+        (SHOW_SOURCES, "Sources"): answer.citations and not answer.screenings,
         (WATCH, "Watch for changes"): offers.can_be_watched(answer),
     }
     offered = [offer for offer, is_offered in applies.items() if is_offered]
     # A private reply has no thread to share a file in.
     if not private:
         offered += [(f"export_{kind}", label) for kind, label in offers.exports(answer).items()]
-    # A worksheet is whole only as a workbook.
-    return sorted(offered, key=lambda offer: not (answer.screenings and offer[0] == "export_xlsx"))
+    return offered

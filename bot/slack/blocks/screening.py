@@ -73,7 +73,7 @@ def is_worksheet(message: Block) -> bool:
 def criteria_buttons(answer: Answer) -> list[Block]:
     trials = zip(CRITERIA, answer.screenings, strict=False)
     elements = [button(action, each.trial, answer.id) for action, each in trials]
-    return [_small("Open a trial's criteria:"), {"type": "actions", "elements": elements}]
+    return [_small("Open a trial's criteria and site:"), {"type": "actions", "elements": elements}]
 
 
 def criteria_view(answer: Answer, place: int, page: int = 0) -> Block:
