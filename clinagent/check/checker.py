@@ -160,6 +160,10 @@ def _by_rules(claim: Claim, finding: Finding, grounds: Grounds) -> Checked:
         return Checked(
             claim, "unchecked", "Its way of writing numbers takes a model to read.", nearest
         )
+    # It is marked and not removed, since three trials' ratios in a row can look the same.
+    if finding.verdict == "unchecked" and grounds.mixes_estimates(claim):
+        reason = "No one line has this estimate with these limits."
+        return Checked(claim, "unchecked", reason, nearest, in_no_line=True)
     return Checked(
         claim,
         finding.verdict,

@@ -35,6 +35,18 @@ class Claim:
         has_thousand = any(Amount(1000, 1) in number.amounts for number in around)
         return list(map(_or_per_thousand, figures)) if has_thousand else figures
 
+    @property
+    def intervals(self) -> list[list[Number]]:
+        """Each run of three decimals in which the first lies between the others."""
+        decimals = [f for f in self.figures if f.amounts and f.amounts[0].step < 1]
+        rest, found = [figure for figure in decimals if not figure.is_percent], []
+        while rest[2:]:
+            estimate, *limits = (figure.values[0] for figure in rest[:3])
+            is_one = min(limits) < estimate < max(limits)
+            found += [rest[:3]] * is_one
+            rest = rest[3 if is_one else 1 :]
+        return found
+
 
 def claims_of(markdown: str, units: Sequence[Unit]) -> list[Claim]:
     claims: dict[Unit, Claim] = {}

@@ -15,6 +15,8 @@ MOST_NEAREST = 3
 LONGEST_EVIDENCE = 1_200
 NO_CLAIM = "It makes no claim that can be compared with a record."
 _TITLES = ("header", "heading")
+# What an evidence table copies from. Any other line has one of its figures only by chance.
+_POSTED = ("outcome", "analysis", "harm total", "harm")
 
 
 @dataclass(frozen=True)
@@ -103,12 +105,17 @@ def is_worked_out(claim: Claim, lines: Sequence[Fact]) -> bool:
 
 
 def is_estimated(claim: Claim, lines: Sequence[Fact]) -> bool:
-    """Whether an evidence table's row or pool has all its figures, and the record does not."""
+    """Whether an evidence table's row or pool has its figures, and code worked one of them out."""
     own = [line for line in lines if line.kind == "estimate"]
+    posted = _Basis([line for line in lines if line.kind in _POSTED])
+    setting = _Basis([line for line in lines if _is_setting(line)])
+    # Among a trial's many percentages, one is often the same as its weight.
+    weights = _Basis([replace(line, heading="") for line in own if line.unit == "weight"])
+    figures = claim.figures
+    worked_out = [f for f in figures if not posted.state(f) or (f.is_percent and weights.state(f))]
     bases = [_Basis([line for line in own if line.heading == each.heading]) for each in own]
-    recorded = _Basis([line for line in lines if line.kind != "estimate"])
-    return not all(map(recorded.state, claim.figures)) and any(
-        all(basis.state(figure) or basis.give(figure) for figure in claim.figures)
+    return any(
+        any(map(basis.has, worked_out)) and all(basis.has(f) or setting.state(f) for f in figures)
         for basis in bases
     )
 
@@ -136,6 +143,9 @@ class _Basis:
     def give(self, figure: Number) -> bool:
         self._derived = self._derived or Quantities(derived(self._lines))
         return self._derived.hold(figure)
+
+    def has(self, figure: Number) -> bool:
+        return self.state(figure) or self.give(figure)
 
 
 def _only_repeats_the_asker(claim: Claim, lines: Sequence[Fact]) -> bool:

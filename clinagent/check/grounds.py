@@ -97,6 +97,15 @@ class Grounds:
         worked_out = list(map(self._worked_out, groups))
         return [f for f in strange if not any(each.hold(f, BOUND) for each in worked_out)]
 
+    def mixes_estimates(self, claim: Claim) -> bool:
+        """Beside an evidence table, whether it has an estimate and limits that no one line has."""
+        if not any(fact.kind == "estimate" for fact in self._said.facts):
+            return False
+        return not all(
+            any(set.intersection(*map(index.holding, interval)) for index in self._indexes)
+            for interval in claim.intervals
+        )
+
     def _was_heard(self, line: Fact) -> bool:
         return line.body in self._conversation.heard
 

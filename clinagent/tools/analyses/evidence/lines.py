@@ -1,5 +1,7 @@
 """An evidence table as facts, which the model is shown and the check reads."""
 
+from dataclasses import replace
+
 from clinagent.analysis.evidence.design import design_of
 from clinagent.analysis.evidence.gathering import Evidence, Row
 from clinagent.analysis.pooling.effects import NAMES
@@ -14,16 +16,17 @@ def of_row(row: Row, evidence: Evidence) -> list[Fact]:
     heading = f"{name}, {option.name.rstrip('.')} ({option.time_frame or 'time frame not given'})"
     arms = figures.sides(found)
     estimate = [f"{NAMES[row.metric]} with 95% CI: {figures.estimate(row)}", figures.as_posted(row)]
-    if weight := figures.weight(evidence, row):
-        which = " (common / random effects)" * figures.has_two_weights(evidence)
-        estimate.append(f"weight{which} {weight}")
     absolute = figures.absolute(found)
     said = [
         "; ".join(filter(None, [arms, figures.unit(found), *estimate])),
         absolute and f"Risk difference with 95% CI, over that time frame: {absolute}",
         str(design_of(found)),
     ]
-    return [Fact(found.trial.id, "estimate", heading, words) for words in said if words]
+    facts = [Fact(found.trial.id, "estimate", heading, words) for words in said if words]
+    if weight := figures.weight(evidence, row):
+        which = " (common / random effects)" * figures.has_two_weights(evidence)
+        facts.append(replace(facts[0], words=f"Weight{which}: {weight}", unit="weight"))
+    return facts
 
 
 def of_pool(evidence: Evidence) -> list[Fact]:
