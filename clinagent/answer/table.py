@@ -75,7 +75,8 @@ class Table(Data):
             for row in self.text_rows
         ]
         body = markup.table(header, rows, self.numeric_columns)
-        return markup.paragraphs(f"**{markup.escape(self.title)}**", body, markup.escape(self.note))
+        note = "  \n".join(map(markup.escape, self.note.splitlines()))
+        return markup.paragraphs(f"**{markup.escape(self.title)}**", body, note)
 
 
 def _heading(column: str) -> str:

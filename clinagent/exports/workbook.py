@@ -79,7 +79,7 @@ def _sheet_names(tables: Sequence[Table]) -> list[str]:
     taken, names = {ABOUT.lower(), "history"}, []
     for number, table in enumerate(tables, 1):
         words = " ".join(re.sub(r"[^\w(),.%+-]", " ", table.title).split())
-        name = words[:LONGEST_NAME].strip()
+        name = clip(words, LONGEST_NAME - 1) if words[LONGEST_NAME:] else words
         if not name or name.lower() in taken:
             name = f"{number} {words}"[:LONGEST_NAME].strip()
         taken.add(name.lower())

@@ -15,7 +15,7 @@ def parts(table: Table, urls: prose.Urls) -> Iterator[Part]:
         yield from (_listed(table.headings, row, urls) for row in table.text_rows)
     else:
         yield Grid([header, *rows], table.numeric_columns)
-    yield Line([Span(table.note)], "small")
+    yield from (Line([Span(line)], "small") for line in table.note.split("\n"))
 
 
 def as_list(grid: Grid, between: str = " · ") -> list[Line]:

@@ -31,6 +31,7 @@ from clinagent.sources.cache_file import DamagedCacheError
 from clinagent.sources.http import RefusedError
 from clinagent.tools import (
     analyze_trials,
+    attachments,
     basis,
     lists,
     more,
@@ -40,7 +41,7 @@ from clinagent.tools import (
 )
 from clinagent.tools.fda import quotes
 from clinagent.tools.notes import Call, Notes
-from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure, uncorrected
+from clinagent.tools.result import MAX_CHARACTERS, ToolResult, failure
 from clinagent.tools.tool import Context, Tool, explain
 from clinagent.waiting import Stopped
 
@@ -220,9 +221,8 @@ class Research:
 
     def answer(self, draft: Draft, **fields: Any) -> Answer:
         """The draft with the tables it names, its citations, its coverage and the trace."""
-        standing = [n for each in uncorrected(self.results) if each.standing for n in each.names]
-        names = [name.lower() for name in [*draft.attachments, *standing]]
-        shown = [self.offered.get(name) for name in dict.fromkeys(names)]
+        names = attachments.names(self.results, draft.attachments)
+        shown = [self.offered.get(name) for name in names]
         attached = [draft.placed(table) for table in shown if isinstance(table, Table)]
         drawn = [chart for chart in shown if isinstance(chart, Chart)]
         draft = quotes.completed(draft, self.results, fields.get("findings", []), self.sources)
@@ -241,7 +241,7 @@ class Research:
             notices=[
                 *self._notices,
                 *self._expansions(),
-                *self._unsaid([*attached, *drawn]),
+                *attachments.notices(self.results, [*attached, *drawn]),
                 *draft.notices,
             ],
             tables=attached,
@@ -256,10 +256,6 @@ class Research:
             **fields,
         )
 
-    def _unsaid(self, shown: list[Table | Chart]) -> list[str]:
-        notices = dict.fromkeys(n for result in uncorrected(self.results) for n in result.notices)
-        return [notice for notice in notices if not any(notice in each.note for each in shown)]
-
     def _expansions(self) -> list[str]:
         """What each class or brand stood for, in the last search that had it."""
         sets = filter(None, (result.result_set or result.analysed for result in self.results))
@@ -273,11 +269,11 @@ class Research:
         # Reading a question may search for a name or a term without calling a tool.
         return [*covered, *self.sources.registry.standby.searches_since(self._started)]
 
-    def _search(self, attachments: list[str]) -> Search | None:
+    def _search(self, shown: list[str]) -> Search | None:
         """The trials of the last step whose table or chart is shown, or else of the last step."""
 
         def is_shown(result: ToolResult) -> bool:
-            return any(name.lower() in attachments for name in result.names)
+            return any(name.lower() in shown for name in result.names)
 
         ranked = sorted(self.results, key=is_shown)[::-1]
         last = next(filter(None, (result.result_set or result.analysed for result in ranked)), None)

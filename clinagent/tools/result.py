@@ -65,14 +65,3 @@ def failure(problem: str, next_step: str, coverage: Coverage | None = None) -> T
     return ToolResult(
         f"Error: {problem} {next_step}", problem, ok=False, coverage=[coverage] if coverage else []
     )
-
-
-def uncorrected(results: list[ToolResult]) -> list[ToolResult]:
-    """Less those that a later one has taken the place of."""
-    kept: list[ToolResult] = []
-    covered: set[str] = set()
-    for result in reversed(results):
-        if not result.standing or covered.isdisjoint(result.standing.about):
-            kept.insert(0, result)
-        covered |= result.standing.covers if result.standing else set()
-    return kept

@@ -8,6 +8,7 @@ import pytest
 
 from clinagent.analysis import charts
 from clinagent.answer import Draft
+from clinagent.records.parts import WHOLE
 from clinagent.tools import Research
 from clinagent.tools.notes import Notes
 from tests.fakes.model import calls
@@ -69,8 +70,8 @@ def left_out(result):
     return dict(next(t for t in result.tables[0].in_full if t.title == "Trials left out").rows)
 
 
-def answer_of(research):
-    return research.answer(Draft(text="So."), id="a", conversation="c", question="q")
+def answer_of(research, text="So."):
+    return research.answer(Draft(text=text), id="a", conversation="c", question="q")
 
 
 def test_an_outcome_alone_is_preferred_to_composites_and_subgroups(gather):
@@ -219,6 +220,57 @@ def test_a_table_is_attached_unasked_until_it_is_corrected(gather, research):
 
 
 @pytest.mark.parametrize(
+    ("named", "shown"),
+    [
+        ("", ["evidence-3", "forest-3"]),
+        ("[table: evidence-2]", ["evidence-2", "forest-2"]),
+        ("[table: evidence-2] [table: evidence-3] [chart: forest-3]", ["evidence-2", "forest-2"]),
+    ],
+)
+def test_the_same_rows_are_shown_once(gather, research, named, shown):
+    gather(posting(stroke()), posting(stroke(150)), {}, pool=True)
+    gather(pool=True, nct_ids=[FIRST, SECOND])
+    answer = answer_of(research, f"So. {named}")
+    assert [each.name for each in [*answer.tables, *answer.charts]] == shown
+    assert not answer.notices
+
+
+def test_trials_that_a_filter_on_results_hid_are_counted(add, gather, research):
+    add(posting(stroke()), {}, {})
+    research.call("search_trials", SEARCH[1] | {"has_results": True})
+    assert "filter on results, 2 of 3 trials posted no results." in gather().tables[0].note
+
+
+def test_hidden_trials_are_not_counted_from_saved_records(add, gather, research, registry, tools):
+    add(posting(stroke()), {})
+    research.call("search_trials", SEARCH[1] | {"has_results": True})
+    research.call("analyze_trials", {"breakdown": "phase"})
+    tools.sources.registry.lookup([FIRST], WHOLE)
+    registry.fail("500", 20)
+    assert "could not be counted" in gather().tables[0].note
+
+
+def test_named_trials_do_not_pass_for_all_that_match(gather):
+    note = gather(posting(stroke()), {}, nct_ids=[FIRST]).tables[0].note
+    assert "only 1 named trial." in note and "posted no results" not in note
+
+
+def test_the_reader_is_told_when_a_search_named_a_dose(add, gather, research):
+    add(posting(stroke(), interventions=[f"{DRUG} 5 mg", "Placebo"]))
+    research.call("search_trials", {"intervention": f"{DRUG} 5 mg"})
+    assert "The search named a dose" in gather(arms=f"{DRUG} vs placebo").tables[0].note
+
+
+def test_a_long_wording_is_cut_in_its_cell_and_whole_on_a_line_below(gather):
+    title = "Number of Participants From Time of Randomization to First Occurrence of Stroke"
+    when = "From randomisation until the last visit, on average 41 months"
+    table = gather(posting(stroke(title=title, time_frame=when)), arms="vs placebo").tables[0]
+    assert table.title == f"Evidence: stroke ({DRUG}, vs placebo)"
+    assert table.rows[0][1] == f"…{title[10:]} (time frame below)"
+    assert table.markdown.endswith(f"Outcomes in full:  \n• {FIRST}: {title} ({when})")
+
+
+@pytest.mark.parametrize(
     ("arguments", "problem"),
     [
         ({"evidence": "", "pool": True}, "need `evidence`"),
@@ -234,11 +286,16 @@ def test_a_wrong_call_is_explained(gather, arguments, problem):
     assert not result.ok and problem in result.text
 
 
-def test_with_no_reader_a_true_pooled_figure_beside_a_citation_stays(add, model, agent):
-    add(posting(stroke(160, 200, HAZARD)), posting(stroke(160, 200, HAZARD)))
-    true = f"Pooled, the hazard ratio for stroke was 0.80 (95% CI 0.69 to 0.92) [{FIRST}]."
-    model.script(calls(SEARCH, POOL), true)
-    assert agent.ask("Pool velatrexin's effect on stroke").text == true
+def test_with_no_reader_true_pooled_figures_stay_and_mixed_ones_are_marked(add, model, agent):
+    trial = posting(stroke(160, 200, HAZARD), stroke(50, title="Fatal"), title="Stroke After 50")
+    add(trial, trial)
+    true = (
+        f"Pooled, the hazard ratio for stroke was 0.80 (95% CI 0.69 to 0.92) [{FIRST}]. "
+        f"Stroke on velatrexin had 50% of the weight [{FIRST}]."
+    )
+    mixed = "With random effects it was 0.80 (95% CI 0.69 to 0.98)."
+    model.script(calls(SEARCH, POOL), f"{true} {mixed}")
+    assert agent.ask("Pool velatrexin's effect on stroke").text == f"{true} {mixed}†"
 
 
 def test_prose_about_a_pool_is_checked_and_its_workbook_has_numbers(add, model, reader, agent):

@@ -60,7 +60,8 @@ def draw(chart: Chart) -> bytes:
             case Estimates():
                 _estimates(canvas, chart.plot)
         canvas.y += 10
-        canvas.write(chart.note, 11, lines=14)
+        for line in chart.note.splitlines():
+            canvas.write(line, 11, lines=14)
         canvas.y += 4
         canvas.write(chart.credit and f"Source: {chart.credit}", 11, lines=8, colour=GREY)
         return canvas.png()

@@ -71,6 +71,8 @@ class Request:
     """An outcome's or an adverse event's, `DEATHS` or `SERIOUS`."""
     treatments: tuple[str, ...] = ()
     """The drugs or classes that were searched for."""
+    arms: str = ""
+    """As they were asked for. `treated` and `control` are read from this."""
     treated: str = ""
     """Words in the treated arm's name, such as its dose."""
     control: str = ""
@@ -95,6 +97,7 @@ def request_of(words: str, treatments: Sequence[str], arms: str) -> Request:
     return Request(
         words=_TOTALS.get("_".join(tokens(words)), words.strip()),
         treatments=tuple(treatments),
+        arms=" ".join(arms.split()),
         treated=" ".join([*sorted(dose), *sorted(asked - known - dose)]),
         control=control.strip(),
     )

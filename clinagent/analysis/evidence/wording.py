@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
 from clinagent.records.synonyms import by_first_names
+from clinagent.records.text import clip
 from clinagent.records.units import DAYS, unit_after
 from clinagent.records.words import STOP_WORDS, stem, stems, tokens
 
@@ -70,6 +71,16 @@ def wording(title: str) -> Wording:
         ),
         days=frozenset(days),
     )
+
+
+def shortened(title: str, limit: int) -> str:
+    """Cut to `limit`, first by its opening padding, as in "Time to First Occurrence of"."""
+    rest = title
+    while (
+        len(rest) > limit and (word := rest.partition(" ")[0]) != rest and not _core(tokens(word))
+    ):
+        rest = rest.removeprefix(f"{word} ")
+    return "…" * (rest != title) + clip(rest, limit)
 
 
 def names_sizes(row: str) -> bool:

@@ -6,16 +6,17 @@ from functools import cache
 from clinagent.analysis.evidence import gathering, options
 from clinagent.analysis.evidence.gathering import Evidence
 from clinagent.analysis.evidence.request import DEATHS, HOW_TO_CHOOSE, SERIOUS, Request
-from clinagent.analysis.evidence.wording import doses_in, wording
+from clinagent.analysis.evidence.wording import wording
 from clinagent.analysis.loading import Loader, TooManyError
 from clinagent.analysis.pooling.effects import NAMES
 from clinagent.facts import counts
 from clinagent.records.parts import Part
 from clinagent.records.text import clip, count_of, first_few
 from clinagent.records.trial import Trial
+from clinagent.records.words import mentions
 from clinagent.sources.query import ResultSet
 from clinagent.tools.analyses import computed
-from clinagent.tools.analyses.evidence import caveats, forest, lines, menu, tables
+from clinagent.tools.analyses.evidence import caveats, forest, lines, menu, scope, tables
 from clinagent.tools.result import MAX_CHARACTERS, Standing, ToolResult, failure
 from clinagent.tools.tool import Context
 
@@ -35,11 +36,8 @@ def run(result_set: ResultSet, request: Request, title: str, context: Context) -
         problem = f"Not among these trials: {first_few(sorted(strangers))}."
         return failure(problem, "Choose only among them, or give them all as `nct_ids`.")
     evidence = _gather(loaded.trials, request, loader)
-    cautions = caveats.caveats(evidence, request)
-    subject = _TITLES.get(request.words, clip(request.words, 80))
-    given = f" ({clip(' or '.join(request.treatments), 50)})" * bool(request.treatments)
-    title = title or f"{'Pooled' if evidence.pool else 'Evidence'}: {subject}{given}"
-    title = computed.without_foreign_ids(title, ids)
+    cautions = caveats.caveats(evidence, request, scope.caveats(loaded, context.sources.registry))
+    title = computed.without_foreign_ids(title or _title(evidence, request), ids)
     table = tables.table(f"evidence-{context.step}", title, evidence, cautions)
     said = [
         str(loaded),
@@ -56,11 +54,21 @@ def run(result_set: ResultSet, request: Request, title: str, context: Context) -
         facts=counts.said(*said),
         standing=_standing(evidence, request, ids),
     )
+    if scope.names_a_dose(result_set.query):
+        result = result.plus("Search again for the drug alone, and give the dose in `arms`.")
     if request.on_one_scale and evidence.estimated:
         name = f"forest-{context.step}"
         drawn = forest.chart(name, title, evidence, cautions, str(loaded.coverage))
         result = result.plus(f"So is [chart: {name}].", charts=[drawn])
     return _with_details(result, evidence, request)
+
+
+def _title(evidence: Evidence, request: Request) -> str:
+    """With the arms asked for, since a plot may be sent on by itself."""
+    subject = _TITLES.get(request.words, clip(request.words, 80))
+    drugs = [name for name in request.treatments if not mentions(request.arms, name)]
+    given = ", ".join(filter(None, [clip(" or ".join(drugs), 50), clip(request.arms, 50)]))
+    return f"{'Pooled' if evidence.pool else 'Evidence'}: {subject}{f' ({given})' * bool(given)}"
 
 
 def _gather(trials: Sequence[Trial], request: Request, loader: Loader) -> Evidence:
@@ -126,8 +134,6 @@ def _advice(evidence: Evidence, request: Request) -> Iterator[str]:
     found = [row.found for row in evidence.rows]
     if not found:
         yield "Or call again with an option's own words as `evidence`."
-    if any(map(doses_in, request.treatments)):
-        yield "A search with a dose misses trials: search the drug alone, with the dose in `arms`."
     if request.words == DEATHS:
         posting = (o for each in found for o in options.outcomes(each.trial))
         if any(option.wording.core == wording("death").core for option in posting):

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from clinagent.analysis.evidence.gathering import NO_RESULTS, Evidence
 from clinagent.analysis.evidence.request import Request
 from clinagent.analysis.evidence.wording import without_doses
-from clinagent.records.text import count_of, first_few
+from clinagent.records.text import first_few
 from clinagent.records.words import tokens
 from clinagent.tools.analyses.evidence import figures
 
@@ -15,13 +15,11 @@ SUBSTANTIAL = 50
 MOST_NAMED = 6
 
 
-def caveats(evidence: Evidence, request: Request) -> list[str]:
-    unposted = sum(each.reason == NO_RESULTS for each in evidence.left_out)
-    total = len(evidence.rows) + len(evidence.left_out)
+def caveats(evidence: Evidence, request: Request, of_the_search: list[str]) -> list[str]:
     does = "pools" if evidence.pool else "lists"
     return [
         f"This {does} posted results and is not a systematic review.",
-        f"{unposted:,} of {count_of(total, 'matching trial')} posted no results.",
+        *of_the_search,
         *_of_the_pool(evidence, request),
         *_of_the_rows(evidence),
     ]

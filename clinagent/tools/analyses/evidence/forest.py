@@ -30,13 +30,13 @@ def chart(name: str, title: str, evidence: Evidence, cautions: list[str], source
         prediction=_drawn(pool.prediction, metric) if pool else None,
     )
     unseen, left_out = len(evidence.rows) - len(rows), len(evidence.left_out)
-    note = sentences(
+    notes = [
         figures.heterogeneity(pool, metric) if pool else "Not pooled",
         figures.which_weights(evidence),
         *cautions,
         f"Not drawn: {count_of(unseen, 'more row')}" * bool(unseen),
         f"The table says why {count_of(left_out, 'trial')} had no row" * bool(left_out),
-    )
+    ]
     spoken = [f"{each.label}: {each.figures}" for each in [*plot.pooled, *plot.rows]]
     return Chart(
         name=name,
@@ -44,7 +44,7 @@ def chart(name: str, title: str, evidence: Evidence, cautions: list[str], source
         # The table beside it has the caveats.
         alt_text=alt_text("Forest plot", title, spoken, "", ""),
         plot=plot,
-        note=note,
+        note="\n".join(map(sentences, filter(None, notes))),
         credit=source,
         sources=[row.found.trial.id for row in rows],
     )

@@ -2,8 +2,10 @@
 
 from dataclasses import asdict
 
+from clinagent.analysis.evidence.comparison import Comparison
 from clinagent.analysis.evidence.design import design_of
 from clinagent.analysis.evidence.gathering import Evidence, Row
+from clinagent.analysis.evidence.wording import shortened
 from clinagent.analysis.pooling.absolute import number_needed, risk_difference
 from clinagent.analysis.pooling.effects import NAMES, Interval, Metric, is_ratio
 from clinagent.analysis.pooling.methods import Pool
@@ -13,6 +15,8 @@ from clinagent.records.text import clip, count_of
 from clinagent.tools.analyses.evidence import caveats, figures
 
 MOST_ROWS = 20
+# Longer wordings are cut in their cell, and given whole below the table.
+LONGEST_TITLE, LONGEST_TIME_FRAME = 70, 40
 
 _HOW_TO_READ = (
     "For metafor: ai, n1i, ci and n2i are events_treated, n_treated, events_control and n_control. "
@@ -29,7 +33,7 @@ def table(name: str, title: str, evidence: Evidence, cautions: list[str]) -> Tab
     if not evidence.rows:
         whole = _left_out(name, evidence)
         shown = {"title": f"{title}: no trial gave a row", "rows": whole.rows[:MOST_ROWS]}
-        note = " ".join([*cautions, *_first(len(whole.rows))])
+        note = "\n".join([*cautions, *_first(len(whole.rows))])
         sources = whole.sources[:MOST_ROWS]
         return whole.model_copy(
             update={**shown, "note": note, "sources": sources, "in_full": [whole]}
@@ -42,18 +46,16 @@ def table(name: str, title: str, evidence: Evidence, cautions: list[str]) -> Tab
         cells += _pooled_rows(evidence, pool)
         notes[:0] = figures.heterogeneity(pool, rows[0].metric), figures.which_weights(evidence)
         in_full.append(_pooled(f"{name}-pooled", pool, rows[0].metric))
-    if evidence.left_out:
-        notes += [
-            f"Left out, {count_of(len(evidence.left_out), 'trial')}.",
-            *caveats.left_out(evidence),
-        ]
+    notes += _listed("Outcomes in full", [_cut_wording(row.found) for row in rows])
+    left_out = f"Left out, {count_of(len(evidence.left_out), 'trial')}"
+    notes += _listed(left_out, caveats.left_out(evidence))
     columns = [column for column in cells[0] if any(row.get(column) for row in cells)]
     return Table(
         name=name,
         title=title,
         columns=columns,
         rows=[[row.get(column) or None for column in columns] for row in cells],
-        note=" ".join(filter(None, notes)),
+        note="\n".join(filter(None, notes)),
         sources=[row.found.trial.id for row in rows],
         in_full=in_full,
     )
@@ -63,14 +65,35 @@ def _first(rows: int) -> list[str]:
     return [f"The first {MOST_ROWS} of {rows:,} rows; a workbook has all."] * (rows > MOST_ROWS)
 
 
+def _listed(heading: str, items: list[str]) -> list[str]:
+    bullets = [f"• {item}" for item in items if item]
+    return [f"{heading}:", *bullets] if bullets else []
+
+
+def _outcome(found: Comparison) -> str:
+    option, time_frame = found.option, _time_frame(found)
+    when = time_frame if len(time_frame) <= LONGEST_TIME_FRAME else "time frame below"
+    # A row's name, such as "Week 12", is what tells it from the outcome's other rows.
+    parts = [shortened(option.title.rstrip("."), LONGEST_TITLE), clip(option.row, LONGEST_TITLE)]
+    return f"{': '.join(filter(None, [found.trial.acronym, *parts]))} ({when})"
+
+
+def _cut_wording(found: Comparison) -> str:
+    """The whole of it, if its cell has less."""
+    whole = f"{found.option.name.rstrip('.')} ({_time_frame(found)})"
+    return "" if whole in _outcome(found) else f"{found.trial.id}: {whole}"
+
+
+def _time_frame(found: Comparison) -> str:
+    return " ".join(found.option.time_frame.split()).rstrip(".") or "time frame not given"
+
+
 def _on_screen(row: Row, evidence: Evidence) -> dict[str, str]:
-    found, option = row.found, row.found.option
-    named = f"{found.trial.acronym}: " if found.trial.acronym else ""
-    about = "; ".join(filter(None, [clip(option.time_frame, 200), clip(figures.unit(found), 60)]))
+    found, unit = row.found, clip(figures.unit(row.found), 60)
     return {
         "Trial": found.trial.id,
-        "Outcome": f"{named}{option.name.rstrip('.')} ({about or 'time frame not given'})",
-        "Treated vs control": figures.sides(found, 60),
+        "Outcome": _outcome(found),
+        "Treated vs control": figures.sides(found, 60) + f" ({unit})" * bool(unit),
         "Estimate (95% CI)": "; ".join(
             filter(None, [figures.estimate(row), figures.as_posted(row)])
         ),
@@ -139,6 +162,7 @@ def _in_full(row: Row, evidence: Evidence) -> dict[str, Cell]:
         "number_needed": number_needed(difference.estimate)
         if difference and difference.estimate
         else None,
+        "absolute_effect": figures.absolute(found) or None,
         "time_frame": option.time_frame,
         "unit": option.outcome.unit if option.outcome else "Participants",
         "allocation": design.allocation,
