@@ -10,6 +10,7 @@ import pytest
 from matplotlib.image import imread
 
 from clinagent.analysis import charts
+from clinagent.analysis.charts.drawing import date_ticks
 from clinagent.answer import Chart
 from clinagent.records.study import parse_trial
 from tests.fakes.records import analysis, outcome, study
@@ -64,6 +65,13 @@ def test_a_timeline_tells_estimates_from_facts_and_counts_trials_with_no_dates()
     assert "1 trial with no dates" in chart.alt_text
     assert chart.sources == ["NCT99000001"]
     assert charts.timeline("when", "When", [undated], source=SOURCE) is None
+
+
+def test_a_short_timeline_is_marked_in_months_and_a_long_one_in_years():
+    june = 2030 * 12 + 5
+    assert list(date_ticks(june, june + 1).values()) == ["Jun 2030", "Jul 2030"]
+    assert list(date_ticks(june, june + 18).values()) == ["Jul 2030", "Jan 2031", "Jul 2031"]
+    assert list(date_ticks(june, june + 31).values()) == ["2031", "2032", "2033"]
 
 
 def test_a_forest_row_names_its_trial_outcome_arms_measure_level_and_test():

@@ -1,9 +1,10 @@
 """How each kind of chart looks. Labels sit above their marks, since a phone has no room beside."""
 
+from calendar import month_abbr
 from collections.abc import Callable
 from datetime import date
 from itertools import pairwise
-from math import ceil, log10, sqrt
+from math import ceil, floor, log10, sqrt
 from threading import Lock
 from typing import Any
 
@@ -118,12 +119,12 @@ def _trend(canvas: Canvas, plot: Trend) -> None:
 
 
 def _timeline(canvas: Canvas, plot: Timeline) -> None:
-    days = [milestone.day for row in plot.rows for milestone in row.milestones]
-    first, last = min(days).year, max(days).year + 1
-    x = _scale(first, last, LEFT + 16, RIGHT - 16)
-    step = next(n for n in (1, 2, 5, 10, 20, 50, 2000) if (last - first) / n <= 8)
-    ticks = {x(year): str(year) for year in range(first, last + 1) if year % step == 0}
-    today = x(_in_years(plot.today)) if first <= plot.today.year < last else None
+    months = [_in_months(milestone.day) for row in plot.rows for milestone in row.milestones]
+    first, last = floor(min(months)), floor(max(months)) + 1
+    x = _scale(first, last, LEFT + 28, RIGHT - 28)
+    ticks = {x(month): text for month, text in date_ticks(first, last).items()}
+    now = _in_months(plot.today)
+    today = x(now) if first <= now < last else None
     _timeline_key(canvas, plot, today is not None)
     _axis(canvas, ticks)
     for row in plot.rows:
@@ -136,10 +137,10 @@ def _timeline(canvas: Canvas, plot: Timeline) -> None:
             canvas.line([today] * 2, [y - 11, y + 11], ALERT, linewidth=2)
         for before, after in pairwise(row.milestones):
             planned = "estimated" in (before.basis, after.basis)
-            ends = [x(_in_years(before.day)), x(_in_years(after.day))]
+            ends = [x(_in_months(before.day)), x(_in_months(after.day))]
             canvas.line(ends, [y, y], BLUE, linewidth=2.5, linestyle=":" if planned else "-")
         for milestone in reversed(row.milestones):
-            _milestone(canvas, x(_in_years(milestone.day)), y, milestone.name, milestone.basis)
+            _milestone(canvas, x(_in_months(milestone.day)), y, milestone.name, milestone.basis)
     _axis(canvas, ticks)
 
 
@@ -289,5 +290,15 @@ def _scale(low: float, high: float, start: float, end: float) -> Scale:
     return lambda value: start + (value - low) / (high - low or 1) * (end - start)
 
 
-def _in_years(day: date) -> float:
-    return day.year + (day.timetuple().tm_yday - 1) / 366
+def _in_months(day: date) -> float:
+    return day.year * 12 + day.month - 1 + (day.day - 1) / 31
+
+
+def date_ticks(first: int, last: int) -> dict[int, str]:
+    """Labels for round months in a short span, and for round years in a long one."""
+    span = last - first
+    if step := next((n for n in (1, 2, 3, 6) if span <= 4 * n), None):
+        months = (month for month in range(first, last + 1) if month % step == 0)
+        return {month: f"{month_abbr[month % 12 + 1]} {month // 12}" for month in months}
+    step = next(12 * n for n in (1, 2, 5, 10, 20, 50, 2000) if span <= 8 * 12 * n)
+    return {month: str(month // 12) for month in range(first, last + 1) if month % step == 0}
