@@ -53,3 +53,21 @@ def test_every_member_is_an_ingredient_and_every_class_answers_to_its_name():
     for each in classes.listed():
         assert [name for name in each.members if drugs.meant_by(name) != (name,)] == []
         assert {classes.named(name) for name in (each.name, *each.short)} == {each}
+
+
+def test_a_part_of_a_class_does_not_stand_for_the_whole():
+    assert classes.named("renin inhibitors").members == ("aliskiren",)
+    for part, whole, outsider in [
+        ("thienopyridine", "P2Y12 inhibitors", "ticagrelor"),
+        ("PCSK9 antibody", "PCSK9i", "inclisiran"),
+        ("IL-12/23 inhibitors", "anti-IL-23", "guselkumab"),
+    ]:
+        assert outsider not in classes.named(part).members
+        assert {outsider, *classes.named(part).members} <= set(classes.named(whole).members)
+
+
+def test_a_class_with_no_list_is_still_seen_to_be_a_class():
+    unlisted = ["cephalosporins", "TKIs", "nitrates", "antiepileptics", "lipid-lowering drugs"]
+    unlisted += ["inhaled corticosteroids", "nonsteroidal MRAs", "antidepressant"]
+    others = ["cardiac MRA", "dietary nitrate", "antigen", "drug-eluting stents", "yoga", ""]
+    assert list(filter(classes.looks_like_one, unlisted + others)) == unlisted

@@ -1,5 +1,6 @@
 """Drug classes: the words that people write for each, and its members."""
 
+import re
 import tomllib
 from dataclasses import dataclass
 from functools import cache
@@ -10,22 +11,19 @@ from clinagent.records.words import stem, tokens
 _LISTS = Path(__file__).with_name("classes.toml")
 _PADDING = frozenset(["drug", "agent", "therapy", "treatment", "medication", "receptor", "the"])
 _BLOCKING = frozenset(["inhibitor", "inhibition", "blocker", "blockade", "antagonist"])
+# What the name of a class ends with, whether or not it has a list. A lone "nitrate" is a substance.
 _ENDINGS = frozenset(
-    [
-        *("agonist", "analog", "analogue", "antagonist", "blocker", "degrader", "inhibitor"),
-        *("modulator", "activator", "antibiotic", "antibody", "anticonvulsant", "antidepressant"),
-        *("antiarrhythmic", "antifungal", "antihistamine", "antihypertensive", "antipsychotic"),
-        *(
-            "antiretroviral",
-            "antiviral",
-            "biologic",
-            "immunosuppressant",
-            "inotrope",
-            "vasodilator",
-        ),
-        *("vasopressor",),
-    ]
+    tokens(
+        "activator agonist analog analogue antagonist blocker degrader inhibitor modulator "
+        "agent antibody biologic biosimilar chemotherapy drug immunotherapy medication "
+        "aminoglycoside analgesic androgen antihistamine barbiturate biguanide bronchodilator "
+        "cannabinoid cephalosporin fluoropyrimidine gabapentinoid hypnotic immunomodulator "
+        "immunosuppressant incretin inotrope lactam laxative nitrates prostaglandin psychedelic "
+        "relaxant retinoid sedative stimulant thrombolytic tricyclic vasodilator vasopressor "
+        "dmard nnrti nrti serd serm tki"
+    )
 )
+_AGAINST = re.compile(r"anti[a-z]+(?:al|ant|ic|ive)")
 
 
 @dataclass(frozen=True)
@@ -52,8 +50,13 @@ def registered_as(name: str) -> DrugClass | None:
 
 
 def looks_like_one(words: str) -> bool:
-    """Whether a name ends as those of classes do: "ROCK inhibitors", "antidepressants"."""
-    return any(stem(word) in _ENDINGS for word in tokens(words)[-1:])
+    """Whether it ends as a class's name does: "ROCK inhibitors", "antiemetics", "oral statins"."""
+    *first, last = tokens(words) or [""]
+    if {last, last.removesuffix("s"), stem(last)} & _ENDINGS or _AGAINST.fullmatch(stem(last)):
+        return True
+    # In the singular, a short name may mean something else: "cardiac MRA".
+    find = named if last.endswith("s") else registered_as
+    return any(find(" ".join([*first[start:], last])) for start in range(1, len(first) + 1))
 
 
 def of(ingredient: str) -> list[DrugClass]:
