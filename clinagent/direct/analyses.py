@@ -1,6 +1,9 @@
 """Breakdowns, enrolment statistics and charts of all that a search matched."""
 
+from datetime import date
+
 from clinagent import markup
+from clinagent.analysis.loading import MOST_TRIALS
 from clinagent.answer import Draft, Table
 from clinagent.direct import wording
 from clinagent.direct.ranges import Filters
@@ -40,6 +43,13 @@ def settle(reading: ParsedSearch) -> None:
 
 def is_wanted(reading: ParsedSearch) -> bool:
     return bool(reading.breakdowns or reading.chart or "split" in reading.wants)
+
+
+def is_of_readouts(reading: ParsedSearch, total: int) -> bool:
+    """Primary completions yet to come call for a timeline, since a list prints no dates."""
+    is_ahead = reading.filters.get("primary_completion_from", "") >= f"{date.today():%Y-%m}"
+    asks_more = reading.wants or reading.says_list or reading.limit or "sort" in reading.filters
+    return is_ahead and total <= MOST_TRIALS and not (asks_more or is_wanted(reading))
 
 
 def analysis(

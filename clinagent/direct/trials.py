@@ -69,6 +69,8 @@ def _answer(
         return wording.declined(found.summary, read_as)
     if details:
         return _of_one_trial(details, found, read_as, research)
+    if analyses.is_of_readouts(reading, found.result_set.total):
+        reading.chart = "timeline"
     last = earlier.arguments if earlier.tool == "analyze_trials" else {}
     # "What about Germany", after a breakdown, asks for the same breakdown.
     if analyses.is_wanted(reading) or (reading.follow_up == "swap" and "breakdown" in last):

@@ -288,3 +288,24 @@ def test_find_quotes_each_trials_criterion_and_groups_count_them(analyse):
     assert "an LVEF of at least 45%" in text and text.count("many") < 4 and "consent" not in text
     (table,) = analyse(find="ejection fraction", groups=["40%: 1", "45%: 2 3"]).tables
     assert [row[:2] for row in table.rows] == [["45%", 2], ["40%", 1], ["Not given", 1]]
+
+
+def test_a_sponsors_stand_in_for_its_sites_is_not_a_site(analyse):
+    labels = ["Many Locations", "Northwind Administrative Office", "Northwind Call Center"]
+    sites = [site("Portland", facility=name) for name in [*labels, "Pine Relief Centers"]]
+    (table,) = analyse(gout(1, sites=sites), breakdown="site").tables
+    assert [row[0] for row in table.rows] == ["Pine Relief Centers"]
+
+
+def test_coming_readouts_are_a_timeline_without_a_model(agent, registry):
+    registry.add(gout(1, status="RECRUITING", primary_completion=f"{NEXT_YEAR}-06"))
+    (chart,) = agent.ask("which gout trials read out in the next 2 years?", conversation="c").charts
+    assert f"{NEXT_YEAR}-06 (estimated)" in chart.alt_text
+    assert agent.ask("list them", conversation="c").tables
+    assert not agent.ask("how many gout trials read out in the next 2 years?").charts
+
+
+def test_a_quoted_range_keeps_both_of_its_limits(analyse):
+    limits = "greater than or equal to 6.5 and less than or equal to 9.5 mg/dL"
+    line = f"Has a serum urate {limits} on a sample that was taken by the staff of the study"
+    assert f"{limits} …" in analyse(gout(1, inclusion=[line]), find="urate").text

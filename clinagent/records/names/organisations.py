@@ -38,14 +38,15 @@ _LEGAL_SUFFIXES = re.compile(
 _SITE_NUMBER = re.compile(r"\( ?site [^()]*\d[^()]*\)|/ ?id# ?\d+|[ \-_]+\d{4,}$", re.IGNORECASE)
 _SPONSORS_LABEL = re.compile(
     r"^(?:.{0,40}?\binvestigat(?:ional|ive)(?: study)?|\S+ study) (?:site|cent(?:er|re))\b[\d\W]*"
-    r"|^\W*for additional information.*",
+    r"|^\W*for additional information.*|.*\b(?:administrative office|call cent(?:er|re))\b.*",
     re.IGNORECASE,
 )
 # A site or an official with no other words than these has not been named.
 _NO_NAME = set(
     tokens(
-        "center chief clinical director facility id institution investigator leader local medical "
-        "number officer principal reference research site study trial trials us"
+        "center centers chief clinical director facility id institution investigator leader local "
+        "location locations many medical multiple number officer principal reference research "
+        "site sites study trial trials us various"
     )
 )
 _CLAUSES = re.compile(r"[,;/]| [-–] ")

@@ -20,6 +20,8 @@ from clinagent.tools.tool import Context
 
 WORDS_BEFORE = 4
 WORDS_AFTER = 10
+# As far as "7% and less than or equal to 11%" has between its limits.
+WORDS_TO_A_FIGURE = 8
 
 
 def run(
@@ -61,8 +63,18 @@ def _excerpt(text: str, focus: Focus) -> str:
     words = text.split()
     span = max((len(phrase.split()) for phrase in focus.phrases), default=1) + 1
     places = [at for at in range(len(words)) if focus.matches(*words[at : at + span])]
-    kept = {n for at in places for n in range(at - WORDS_BEFORE, at + WORDS_AFTER)}
+    kept = {n for at in places for n in range(at - WORDS_BEFORE, _end(words, at + WORDS_AFTER))}
     if not kept or len(words) <= WORDS_BEFORE + WORDS_AFTER + span:
         return " ".join(words)
     runs = groupby(range(len(words)), key=kept.__contains__)
     return " ".join(" ".join(words[at] for at in run) if is_kept else "…" for is_kept, run in runs)
+
+
+def _end(words: list[str], end: int) -> int:
+    """Moved past any figures that closely follow, with their units, so that a range stays whole."""
+    for at in range(end - 1, len(words)):
+        if at >= end + WORDS_TO_A_FIGURE:
+            break
+        if any(map(str.isdecimal, words[at])):
+            end = at + 2
+    return end

@@ -51,8 +51,8 @@ def _rounded(rate: float) -> float:
 
 
 def _in_words(rate: Rate) -> str:
-    nct_id, people, sites, months, per_site_month, _ = _in_full(rate)
-    figures = f"{people:,} people, {sites:,} sites, {months:g} months"
+    nct_id, people, _, months, per_site_month, _ = _in_full(rate)
+    figures = f"{people:,} people, {count_of(rate.trial.site_count, 'site')}, {months:g} months"
     return f"Among the largest, [{nct_id}]: {per_site_month:g} ({figures})"
 
 
