@@ -4,7 +4,7 @@ from clinagent.facts.fact import Fact
 from clinagent.facts.papers import sentences
 from clinagent.records.article import Article
 from clinagent.records.full_text import PaperTable, Paragraph
-from clinagent.records.grid import Row
+from clinagent.records.rows import Row
 from clinagent.records.text import clip
 
 LONGEST_CAPTION = 400

@@ -4,10 +4,11 @@ import re
 from dataclasses import dataclass
 
 from clinagent.facts.fact import Fact, Value
-from clinagent.records.grid import Grid, Row
+from clinagent.records.grid import Grid
 from clinagent.records.label import LAYOUTS, Label, SectionName
 from clinagent.records.label_text import Subsection
 from clinagent.records.numbers import posted_number
+from clinagent.records.rows import Row
 from clinagent.records.text import clip
 
 # Indications up to this long are always read whole, for their limitations of use.
@@ -82,7 +83,7 @@ def _table(label: Label, heading: str, grid: Grid) -> list[Fact]:
     rows = [_row(label, heading, row, grid) for row in grid.rows]
     # A heading over no figure, or a caption that was cut, would otherwise be lost.
     said = " ".join([heading, *(row.body for row in rows)])
-    heads = dict.fromkeys(cell.text for cells in grid.head for cell in cells)
+    heads = dict.fromkeys(cell.text for cells in [*grid.head, *grid.later_heads] for cell in cells)
     unsaid = " | ".join(text for text in [grid.caption, *heads] if text not in said)
     notes = (Fact(label.id, "note", heading, text) for text in [unsaid, *grid.notes] if text)
     return [*rows, *notes]
@@ -98,7 +99,7 @@ def _row(label: Label, heading: str, row: Row, grid: Grid) -> Fact:
     unit = "percent" if is_bare and (is_shares or "%" in grid.caption) else ""
     # "≥ 60" says nothing without its column's heading.
     is_a_figure = _FIGURE.match(row.cells[0]) and not row.under
-    name = f"{grid.headings[0]}: {row.label}" if is_a_figure and grid.headings[0] else row.label
+    name = f"{grid.headings[0]}: {row.name}" if is_a_figure and grid.headings[0] else row.name
     return Fact(label.id, "passage", heading, name or "Row", values, unit=unit)
 
 

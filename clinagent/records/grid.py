@@ -1,20 +1,22 @@
-"""A table in JATS or HTML as a rectangle, and its rows as lines that stand alone."""
+"""A table in JATS or HTML as a rectangle of cells, with its head told from its body."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import groupby, takewhile
+from functools import cached_property
+from itertools import takewhile
 from xml.etree.ElementTree import Element
 
+from clinagent.records.cells import Cell, Cells, gives_sizes, is_subheading
+from clinagent.records.heads import MOST_HEADING_ROWS, goes_on_with, heading, heads_in
 from clinagent.records.inline import tag_of, text_of
+from clinagent.records.rows import Row, rows_of
 
 MOST_COLUMNS = 60
 MOST_CELLS = 50_000
 # A spanning cell is repeated wherever it reaches, so a small table could fill the memory.
 MOST_CHARACTERS = 2_000_000
 
-_MOST_HEADING_ROWS = 4
-_DEEPEST = 4
 _INDENTS = "\u00a0\u2002\u2003\u2004\u2005\u2007\u2009\u202f\u3000"
 _PADDING = re.compile(r"(?:padding-left|margin-left|text-indent): ?(\d{1,4}(?:\.\d+)?)")
 
@@ -23,39 +25,7 @@ class TableTooLarge(ValueError):
     """With its spans filled in, the table is past any that is printed."""
 
 
-@dataclass(frozen=True, slots=True, eq=False)
-class Cell:
-    """A spanning cell is the same object in every place that it covers."""
-
-    text: str = ""
-    is_heading: bool = False
-    is_bold: bool = False
-    indent: int = 0
-
-
-Cells = tuple[Cell, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Row:
-    under: tuple[str, ...]
-    """The subheadings above it in the first column, the outermost first."""
-    cells: tuple[str, ...]
-    """One for each column."""
-    values: tuple[tuple[str, str], ...]
-    """Each cell past the first that has text, after its heading. A spanning cell comes once."""
-
-    @property
-    def label(self) -> str:
-        return " > ".join(filter(None, (*self.under, self.cells[0])))
-
-    def __str__(self) -> str:
-        """Such as "Age > Mean (SD) | Drug (N = 139): 58.6 (5.07) | Placebo (N = 141): 57.6"."""
-        values = (f"{heading}: {text}" if heading else text for heading, text in self.values)
-        return " | ".join(filter(None, (self.label, *values)))
-
-
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Grid:
     head: tuple[Cells, ...]
     body: tuple[Cells, ...]
@@ -63,35 +33,29 @@ class Grid:
     """The rows of its foot."""
     caption: str = ""
 
-    @property
+    @cached_property
     def headings(self) -> tuple[str, ...]:
         """One for each column, with those that span it first: "Week 12, Placebo"."""
         width = len((self.head or self.body or [()])[0])
-        return tuple(_heading(self.head, [column]) for column in range(width))
+        return tuple(heading(self.head, [column]) for column in range(width))
 
     @property
     def size(self) -> int:
         """About the most characters that its rows may come to, with their headings."""
-        repeated = [*self.head, *(r for r in self.body if _is_subheading(r) or r[-1].is_heading)]
+        titles = (cells for cells in self.body if is_subheading(cells) or gives_sizes(cells))
+        repeated = [*self.head, *self.later_heads, *titles]
         lengths = sorted(sum(len(cell.text) for cell in set(row)) for row in repeated)
         own = sum(len(cell.text) for row in self.body for cell in set(row))
-        return own + len(self.body) * sum(lengths[-_MOST_HEADING_ROWS:])
+        return own + len(self.body) * sum(lengths[-MOST_HEADING_ROWS:])
 
-    @property
+    @cached_property
     def rows(self) -> list[Row]:
-        """The body. A subheading is not a row, but is named by each row under it."""
-        rows, head = [], self.head
-        outline = _Outline()
-        for index, cells in enumerate(self.body):
-            following = self.body[index + 1 : index + 3]
-            if _is_subheading(cells) and outline.opens(cells[0], following):
-                continue
-            if _is_a_new_head(cells) and following:
-                head, outline = (cells,), _Outline(cells[0])
-                continue
-            texts = tuple(cell.text for cell in cells)
-            rows.append(Row(outline.above(cells[0]), texts, tuple(_values(cells, head))))
-        return rows
+        return rows_of(self.head, self.body)
+
+    @cached_property
+    def later_heads(self) -> list[Cells]:
+        """Rows of the body that head the columns anew, so `headings` do not hold below them."""
+        return [self.body[at] for at in sorted(heads_in(self.body))]
 
 
 def grid_of(table: Element) -> Grid:
@@ -112,6 +76,8 @@ def grid_of(table: Element) -> Grid:
     if not head:
         count = _heading_rows(body)
         head, body = body[:count], body[count:]
+    while goes_on_with(head, body):
+        head, body = (*head, body[0]), body[1:]
     notes = (" ".join(cell.text for cell in dict.fromkeys(row)).strip() for row in groups["tfoot"])
     caption = next((text_of(child) for child in table if tag_of(child) == "caption"), "")
     grid = Grid(head, body, tuple(notes), caption)
@@ -187,96 +153,8 @@ def _heading_rows(rows: Sequence[Cells]) -> int:
             return True
         if all(not any(map(str.isalpha, cell.text)) for cell in filled):
             return index == 0 and not first.text
-        if index == 0 or (index == 1 and _is_subheading(rows[0])):
+        if index == 0 or (index == 1 and is_subheading(rows[0])):
             return len(rest) > 1 or not first.text or all(cell.is_bold for cell in filled)
         return not first.text or first is rows[index - 1][0] or all(c.is_bold for c in filled)
 
-    return len(list(takewhile(is_heading, range(min(len(rows) - 1, _MOST_HEADING_ROWS)))))
-
-
-def _heading(head: Sequence[Cells], columns: Sequence[int]) -> str:
-    """What the columns are headed: level by level, and "A / B" where they differ."""
-    levels = (
-        " / ".join(dict.fromkeys(filter(None, (row[column].text for column in columns))))
-        for row in head
-    )
-    return ", ".join(dict.fromkeys(filter(None, levels)))
-
-
-def _values(cells: Cells, head: Sequence[Cells]) -> Iterator[tuple[str, str]]:
-    for cell, columns in groupby(range(len(cells)), key=cells.__getitem__):
-        if cell.text and cell is not cells[0]:
-            yield _heading(head, list(columns)), cell.text
-
-
-def _is_subheading(cells: Cells) -> bool:
-    return len(cells) > 1 and all(cell is cells[0] or not cell.text for cell in cells)
-
-
-def _is_a_new_head(cells: Cells) -> bool:
-    """A named row of figures may be set in heading cells only to stand out."""
-    first, *rest = cells
-    has_names = not first.text or any(c.isalpha() for cell in rest for c in cell.text)
-    return bool(rest) and has_names and all(cell.is_heading for cell in cells)
-
-
-@dataclass
-class _Level:
-    cell: Cell
-    is_subheading: bool
-    has_bold_rows: bool = False
-    """Its first row is bold, so a bold row is not its equal."""
-    rows_indent: int = 0
-    """That of the first row indented under it."""
-
-
-class _Outline:
-    """The first column's subheadings and indents, as the rows go by."""
-
-    def __init__(self, title: Cell | None = None) -> None:
-        self._title = (title.text,) if title and title.text else ()
-        self._levels: list[_Level] = []
-        self._just_opened = 0
-
-    def opens(self, cell: Cell, following: Sequence[Cells]) -> bool:
-        """Take a subheading, unless no row comes under it."""
-        if all(map(_is_subheading, following)) or (
-            self._just_opened and _is_subheading(following[0])
-        ):
-            return False
-        if not self._just_opened:
-            self._close(cell, is_outer=_is_subheading(following[0]))
-        self._levels.append(_Level(cell, is_subheading=True))
-        self._just_opened += 1
-        return True
-
-    def above(self, cell: Cell) -> tuple[str, ...]:
-        levels = self._levels
-        for level in levels[len(levels) - self._just_opened :]:
-            level.has_bold_rows = cell.is_bold
-        self._just_opened = 0
-        while cell.text and levels and self._ends(levels[-1], cell):
-            levels.pop()
-        under = tuple(level.cell.text for level in levels[-_DEEPEST:])
-        if cell.text:
-            if levels and cell.indent > levels[-1].cell.indent:
-                levels[-1].rows_indent = levels[-1].rows_indent or cell.indent
-            levels.append(_Level(cell, is_subheading=False))
-        return self._title + under
-
-    def _close(self, cell: Cell, is_outer: bool) -> None:
-        """A lone subheading takes the place of the last at its depth; a pair, of them all."""
-        levels = self._levels
-        while levels and levels[-1].cell.indent >= cell.indent:
-            closed = levels.pop()
-            if closed.is_subheading and closed.cell.indent == cell.indent and not is_outer:
-                return
-
-    @staticmethod
-    def _ends(level: _Level, cell: Cell) -> bool:
-        if cell.indent < level.rows_indent:
-            return True
-        if cell.indent != level.cell.indent:
-            return cell.indent < level.cell.indent
-        is_its_equal = cell.is_bold and level.cell.is_bold and not level.has_bold_rows
-        return not level.is_subheading or is_its_equal
+    return len(list(takewhile(is_heading, range(min(len(rows) - 1, MOST_HEADING_ROWS)))))

@@ -97,3 +97,67 @@ def test_a_row_of_figures_in_heading_cells_heads_nothing():
         "<thead><tr><th/><th>All</th></tr></thead>"
         "<tr><th>Age</th><th>61 (40-77)</th></tr><tr><td>Men</td><td>4</td></tr>"
     ) == ["Age | All: 61 (40-77)", "Men | All: 4"]
+
+
+def table(*rows):
+    """The first row is the head. Cells are parted by "|", and a bold one starts with "*"."""
+
+    def cell(text):
+        return f"<td><b>{text[1:]}</b></td>" if text.startswith("*") else f"<td>{text}</td>"
+
+    head, *body = (f"<tr>{''.join(map(cell, row.split('|')))}</tr>" for row in rows)
+    return lines(f"<thead>{head}</thead>{''.join(body)}")
+
+
+def test_figures_below_a_second_head_stand_under_that_and_not_the_first():
+    assert table(
+        "Alone|Placebo (n=20)|Drug (n=21)",
+        "Rash|1|2",
+        "*With insulin|*Low dose|*High dose",
+        "|n=30|n=31",
+        "Rash|3|4",
+    ) == [
+        "Alone > Rash | Placebo (n=20): 1 | Drug (n=21): 2",
+        "With insulin > Rash | Low dose, n=30: 3 | High dose, n=31: 4",
+    ]
+
+
+def test_a_second_head_that_names_no_arms_keeps_the_first():
+    assert table("|Placebo|Drug", "Died|1|2", "|*Events|*Events", "Stays|5|6")[1:] == [
+        "Stays | Placebo, Events: 5 | Drug, Events: 6"
+    ]
+
+
+def test_arms_in_the_first_row_of_the_body_belong_to_the_head():
+    assert table("|Study 1|Study 1", "Group|Placebo|Drug", "Weight|-3|-15") == [
+        "Weight | Study 1, Placebo: -3 | Study 1, Drug: -15"
+    ]
+
+
+def test_a_row_of_sizes_names_the_rows_below_it_and_ends_the_heads_own_sizes():
+    assert table("|Drug (N=90)", "Survival|n=80", "Median|18", "Response|n=40", "Median|7") == [
+        "Survival | Drug: n=80",
+        "Survival > Median | Drug: 18",
+        "Response | Drug: n=40",
+        "Response > Median | Drug: 7",
+    ]
+
+
+def test_a_trial_is_named_by_all_its_rows_past_its_sizes_and_subheadings():
+    part = ["Treated|N=9", "HbA1c|", "Change|-1", "Weight|", "Change|-2"]
+    assert table("|Drug", "Trial A|", *part, "Trial B|", *part)[-2:] == [
+        "Trial B > HbA1c > Change | Drug: -1",
+        "Trial B > Weight > Change | Drug: -2",
+    ]
+
+
+def test_rows_with_the_same_label_say_which_row_they_follow():
+    assert table("|Drug", "Strokes|9", "Fatal|1", "Bleeds|7", "Fatal|2")[1::2] == [
+        "Fatal (after “Strokes”) | Drug: 1",
+        "Fatal (after “Bleeds”) | Drug: 2",
+    ]
+
+
+@pytest.mark.parametrize("row", ["*Median|*NR|*12 months", "*Median|*9 months|*12 months"])
+def test_bold_figures_with_words_are_no_head(row):
+    assert len(table("|Placebo|Drug", "Died|1|2", row, "Left|3|4")) == 3

@@ -43,10 +43,12 @@ def section(label: Label, name: SectionName, focus: Focus, nct_id: str = "") -> 
     if shown != every:
         lead += "\nOnly the parts that match; the section has more."
     tables = [each.grid for each in every if each.grid]
-    blocks = [_block(label, name, each, tables) for each in shown]
-    # Further down, lines with no heading would be read as part of the table or subsection above.
-    if blocks[0].heading == title:
-        blocks[0] = replace(blocks[0], heading="")
+    blocks = [
+        _table_block(label, name, each, tables.index(each.grid) + 1)
+        if each.grid
+        else _prose_block(title, each, above)
+        for above, each in zip([None, *shown], shown, strict=False)
+    ]
     return Section(lead, blocks)
 
 
@@ -112,28 +114,30 @@ def _lines_matching(passage: Passage, focus: Focus) -> Iterator[Fact]:
     return (fact for at, fact in enumerate(facts) if at in hits | beside)
 
 
-def _block(label: Label, name: SectionName, passage: Passage, tables: list[Grid]) -> Block:
+def _prose_block(title: str, passage: Passage, above: Passage | None) -> Block:
+    """It has a heading unless its lines cannot be taken for part of the passage above."""
+    short, subsection = passage.heading.removeprefix(title).strip(), passage.subsection
+    block = Block.of(short or title, passage.facts, clip(short, 40) or "the opening")
+    # Its first line says the same, unless the block runs on to another page.
+    if short and passage.facts[0].words == subsection.parts[0] and block.size <= BRIEF:
+        return replace(block, heading=f"### {subsection.number}" if above and above.grid else "")
+    is_of_the_opening = not short and (above is None or above.heading == title)
+    return replace(block, heading="") if is_of_the_opening else block
+
+
+def _table_block(label: Label, name: SectionName, passage: Passage, number: int) -> Block:
+    assert passage.grid
     short = passage.heading.removeprefix(LAYOUTS[name].title).strip(" ,")
-    if not passage.grid:
-        block = Block.of(passage.heading, passage.facts, clip(short, 40) or "the opening")
-        # Its first line says the same, unless the block runs on to another page.
-        is_titled = (
-            passage.subsection.number and passage.facts[0].words == passage.subsection.parts[0]
-        )
-        is_whole = is_titled and block.size <= BRIEF
-        return replace(block, heading=f"### {passage.subsection.number}") if is_whole else block
-    number = tables.index(passage.grid) + 1
     table = _table(label, passage.grid, "-".join([*tokens(label.name)[:2], name, str(number)]))
     offer = f" [table: {table.name}]" if table else ""
     named = clip(passage.grid.caption, 40) or "a table"
-    return Block.of(passage.heading + offer, passage.facts, named, table)
+    return Block.of(short + offer, passage.facts, named, table)
 
 
 def _table(label: Label, grid: Grid, name: str) -> Table | None:
     """None for a frame around text, or where a second head would put figures under the first."""
     rows, headings = grid.rows, grid.headings
-    is_reheaded = any(len(c) > 1 and all(cell.is_heading for cell in c) for c in grid.body)
-    if not rows or len(headings) < 2 or is_reheaded:
+    if not rows or len(headings) < 2 or grid.later_heads:
         return None
     return Table(
         name=name,

@@ -8,7 +8,7 @@ from clinagent.answer import Table
 from clinagent.facts import Fact, full_text
 from clinagent.records.article import Article
 from clinagent.records.full_text import FullText, PaperTable, Paragraph
-from clinagent.records.grid import Grid, Row
+from clinagent.records.rows import Row
 from clinagent.records.text import clip, some
 from clinagent.records.words import tokens
 from clinagent.tools.paging import Block, Section
@@ -66,7 +66,7 @@ def tabulated(
     """These rows of a table, for the model and for attaching. `part` tells them from others."""
     lines = [*(full_text.row(article.id, table, row) for row in rows), *notes]
     heading, offered = f"## {full_text.title(table)}", None
-    if rows and len(table.grids) == 1 and _is_headed_once(table.grids[0]):
+    if rows and len(table.grids) == 1 and not table.grids[0].later_heads:
         name = "-".join([*tokens(article.id), "table", _number(article, table), *tokens(part)])
         offered = _offered(article, table, rows, name[:60].rstrip("-"))
         heading += f" [table: {offered.name}]"
@@ -75,11 +75,6 @@ def tabulated(
 
 def _number(article: Article, table: PaperTable) -> str:
     return str(text_of(article).tables.index(table) + 1)
-
-
-def _is_headed_once(grid: Grid) -> bool:
-    """A table with new headings further down cannot be shown under its first."""
-    return not any(all(cell.is_heading for cell in row) for row in grid.body)
 
 
 def _offered(article: Article, table: PaperTable, rows: Sequence[Row], name: str) -> Table:
