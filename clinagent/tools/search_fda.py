@@ -30,7 +30,6 @@ MOST_SECTIONS = 5
 LONGEST_NAME = 200
 # What each other section keeps, however long the boxed warning is.
 LEAST_SHARE = 1_000
-ADVICE = "Cite whole ids. Code adds these notes and FDA's caveats to your answer."
 
 _WORDS = {
     **dict.fromkeys(["indication", "indications_and_usage", "uses"], "indications"),
@@ -125,8 +124,8 @@ def run(arguments: SearchFda, context: Context) -> ToolResult:
 
 
 def _name_meant(drug: str, fda: Fda) -> str:
-    """An application's id stands for its product."""
-    keys = APPLICATION.keys_among(ids.find_ids(drug))[:1]
+    """An application's id, or its bare number such as NDA215341, stands for its product."""
+    keys = APPLICATION.keys_among(ids.find_ids(f"[{drug.strip()}]"))[:1]
     found = fda.applications.read(keys).records
     return next((brand for each in found for brand in each.brands), drug)
 
@@ -206,7 +205,6 @@ def _introduced(
         *notices,
         *(f"By another route: [{each.id}] {each.product}" for each in routes),
         chosen.caveat,
-        ADVICE,
     ]
     return replace(
         result,
@@ -220,7 +218,7 @@ def _introduced(
 def _sections(label: Label, arguments: SearchFda) -> dict[str, Section]:
     focus = Focus(find=arguments.find or None)
     names = arguments.names
-    if arguments.trial in label.nct_ids and not arguments.sections:
+    if arguments.trial and not arguments.sections and arguments.trial in label.nct_ids:
         # A trial in children, or of safety, is often described outside the clinical studies.
         names = [
             "indications",
@@ -266,7 +264,8 @@ def _unapproved(parts: dict[str, Section], applications: list[Application]) -> l
 
 TOOL = Tool(
     "search_fda",
-    "A drug's US (FDA) label by section, its approval dates, and the trials that it names.",
+    "A drug's US (FDA) label by section, its approval dates, and the trials that it names. "
+    "Cite whole ids. Code adds the notes on a label, and FDA's caveats, to your answer.",
     SearchFda,
     run,
 )

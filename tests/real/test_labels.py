@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import cache
 from itertools import accumulate, count
 from xml.dom import minidom
 
@@ -36,6 +37,7 @@ def children(node, *names):
     return [child for child in node.childNodes if child.nodeName in names]
 
 
+@cache
 def laid_out(markup):
     """The head and body as {column: text} for each row, with every span written out."""
     laid = []
@@ -103,7 +105,7 @@ def test_the_pages_fit_and_hold_every_word_and_cell(tools, openfda, monkeypatch)
     parsed = {}
     monkeypatch.setattr(
         "clinagent.sources.fda.labels.parse_label",
-        lambda raw: parsed.setdefault(raw["set_id"], parse_label(raw)),
+        lambda raw: parsed.get(raw["set_id"]) or parsed.setdefault(raw["set_id"], parse_label(raw)),
     )
     lost = []
     for raw in openfda.labels:
@@ -119,10 +121,26 @@ def test_the_pages_fit_and_hold_every_word_and_cell(tools, openfda, monkeypatch)
     assert lost == []
 
 
+@pytest.mark.parametrize(
+    ("drug", "section", "find", "line"),
+    [
+        (
+            "dapagliflozin",
+            "clinical_studies",
+            "-0.86",
+            "In Combination with Metformin and a Sulfonylurea > HbA1c (%) > Change from baseline",
+        ),
+        ("pioglitazone", "adverse_reactions", "13.4", "30 mg + Sulfonylurea N=351: 13.4"),
+        ("Zepbound", "clinical_studies", "20.9", "Study 1, ZEPBOUND 15 mg N = 630: -20.9"),
+        ("Jardiance", "adverse_reactions", "severe", "Monotherapy (24 weeks) > Overall (%)"),
+    ],
+)
+def test_a_row_names_its_own_trial_and_arms(tools, drug, section, find, line):
+    assert line in tools.label(drug=drug, sections=[section], find=find).text
+
+
 def test_every_brand_finds_its_own_label_in_two_requests(tools, openfda):
     brands = Counter(raw["openfda"]["brand_name"][0].lower() for raw in openfda.labels)
-    # These are no brands: each is the copy of a generic, and another maker's own label is there.
-    brands.update(["allopurinol", "methylprednisolone"])
     wrong = []
     for raw in openfda.labels:
         brand, before = raw["openfda"]["brand_name"][0], len(openfda.requests)
@@ -137,8 +155,9 @@ def test_the_well_known_drugs(recorded_fda, clinagent):
     def said(drug):
         return clinagent("drug", drug).out
 
-    assert said("empagliflozin").startswith("Jardiance (empagliflozin)")
-    assert "a repackager's copy" in said("empagliflozin")
+    jardiance = said("empagliflozin")
+    assert jardiance.startswith("Jardiance (empagliflozin)") and "a repackager's copy" in jardiance
+    assert said("allopurinol").startswith("Allopurinol, oral")
     assert "WARNING: RISK OF THYROID C-CELL TUMORS" in said("dulaglutide")
     assert "for semaglutide is 5 December 2017" in said("semaglutide")
     assert "for cisplatin is 19 December 1978" in said("cisplatin")

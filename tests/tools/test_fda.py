@@ -55,6 +55,21 @@ def test_a_biosimilar_comes_second_unless_asked_for_and_other_routes_are_named(t
     assert "which may differ: intravenous" in tools.label(drug="velatrexin").notices[0]
 
 
+def test_the_route_is_the_one_asked_for_or_else_the_usual_one(tools, fda):
+    generic = {"application": "ANDA990009"}
+    fda.labels += [
+        label(7, "Quillamide", "quillamide", original=False, **generic),
+        label(8, "Quillamide", "quillamide sodium", route="INTRAVENOUS", **generic),
+    ]
+    fda.labels[-1]["openfda"]["substance_name"] = ["QUILLAMIDE"]
+    asked = ["quillamide", "quillamide tablets", "IV quillamide", "quillamide injection"]
+    assert [shown(tools, drug) for drug in asked] == [7, 7, 8, 8]
+
+
+def test_a_brand_with_its_dose_and_a_bare_application_number_find_the_label(tools):
+    assert shown(tools, "Velatra 10 mg tablets") == shown(tools, "NDA990001") == 1
+
+
 def test_a_label_that_openfda_has_not_matched_to_a_product_is_found(tools, fda):
     fda.labels.append(label(7, "Orphix", "orphimab") | {"openfda": {}})
     assert shown(tools, "Orphix") == shown(tools, "orphimab") == 7

@@ -68,6 +68,11 @@ def meant_by(name: str) -> tuple[str, ...]:
     return _looked_up(key_of(tokens(name)))
 
 
+def without_doses(name: str) -> str:
+    """In lower case."""
+    return _DOSE.sub(" ", name.casefold())
+
+
 def codes_of(members: Collection[str]) -> list[str]:
     """The code names of drugs that hold any of these ingredients, as records space them."""
     wanted, spellings = set(members), []

@@ -61,7 +61,7 @@ class Labels(Endpoint[Label]):
     def of_drug(self, wanted: Wanted) -> Choice:
         named = any_of([f'openfda.brand_name:"{wanted.name}"', _having(wanted.ingredients)])
         matches = self._search(named, NEWEST, _Matches())
-        best = min(matches.labels.values(), key=wanted.rank, default=None)
+        best = next(iter(wanted.ranked(matches.labels.values())), None)
         fit = wanted.fit_of(best) if best else Fit.NONE
         wider = ""
         if matches.pages[0]["unsent"]:
@@ -74,7 +74,7 @@ class Labels(Endpoint[Label]):
             wider = f"{_having(listings(best)[0])} AND {_OF_AN_ORIGINATOR}"
         with suppress(RefusedError):
             matches = self._search(wider, ORIGINALS, matches) if wider else matches
-        ranked = sorted(matches.labels.values(), key=wanted.rank)
+        ranked = wanted.ranked(matches.labels.values())
         fit = wanted.fit_of(ranked[0]) if ranked else Fit.NONE
         own = listings(ranked[0]) if fit == Fit.BRAND else []
         related = [
