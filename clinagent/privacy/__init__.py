@@ -67,7 +67,8 @@ class Unsearchable:
     def of(cls, *messages: str, about_a_patient: bool = False) -> Self:
         plain = [_plain(text).replace("\t", " ") for text in messages]
         plain = [text for text in plain if about_a_patient or patients.is_about(text)]
-        doubtful = (word for text in plain for word in names.doubtful(text))
+        doubtful = [word for text in plain for word in names.doubtful(text)]
+        doubtful += [number for text in plain for number in numbers.doubtful(text)]
         return cls(frozenset(part for word in doubtful for part in tokens(word) if part[1:]))
 
     def found_in(self, text: str) -> list[str]:
@@ -76,7 +77,7 @@ class Unsearchable:
     def refusal(self, text: str) -> str:
         """Why the text cannot go to a source, or nothing."""
         quoted = " or ".join(f"“{word}”" for word in self.found_in(text)[:_MOST_QUOTED])
-        return quoted and f"I did not search for {quoted}, which could be a patient's name."
+        return quoted and f"I did not search for {quoted}, which could identify a patient."
 
     def taken_from(self, text: str) -> str:
         return _WORD.sub(lambda m: placeholder(NAME) if self.found_in(m[0]) else m[0], text)

@@ -116,3 +116,11 @@ def unlabelled(text: str) -> Iterator[Span]:
             match["measure"] or re.fullmatch(_NO_RECORD, code) or drugs.meant_by(code)
         ):
             yield Span(*match.span("it"), RECORD)
+    # Longer than the name of any drug, gene or variant in capitals.
+    for match in re.finditer(rf"{START}(?=(?:[A-Z]*\d){{5}})[A-Z\d]{{14,24}}{END}", text):
+        yield Span(*match.span(), RECORD)
+
+
+def doubtful(text: str) -> list[str]:
+    """Numbers too short to remove, which could be part of an id. A search needs none of them."""
+    return re.findall(rf"{_ALONE}(?!(?:19|20)\d\d\b|\d+00\b)\d{{4,5}}{_OVER}", text)

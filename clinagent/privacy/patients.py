@@ -4,7 +4,7 @@ import re
 
 from clinagent.privacy import words
 from clinagent.privacy.rule import PLACEHOLDER, any_of
-from clinagent.privacy.spelling import is_a_full_name
+from clinagent.privacy.spelling import is_a_full_name, is_a_given_name
 
 AGE = (
     r"(?<![\w$€£.-])(?:\d{1,3} ?[MFmf]|[MF][ /,]{0,2}\d\d|\d\d[/,] ?[MF]"
@@ -70,6 +70,11 @@ _TWO_WORDS = (
     r"(?: (?:has|needs|is on|was diagnosed|who|w/)\W|, (?:stage|\d)| - )"
     r"|(?:(?<=\bre )|(?<=\bre: )|(?<=\bfor )|^)([a-z'-]{2,30}) ([a-z'-]{2,30})[,?] \w)"
 )
+# A given name alone, as a sentence's subject.
+_SUBJECT = (
+    rf"{_NOT_AFTER}(?<![\w'-])([A-ZÀ-Þ][a-zß-ÿ]{{2,30}})"
+    rf"(?:'s(?! (?:trial|stud|result))| {any_of(words.AFTER_NAME)}\b)"
+)
 _DETAIL = r"(?<![\w-])(?<![Pp]hase )\d{1,3}\b|(?i:\b(?:has|had|with|for|take|on|re)\b)"
 _SCHOLARLY = rf"\b{any_of(words.SCHOLARLY)}\b"
 
@@ -83,6 +88,8 @@ def is_about(text: str) -> bool:
     has_a_course = re.search(_COURSE, text)
     if re.search(_PERHAPS, text) or (has_a_course and re.search(_HEADED, text)):
         return True
-    # Only this last test needs the lexicon, and few other questions reach it.
+    # Only these last tests need the lexicon, and few other questions reach it.
+    if any(map(is_a_given_name, re.findall(_SUBJECT, text))):
+        return True
     pairs = re.findall(_TWO_WORDS, text) if has_a_course or re.search(_DETAIL, text) else []
     return any(is_a_full_name(*filter(None, pair)) for pair in pairs)

@@ -46,6 +46,14 @@ def is_a_full_name(first: str, second: str) -> bool:
     return bool((is_given and is_surname) or is_turned)
 
 
+def is_a_given_name(word: str) -> bool:
+    """And nothing else: no word, town, drug or eponym."""
+    if word.lower() in words.FUNCTION or is_eponym(word):
+        return False
+    look, sense = spelling(word)
+    return look == Look.NAME and Sense.GIVEN in sense
+
+
 def is_eponym(word: str) -> bool:
     return all(part.removesuffix("s") in _EPONYMS for part in lexicon.key(word).split())
 

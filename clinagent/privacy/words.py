@@ -1,4 +1,4 @@
-"""Short lists, kept by hand, of what the lexicon does not say about a word."""
+"""Short, model-written lists of what the lexicon does not say about a word."""
 
 
 def _set(words: str) -> frozenset[str]:
@@ -88,7 +88,7 @@ INSTITUTIONS = _set("""
 """)
 
 PHRASES = _set("""
-    ann_arbor bay_area bence.jones bristol.myers cedars.sinai charcot.marie.tooth dana.farber
+    ann_arbor bay_area bence.jones bristol.myers(?:.squibb)? cedars.sinai charcot.marie.tooth dana.farber
     de_novo diamond.blackfan el_escorial eli_lilly erdheim.chester fred_hutch hunt.hess john's_wort
     johns_hopkins johnson_&_johnson lauren_(?:diffuse|intestinal|type) li.fraumeni long_covid
     long_qt lou_gehrig mass_general md_anderson new_england novo_nordisk osler.weber
@@ -142,7 +142,7 @@ CLINICAL = _set("""
     polish pom pots ppms prescreening prosigna ptcl pubmed ras recist redcap regeneron ret rev ritux
     roche ros rrmm rrms russian rux sabr saci sankyo sanofi sapien sars seagen sema sep sept
     september siadh signatera sle sma soc somali spanish spiro spms stanford stemi swedish tace tafa
-    takeda talq tapse tarla tarpeyo tavi tavneos tavr taxol tec tecentriq tecli tempus tia til
+    takeda talq tapse tarla tarpeyo tavi tavneos tavr taxol tec tecentriq tecli tempus teva tia til
     timepoints timi tirz tisa tmrw tnbc toci tras tyk urolift uste utuc vanderbilt vedo vegfr ven
     vertex vietnamese vit vod voranigo watchman wocbp wolff_parkinson_white wort xa xelox xifaxan
     yale zanu

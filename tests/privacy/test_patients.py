@@ -39,6 +39,11 @@ def test_another_question_is_left_alone_and_loads_no_list(question, monkeypatch)
     assert not Unsearchable.of(question).words
 
 
+def test_part_of_a_number_is_not_searched_for_but_a_year_and_a_size_are():
+    said = "my patient, card ends 4417, gout since 2019; trials of 1000 or more"
+    assert Unsearchable.of(said).found_in(said) == ["4417"]
+
+
 def test_a_description_for_screening_needs_no_sign_of_a_patient(agent):
     answer = agent.screen("Chidi Okafor gout", form=Form(conditions=["gout"]))
 
