@@ -1,5 +1,5 @@
 PYTHON ?= python3
-WORKERS ?= 4
+WORKERS ?= 3
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 PEER := build/biomcp
@@ -11,9 +11,9 @@ run: setup
 
 # Many tests start a process, and each would compile the source anew where Python saves no bytecode.
 test: setup
-	@$(BIN)/python -m compileall -q bot clinagent
+	@$(BIN)/python -m compileall -q bot clinagent tests/fakes
 	$(BIN)/pytest -q -n $(WORKERS) --dist worksteal -m "not real_records" \
-		--ignore tests/crashes --ignore tests/postgres
+		--ignore tests/crashes --ignore tests/deploy --ignore tests/postgres
 
 # These two start a PostgreSQL server of their own, so one must be installed.
 test-crashes: setup
@@ -27,7 +27,7 @@ test-real: setup
 
 # Installs the last commit into new environments, so it needs the package index.
 test-install: setup
-	$(BIN)/pytest -q -n 2 tests/check_install.py
+	$(BIN)/pytest -q -n 2 tests/check_install.py tests/deploy
 
 lint: setup
 	$(BIN)/ruff check .

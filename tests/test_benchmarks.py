@@ -77,9 +77,9 @@ def test_the_peers_table_says_where_the_peer_is_ahead_or_why_it_is_absent(bench,
     assert "BioMCP was left out: it is not installed." in page.read_text()
 
 
-@pytest.mark.parametrize("name", benchmarks.by_name())
-def test_the_manual_has_a_place_for_each_benchmark(name, page):
-    page.write_text(manual.PAGE.read_text())
-    manual.write(page, name, [Figure("A new figure", 1, "ms")])
-    section = page.read_text().partition(f"\n## {name}\n")[2].partition("\n## ")[0]
-    assert "A new figure" in section
+def test_the_manual_has_a_place_for_each_benchmark(page):
+    for name in benchmarks.by_name():
+        page.write_text(manual.PAGE.read_text())
+        manual.write(page, name, [Figure("A new figure", 1, "ms")])
+        section = page.read_text().partition(f"\n## {name}\n")[2].partition("\n## ")[0]
+        assert "A new figure" in section, name

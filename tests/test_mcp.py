@@ -1,9 +1,7 @@
 """The MCP server, driven by the SDK's own client. `check_install.py` does so over stdio."""
 
 import anyio
-import mcp
 
-from clinagent.mcp.server import server_for
 from tests.fakes.model import calls
 from tests.fakes.openfda import BOXED
 
@@ -12,6 +10,11 @@ A = "NCT99000001"
 
 def session(agent, *wanted):
     """The tools offered, each call's result, and the progress that was reported."""
+    # Here, so that only the process that runs these tests pays for the import.
+    import mcp
+
+    from clinagent.mcp.server import server_for
+
     heard = []
 
     async def on_progress(progress, total, message):

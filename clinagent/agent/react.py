@@ -1,7 +1,7 @@
 """The ReAct loop: the model reasons and calls tools until it has an answer."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import Any
 
 from langchain.agents import AgentState, create_agent
@@ -123,6 +123,7 @@ def _asks_to_screen(call: ToolCall) -> bool:
     return str(call["args"].get("screen")).lower() in ("true", "1", "yes")
 
 
+@cache
 def _declarations(*, fda: bool = False) -> list[dict[str, Any]]:
     return [
         {

@@ -2,8 +2,12 @@
 
 import threading
 
-from tests.fakes.model import hang
+from clinagent import ClinAgent
+from tests.fakes.model import calls, hang
+from tests.fakes.slack import bot_process
 from tests.fakes.slack_server import wait_for
+
+READ = ("search_trials", {"nct_ids": ["NCT99000001"], "purpose": "Read the record"})
 
 
 def run_until_idle(worker, slack):
@@ -108,3 +112,26 @@ def test_restarts_on_purpose_never_count_against_a_question(worker, workspace, m
 
     (reply,) = workspace.replies_to(message)
     assert reply.text.startswith("At last.")
+
+
+def test_after_a_kill_every_question_is_answered_in_any_message_it_began(workspace, model, request):
+    model.script(calls(READ), hang(), hang(), "Recovered.", "Recovered.")
+    with bot_process(workspace):
+        message = workspace.mention("Who sponsors NCT99000001?")
+        wait_for(lambda: workspace.posts, "the stream")
+        wait_for(lambda: saved_stream(workspace.posts[0].ts), "the stream to be saved")
+        wait_for(lambda: len(model.requests) == 2, "the second call of the model")
+        barely_begun = workspace.mention("Are you there?")
+        wait_for(lambda: len(model.requests) == 3, "the model to be asked")
+
+    (reply,) = request.getfixturevalue("slack").replies_to(message)
+
+    assert reply.ts in workspace.streams.started
+    assert reply.text.startswith("Recovered.")
+    assert [post.text[:10] for post in workspace.replies_to(barely_begun)] == ["Recovered."]
+    assert not workspace.streams.spinners()
+
+
+def saved_stream(ts):
+    with ClinAgent() as agent:
+        return any(run.value["stream"] == ts for run in agent.store.search(("runs",)))

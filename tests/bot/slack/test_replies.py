@@ -5,8 +5,7 @@ import threading
 
 import pytest
 
-from tests.fakes.model import calls, hang
-from tests.fakes.slack import bot_process
+from tests.fakes.model import calls
 from tests.fakes.slack_server import wait_for
 
 QUESTION = "Who sponsors NCT99000001?"
@@ -223,28 +222,3 @@ def test_stop_with_nothing_running_clears_the_status_and_spares_the_next_questio
     wait_for(lambda: not slack.streams.spinners(), "the status to clear")
     slack.mention("NCT99000001", thread=message)
     assert "Northwind" in slack.replies_to(message, at_least=2)[1].text
-
-
-def test_after_a_kill_every_question_is_answered_in_any_message_it_began(workspace, model, request):
-    model.script(look_up(), hang(), hang(), "Recovered.", "Recovered.")
-    with bot_process(workspace):
-        message = workspace.mention(QUESTION)
-        wait_for(lambda: workspace.posts, "the stream")
-        wait_for(lambda: saved_stream(workspace.posts[0].ts), "the stream to be saved")
-        wait_for(lambda: len(model.requests) == 2, "the second call of the model")
-        barely_begun = workspace.mention("Are you there?")
-        wait_for(lambda: len(model.requests) == 3, "the model to be asked")
-
-    (reply,) = request.getfixturevalue("slack").replies_to(message)
-
-    assert reply.ts in workspace.streams.started
-    assert reply.text.startswith("Recovered.")
-    assert [post.text[:10] for post in workspace.replies_to(barely_begun)] == ["Recovered."]
-    assert not workspace.streams.spinners()
-
-
-def saved_stream(ts):
-    from clinagent import ClinAgent
-
-    with ClinAgent() as agent:
-        return any(run.value["stream"] == ts for run in agent.store.search(("runs",)))
