@@ -88,10 +88,10 @@ INSTITUTIONS = _set("""
 """)
 
 PHRASES = _set("""
-    ann_arbor bay_area bence.jones bristol.myers(?:.squibb)? cedars.sinai charcot.marie.tooth dana.farber
-    de_novo diamond.blackfan el_escorial eli_lilly erdheim.chester fred_hutch hunt.hess john's_wort
-    johns_hopkins johnson_&_johnson lauren_(?:diffuse|intestinal|type) li.fraumeni long_covid
-    long_qt lou_gehrig mass_general md_anderson new_england novo_nordisk osler.weber
+    ann_arbor bay_area bence.jones bristol.myers(?:.squibb)? cedars.sinai charcot.marie.tooth
+    dana.farber de_novo diamond.blackfan el_escorial eli_lilly erdheim.chester fred_hutch hunt.hess
+    john's_wort johns_hopkins johnson_&_johnson lauren_(?:diffuse|intestinal|type) li.fraumeni
+    long_covid long_qt lou_gehrig mass_general md_anderson new_england novo_nordisk osler.weber
     princess_margaret richardson_type roswell_park royal_marsden sierra_leone simpson's_biplane
     sloan_kettering stevens.johnson sturge.weber von_hippel.lindau von_willebrand west_nile
     white_(?:blood|cell|count|matter)

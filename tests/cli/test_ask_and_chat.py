@@ -119,7 +119,7 @@ def test_chat_in_a_terminal_shows_text_as_text_and_stops_on_ctrl_c(model, regist
             terminal.wait_for("Working")
         terminal.process.send_signal(signal.SIGINT)
         terminal.wait_for("Stopped.")
-        for line, expected in [("Second?\n", "medical advice"), ("/trace\n", "Tokens")]:
+        for line, expected in [("Second?\n", "medical advice"), ("/trace\n", "nor wrong")]:
             terminal.wait_for("> ")
             terminal.type(line)
             terminal.wait_for(expected)
@@ -129,7 +129,7 @@ def test_chat_in_a_terminal_shows_text_as_text_and_stops_on_ctrl_c(model, regist
         assert terminal.process.wait(30) == 0
     shown = terminal.shown.decode()
     assert "[bold]Vela[/bold]" in shown
-    assert "9…" not in shown
+    assert "Tokens" in shown and "9…" not in shown
     assert not any(mark in shown for mark in ("\x1b]0;", "\x07", "\u202e", "Traceback"))
 
 
