@@ -141,7 +141,7 @@ def test_rows_in_no_group_are_counted_as_such_and_listed_again(analyse):
     (table,) = result.tables
     assert table.rows == [
         ["Recruitment", 3, "NCT99100001"],
-        ["Not assigned to a group", 1, None],
+        ["Has a wording in no group", 1, None],
         ["Not given", 1, None],
     ]
     assert "3. Futility [NCT99100004]" in result.text

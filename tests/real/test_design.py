@@ -138,7 +138,7 @@ def test_reasons_put_into_a_group_add_up_to_the_trials_that_give_them(analyse, s
     expected = Counter(bool(slow.search(reason)) if reason else None for reason in reasons)
     assert [row[:2] for row in analyse("why_stopped", groups=[group]).tables[0].rows] == [
         ["Recruitment", expected[True]],
-        ["Not assigned to a group", expected[False]],
+        ["Has a wording in no group", expected[False]],
         ["Not given", expected[None]],
     ]
 

@@ -24,8 +24,9 @@ CURRENT_VERSION = (
 _ADVICE = (
     "Code chose the paper's lines by their words: judge whether each is of this trial and this "
     "outcome. Say what agrees and what differs, quoting briefly. Make no accusation and guess no "
-    "motive. Before saying that the paper lacks something, look for it with `find`. Code adds that "
-    "only the registry's current version was seen."
+    "motive. Before saying that the paper lacks something, look for it with `find`. To compare "
+    "figures, read the trial's posted results too. Code adds that only the registry's current "
+    "version was seen."
 )
 _WHICH = "Give its trial in `nct_ids`."
 MOST_ROWS = 8
@@ -67,7 +68,12 @@ def compare(article: Article, nct_ids: Sequence[str], page: int, context: Contex
     ]
     naming = [_Pair("Where it names the trial", "", None, reported.naming[:1])]
     blocks = _blocks([*naming, *pairs] if reported.naming else pairs)
-    said = [identity, *counts.said(*remarks)]
+    unfound = [
+        f"{pair.item} ({pair.registered}): no passage was found in {article.id}."
+        for pair in pairs
+        if not pair.passages
+    ]
+    said = [identity, *counts.said(*remarks, *unfound)]
     section = Section("\n".join(filter(None, lead)), blocks, [table], said)
     shown = section.page(page, MAX_CHARACTERS - SPARE)
     registry = Coverage(source=TRIAL.source, as_of=found.as_of, caveat=found.caveat)

@@ -19,7 +19,7 @@ from clinagent.tools.result import ToolResult
 EXAMPLE = "Slow recruitment: 1 4 7-9"
 MOST_CITED = 3
 MOST_GROUPS = 15
-UNASSIGNED = "Not assigned to a group"
+UNASSIGNED = "Has a wording in no group"
 _NUMBERS = re.compile(r"(\d{1,5})(?: ?[-–] ?(\d{1,5}))?")
 _FOR_THE_ADVICE = 600
 
