@@ -51,5 +51,7 @@ class Cable:
             while data := source.recv(65536):
                 self._is_in.wait()
                 sink.sendall(data)
-            self._is_in.wait()
+        # After a reset too, which is how a killed process with unread data hangs up.
+        self._is_in.wait()
+        with suppress(OSError):
             sink.shutdown(socket.SHUT_RDWR)
