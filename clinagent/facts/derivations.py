@@ -158,8 +158,9 @@ def _across(facts: Sequence[Fact]) -> Iterator[float]:
     percentages, others = _by_kind(sentences)
     yield from _from_percentages(percentages, all(map(_may_give_risks, sentences)))
     yield from _compared(_by_kind([fact for fact in facts if fact.kind == "count"])[1])
-    counts = [value for value in others if value.is_integer()]
-    yield from (100 * part / whole for part, whole in permutations(counts, 2) if 0 < part < whole)
+    # Among more than two sentences, some pair of measurements gives almost any percentage.
+    parts = [value for value in others if value.is_integer() or len(sentences) == 2]
+    yield from (100 * part / whole for part, whole in permutations(parts, 2) if 0 < part < whole)
 
 
 def _from_percentages(percentages: Sequence[float], are_risks: bool = True) -> Iterator[float]:

@@ -203,6 +203,15 @@ def test_a_figure_worked_out_from_a_line_is_not_taken_for_an_invention(
     assert (answer.repaired, answer.removed) == ([], [])
 
 
+@pytest.mark.parametrize(("share", "is_supported"), [(28, True), (41, False)])
+def test_a_share_may_rest_on_two_sentences(model, reader, pubmed, agent, share, is_supported):
+    abstract = "Decline was 0.053 on velatrexin. It was safe. Decline was 0.192 on placebo."
+    pubmed.add(article(99000101, abstract=abstract))
+    reader.finds("as fast", "borne_out", line="Decline was")
+    said = verdict(agent, f"The decline was {share}% as fast [PMID 99000101].")
+    assert (said == "supported") == is_supported
+
+
 @pytest.mark.parametrize(
     "figure",
     [
