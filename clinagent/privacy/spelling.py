@@ -80,7 +80,8 @@ def _look(word: str, key: str, sense: Sense) -> Look:
     is_common = Sense.COMMON in sense
     if key in words.FUNCTION or key in words.CLINICAL or key in words.KIN or len(key) < 2:
         return Look.WORD if is_common and word.istitle() and key in words.ALSO_NAMES else Look.NEVER
-    if re.match("[a-z]+[A-Z]{2}|[A-Z]{2,}[a-z]", word):
+    # Acronyms such as "eGFR", "SunRISE" and "HFpEF", but not "MacDONALD".
+    if re.match("(?:[A-Z][a-z]{2}(?<!Mac))?[a-z]*(?<=[a-z])[A-Z]{2}|[A-Z]{2,}[a-z]", word):
         return Look.NEVER
     if key in words.EPONYMS or Sense.PLACE in sense:
         return Look.EITHER

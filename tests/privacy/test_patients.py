@@ -39,6 +39,11 @@ def test_another_question_is_left_alone_and_loads_no_list(question, monkeypatch)
     assert not Unsearchable.of(question).words
 
 
+def test_an_acronym_in_mixed_case_is_searched_for_and_a_banner_s_name_goes():
+    assert not Unsearchable.of("where could my pt join StarWAY").words
+    assert "DONALD" not in redact("my pt MacDONALD, Isla, has gout").text
+
+
 def test_part_of_a_number_is_not_searched_for_but_a_year_and_a_size_are():
     said = "my patient, card ends 4417, gout since 2019; trials of 1000 or more"
     assert Unsearchable.of(said).found_in(said) == ["4417"]
