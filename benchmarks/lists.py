@@ -9,6 +9,7 @@ from pathlib import Path
 from benchmarks import generated
 from benchmarks.figure import Figure
 from clinagent import exports
+from clinagent.analysis import charts
 from clinagent.analysis.sandbox import Sandbox
 from clinagent.answer import Draft
 from clinagent.records.study import id_of
@@ -46,7 +47,7 @@ def _steps(research: Research, file: Upload) -> dict[str, Callable[[], object]]:
 
     def export() -> None:
         answer = research.answer(Draft(text=""), id="a", conversation="c", question="q")
-        rows = exports.export(answer, "csv", research.sources).data.count(b"\n") - 1
+        rows = exports.export(answer, "csv", research.sources, charts.png).data.count(b"\n") - 1
         if rows != research.known.result_sets[-1].total:
             raise RuntimeError(f"The export has {rows:,} rows")
 
