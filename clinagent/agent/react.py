@@ -124,7 +124,7 @@ def _asks_to_screen(call: ToolCall) -> bool:
 
 
 @cache
-def _declarations(*, fda: bool = False) -> list[dict[str, Any]]:
+def _declarations(*, fda: bool) -> list[dict[str, Any]]:
     return [
         {
             "type": "function",

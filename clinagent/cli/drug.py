@@ -1,6 +1,5 @@
 """`clinagent drug`: a drug's US label and first approval, with no model."""
 
-import json
 import uuid
 from typing import Annotated
 
@@ -22,7 +21,7 @@ def drug(
         conversation = conversation or uuid.uuid4().hex
         answer = by_rule.answer(agent, "/drug", " ".join(name), conversation, on_step)
     if as_json:
-        print(json.dumps(answer.model_dump(mode="json") | {"markdown": answer.markdown}, indent=2))
+        display.show_json(answer)
     else:
         display.show_answer(answer)
     if answer.status == "failed":
